@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+COMPILE := uv pip compile pyproject.toml --quiet --universal --generate-hashes --no-header \
+	--no-annotate --python-version 3.11
+
+.PHONY: run install test lint bench lock
+
+run: install
+	@$(BIN)/orrin run $(ARGS)
+
+install: .venv/.run
+
+test: .venv/.dev
+	$(BIN)/pytest -q -n auto $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.bench
+
+# Needs uv. Run it after changing the dependencies in pyproject.toml.
+lock:
+	$(COMPILE) -o requirements/run.txt
+	$(COMPILE) -c requirements/run.txt --group dev -o requirements/dev.txt
+	$(COMPILE) -c requirements/run.txt --group bench -o requirements/bench.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.%: requirements/%.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --require-hashes --no-deps -r $<
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	@touch $@

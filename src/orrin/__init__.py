@@ -1,0 +1,31 @@
+"""Orrin: an always-on local agent."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from orrin.clock import VirtualClock
+from orrin.errors import HomeInUseError, InputError, NotFoundError, OrrinError, StoreError
+
+if TYPE_CHECKING:
+    from orrin.agent import Orrin
+    from orrin.config import Settings
+
+__all__ = [
+    "HomeInUseError",
+    "InputError",
+    "NotFoundError",
+    "Orrin",
+    "OrrinError",
+    "Settings",
+    "StoreError",
+    "VirtualClock",
+]
+
+# Imported on first use, so that commands which only talk to the daemon start quickly.
+_DEFERRED = {"Orrin": "orrin.agent", "Settings": "orrin.config"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _DEFERRED:
+        raise AttributeError(f"module 'orrin' has no attribute {name!r}")
+    return getattr(import_module(_DEFERRED[name]), name)

@@ -1,0 +1,21 @@
+"""Errors meant for the user: each message is one line that says what to do."""
+
+
+class OrrinError(Exception):
+    """Base of every error that Orrin raises on purpose."""
+
+
+class InputError(OrrinError, ValueError):
+    """A message, path or setting that Orrin cannot accept."""
+
+
+class NotFoundError(OrrinError, LookupError):
+    """No record has that id."""
+
+
+class HomeInUseError(OrrinError):
+    """Another process has this home open."""
+
+
+class StoreError(OrrinError):
+    """The database cannot be opened, read or written."""

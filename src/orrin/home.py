@@ -1,0 +1,91 @@
+"""The folder that holds one Orrin's state, and the lock that gives it one owner at a time."""
+
+import os
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+from platformdirs import user_data_path
+
+from orrin.errors import HomeInUseError, InputError
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    """Where a running daemon listens."""
+
+    pid: int
+    port: int
+
+
+class Home:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path).expanduser().resolve()
+        self.database = self.path / "orrin.db"
+        self.config = self.path / "config.toml"
+        self._address = self.path / "address"
+        self._restart_reason = self.path / "restart-reason"
+        self._lock = FileLock(self.path / "lock", mode=0o600, thread_local=False)
+
+    @classmethod
+    def default(cls) -> Self:
+        return cls(os.environ.get("ORRIN_DATA_HOME") or user_data_path("orrin", appauthor=False))
+
+    def claim(self) -> None:
+        """Become the only owner. The system frees the lock when its holder dies."""
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.path.chmod(0o700)
+            self._lock.acquire(blocking=False)
+        except Timeout:
+            address = self.address()
+            owner = f" (pid {address.pid})" if address else ""
+            raise HomeInUseError(f"Orrin is already running on {self.path}{owner}") from None
+        except OSError as error:
+            raise InputError(f"cannot use {self.path} as the home: {error.strerror}") from None
+        self._address.unlink(missing_ok=True)
+
+    def release(self) -> None:
+        if self._lock.is_locked:
+            self._address.unlink(missing_ok=True)
+            self._lock.release()
+
+    def announce(self, port: int) -> None:
+        _write_privately(self._address, f"{os.getpid()} {port}")
+
+    def address(self) -> Address | None:
+        """Trust this only after `claim` was refused: a killed daemon leaves its address behind."""
+        try:
+            return Address(*map(int, self._address.read_text().split()))
+        except FileNotFoundError:
+            return None
+
+    def token(self) -> str:
+        """The API's token. It outlives restarts, so that an open page reconnects."""
+        file = self.path / "token"
+        if not file.exists():
+            _write_privately(file, secrets.token_urlsafe(32))
+        return file.read_text().strip()
+
+    def leave_restart_reason(self, reason: str) -> None:
+        """For when the store itself is what cannot be reached."""
+        _write_privately(self._restart_reason, reason)
+
+    def take_restart_reason(self) -> str | None:
+        if not self._restart_reason.exists():
+            return None
+        reason = self._restart_reason.read_text()
+        self._restart_reason.unlink()
+        return reason
+
+
+def _write_privately(file: Path, text: str) -> None:
+    draft = file.with_suffix(".new")
+    draft.touch(mode=0o600)
+    with draft.open("w") as stream:
+        stream.write(text)
+        stream.flush()
+        os.fsync(stream.fileno())
+    draft.replace(file)

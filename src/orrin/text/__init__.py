@@ -1,0 +1,1 @@
+"""Small tools for text that every layer may use."""

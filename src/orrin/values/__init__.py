@@ -1,0 +1,1 @@
+"""The immutable values that stages and surfaces exchange."""

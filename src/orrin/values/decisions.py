@@ -1,0 +1,109 @@
+"""The record of one decision, exactly as it was made."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from orrin.values.outcomes import Credit
+from orrin.values.percepts import Urge
+
+
+@dataclass(frozen=True, slots=True)
+class Contender:
+    kind: str
+    text: str
+    salience: float
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """An explanation that survived criticism."""
+
+    claim: str
+    belief: float
+    favours: Urge | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Conclusion:
+    findings: tuple[Finding, ...] = ()
+    """Most believed first."""
+    checked: tuple[str, ...] = ()
+    """The explanations for which evidence was sought."""
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    function: str
+    terms: Mapping[str, float]
+
+    @property
+    def total(self) -> float:
+        return sum(self.terms.values())
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Decision:
+    id: int
+    time: datetime
+    cycle: int
+    winner: Contender | None
+    rivals: tuple[Contender, ...]
+    triggers: tuple[str, ...]
+    conclusion: Conclusion | None
+    scores: tuple[Score, ...]
+    """One for each eligible function, the chosen one first."""
+    masked: tuple[str, ...]
+    outcome: str
+    failed: bool
+    reward: float
+    credits: tuple[Credit, ...] = ()
+
+    @property
+    def chosen(self) -> str:
+        return self.scores[0].function
+
+    def __str__(self) -> str:
+        sections = {
+            "Workspace": self._workspace(),
+            "Ignition": self._ignition(),
+            "Selection": self._selection(),
+            "Outcome": self._outcome(),
+        }
+        lines = [f"Decision {self.id}, cycle {self.cycle}, {self.time:%Y-%m-%d %H:%M:%S %Z}"]
+        for title, body in sections.items():
+            lines += ["", title, *(f"  {line}" for line in body)]
+        return "\n".join(lines)
+
+    def _workspace(self) -> Iterator[str]:
+        if self.winner is None:
+            yield "nothing was salient"
+            return
+        for result, contenders in (("won ", (self.winner,)), ("lost", self.rivals)):
+            for each in contenders:
+                yield f"{result}  {each.salience:.2f}  {each.kind}: {' '.join(each.text.split())}"
+
+    def _ignition(self) -> Iterator[str]:
+        if not self.triggers:
+            yield "reactive: no trigger fired"
+            return
+        yield f"deliberate, ignited by {', '.join(self.triggers)}"
+        if self.conclusion and self.conclusion.checked:
+            yield f"checked: {'; '.join(self.conclusion.checked)}"
+            for finding in self.conclusion.findings:
+                yield f"found ({finding.belief:.2f}): {finding.claim}"
+
+    def _selection(self) -> Iterator[str]:
+        width = max(8, *(len(score.function) for score in self.scores)) + 2
+        yield "eligible".ljust(14) + "".join(s.function.rjust(width) for s in self.scores)
+        rows = {term: [s.terms[term] for s in self.scores] for term in self.scores[0].terms}
+        for term, values in (rows | {"total": [s.total for s in self.scores]}).items():
+            yield term.ljust(14) + "".join(f"{value:+z{width}.3f}" for value in values)
+        if self.masked:
+            yield f"not eligible: {', '.join(self.masked)}"
+
+    def _outcome(self) -> Iterator[str]:
+        yield f"{self.chosen}{' failed' if self.failed else ''}: {self.outcome}"
+        yield f"immediate reward {self.reward:+.2f}"
+        for credit in self.credits:
+            yield f"later {credit.amount:+.2f}: {credit.reason}"

@@ -1,0 +1,55 @@
+"""What a function declares about itself, and what it is given."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from orrin.values.decisions import Conclusion
+from orrin.values.memories import Memory
+from orrin.values.outcomes import Outcome
+from orrin.values.percepts import Duty, Urge
+from orrin.values.regulation import Demand, HostState
+from orrin.values.workspace import Candidate
+
+
+class Effort(StrEnum):
+    PASSIVE = "passive"
+    """Promises nothing, so going unpaid is not held against it."""
+    LIGHT = "light"
+    HEAVY = "heavy"
+    """Damped in a reactive cycle and under strain."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Spec:
+    name: str
+    effort: Effort
+    serves: Urge
+    discharges: Duty | None = None
+    relieves: Demand | None = None
+    llm_callable_by: frozenset[str] = frozenset()
+    """The callers on whose behalf it may use an LLM."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Moment:
+    time: float
+    decision: int
+    """The id under which this cycle's decision will be stored."""
+    focus: Candidate | None
+    memories: tuple[Memory, ...] = ()
+    """What was recalled for the focus, best first."""
+    conclusion: Conclusion | None = None
+    """What the inner loop came to; None in a reactive cycle."""
+    host: HostState = HostState()
+
+
+class Function(Protocol):
+    @property
+    def spec(self) -> Spec: ...
+
+    def applies(self, moment: Moment) -> bool:
+        """The precondition. It must be quick and change nothing."""
+
+    def run(self, moment: Moment) -> Outcome:
+        """Act, within the cycle's transaction. `Done` means that the focus is dealt with."""

@@ -1,0 +1,77 @@
+"""What reaches the loop from outside it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from orrin.values import origins
+
+REPORTABLE = 0.35
+"""The intensity from which the user may be told."""
+
+IMPORTANT = 0.55
+"""The intensity from which a percept is either told or held, and never let go."""
+
+
+class Duty(StrEnum):
+    """An obligation. Learning has no say in whether it is met."""
+
+    REPLY = "reply"
+    ALERT = "alert"
+
+
+class Urge(StrEnum):
+    """What a candidate calls for, and what a function does about it."""
+
+    ANSWER = "answer"
+    INTERRUPT = "interrupt"
+    KEEP = "keep"
+    EXAMINE = "examine"
+    EASE_OFF = "ease off"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Percept:
+    kind: str
+    """Dotted, such as `log.error`. What is learned about one kind stays with it."""
+    text: str
+    """The event in plain words."""
+    origin: str
+    theme: str
+    """Equal between repeats of the same thing, which is what habituates."""
+    time: float
+    intensity: float
+    surprise: float = 0.0
+    quote: str = ""
+    """The words as they were read, without Orrin's phrasing."""
+    entities: tuple[str, ...] = ()
+    """The paths, processes or goals involved, by which percepts are bound together."""
+    duty: Duty | None = None
+    urge: Urge | None = None
+    """Unset: it follows from the duty and the intensity."""
+    id: int = 0
+    failures: int = 0
+
+    @property
+    def content(self) -> str:
+        return self.quote or self.text
+
+
+Post = Callable[[Percept], int]
+"""Puts a percept in the loop's inbox, within the caller's transaction, and returns its id."""
+
+Job = Callable[[], Percept]
+"""Slow work, done beside the loop. Its result comes back as a percept."""
+
+
+def message(text: str, time: float) -> Percept:
+    return Percept(
+        kind="message",
+        text=f"You said: {text}",
+        quote=text,
+        origin=origins.USER,
+        theme="message",
+        time=time,
+        intensity=1.0,
+        duty=Duty.REPLY,
+    )

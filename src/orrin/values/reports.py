@@ -1,0 +1,73 @@
+"""What Orrin shows to the user."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from orrin.values.memories import Memory
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    decision: int
+    sources: list[Memory]
+    """The memories that the answer rests on; empty when Orrin does not know."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Notice:
+    id: int
+    time: datetime
+    text: str
+    decision: int
+    held: bool = False
+    """It was kept back, and did not interrupt."""
+    useful: bool | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Thought:
+    """One winner of the workspace, and what came of it."""
+
+    decision: int
+    time: datetime
+    text: str
+    outcome: str
+
+
+@dataclass(frozen=True, slots=True)
+class Watch:
+    path: str
+    files: int
+    trouble: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    where: str
+    count: int
+    error: str
+    time: datetime
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Status:
+    running: bool
+    cycles: int
+    ignitions: int
+    memories: int
+    llm_calls: int
+    notices: int
+    held: int
+    waiting: int
+    """Percepts that have not had their turn."""
+    unread: int
+    """Documents that the memory daemon has yet to read."""
+    closed_seconds: float
+    focus: str
+    paused: str
+    signals: Mapping[str, float]
+    demands: Mapping[str, float]
+    watches: list[Watch]
+    faults: list[Fault]
