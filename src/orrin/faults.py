@@ -1,8 +1,8 @@
 """The one place where unexpected errors are caught, counted and shown."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Self
 
 from orrin.clock import DAY, Clock
 from orrin.errors import StoreError
@@ -33,18 +33,9 @@ class Faults:
         self._store = store
         self._clock = clock
 
-    @contextmanager
-    def boundary(self, place: str) -> Iterator[None]:
-        """Skip the rest of the block if it raises, and count that.
-
-        A failing store is not contained: the caller's transaction is lost with it.
-        """
-        try:
-            yield
-        except StoreError:
-            raise
-        except Exception as error:  # noqa: BLE001
-            self.record(place, describe(error))
+    def boundary(self, place: str) -> "Boundary":
+        """Skip the rest of a `with` block if it raises, and count that."""
+        return Boundary(self, place)
 
     def record(self, place: str, error: str) -> bool:
         """Count a fault, and say whether it is the first in that place."""
@@ -66,3 +57,21 @@ class Faults:
 
     def expire(self, now: float) -> None:
         self._store.write("DELETE FROM faults WHERE time < ?", now - KEPT_FOR)
+
+
+@dataclass(slots=True)
+class Boundary:
+    faults: Faults
+    place: str
+    error: str = ""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> bool:
+        # A failing store is not contained: the caller's transaction is lost with it.
+        if not isinstance(error, Exception) or isinstance(error, StoreError):
+            return False
+        self.error = describe(error)
+        self.faults.record(self.place, self.error)
+        return True

@@ -47,6 +47,15 @@ class Home:
             raise InputError(f"cannot use {self.path} as the home: {error.strerror}") from None
         self._address.unlink(missing_ok=True)
 
+    def is_claimed(self) -> bool:
+        """Whether another process owns it at this moment."""
+        try:
+            self.claim()
+        except HomeInUseError:
+            return True
+        self.release()
+        return False
+
     def release(self) -> None:
         if self._lock.is_locked:
             self._address.unlink(missing_ok=True)
@@ -56,7 +65,7 @@ class Home:
         _write_privately(self._address, f"{os.getpid()} {port}")
 
     def address(self) -> Address | None:
-        """Trust this only after `claim` was refused: a killed daemon leaves its address behind."""
+        """Trust this only while it is claimed: a killed daemon leaves its address behind."""
         try:
             return Address(*map(int, self._address.read_text().split()))
         except FileNotFoundError:

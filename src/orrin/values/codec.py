@@ -14,7 +14,8 @@ def _adapter(shape: Any) -> TypeAdapter[Any]:
 
 
 def dump(value: object) -> str:
-    return _adapter(type(value)).dump_json(value).decode()
+    shape: Any = type(value)
+    return _adapter(shape).dump_json(value).decode()
 
 
 def load(shape: type[T], data: str | bytes) -> T:

@@ -1,13 +1,13 @@
 """What a function declares about itself, and what it is given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
 
 from orrin.values.decisions import Conclusion
 from orrin.values.memories import Memory
 from orrin.values.outcomes import Outcome
-from orrin.values.percepts import Duty, Urge
+from orrin.values.percepts import Duty, Percept, Urge
 from orrin.values.regulation import Demand, HostState
 from orrin.values.workspace import Candidate
 
@@ -41,7 +41,26 @@ class Moment:
     """What was recalled for the focus, best first."""
     conclusion: Conclusion | None = None
     """What the inner loop came to; None in a reactive cycle."""
-    host: HostState = HostState()
+    host: HostState = field(default_factory=HostState)
+
+    @property
+    def subject(self) -> Candidate:
+        """The focus, for a function whose precondition has made sure of one."""
+        assert self.focus is not None
+        return self.focus
+
+    @property
+    def percepts(self) -> tuple[Percept, ...]:
+        return self.focus.percepts if self.focus else ()
+
+    @property
+    def importance(self) -> float:
+        return self.focus.importance if self.focus else 0.0
+
+    @property
+    def message(self) -> str:
+        """What the user said, if that is the focus."""
+        return self.focus.content if self.focus and self.focus.duty is Duty.REPLY else ""
 
 
 class Function(Protocol):

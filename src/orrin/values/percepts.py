@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from orrin.text.display import shorten
 from orrin.values import origins
 
 REPORTABLE = 0.35
@@ -67,7 +68,7 @@ Job = Callable[[], Percept]
 def message(text: str, time: float) -> Percept:
     return Percept(
         kind="message",
-        text=f"You said: {text}",
+        text=f"You said: {shorten(text)}",
         quote=text,
         origin=origins.USER,
         theme="message",

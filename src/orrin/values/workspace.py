@@ -18,6 +18,8 @@ class Candidate:
     origin: str = origins.ORRIN
     percepts: tuple[Percept, ...] = ()
     """The percepts that acting on it deals with: several for a situation, the strongest first."""
+    importance: float = 0.0
+    """How much it matters to the user. Binding adds intensity, but not importance."""
     duty: Duty | None = None
     drift: float = 0.0
     """How far a commitment has strayed from being met."""
@@ -35,11 +37,6 @@ class Candidate:
     @property
     def surprise(self) -> float:
         return max((percept.surprise for percept in self.percepts), default=0.0)
-
-    @property
-    def weight(self) -> float:
-        """How much its most important percept matters. Binding adds salience, not importance."""
-        return max((percept.intensity for percept in self.percepts), default=0.0)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""Sensors. Each turns a part of the world into percepts, and posts them to the inbox."""

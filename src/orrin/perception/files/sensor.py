@@ -1,0 +1,134 @@
+"""Keeps the record of watched files true, and perceives the differences."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+
+from orrin.clock import Clock
+from orrin.faults import Faults
+from orrin.perception.files import rules
+from orrin.perception.files.changes import Change, Verb, compare, percepts_of
+from orrin.perception.files.survey import Ignores, Stamp, is_unmounted, stamp_if_watched
+from orrin.perception.files.watches import Watches
+from orrin.perception.hints import Hints
+from orrin.perception.troubles import Troubles
+from orrin.store import Store
+from orrin.text.display import printable
+from orrin.values.percepts import Post
+from orrin.worker import UNTIL_WOKEN, Worker
+
+BATCH = 500
+"""Changes recorded in one transaction, which is how long the loop may have to wait."""
+
+
+class FolderSensor(Worker):
+    """A hint names a root to survey in full, or one path to look at."""
+
+    def __init__(
+        self,
+        *,
+        store: Store,
+        clock: Clock,
+        faults: Faults,
+        watches: Watches,
+        troubles: Troubles,
+        hints: Hints,
+        post: Post,
+        subscribe: Callable[[Collection[str]], None],
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._faults = faults
+        self._watches = watches
+        self._troubles = troubles
+        self._hints = hints
+        self._post = post
+        self._subscribe = subscribe
+        self._folders: dict[str, dict[str, Ignores]] = {}
+
+    def step(self) -> float:
+        hints = self._hints.take()
+        roots = self._watches.roots()
+        self._folders = {root: self._folders[root] for root in roots if root in self._folders}
+        touched = self._by_root(hints, roots)
+        for root in roots:
+            with self._faults.boundary(f"watch {root}"):
+                if root not in self._folders or self._needs_survey(root, touched[root]):
+                    self._survey(root)
+                elif touched[root]:
+                    self._look_at(root, touched[root])
+        self._subscribe(
+            {folder for root in roots for folder in self._folders.get(root) or [_anchor(root)]}
+        )
+        return UNTIL_WOKEN
+
+    def _by_root(self, hints: list[str], roots: list[str]) -> dict[str, list[str]]:
+        owners = {folder: root for root, folders in self._folders.items() for folder in folders}
+        touched = defaultdict(list)
+        for path in hints:
+            for root in roots:
+                if path == root or root.startswith(os.path.join(path, "")):
+                    touched[root].append(root)
+            if path not in roots and (owner := owners.get(os.path.dirname(path))):
+                touched[owner].append(path)
+        return touched
+
+    def _needs_survey(self, root: str, paths: list[str]) -> bool:
+        """Whether the set of folders, or the rules for them, may have changed."""
+        names = {os.path.basename(path) for path in paths}
+        return (
+            ".gitignore" in names
+            or rules.is_environment(names)
+            or any(p == root or p in self._folders[root] or os.path.isdir(p) for p in paths)
+        )
+
+    def _survey(self, root: str) -> None:
+        found = self._watches.survey(root)
+        before = self._watches.stamps(root)
+        self._folders[root] = found.folders
+        was_one_file = before.keys() <= {root}
+        if was_one_file and not os.path.lexists(root) and os.path.isdir(os.path.dirname(root)):
+            found.unreadable.clear()  # deleted or being rotated, which is no trouble
+        out_of_reach = tuple(os.path.join(path, "") for path in found.unreadable)
+        for path in before.keys() - found.files.keys():
+            if (path + os.sep).startswith(out_of_reach):
+                del before[path]
+            elif is_unmounted(path, before[path].device):
+                found.unreadable[root] = "a disk is not mounted"
+                del before[path]
+        self._apply(root, before, found.files)
+        self._troubles.update(root, found.unreadable)
+
+    def _look_at(self, root: str, paths: list[str]) -> None:
+        paths = [path for path in paths if printable(path) == path]
+        folders = self._folders[root]
+        try:
+            stamps = {p: stamp_if_watched(p, folders[os.path.dirname(p)]) for p in paths}
+        except OSError:
+            self._survey(root)
+            return
+        after = {path: stamp for path, stamp in stamps.items() if stamp}
+        self._apply(root, self._watches.stamps(root, paths), after)
+
+    def _apply(self, root: str, before: Mapping[str, Stamp], after: Mapping[str, Stamp]) -> None:
+        changes = list(compare(before, after))
+        for start in range(0, len(changes), BATCH):
+            with self._store.transaction():
+                if root not in self._watches.roots():
+                    return
+                self._watches.record(root, changes[start : start + BATCH])
+                if start == 0:
+                    news = [change for change in changes if _is_news(change)]
+                    for percept in percepts_of(news, root, self._clock.time()):
+                        self._post(percept)
+
+
+def _is_news(change: Change) -> bool:
+    """Logs grow and rotate all the time. What they say is the log sensor's business."""
+    return change.verb is Verb.CREATED or rules.role_of(change.path) is not rules.Role.LOG
+
+
+def _anchor(root: str) -> str:
+    """The folder whose events tell of a root that is a single file, or is missing."""
+    return str(next((p for p in Path(root).parents if os.path.isdir(p)), root))

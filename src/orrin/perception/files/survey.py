@@ -1,0 +1,139 @@
+"""What a watched path holds right now. This only looks; it stores nothing."""
+
+import os
+import stat
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from pathspec import GitIgnoreSpec
+
+from orrin.perception.files import rules
+from orrin.text.display import printable
+
+Ignores = tuple[tuple[str, GitIgnoreSpec], ...]
+"""The .gitignore files that govern a folder, each with its own folder, outermost first."""
+
+_SQLITE_INTEGER = (1 << 63) - 1
+
+
+class Stamp(NamedTuple):
+    size: int
+    modified: int
+    inode: int
+    device: int
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> Self:
+        ids = status.st_ino & _SQLITE_INTEGER, status.st_dev & _SQLITE_INTEGER
+        return cls(status.st_size, status.st_mtime_ns, *ids)
+
+
+@dataclass(slots=True)
+class Survey:
+    files: dict[str, Stamp] = field(default_factory=dict)
+    folders: dict[str, Ignores] = field(default_factory=dict)
+    unreadable: dict[str, str] = field(default_factory=dict)
+
+
+def survey(root: str, excluded: Collection[str]) -> Survey:
+    """Links inside a folder are never followed. A root is watched even where git ignores it."""
+    found = Survey()
+    try:
+        status = os.stat(root)
+    except OSError as error:
+        found.unreadable[root] = error.strerror or str(error)
+        return found
+    if stat.S_ISREG(status.st_mode):
+        found.files[root] = Stamp.of(status)
+        return found
+    pending = [(root, _inherited_ignores(root))]
+    while pending:
+        folder, ignores = pending.pop()
+        try:
+            pending += _list(folder, ignores, excluded, found)
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            found.unreadable[folder] = error.strerror or str(error)
+    return found
+
+
+def stamp_if_watched(path: str, ignores: Ignores) -> Stamp | None:
+    """Raises OSError if the file is there but cannot be examined."""
+    if rules.is_skipped_file(path) or _is_ignored(path, ignores):
+        return None
+    try:
+        status = os.lstat(path)
+    except FileNotFoundError:
+        return None
+    return Stamp.of(status) if stat.S_ISREG(status.st_mode) else None
+
+
+def is_unmounted(path: str, device: int) -> bool:
+    """Whether a file is missing because its disk is: all that is left is an empty mount point."""
+    with suppress(OSError):
+        folder = next(parent for parent in Path(path).parents if parent.exists())
+        return Stamp.of(folder.stat()).device != device and not any(folder.iterdir())
+    return False
+
+
+def _list(
+    folder: str, ignores: Ignores, excluded: Collection[str], found: Survey
+) -> Iterable[tuple[str, Ignores]]:
+    with os.scandir(folder) as scan:
+        entries = [entry for entry in scan if entry.path not in excluded]
+    names = {entry.name for entry in entries}
+    if found.folders and rules.is_environment(names):
+        return []
+    if ".gitignore" in names:
+        ignores += _read_ignores(folder)
+    found.folders[folder] = ignores
+    subfolders = []
+    for entry in entries:
+        if printable(entry.name) != entry.name:
+            found.unreadable[printable(entry.path)] = "its name is not plain text"
+        elif entry.is_dir(follow_symlinks=False):
+            if not (rules.is_skipped_folder(entry.name) or _is_ignored(entry.path + "/", ignores)):
+                subfolders.append((entry.path, ignores))
+        elif stamp := stamp_if_watched(entry.path, ignores):
+            found.files[entry.path] = stamp
+    return subfolders
+
+
+def _is_ignored(path: str, ignores: Ignores) -> bool:
+    for folder, spec in reversed(ignores):
+        verdict = spec.check_file(path.removeprefix(folder).lstrip(os.sep)).include
+        if verdict is not None:
+            return verdict
+    return False
+
+
+def _inherited_ignores(root: str) -> Ignores:
+    """The rules of the repository around `root`, unless they would hide `root` itself."""
+    ignores: Ignores = ()
+    for folder in (Path(root), *Path(root).parents):
+        if str(folder) != root:
+            ignores = _read_ignores(str(folder)) + ignores
+        if os.path.exists(folder / ".git"):
+            return () if _is_ignored(os.path.join(root, "any"), ignores) else ignores
+    return ()
+
+
+def _read_ignores(folder: str) -> Ignores:
+    file = Path(folder, ".gitignore")
+    if not os.path.isfile(file):
+        return ()
+    lines = file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    return ((folder, GitIgnoreSpec.from_lines(filter(_is_valid_pattern, lines))),)
+
+
+def _is_valid_pattern(line: str) -> bool:
+    """Git passes over a malformed pattern, where pathspec raises."""
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""The machine that Orrin runs on."""

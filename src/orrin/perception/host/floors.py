@@ -1,0 +1,38 @@
+"""Absolute limits. They stand below cognition: nothing learned or written back can move them."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from orrin.perception.host.probe import Reading
+
+MEMORY_FLOOR = 0.05
+BATTERY_FLOOR = 0.10
+DISK_FLOOR = 0.03
+DISK_FLOOR_BYTES = 2 << 30
+"""A disk is low when it is under both its floors: 3% of a large disk is plenty."""
+
+RECOVERY = 2.0
+"""A breach ends at this multiple of the floor, so that a value that hovers is one breach."""
+
+
+@dataclass(frozen=True, slots=True)
+class Breach:
+    name: str
+    text: str
+
+
+def breaches(reading: Reading, ongoing: Collection[str]) -> Iterator[Breach]:
+    for name, left, floor, text in _margins(reading):
+        if left < floor * (RECOVERY if name in ongoing else 1):
+            yield Breach(name, text)
+
+
+def _margins(reading: Reading) -> Iterator[tuple[str, float, float, str]]:
+    free = 1 - reading.memory
+    yield "memory", free, MEMORY_FLOOR, f"Memory is nearly full: {free:.0%} is free"
+    if (charge := reading.battery) is not None:
+        yield "battery", charge, BATTERY_FLOOR, f"The battery is down to {charge:.0%}"
+    for disk in reading.disks:
+        floor = min(DISK_FLOOR * disk.total, DISK_FLOOR_BYTES)
+        text = f"Disk {disk.mount} is nearly full: {disk.free / 2**20:,.0f} MiB is free"
+        yield f"disk {disk.mount}", disk.free, floor, text
