@@ -1,0 +1,1 @@
+"""The global workspace, and the gate between reacting and deliberating."""

@@ -1,0 +1,1 @@
+"""Control signals, demands and the pace of the loop."""
