@@ -1,0 +1,1 @@
+"""What Orrin has done in the world, and what that is worth."""

@@ -1,0 +1,79 @@
+"""The append-only record of effects. Only the first of its kind pays."""
+
+from hashlib import blake2b
+
+from orrin.clock import DAY
+from orrin.effects import standard
+from orrin.store import Migration, Store
+from orrin.text.words import overlap, steady_terms
+from orrin.values.outcomes import Effect
+
+MIGRATIONS = (
+    Migration(
+        "effects.ledger",
+        """CREATE TABLE ledger (
+            id INTEGER PRIMARY KEY,
+            address BLOB NOT NULL UNIQUE,
+            time REAL NOT NULL,
+            decision INTEGER NOT NULL,
+            kind TEXT NOT NULL,
+            subject BLOB,
+            sketch BLOB NOT NULL,
+            paid REAL NOT NULL
+        );
+        CREATE INDEX ledger_by_subject ON ledger (subject);
+        CREATE TRIGGER ledger_is_not_edited BEFORE UPDATE ON ledger
+        BEGIN SELECT raise(ABORT, 'the ledger is append-only'); END;
+        CREATE TRIGGER ledger_only_expires BEFORE DELETE ON ledger
+        WHEN old.time >= (SELECT time FROM ledger ORDER BY id DESC LIMIT 1) - 400 * 86400
+        BEGIN SELECT raise(ABORT, 'the ledger is append-only'); END""",
+    ),
+)
+
+KEPT_FOR = 400 * DAY
+REWORDED_FROM = 0.7
+_COMPARED_WITH = 50
+
+
+class Ledger:
+    """It holds hashes and no text. An effect's address is the hash of its normalised content."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def enter(self, effect: Effect, decision: int, now: float) -> float:
+        """Record an effect, and return what it pays."""
+        terms = sorted(steady_terms(effect.content))
+        address = _digest(" ".join([effect.kind, *terms]), 16)
+        if self._store.value("SELECT 1 FROM ledger WHERE address = ?", address):
+            return 0.0
+        subject = _digest(f"{effect.kind} {effect.subject}", 16) if effect.subject else None
+        sketch = b"".join(sorted(_digest(term, 2) for term in terms)[:100])
+        paid = 0.0 if self._is_reworded(effect, subject, sketch) else standard.worth(effect)
+        self._store.write(
+            "INSERT INTO ledger VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+            *(address, now, decision, effect.kind, subject, sketch, paid),
+        )
+        return paid
+
+    def expire(self, now: float) -> None:
+        newest = self._store.value("SELECT time FROM ledger ORDER BY id DESC LIMIT 1") or now
+        self._store.write("DELETE FROM ledger WHERE time < ?", min(now, newest) - KEPT_FOR)
+
+    def _is_reworded(self, effect: Effect, subject: bytes | None, sketch: bytes) -> bool:
+        if self._store.value("SELECT 1 FROM ledger WHERE subject = ? LIMIT 1", subject):
+            return True
+        recent = self._store.rows(
+            "SELECT sketch FROM ledger WHERE kind = ? ORDER BY id DESC LIMIT ?",
+            *(effect.kind, _COMPARED_WITH),
+        )
+        mine = _hashes(sketch)
+        return any(overlap(mine, _hashes(other)) >= REWORDED_FROM for (other,) in recent)
+
+
+def _digest(text: str, size: int) -> bytes:
+    return blake2b(text.encode(), digest_size=size).digest()
+
+
+def _hashes(sketch: bytes) -> set[int]:
+    return set(memoryview(sketch).cast("H"))

@@ -1,0 +1,1 @@
+"""Choosing one function a cycle, and learning from how it turns out."""

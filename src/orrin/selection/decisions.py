@@ -1,0 +1,149 @@
+"""The stored decisions, and the credit that reaches them later."""
+
+from dataclasses import dataclass, replace
+
+from orrin.clock import DAY, Clock
+from orrin.errors import NotFoundError
+from orrin.selection.selector import Setting
+from orrin.store import Migration, Store
+from orrin.values import codec
+from orrin.values.decisions import Decision
+from orrin.values.outcomes import Credit
+from orrin.values.reports import Thought
+from orrin.worker import Wake
+
+MIGRATIONS = (
+    Migration(
+        "selection.decisions",
+        """CREATE TABLE decisions (
+            id INTEGER PRIMARY KEY,
+            time REAL NOT NULL,
+            is_thought INTEGER NOT NULL,
+            has_effect INTEGER NOT NULL,
+            record TEXT NOT NULL,
+            setting TEXT NOT NULL
+        );
+        CREATE INDEX decisions_by_age ON decisions (has_effect, time);
+        CREATE TABLE credits (
+            decision INTEGER NOT NULL REFERENCES decisions ON DELETE CASCADE,
+            topic TEXT NOT NULL,
+            amount REAL NOT NULL,
+            reason TEXT NOT NULL,
+            verdict_on TEXT,
+            settled INTEGER NOT NULL DEFAULT 0,
+            UNIQUE (decision, topic)
+        );
+        CREATE INDEX credits_due ON credits (decision) WHERE NOT settled""",
+    ),
+)
+
+KEPT_FOR = 30 * DAY
+KEPT_WITH_EFFECT_FOR = 400 * DAY
+_LARGEST_ID = (1 << 63) - 1
+
+
+@dataclass(frozen=True, slots=True)
+class Settlement:
+    """A decision's whole reward, now that more credit has reached it."""
+
+    decision: int
+    function: str
+    setting: Setting
+    reward: float
+    verdict: bool
+    reason: str
+
+
+class Decisions:
+    def __init__(self, store: Store, clock: Clock, wake: Wake) -> None:
+        self._store = store
+        self._clock = clock
+        self._wake = wake
+
+    def next_id(self) -> int:
+        return int(self._store.value("SELECT coalesce(max(id), 0) + 1 FROM decisions"))
+
+    def add(
+        self, decision: Decision, setting: Setting, *, is_thought: bool, has_effect: bool
+    ) -> None:
+        """A thought is committed at once, since its id is about to be shown."""
+        self._store.write(
+            "INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?)",
+            *(decision.id, decision.time.timestamp(), is_thought, has_effect),
+            *(codec.dump(decision), codec.dump(setting)),
+            lazy=not is_thought,
+        )
+
+    def latest(self) -> Decision:
+        """The one behind the last notice or reply; if there has been none, the last of all."""
+        id_ = self._store.value(
+            "SELECT id FROM decisions ORDER BY has_effect DESC, time DESC, id DESC LIMIT 1"
+        )
+        if id_ is None:
+            raise NotFoundError("Orrin has not decided anything yet")
+        return self.get(id_)
+
+    def get(self, id_: int) -> Decision:
+        select = "SELECT record FROM decisions WHERE id = ?"
+        record = self._store.value(select, id_) if 0 < id_ <= _LARGEST_ID else None
+        if record is None:
+            raise NotFoundError(f"there is no decision {id_}")
+        rows = self._store.rows(
+            "SELECT decision, amount, reason, verdict_on FROM credits WHERE decision = ?", id_
+        )
+        return replace(self._load(record), credits=tuple(Credit(*row) for row in rows))
+
+    def thoughts(self, after: int, limit: int) -> list[Thought]:
+        """The latest thoughts with an id above `after`, oldest first."""
+        rows = self._store.rows(
+            "SELECT record FROM decisions WHERE is_thought AND id > ? ORDER BY id DESC LIMIT ?",
+            *(after, limit),
+        )
+        decisions = (self._load(record) for (record,) in reversed(rows))
+        return [Thought(d.id, d.time, d.winner.text, d.outcome) for d in decisions if d.winner]
+
+    def credit(self, credit: Credit) -> None:
+        """Queue credit. Each reason pays a decision once, but a verdict can be changed."""
+        self._store.write(
+            """INSERT INTO credits (decision, topic, amount, reason, verdict_on)
+            SELECT id, ?, ?, ?, ? FROM decisions WHERE id = ?
+            ON CONFLICT DO UPDATE
+            SET amount = excluded.amount, reason = excluded.reason, settled = 0
+            WHERE verdict_on NOT NULL""",
+            *(credit.verdict_on or credit.reason, credit.amount, credit.reason),
+            *(credit.verdict_on, credit.decision),
+        )
+        self._wake()
+
+    def has_credit_due(self) -> bool:
+        return bool(self._store.value("SELECT 1 FROM credits WHERE NOT settled LIMIT 1"))
+
+    def settle(self) -> list[Settlement]:
+        due = self._store.rows("SELECT DISTINCT decision FROM credits WHERE NOT settled")
+        if due:
+            self._store.write("UPDATE credits SET settled = 1 WHERE NOT settled")
+        return [self._settlement(id_) for (id_,) in due]
+
+    def expire(self, now: float) -> None:
+        """The newest always stays, so that no id is ever used twice."""
+        self._store.write(
+            """DELETE FROM decisions
+            WHERE (has_effect = 0 AND time < ? OR has_effect = 1 AND time < ?) AND id < ?""",
+            *(now - KEPT_FOR, now - KEPT_WITH_EFFECT_FOR, self.next_id() - 1),
+        )
+
+    def _settlement(self, id_: int) -> Settlement:
+        decision = self.get(id_)
+        saved = self._store.value("SELECT setting FROM decisions WHERE id = ?", id_)
+        setting = codec.load(Setting, saved)
+        for credit in decision.credits:
+            if credit.verdict_on:
+                return Settlement(
+                    id_, credit.verdict_on, setting, credit.amount, True, credit.reason
+                )
+        reward = decision.reward + sum(credit.amount for credit in decision.credits)
+        return Settlement(id_, decision.chosen, setting, reward, False, decision.credits[-1].reason)
+
+    def _load(self, record: str) -> Decision:
+        decision = codec.load(Decision, record)
+        return replace(decision, time=decision.time.astimezone(self._clock.zone))

@@ -1,0 +1,45 @@
+"""Hand-set leanings. Together they are bounded, so that learned value can always outvote them."""
+
+from orrin.values.decisions import Conclusion
+from orrin.values.functions import Effort, Spec
+from orrin.values.percepts import Urge
+from orrin.values.regulation import Levels, Signal
+from orrin.values.workspace import Broadcast
+
+BOUND = 0.4
+DAMPING = 0.3
+
+
+def workspace(spec: Spec, broadcast: Broadcast) -> float:
+    """Toward what the winner calls for, or toward rest when nothing has won."""
+    urge = broadcast.focus.urge if broadcast.focus else Urge.EASE_OFF
+    return 0.2 + 0.15 * min(broadcast.salience, 1) if spec.serves is urge else 0.0
+
+
+def signals(spec: Spec, levels: Levels) -> float:
+    strain, surprise = levels.signals[Signal.STRAIN], levels.signals[Signal.SURPRISE]
+    return 0.1 * surprise * (spec.serves is Urge.EXAMINE) - 0.1 * strain * (
+        spec.effort is Effort.HEAVY
+    )
+
+
+def demands(spec: Spec, levels: Levels) -> float:
+    return 0.1 * levels.demands[spec.relieves] if spec.relieves else 0.0
+
+
+def deliberation(spec: Spec, conclusion: Conclusion | None) -> float:
+    """Toward what the most believed finding with a view favours, and away from the rest."""
+    findings = conclusion.findings if conclusion else ()
+    best = next((finding for finding in findings if finding.favours), None)
+    if best is None:
+        return 0.0
+    return best.belief * (0.25 if spec.serves is best.favours else -0.15)
+
+
+def damping(spec: Spec, conclusion: Conclusion | None) -> float:
+    return -DAMPING if conclusion is None and spec.effort is Effort.HEAVY else 0.0
+
+
+def bounded(terms: dict[str, float]) -> dict[str, float]:
+    total = abs(sum(terms.values()))
+    return terms if total <= BOUND else {k: v * BOUND / total for k, v in terms.items()}

@@ -1,0 +1,126 @@
+"""The contextual bandit: scores the eligible functions, and learns from their rewards."""
+
+from dataclasses import dataclass, field
+from random import Random
+
+from orrin.config import Settings
+from orrin.faults import Faults
+from orrin.selection import priors
+from orrin.selection.costs import Costs
+from orrin.selection.experience import LearnedValues
+from orrin.selection.features import context_of, source_of
+from orrin.selection.habits import Habits
+from orrin.selection.learner import Context
+from orrin.selection.registry import Registry
+from orrin.values.decisions import Score
+from orrin.values.functions import Function, Moment, Spec
+from orrin.values.regulation import Levels, Signal
+from orrin.values.workspace import Broadcast
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """Where a decision was made, as far as learning from it later needs to know."""
+
+    context: Context
+    source: str
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    function: Function
+    scores: tuple[Score, ...]
+    masked: tuple[str, ...]
+    setting: Setting
+
+
+@dataclass(slots=True)
+class SelectorState:
+    costs: Costs = field(default_factory=Costs)
+    habits: Habits = field(default_factory=Habits)
+
+
+class Selector:
+    def __init__(
+        self,
+        state: SelectorState,
+        *,
+        registry: Registry,
+        values: LearnedValues,
+        settings: Settings,
+        faults: Faults,
+        random: Random,
+    ) -> None:
+        self._costs = state.costs
+        self._habits = state.habits
+        self._registry = registry
+        self._values = values
+        self._settings = settings
+        self._faults = faults
+        self._random = random
+
+    def select(self, moment: Moment, broadcast: Broadcast, levels: Levels) -> Choice:
+        setting = Setting(context_of(moment.focus), source_of(moment.focus))
+        eligible = [each for each in self._registry if self._is_eligible(each, moment)]
+        if not eligible or self._registry.last_resort.applies(moment):
+            eligible = [self._registry.last_resort]
+        self._random.shuffle(eligible)  # ties go to chance, not to the order of registration
+        ranked = sorted(
+            ((f, self._score(f.spec, setting, moment, broadcast, levels)) for f in eligible),
+            key=lambda pair: -pair[1].total,
+        )
+        masked = tuple(each.spec.name for each in self._registry if each not in eligible)
+        return Choice(ranked[0][0], tuple(score for _, score in ranked), masked, setting)
+
+    def learn(self, choice: Choice, moment: Moment, reward: float) -> float:
+        """Learn from an immediate reward, and return how far it was from the learned value."""
+        spec, setting = choice.function.spec, choice.setting
+        self._habits.note_run(spec, setting.source, reward, moment.time)
+        return self._values.learn(spec.name, moment.decision, setting.context, reward)
+
+    def learn_cost(self, spec: Spec, seconds: float, tokens: int) -> None:
+        self._costs.learn(spec, seconds, tokens)
+
+    def revise(
+        self, name: str, decision: int, setting: Setting, reward: float, *, verdict: bool
+    ) -> float:
+        """Learn again from an earlier decision, whose whole reward now stands at `reward`."""
+        if reward > 0 and (function := self._registry.get(name)):
+            self._habits.note_approval(function.spec, setting.source)
+        return self._values.learn(name, decision, setting.context, reward, verdict=verdict)
+
+    def replay(self) -> None:
+        self._values.replay()
+
+    def _is_eligible(self, function: Function, moment: Moment) -> bool:
+        duty = moment.focus.duty if moment.focus else None
+        if duty and function.spec.discharges is not duty:
+            return False
+        with self._faults.boundary(f"precondition of {function.spec.name}"):
+            return function.applies(moment)
+        return False
+
+    def _score(
+        self, spec: Spec, setting: Setting, moment: Moment, broadcast: Broadcast, levels: Levels
+    ) -> Score:
+        estimate = self._values.estimate(spec.name, setting.context)
+        leanings = {
+            "workspace": 0.0,
+            "deliberation": priors.deliberation(spec, moment.conclusion),
+            "signals": priors.signals(spec, levels),
+            "demands": priors.demands(spec, levels),
+        }
+        if self._settings.workspace_prior:
+            with self._faults.boundary("coupling workspace_prior"):
+                leanings["workspace"] = priors.workspace(spec, broadcast)
+        restlessness = 0.9 + levels.signals[Signal.STAGNATION]
+        terms = {
+            "learned value": estimate.value,
+            "exploration": estimate.exploration * restlessness,
+            **priors.bounded(leanings),
+            "cost": -self._costs.predict(spec),
+            "damping": priors.damping(spec, moment.conclusion),
+            "rut": self._habits.rut(spec, setting.source, moment.time),
+            "devaluation": self._habits.devaluation(spec, setting.source, moment.time),
+        }
+        return Score(spec.name, {name: round(value, 4) for name, value in terms.items()})
