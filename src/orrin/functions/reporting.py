@@ -1,0 +1,85 @@
+"""What to do about an event: interrupt the user, hold it back, or just keep it in memory."""
+
+from dataclasses import dataclass
+
+from orrin.effects.notices import Notices
+from orrin.memory.memories import Draft, Memories
+from orrin.values import origins
+from orrin.values.functions import Effort, Moment, Spec
+from orrin.values.memories import MemoryKind
+from orrin.values.outcomes import Done, Effect, EffectKind, Outcome
+from orrin.values.percepts import REPORTABLE, Duty, Urge
+from orrin.values.regulation import Demand
+
+
+@dataclass(frozen=True)
+class Notify:
+    memories: Memories
+    notices: Notices
+    spec = Spec(
+        name="notify",
+        effort=Effort.LIGHT,
+        serves=Urge.INTERRUPT,
+        discharges=Duty.ALERT,
+        relieves=Demand.ATTEND,
+    )
+
+    def applies(self, moment: Moment) -> bool:
+        return moment.importance >= REPORTABLE
+
+    def run(self, moment: Moment) -> Outcome:
+        focus = moment.subject
+        notice = self.notices.add(_with_evidence(moment), moment.decision, held=False)
+        _observe(self.memories, moment)
+        evidence = tuple(percept.origin for percept in focus.percepts)
+        effect = Effect(EffectKind.NOTICE, focus.content, evidence, focus.importance, focus.theme)
+        return Done(f"told you, as notice {notice}", (effect,))
+
+
+@dataclass(frozen=True)
+class Hold:
+    memories: Memories
+    notices: Notices
+    spec = Spec(name="hold", effort=Effort.PASSIVE, serves=Urge.KEEP)
+
+    def applies(self, moment: Moment) -> bool:
+        return moment.importance >= REPORTABLE
+
+    def run(self, moment: Moment) -> Outcome:
+        notice = self.notices.add(_with_evidence(moment), moment.decision, held=True)
+        _observe(self.memories, moment)
+        return Done(f"held back, as notice {notice}")
+
+
+@dataclass(frozen=True)
+class Observe:
+    memories: Memories
+    spec = Spec(name="observe", effort=Effort.PASSIVE, serves=Urge.KEEP)
+
+    def applies(self, moment: Moment) -> bool:
+        outside = any(origins.is_evidence(percept.origin) for percept in moment.percepts)
+        return outside and moment.importance < REPORTABLE
+
+    def run(self, moment: Moment) -> Outcome:
+        _observe(self.memories, moment)
+        return Done("remembered")
+
+
+def _with_evidence(moment: Moment) -> str:
+    findings = moment.conclusion.findings if moment.conclusion else ()
+    return "\n".join([moment.subject.text, *(finding.claim for finding in findings)])
+
+
+def _observe(memories: Memories, moment: Moment) -> None:
+    for percept in moment.percepts:
+        if origins.is_evidence(percept.origin):
+            memories.add(
+                Draft(
+                    text=percept.content,
+                    origin=percept.origin,
+                    kind=MemoryKind.OBSERVATION,
+                    time=percept.time,
+                    decision=moment.decision,
+                    theme=percept.theme,
+                )
+            )

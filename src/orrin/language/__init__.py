@@ -1,0 +1,1 @@
+"""Understanding messages and phrasing answers, without a language model."""

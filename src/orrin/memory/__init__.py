@@ -1,0 +1,1 @@
+"""What Orrin has read, been told and observed."""
