@@ -1,0 +1,56 @@
+"""The cycle. Each stage takes immutable values and returns new ones."""
+
+from dataclasses import dataclass
+
+from orrin.attention.ignition import Gate
+from orrin.loop.execute import Executor
+from orrin.loop.idle import Idler
+from orrin.loop.inner import InnerLoop
+from orrin.loop.maintain import Maintainer
+from orrin.loop.perceive import Perceiver
+from orrin.loop.persist import Recorder
+from orrin.loop.prepare import Preparer
+from orrin.loop.recall import Recaller
+from orrin.loop.reward import Rewarder
+from orrin.selection.selector import Selector
+from orrin.store import Store
+from orrin.worker import Worker
+
+
+@dataclass(kw_only=True)
+class Loop(Worker):
+    store: Store
+    perceiver: Perceiver
+    recaller: Recaller
+    preparer: Preparer
+    gate: Gate
+    inner_loop: InnerLoop
+    selector: Selector
+    executor: Executor
+    rewarder: Rewarder
+    recorder: Recorder
+    maintainer: Maintainer
+    idler: Idler
+
+    def step(self) -> float:
+        with self.store.transaction():
+            scene = self.perceiver.perceive()
+            recalled = self.recaller.recall(scene, self.preparer.last_focus)
+            broadcast, levels = self.preparer.prepare(scene)
+            moment = self.recorder.open(scene, broadcast, recalled)
+
+            triggers = self.gate.should_think(broadcast, levels, scene.time)
+            if triggers:
+                moment = self.inner_loop.deliberate(moment)
+
+            choice = self.selector.select(moment, broadcast, levels)
+            result = self.executor.execute(choice, moment, broadcast)
+            reward = self.rewarder.reward(choice, moment, result)
+            self.recorder.persist(broadcast, triggers, moment, choice, result, reward)
+
+        pause = self.maintainer.maintain(scene, broadcast, levels)
+        self.idler.idle(scene, levels)
+        return pause
+
+    def close(self) -> None:
+        self.recorder.save()

@@ -1,0 +1,37 @@
+"""Stage 3: subsystems propose, and one candidate wins."""
+
+from orrin.attention.workspace import Workspace
+from orrin.config import Settings
+from orrin.faults import Faults
+from orrin.loop.council import Council
+from orrin.loop.perceive import Scene
+from orrin.regulation.regulator import Regulator, proposals
+from orrin.values.regulation import Levels
+from orrin.values.workspace import Broadcast, Candidate
+
+
+class Preparer:
+    def __init__(
+        self,
+        workspace: Workspace,
+        regulator: Regulator,
+        council: Council,
+        settings: Settings,
+        faults: Faults,
+    ) -> None:
+        self._workspace = workspace
+        self._regulator = regulator
+        self._council = council
+        self._settings = settings
+        self._faults = faults
+        self.last_focus: Candidate | None = None
+
+    def prepare(self, scene: Scene) -> tuple[Broadcast, Levels]:
+        levels = self._regulator.update(scene.elapsed, scene.arrivals, scene.host)
+        proposed = [*proposals(levels), *self._council.proposals(scene, levels)]
+        broadcast = self._workspace.compete(scene.percepts, proposed, scene.time)
+        self.last_focus = broadcast.focus
+        if broadcast.focus and self._settings.workspace_writeback:
+            with self._faults.boundary("coupling workspace_writeback"):
+                self._regulator.write_back(self._workspace.write_back(broadcast.focus, scene.time))
+        return broadcast, levels

@@ -1,0 +1,61 @@
+"""Drives the workers in the caller's thread, in a fixed order, so that a run repeats exactly."""
+
+from collections.abc import Callable, Mapping
+from math import inf
+
+from orrin.clock import Clock, VirtualClock
+from orrin.runtime.slots import Slot
+
+_LOOK_EVERY = 1.0
+
+
+class SteppingDriver:
+    """An error in a worker is raised to the caller. The next call carries on with a new worker."""
+
+    def __init__(
+        self, slots: Mapping[str, Slot], clock: Clock, look_around: Callable[[], None]
+    ) -> None:
+        self._slots = slots
+        self._clock = clock
+        self._look_around = look_around
+        self._asleep = dict.fromkeys(slots, (-inf, -inf))
+
+    def cycle_until(self, done: Callable[[], bool]) -> None:
+        while not done():
+            self._step(self._slots["loop"])
+
+    def settle(self) -> None:
+        self._look_around()
+        self._run_ready()
+
+    def run_for(self, seconds: float) -> None:
+        end = self._clock.monotonic() + seconds
+        # There are no file events here, and real time passes in a world that changes.
+        longest_nap = inf if isinstance(self._clock, VirtualClock) else _LOOK_EVERY
+        self.settle()
+        while (now := self._clock.monotonic()) < end:
+            due = min(until for _, until in self._asleep.values())
+            self._clock.sleep(max(min(due - now, end - now, longest_nap), 0.0))
+            if longest_nap < inf:
+                self._look_around()
+            self._run_ready()
+
+    def stop(self) -> None:
+        for slot in self._slots.values():
+            slot.close()
+
+    def _run_ready(self) -> None:
+        slots = self._slots.values()
+        while any(map(self._is_ready, slots)):
+            for slot in filter(self._is_ready, slots):
+                self._step(slot)
+
+    def _is_ready(self, slot: Slot) -> bool:
+        since, until = self._asleep[slot.name]
+        return slot.bell.is_set() or not since <= self._clock.monotonic() < until
+
+    def _step(self, slot: Slot) -> None:
+        self._asleep[slot.name] = (-inf, -inf)
+        pause = slot.step()
+        now = self._clock.monotonic()
+        self._asleep[slot.name] = (now, now + pause)
