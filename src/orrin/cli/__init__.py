@@ -1,0 +1,23 @@
+"""The `orrin` command."""
+
+import sys
+
+import typer
+
+from orrin.cli.commands import app
+from orrin.errors import OrrinError
+from orrin.text.display import printable
+
+
+def main() -> None:
+    try:
+        sys.exit(app(prog_name="orrin", standalone_mode=False))
+    except OrrinError as error:
+        _fail(str(error), 1)
+    except typer.TyperException as error:
+        _fail(error.format_message(), error.exit_code)
+
+
+def _fail(message: str, status: int) -> None:
+    print(f"orrin: {printable(' '.join(message.split()))}", file=sys.stderr)
+    sys.exit(status)

@@ -1,0 +1,141 @@
+"""The commands. Each reaches Orrin, makes a call or two, and prints."""
+
+import time
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from orrin.cli import output
+from orrin.cli.connecting import connected, find_daemon
+from orrin.cli.remote import RemoteOrrin
+from orrin.errors import InputError, OrrinError
+from orrin.home import Home
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Watched = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--watch", metavar="PATH", readable=False, help="A folder or file to watch from now on."
+    ),
+]
+Port = Annotated[
+    int | None, typer.Option(metavar="N", min=0, max=65535, help="Loopback port; 0 for any.")
+]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")]
+
+_STOP_WITHIN = 10.0
+
+
+class Rating(StrEnum):
+    USEFUL = "useful"
+    NOT_USEFUL = "not-useful"
+
+
+@app.callback(invoke_without_command=True)
+def orrin(
+    context: typer.Context, watch: Watched = None, port: Port = None, no_browser: NoBrowser = False
+) -> None:
+    """Orrin watches your folders, logs and machine, and tells you what matters.
+
+    With no command, it runs.
+    """
+    if context.invoked_subcommand is None:
+        run(watch, port, no_browser)
+    elif watch or port is not None or no_browser:
+        raise InputError("put the options after the command, as in `orrin run --watch PATH`")
+
+
+@app.command()
+def run(watch: Watched = None, port: Port = None, no_browser: NoBrowser = False) -> None:
+    """Run until stopped, and show the thought stream."""
+    from orrin.cli.daemon import serve  # only this command needs the server
+
+    serve(watch or [], port, open_browser=not no_browser)
+
+
+@app.command()
+def stop() -> None:
+    """Stop the running daemon."""
+    home = Home.default()
+    if not (daemon := find_daemon(home)):
+        raise OrrinError("the daemon is not running")
+    daemon.stop()
+    deadline = time.monotonic() + _STOP_WITHIN
+    while find_daemon(home):
+        if time.monotonic() > deadline:
+            raise OrrinError("the daemon was asked to stop, but is still running")
+        time.sleep(0.02)
+    typer.echo("Stopped.")
+
+
+@app.command()
+def say(text: list[str], as_json: Json = False) -> None:
+    """Tell Orrin something, or ask it a question."""
+    with connected() as agent:
+        if not isinstance(agent, RemoteOrrin):
+            agent.settle()
+        reply = agent.say(" ".join(text))
+    output.show(reply, [reply.text], as_json=as_json)
+
+
+@app.command()
+def status(as_json: Json = False) -> None:
+    """Show what Orrin is watching, and how it is doing."""
+    with connected() as agent:
+        found = agent.status()
+    output.show(found, output.status_lines(found), as_json=as_json)
+
+
+@app.command()
+def watch(
+    paths: Annotated[list[Path] | None, typer.Argument(readable=False)] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Stop watching them.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Watch folders or files from now on, and list what is watched."""
+    with connected() as agent:
+        for path in paths or []:
+            (agent.unwatch if remove else agent.watch)(path.expanduser().absolute())
+        watches = agent.status().watches
+    output.show(
+        watches, list(output.watch_lines(watches)) or ["Nothing is watched."], as_json=as_json
+    )
+
+
+@app.command()
+def notices(
+    held: Annotated[bool, typer.Option("--held", help="List those held back instead.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List the notices, oldest first."""
+    with connected() as agent:
+        found = agent.notices(held=held)
+    lines = [line for notice in found for line in output.notice_lines(notice)]
+    output.show(found, lines or ["No notices."], as_json=as_json)
+
+
+@app.command()
+def rate(
+    notice: int,
+    rating: Annotated[Rating, typer.Argument(case_sensitive=False)],
+    as_json: Json = False,
+) -> None:
+    """Say whether a notice was worth an interruption. Orrin learns from it."""
+    with connected() as agent:
+        rated = agent.rate(notice, useful=rating is Rating.USEFUL)
+    output.show(rated, output.notice_lines(rated), as_json=as_json)
+
+
+@app.command()
+def why(decision: Annotated[int | None, typer.Argument()] = None, as_json: Json = False) -> None:
+    """Show the numbers behind a decision.
+
+    By default, the one behind the last notice or reply.
+    """
+    with connected() as agent:
+        record = agent.why(decision)
+    output.show(record, [str(record)], as_json=as_json)

@@ -1,0 +1,65 @@
+"""The facade's calls, made on a running daemon."""
+
+import json
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+from typing import TypeVar
+
+from orrin.errors import OrrinError
+from orrin.values import codec
+from orrin.values.decisions import Decision
+from orrin.values.reports import Notice, Reply, Status
+
+T = TypeVar("T")
+
+_TIMEOUT = 120.0
+
+
+class RemoteOrrin:
+    def __init__(self, port: int, token: str) -> None:
+        self._port = port
+        self._token = token
+
+    def say(self, text: str) -> Reply:
+        return self._call(Reply, "POST", "say", text=text)
+
+    def status(self) -> Status:
+        return self._call(Status, "GET", "status")
+
+    def watch(self, path: Path) -> str:
+        return self._call(str, "POST", "watch", path=str(path))
+
+    def unwatch(self, path: Path) -> str:
+        return self._call(str, "POST", "unwatch", path=str(path))
+
+    def notices(self, *, held: bool = False) -> list[Notice]:
+        return self._call(list[Notice], "GET", f"notices?held={held}")
+
+    def rate(self, notice_id: int, *, useful: bool) -> Notice:
+        return self._call(Notice, "PUT", f"notices/{notice_id}/rating", useful=useful)
+
+    def why(self, decision: int | None = None) -> Decision:
+        return self._call(
+            Decision, "GET", "why" if decision is None else f"why?decision={decision}"
+        )
+
+    def stop(self) -> None:
+        self._call(type(None), "POST", "stop")
+
+    def _call(self, shape: type[T], method: str, route: str, **body: object) -> T:
+        # http.client, unlike urllib, never sends the token to a proxy from the environment.
+        connection = HTTPConnection("127.0.0.1", self._port, timeout=_TIMEOUT)
+        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}
+        try:
+            connection.request(method, f"/api/{route}", json.dumps(body) if body else None, headers)
+            response = connection.getresponse()
+            data = response.read()
+        except (OSError, HTTPException) as error:
+            raise OrrinError(f"the daemon did not answer: {error}") from None
+        finally:
+            connection.close()
+        if response.status == 200:
+            return codec.load(shape, data)
+        if response.getheader("Content-Type") == "application/json":
+            raise OrrinError(json.loads(data)["detail"])
+        raise OrrinError(f"the daemon failed with {response.status} {response.reason}")

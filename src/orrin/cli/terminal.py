@@ -1,0 +1,73 @@
+"""The live thought stream in a terminal."""
+
+import logging
+import threading
+from contextlib import suppress
+from datetime import datetime
+
+import typer
+
+from orrin.agent import Orrin
+from orrin.errors import StoreError
+from orrin.text.display import SIGNATURE, printable
+from orrin.values.reports import Notice, Thought
+
+_BURST = 1000
+
+
+class Terminal(logging.Handler):
+    """Prints from a thread of its own, so that a blocked pipe holds up nothing else."""
+
+    def __init__(self, agent: Orrin) -> None:
+        super().__init__()
+        self._agent = agent
+        self._last_thought = max((t.decision for t in agent.thoughts(limit=1)), default=0)
+        self._last_notice = max((notice.id for notice in agent.notices()), default=0)
+
+    def start(self) -> None:
+        threading.Thread(target=self._follow, name="terminal", daemon=True).start()
+
+    def say(self, text: str) -> None:
+        _print(self._agent.clock.now(), text)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        _print(self._agent.clock.now(), record.getMessage(), colour="red", error=True)
+
+    def _follow(self) -> None:
+        cycled = threading.Event()
+        with self._agent.listening(cycled.set):
+            while True:
+                with suppress(StoreError):  # the workers report that
+                    self._catch_up()
+                cycled.wait()
+                cycled.clear()
+
+    def _catch_up(self) -> None:
+        thoughts = self._agent.thoughts(after=self._last_thought, limit=_BURST)
+        notices = {n.decision: n for n in self._agent.notices(after=self._last_notice)}
+        for thought in thoughts:
+            self._last_thought = thought.decision
+            if notice := notices.get(thought.decision):
+                self._last_notice = notice.id
+                _print_notice(notice)
+            else:
+                _print_thought(thought)
+
+
+def _print_thought(thought: Thought) -> None:
+    _print(thought.time, thought.text, aside=f"{thought.outcome}; why {thought.decision}")
+
+
+def _print_notice(notice: Notice) -> None:
+    aside = f"orrin why {notice.decision}; orrin rate {notice.id} useful|not-useful"
+    _print(notice.time, f"NOTICE {notice.id}: {notice.text}", aside=aside, colour="yellow")
+
+
+def _print(
+    time: datetime, text: str, *, aside: str = "", colour: str | None = None, error: bool = False
+) -> None:
+    margin = typer.style(f"{time:%H:%M:%S}{SIGNATURE}", dim=True)
+    lines = [margin + typer.style(line, fg=colour) for line in printable(text).splitlines()]
+    ending = typer.style(f"  ({printable(aside)})", dim=True) if aside else ""
+    with suppress(OSError):  # a closed terminal is no reason to stop watching
+        typer.echo("\n".join(lines) + ending, err=error)

@@ -1,0 +1,1 @@
+"""The backend: the HTTP API, the thought stream and the page."""

@@ -1,0 +1,64 @@
+"""The routes under /api. Each is one call on the facade."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Query
+from fastapi.responses import StreamingResponse
+
+from orrin.agent import Orrin
+from orrin.values.decisions import Decision
+from orrin.values.reports import Notice, Reply, Status
+from orrin.web.stream import ThoughtStream
+
+Text = Annotated[str, Body(embed=True)]
+After = Annotated[int, Query(ge=0, lt=1 << 63)]
+
+
+def conversation_routes(agent: Orrin, stream: ThoughtStream) -> APIRouter:
+    router = APIRouter()
+
+    @router.post("/say")
+    def say(text: Text) -> Reply:
+        return agent.say(text)
+
+    @router.get("/notices")
+    def notices(held: bool = False, after: After = 0) -> list[Notice]:
+        return agent.notices(held=held, after=after)
+
+    @router.put("/notices/{notice}/rating")
+    def rate(notice: int, useful: Annotated[bool, Body(embed=True)]) -> Notice:
+        return agent.rate(notice, useful=useful)
+
+    @router.get("/why")
+    def why(decision: int | None = None) -> Decision:
+        return agent.why(decision)
+
+    @router.get("/thoughts")
+    def thoughts(after: After = 0) -> StreamingResponse:
+        """Server-sent events: the latest thoughts, then each new one."""
+        return StreamingResponse(stream.events(after), media_type="text/event-stream")
+
+    return router
+
+
+def control_routes(agent: Orrin, stop: Callable[[], None]) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/status")
+    def status() -> Status:
+        return agent.status()
+
+    @router.post("/watch")
+    def watch(path: Text) -> str:
+        return agent.watch(path)
+
+    @router.post("/unwatch")
+    def unwatch(path: Text) -> str:
+        return agent.unwatch(path)
+
+    @router.post("/stop")
+    def stop_daemon() -> None:
+        stop()
+
+    return router

@@ -1,0 +1,85 @@
+"""The server, on a loopback port and a thread of its own."""
+
+import secrets
+import socket
+import threading
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Annotated
+
+import uvicorn
+from fastapi import Body, FastAPI, HTTPException, Request
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from orrin.agent import Orrin
+from orrin.errors import InputError, NotFoundError, OrrinError
+from orrin.text.display import printable
+from orrin.web import api
+from orrin.web.guard import Guard
+from orrin.web.stream import ThoughtStream
+
+_STATUS: dict[type[Exception], int] = {InputError: 400, NotFoundError: 404}
+
+
+class Backend:
+    def __init__(self, agent: Orrin, listener: socket.socket, stop: Callable[[], None]) -> None:
+        self._token = agent.home.token()
+        self._launch_code: str | None = secrets.token_urlsafe(32)
+        self._stream = ThoughtStream(agent)
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        self.link = f"{address}#token={self._token}"
+        self.launch_link = f"{address}#code={self._launch_code}"
+        """For a browser's command line, which other users can read. It works once."""
+        config = uvicorn.Config(
+            Guard(self._app(agent, stop), self._token),
+            lifespan="off",
+            ws="none",
+            log_level="error",
+            proxy_headers=False,
+            server_header=False,
+        )
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(
+            target=self._server.run, args=([listener],), name="backend", daemon=True
+        )
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stream.close()
+        self._server.should_exit = True
+        self._thread.join(0.5)
+
+    def _app(self, agent: Orrin, stop: Callable[[], None]) -> FastAPI:
+        app = FastAPI(
+            title="Orrin",
+            version=version("orrin"),
+            openapi_url="/api/openapi.json",
+            docs_url=None,
+            redoc_url=None,
+        )
+        app.add_exception_handler(OrrinError, _as_response)
+        app.include_router(api.conversation_routes(agent, self._stream), prefix="/api")
+        app.include_router(api.control_routes(agent, stop), prefix="/api")
+
+        @app.get("/healthz")
+        async def health() -> JSONResponse:
+            cycling = agent.is_cycling()
+            return JSONResponse({"cycling": cycling}, 200 if cycling else 503)
+
+        @app.post("/launch")
+        async def launch(code: Annotated[str, Body(embed=True)]) -> str:
+            expected = (self._launch_code or "").encode()
+            if not (expected and secrets.compare_digest(printable(code).encode(), expected)):
+                raise HTTPException(401, "that launch code is wrong or has been used")
+            self._launch_code = None
+            return self._token
+
+        app.mount("/", StaticFiles(packages=[("orrin.web", "static")], html=True))
+        return app
+
+
+def _as_response(_request: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"detail": printable(str(error))}, _STATUS.get(type(error), 503))
