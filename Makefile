@@ -11,6 +11,7 @@ run: install
 install: .venv/.run
 
 test: .venv/.dev
+	@command -v chromium >/dev/null || $(BIN)/playwright install chromium
 	$(BIN)/pytest -q -n auto $(ARGS)
 
 lint: .venv/.dev
@@ -20,6 +21,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports --no-logo
 
 bench: .venv/.bench
+	$(BIN)/python -m benchmarks.$(NAME) $(ARGS)
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 lock:

@@ -7,19 +7,18 @@ from orrin.clock import MINUTE
 from orrin.loop.inner import Evidence, Hypothesis
 from orrin.memory.memories import Memories
 from orrin.text.display import duration, shorten
-from orrin.text.words import overlap, steady_terms, terms
+from orrin.text.words import ALARM_TERMS, overlap, steady_terms, terms
 from orrin.values import origins
 from orrin.values.functions import Moment
 from orrin.values.memories import MemoryKind
 from orrin.values.percepts import Urge
 
 JUST_BEFORE = 5 * MINUTE
-_COMMONPLACE = frozenset(terms("error warn warning fail failure log info new time"))
 
 
 def user_mentioned_it(moment: Moment) -> Iterator[Hypothesis]:
     def gather() -> Iterator[Evidence]:
-        subject = set(steady_terms(moment.subject.content)) - _COMMONPLACE
+        subject = set(steady_terms(moment.subject.content)) - ALARM_TERMS
         for memory in moment.memories:
             shared = subject.intersection(terms(memory.text))
             if memory.kind is MemoryKind.TOLD and len(shared) >= 2:

@@ -3,7 +3,7 @@
 from math import sqrt
 
 from orrin.selection.learner import Context
-from orrin.text.words import steady_terms
+from orrin.text.words import ALARM_TERMS, steady_terms
 from orrin.values.workspace import Candidate
 
 # Shares of the similarity between two moments.
@@ -17,7 +17,7 @@ def context_of(focus: Candidate | None) -> Context:
     """A lesson carries mostly by wording, a little by source, and never across kinds."""
     if focus is None:
         return Context.of({"nothing": 1})
-    words = steady_terms(focus.content)[:_MOST_WORDS]
+    words = [w for w in steady_terms(focus.content) if w not in ALARM_TERMS][:_MOST_WORDS]
     features = {f"{focus.kind}/{word}": sqrt(_WORDS / len(words)) for word in words}
     features[focus.kind] = sqrt(_KIND)
     features[source_of(focus)] = sqrt(_SOURCE)

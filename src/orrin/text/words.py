@@ -51,3 +51,7 @@ def overlap(one: Set[object], other: Set[object]) -> float:
     """Jaccard similarity."""
     shared = len(one & other)
     return shared / (len(one) + len(other) - shared) if shared else 0.0
+
+
+ALARM_TERMS = frozenset(terms("error err warn fatal critical exception fail failure cannot unable"))
+"""They say that something is wrong, but not what, so sharing them makes no two events alike."""

@@ -39,7 +39,7 @@ _STATED_LEVEL = re.compile(
 )
 _TROUBLE = re.compile(
     r"""(?ix)(?<!\b0\ )(?<!\bno\ )(?<![/.=-])\b
-    (?:\w{0,40}(?:error|exception)|fail(?:ed|ure)|fatal|panic|segfault|traceback|out\ of\ memory)
+    (?:[\w.]{0,80}(?:error|exception)|fail(?:ed|ure)|fatal|panic|segfault|traceback|out\ of\ memory)
     \b(?![/=]|:\ 0\b)"""
 )
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")

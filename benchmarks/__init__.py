@@ -1,0 +1,1 @@
+"""Measurements of the shipped paths with default settings. docs/benchmarks.md has the results."""

@@ -1,0 +1,97 @@
+import apsw
+import pytest
+
+from orrin import NotFoundError
+from orrin.selection.experience import LearnedValues
+from support.fakes import nonsense
+
+UNWANTED = "ERROR thumbnail cache miss for {}"
+
+
+def mute(world):
+    (notice,) = world.logs(UNWANTED.format("avatars"))
+    world.agent.rate(notice.id, useful=False)
+    return notice
+
+
+def test_a_rating_changes_what_happens_next_time(make_world):
+    unrated, rated = make_world(), make_world()
+    unrated.logs(UNWANTED.format("avatars"))
+    mute(rated)
+    rated.restart()
+    assert unrated.logs(UNWANTED.format("banners"))
+    assert not rated.logs(UNWANTED.format("banners"))
+    assert "banners" in rated.held()[0]
+
+
+def test_a_rating_leaves_unlike_errors_alone(world):
+    mute(world)
+    assert world.logs("ERROR database connection refused")
+
+
+def test_three_ratings_silence_a_log_but_not_its_neighbour(world):
+    for number in range(3):
+        for notice in world.logs(f"ERROR {nonsense(number)}"):
+            world.agent.rate(notice.id, useful=False)
+        world.run(hours=1)
+    assert not world.logs(f"ERROR {nonsense(3)}")
+    assert world.logs(f"ERROR {nonsense(4)}", to=world.notes / "other.log")
+
+
+def test_a_held_notice_rated_useful_is_told_next_time(world):
+    assert not world.logs("WARN certificate expires soon for shop")
+    world.agent.rate(world.agent.notices(held=True)[0].id, useful=True)
+    assert world.logs("WARN certificate expires soon for mail")
+
+
+def test_a_changed_rating_replaces_the_first(world):
+    notice = mute(world)
+    world.agent.rate(notice.id, useful=True)
+    assert [credit.amount for credit in world.agent.why(notice.decision).credits] == [1.0]
+    assert world.logs(UNWANTED.format("banners"))
+
+
+def test_unrated_errors_keep_arriving(world):
+    for number in range(60):
+        assert world.logs(f"ERROR {nonsense(number)}")
+        world.run(minutes=10)
+
+
+@pytest.mark.parametrize("replays", [True, False])
+def test_idle_replay_keeps_a_rating_from_being_crowded_out(world, monkeypatch, replays):
+    if not replays:
+        monkeypatch.setattr(LearnedValues, "replay", lambda _: None)
+    mute(world)
+    for number in range(135):
+        world.logs(f"ERROR {nonsense(number)}")
+        world.run(minutes=6)
+    assert bool(world.logs(UNWANTED.format("banners"))) is not replays
+
+
+def test_a_memory_used_in_an_answer_pays_the_decision_that_stored_it_once(world):
+    stored = world.agent.say("My locker is number 12").decision
+    first, again = (world.agent.say("What is my locker number?") for _ in range(2))
+    assert [credit.amount for credit in world.agent.why(stored).credits] == [0.3]
+    assert world.agent.why(first.decision).reward > 0
+    assert world.agent.why(again.decision).reward == 0
+
+
+@pytest.mark.parametrize("statement", ["UPDATE ledger SET paid = 9", "DELETE FROM ledger"])
+def test_the_ledger_is_append_only(world, statement):
+    world.logs("ERROR disk on fire")
+    with pytest.raises(apsw.ConstraintError, match="append-only"):
+        world.services.store.write(statement)
+
+
+def test_why_shows_the_whole_decision(world):
+    text = str(world.agent.why(mute(world).decision))
+    for part in ("won", "thumbnail", "ignited by", "notify", "hold", "learned value", "not useful"):
+        assert part in text
+
+
+@pytest.mark.parametrize("number", [0, 999, 1 << 70])
+def test_an_unknown_id_is_named(world, number):
+    with pytest.raises(NotFoundError, match=f"no notice {number}"):
+        world.agent.rate(number, useful=True)
+    with pytest.raises(NotFoundError, match=f"no decision {number}"):
+        world.agent.why(number)

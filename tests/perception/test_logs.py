@@ -1,0 +1,109 @@
+import shutil
+
+import pytest
+
+from support.fakes import nonsense
+
+
+def test_a_new_error_is_one_notice_and_a_thousand_repeats_bring_no_more(world):
+    line = "ERROR request {0} for user {1} failed after {0} ms at /srv/{1}/x"
+    (notice,) = world.logs(line.format(0, "ada"))
+    assert notice.text.startswith("New error in app.log: ")
+    assert notice.time == world.clock.now()
+    for batch in range(10):
+        world.logs(*(line.format(n, nonsense(n, 1)) for n in range(batch * 100, batch * 100 + 100)))
+        world.restart(hours=1)
+    assert (world.agent.notices(), world.held()) == ([notice], [])
+
+
+def test_what_a_log_already_holds_is_learned_as_normal(world, tmp_path):
+    log = tmp_path / "old.log"
+    world.append(*(f"ERROR {nonsense(number)}" for number in range(500)), to=log)
+    world.agent.watch(log)
+    (notice,) = world.logs(f"ERROR {nonsense(7)}", "ERROR disk on fire", to=log)
+    assert "disk on fire" in notice.text
+    assert nonsense(7) not in notice.text
+
+
+def test_routine_lines_bring_no_notice(world):
+    assert not world.logs("INFO started", "WARN slow query", "INFO retry after error", "0 errors")
+
+
+def test_a_half_written_line_waits_for_its_end(world):
+    world.log.write_text("ERROR disk on")
+    world.run(minutes=5)
+    world.restart()
+    with world.log.open("a") as file:
+        file.write(" fire\n")
+    world.agent.settle()
+    assert world.told() == ["New error in app.log: ERROR disk on fire"]
+
+
+def rename(log):
+    log.rename(log.with_suffix(".log.1"))
+
+
+def copy_and_truncate(log):
+    shutil.copy(log, log.with_suffix(".log.1"))
+    log.write_text("")
+
+
+@pytest.mark.parametrize("rotate", [rename, copy_and_truncate])
+@pytest.mark.parametrize("in_folder", [False, True])
+@pytest.mark.parametrize("looks_in_between", [False, True])
+def test_rotation_loses_and_repeats_nothing(world, rotate, in_folder, looks_in_between):
+    log = world.notes / "web.log" if in_folder else world.log
+    world.logs("ERROR first problem", to=log)
+    world.append("ERROR just before rotation", to=log)
+    rotate(log)
+    if looks_in_between:
+        world.agent.settle()
+    world.logs(*["INFO filler"] * 20, "ERROR right after that", to=log)
+    told = "\n".join(world.told())
+    assert [told.count(part) for part in ("first", "before", "after", "Cannot")] == [1, 1, 1, 0]
+
+
+def test_a_writer_that_stays_with_the_rotated_file_is_followed(world):
+    world.logs("INFO started")
+    rename(world.log)
+    world.logs("INFO reopened")
+    assert world.logs("ERROR a late word", to=world.log.with_suffix(".log.1"))
+
+
+def test_a_log_truncated_and_regrown_is_read_from_its_start(world):
+    world.logs("INFO a line")
+    world.log.write_text("ERROR disk on fire\n" + "INFO filler\n" * 20)
+    assert world.logs()
+
+
+def test_the_next_days_log_knows_the_last_days_errors(world):
+    assert world.logs("ERROR disk on fire", to=world.notes / "web-2027-03-01.log")
+    assert not world.logs("ERROR disk on fire", to=world.notes / "web-2027-03-02.log")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Mar  1 09:00:00 box app[12]: write failed on the spool",
+        "[Mon Mar 01 09:00:00 2027] [core:error] [pid 12] no room on the spool",
+        '{"time": 12, "level": "error", "msg": "no room on the spool"}',
+        '{"level": 50, "msg": "no room on the spool"}',
+        'ts=12 level=error msg="no room on the spool"',
+        "\x1b[31mERROR\x1b[0m no room on the spool",
+        "java.io.IOException: no room on the spool",
+    ],
+)
+def test_errors_are_recognised_in_common_formats(world, line):
+    world.log.write_text(line + "\n")
+    (notice,) = world.logs()
+    assert "on the spool" in notice.text
+    assert "\x1b" not in notice.text
+
+
+def test_a_stack_trace_is_one_event(world):
+    trace = (
+        'ERROR job crashed\nTraceback (most recent call last):\n  File "a.py", line 3\n    f()\n'
+    )
+    (notice,) = world.logs(trace + "KeyError: 'id'")
+    assert notice.text.endswith("ERROR job crashed — KeyError: 'id'")
+    assert world.logs(trace + "OSError: no room")
