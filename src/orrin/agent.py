@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager
 from datetime import datetime, timedelta
 from pathlib import Path
-from random import Random
 from typing import Self
 
 from orrin.clock import Clock, SystemClock, VirtualClock
@@ -16,12 +15,7 @@ from orrin.functions.reporting import Notify
 from orrin.home import Home
 from orrin.memory.memories import Draft
 from orrin.perception.host.probe import Probe, SystemProbe
-from orrin.runtime import builtins, wiring
-from orrin.runtime.schema import SCHEMA
-from orrin.runtime.services import Services
-from orrin.runtime.stepping import SteppingDriver
-from orrin.runtime.supervisor import Supervisor
-from orrin.store import Store
+from orrin.runtime.engine import Engine
 from orrin.text.display import printable
 from orrin.text.secrets import mask_secrets
 from orrin.values import origins, percepts
@@ -57,19 +51,8 @@ class Orrin:
         self.clock = clock or SystemClock(self.settings.zone)
         if probe is None and not isinstance(self.clock, VirtualClock):
             probe = SystemProbe()
-        with ExitStack() as stack:
-            self.home.claim()
-            stack.callback(self.home.release)
-            store = Store(self.home.database, SCHEMA)
-            stack.callback(store.close)
-            self._services = services = Services(self.home, store, self.clock, self.settings, probe)
-            self._registry = builtins.registry(services)
-            self._slots = wiring.slots(services, self._registry, Random(seed))
-            self._slots["loop"].worker()
-            self._driver: SteppingDriver | Supervisor
-            self._driver = SteppingDriver(self._slots, self.clock, services.look_around)
-            stack.callback(lambda: self._driver.stop())
-            self._closing = stack.pop_all()
+        self._engine = Engine(self.home, self.clock, self.settings, probe, seed)
+        self._core, self._services = self._engine.core, self._engine.services
 
     def __enter__(self) -> Self:
         return self
@@ -78,47 +61,46 @@ class Orrin:
         self.close()
 
     def close(self) -> None:
-        self._closing.close()
+        self._engine.close()
 
     def start(self, restart: Callable[[], None]) -> None:
         """Run in the background. `restart` is called if nothing short of a new process will do."""
-        self._driver = Supervisor(self._slots, self._services, restart)
-        self._driver.start()
+        self._engine.start(restart)
 
     def is_cycling(self) -> bool:
-        return isinstance(self._driver, Supervisor) and self._driver.is_cycling()
+        return self._engine.is_cycling()
 
     def run_for(self, delta: timedelta) -> None:
-        self._driver.run_for(delta.total_seconds())
+        self._engine.driver.run_for(delta.total_seconds())
 
     def settle(self) -> None:
         """Check the watched paths, and run until no work is pending."""
-        self._driver.settle()
+        self._engine.driver.settle()
 
     def listening(self, listener: Callable[[], None]) -> AbstractContextManager[None]:
         """Within the block, call `listener` from the loop's thread after each cycle."""
-        return self._services.telemetry.listening(listener)
+        return self._core.telemetry.listening(listener)
 
     def register(self, function: Function) -> None:
         """Add a function for the bandit to choose from."""
-        self._registry.register(function)
+        self._engine.registry.register(function)
 
     def watch(self, path: StrPath) -> str:
         """Watch a folder or file from now on, across restarts. Returns its full path."""
-        return self._services.watches.add(Path(path))
+        return self._services.folders.watches.add(Path(path))
 
     def unwatch(self, path: StrPath) -> str:
         """Stop watching a path, and drop what was read from its documents."""
-        return self._services.watches.remove(Path(path))
+        return self._services.folders.watches.remove(Path(path))
 
     def say(self, text: str) -> Reply:
         """The message is committed before it is answered, and is answered even after a crash."""
-        services = self._services
-        message = services.inbox.post(percepts.message(_accepted(text), self.clock.time()))
-        self._driver.cycle_until(lambda: services.replies.to(message) is not None)
-        reply = services.replies.to(message)
+        core = self._core
+        message = core.inbox.post(percepts.message(_accepted(text), self.clock.time()))
+        self._engine.driver.cycle_until(lambda: core.replies.to(message) is not None)
+        reply = core.replies.to(message)
         assert reply is not None
-        return Reply(reply.text, reply.decision, services.memories.get(reply.sources))
+        return Reply(reply.text, reply.decision, self._services.memory.memories.get(reply.sources))
 
     def remember(
         self,
@@ -129,7 +111,7 @@ class Orrin:
         thread: str | None = None,
     ) -> int:
         """Store a memory, and return its id. `thread` groups consecutive turns."""
-        return self._services.memories.add(
+        return self._services.memory.memories.add(
             Draft(
                 text=_accepted(text),
                 origin=origins.USER,
@@ -142,54 +124,54 @@ class Orrin:
 
     def recall(self, query: str, k: int = 10) -> list[Memory]:
         """At most `k` memories, best first. Looking changes nothing."""
-        return self._services.memories.search(printable(query), max(k, 0))
+        return self._services.memory.memories.search(printable(query), max(k, 0))
 
     def notices(self, *, held: bool = False, after: int = 0) -> list[Notice]:
         """Those that interrupted the user, or else those held back; oldest first."""
-        return self._services.notices.all(held=held, after=after)
+        return self._core.notices.all(held=held, after=after)
 
     def rate(self, notice_id: int, *, useful: bool) -> Notice:
         """Say whether a notice was worth an interruption, or a held one would have been."""
-        services = self._services
-        with services.store.transaction():
-            notice = services.notices.rate(notice_id, useful=useful)
+        core = self._core
+        with core.store.transaction():
+            notice = core.notices.rate(notice_id, useful=useful)
             amount, verdict = (
                 (standard.USEFUL, "useful") if useful else (standard.NOT_USEFUL, "not useful")
             )
             reason = f"you rated notice {notice.id} {verdict}"
-            services.decisions.credit(Credit(notice.decision, amount, reason, Notify.spec.name))
-        self._driver.cycle_until(lambda: not services.decisions.has_credit_due())
+            core.decisions.credit(Credit(notice.decision, amount, reason, Notify.spec.name))
+        self._engine.driver.cycle_until(lambda: not core.decisions.has_credit_due())
         return notice
 
     def why(self, decision: int | None = None) -> Decision:
         """A stored decision; by default, the one behind the last notice or reply."""
-        decisions = self._services.decisions
+        decisions = self._core.decisions
         return decisions.latest() if decision is None else decisions.get(decision)
 
     def thoughts(self, *, after: int = 0, limit: int = 100) -> list[Thought]:
         """The workspace's latest winners, oldest first. `after` is a decision's id."""
-        return self._services.decisions.thoughts(after, limit)
+        return self._core.decisions.thoughts(after, limit)
 
     def status(self) -> Status:
-        services = self._services
-        beat = services.telemetry.heartbeat
+        core = self._core
+        beat = core.telemetry.heartbeat
         return Status(
             running=self.is_cycling(),
             cycles=beat.tally.cycles,
             ignitions=beat.tally.ignitions,
-            memories=len(services.memories),
+            memories=len(self._services.memory.memories),
             llm_calls=beat.tally.llm_calls,
-            notices=services.notices.count(held=False),
-            held=services.notices.count(held=True),
-            waiting=len(services.inbox),
-            unread=len(services.library),
+            notices=core.notices.count(held=False),
+            held=core.notices.count(held=True),
+            waiting=len(core.inbox),
+            unread=len(self._services.memory.library),
             closed_seconds=beat.tally.closed_seconds,
             focus=beat.focus,
-            paused=services.telemetry.host.paused,
+            paused=core.telemetry.host.paused,
             signals={str(name): round(v, 3) for name, v in beat.levels.signals.items()},
             demands={str(name): round(v, 3) for name, v in beat.levels.demands.items()},
-            watches=services.watches.report(),
-            faults=services.faults.all(),
+            watches=self._services.folders.watches.report(),
+            faults=core.faults.all(),
         )
 
 

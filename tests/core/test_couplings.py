@@ -11,7 +11,7 @@ from support.fakes import nonsense, percept
 
 def post_together(world, *percepts):
     for each in percepts:
-        world.services.inbox.post(each)
+        world.core.inbox.post(each)
     before = max((thought.decision for thought in world.agent.thoughts()), default=0)
     world.agent.settle()
     return world.agent.why(world.agent.thoughts(after=before)[0].decision)

@@ -80,7 +80,7 @@ def test_a_memory_used_in_an_answer_pays_the_decision_that_stored_it_once(world)
 def test_the_ledger_is_append_only(world, statement):
     world.logs("ERROR disk on fire")
     with pytest.raises(apsw.ConstraintError, match="append-only"):
-        world.services.store.write(statement)
+        world.core.store.write(statement)
 
 
 def test_why_shows_the_whole_decision(world):

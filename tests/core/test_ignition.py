@@ -26,7 +26,7 @@ HABITUATING = [trigger for trigger in CAUSES if trigger is not Trigger.USER_INPU
 
 @pytest.fixture
 def gate(world):
-    return Gate(GateState(), Settings(), world.services.faults)
+    return Gate(GateState(), Settings(), world.core.faults)
 
 
 @pytest.mark.parametrize("trigger", CAUSES)

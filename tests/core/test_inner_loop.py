@@ -14,7 +14,7 @@ def deliberation(world, *evidence_for_each):
         Hypothesis(f"question {n}", 1 - n / 100, lambda found=found: found)
         for n, found in enumerate(evidence_for_each)
     ]
-    loop = InnerLoop(Depths(), [lambda _: hypotheses], world.services.faults, Random(0))
+    loop = InnerLoop(Depths(), [lambda _: hypotheses], world.core.faults, Random(0))
     return lambda: loop.deliberate(Moment(time=0, decision=1, focus=FOCUS)).conclusion
 
 

@@ -63,7 +63,7 @@ def test_nothing_stays_saturated_once_its_cause_is_gone(world):
 def test_a_repeat_with_a_new_time_or_wording_pays_nothing(world, repeat, subject):
     def pay(text, subject):
         effect = Effect(EffectKind.NOTICE, text, (origins.HOST,), subject=subject)
-        return world.services.ledger.enter(effect, 1, world.clock.time())
+        return world.core.ledger.enter(effect, 1, world.clock.time())
 
     first = "2027-03-01 09:00: the backup of the photo library finished without errors"
     assert pay(first, "backup") > 0

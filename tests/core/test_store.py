@@ -84,7 +84,7 @@ def test_a_failed_transaction_undoes_only_itself(store, path):
 
 
 def test_a_full_disk_acknowledges_nothing_and_is_survived(world):
-    store = world.services.store
+    store = world.core.store
     world.agent.say("My locker is number 12")
     store.rows("PRAGMA max_page_count = 1")
     with pytest.raises(StoreError, match="full"):

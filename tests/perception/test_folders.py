@@ -124,7 +124,7 @@ def test_a_folder_that_vanishes_is_reported_once_and_not_forgotten(world):
 def test_an_empty_mount_point_is_not_a_deletion(world):
     world.write("disk/a.md", "walrus")
     world.agent.settle()
-    world.services.store.write("UPDATE files SET device = device + 1 WHERE path LIKE '%a.md'")
+    world.core.store.write("UPDATE files SET device = device + 1 WHERE path LIKE '%a.md'")
     (world.notes / "disk/a.md").unlink()
     assert sources(world, "walrus") == ["a.md"]
     assert "not mounted" in world.told()[0]

@@ -24,7 +24,7 @@ class World:
 
     def open(self):
         self.agent = Orrin(self.home, clock=self.clock, **self._options)
-        self.services = self.agent._services
+        self.core, self.services = self.agent._core, self.agent._services
 
     def restart(self, **closed_for):
         self.agent.close()
@@ -54,7 +54,7 @@ class World:
 
     def perceive(self, text="something happened", **fields):
         """Put one percept through the loop, and return the last decision on it."""
-        self.services.inbox.post(percept(text, time=self.clock.time(), **fields))
+        self.core.inbox.post(percept(text, time=self.clock.time(), **fields))
         self.agent.settle()
         return self.last_decision()
 

@@ -14,7 +14,7 @@ FAILURE = -0.3
 USEFUL = 1.0
 NOT_USEFUL = -1.0
 
-_PAY = MappingProxyType({EffectKind.REPLY: 0.3, EffectKind.NOTICE: 0.15})
+_PAY = MappingProxyType({EffectKind.REPLY: 0.3, EffectKind.NOTICE: 0.15, EffectKind.GOAL: 0.5})
 
 
 def worth(effect: Effect) -> float:

@@ -28,17 +28,18 @@ class Supervisor:
         self, slots: Mapping[str, Slot], services: Services, restart: Callable[[], None]
     ) -> None:
         self._services = services
+        self._core = services.core
         self._restart = restart
         self._stopping = threading.Event()
         self._shifts = {name: Shift(slot, self._report) for name, slot in slots.items()}
         self._progress: dict[str, tuple[int, int]] = {}
 
     def start(self) -> None:
-        if reason := self._services.home.take_restart_reason():
+        if reason := self._core.home.take_restart_reason():
             self._report(*reason.split(" ", 1))
         for shift in self._shifts.values():
             shift.start()
-        self._services.notifier.start(self._services.look_around)
+        self._services.folders.notifier.start(self._services.look_around)
         threading.Thread(target=self._supervise, name="supervisor", daemon=True).start()
 
     def is_cycling(self) -> bool:
@@ -48,7 +49,7 @@ class Supervisor:
 
     def cycle_until(self, done: Callable[[], bool]) -> None:
         cycled, deadline = threading.Event(), time.monotonic() + PATIENCE
-        with self._services.telemetry.listening(cycled.set):
+        with self._core.telemetry.listening(cycled.set):
             while not done():
                 if not cycled.wait(deadline - time.monotonic()):
                     raise OrrinError("that is stored, but the loop has not got to it yet")
@@ -70,21 +71,21 @@ class Supervisor:
         deadline = time.monotonic() + _STOP_WITHIN
         for shift in self._shifts.values():
             shift.end()
-        self._services.notifier.stop()
+        self._services.folders.notifier.stop()
         for shift in reversed(self._shifts.values()):
             shift.join(max(deadline - time.monotonic(), 0))
         for shift in self._shifts.values():
-            if not (shift.is_alive() or self._services.store.holder):
+            if not (shift.is_alive() or self._core.store.holder):
                 shift.slot.close()
 
     def _supervise(self) -> None:
-        limit = self._services.settings.stuck_after
+        limit = self._core.settings.stuck_after
         while not self._stopping.wait(limit / CHECKS):
             stuck = [shift for shift in self._shifts.values() if self._is_stuck(shift)]
             reason = f"stuck for {duration(limit)}"
-            holder = self._services.store.holder
+            holder = self._core.store.holder
             if holder is not None and holder in stuck:
-                self._services.home.leave_restart_reason(f"{holder.name} {reason}")
+                self._core.home.leave_restart_reason(f"{holder.name} {reason}")
                 self._restart()
                 return
             for shift in stuck:
@@ -98,23 +99,23 @@ class Supervisor:
 
     def _replace(self, shift: Shift, reason: str) -> None:
         shift.end()
-        self._services.store.fence(shift)
+        self._core.store.fence(shift)
         shift.slot.discard()
         del self._progress[shift.name]
         self._shifts[shift.name] = Shift(shift.slot, self._report, took_over_because=reason)
         self._shifts[shift.name].start()
 
     def _report(self, worker: str, problem: str) -> None:
-        services = self._services
-        with services.store.transaction():
-            if services.faults.record(f"worker {worker}", problem):
-                services.inbox.post(
+        core = self._core
+        with core.store.transaction():
+            if core.faults.record(f"worker {worker}", problem):
+                core.inbox.post(
                     Percept(
                         kind="trouble.worker",
                         text=f"Orrin's {worker} worker was restarted: {problem}",
                         origin=origins.ORRIN,
                         theme=f"trouble.worker:{worker}",
-                        time=services.clock.time(),
+                        time=core.clock.time(),
                         intensity=0.8,
                         duty=Duty.ALERT,
                     )

@@ -1,6 +1,5 @@
-"""Builds each worker from the store. It is called at the start, and again after a fault."""
+"""Builds the loop from the store. It is called at the start, and again after a fault."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
@@ -18,83 +17,19 @@ from orrin.loop.prepare import Preparer
 from orrin.loop.recall import Recaller
 from orrin.loop.reward import Rewarder
 from orrin.loop.telemetry import Heartbeat, Tally
-from orrin.memory.daemon import MemoryDaemon
-from orrin.perception.files.sensor import FolderSensor
-from orrin.perception.host.sensor import HostSensor
-from orrin.perception.logs.sensor import LogSensor
 from orrin.regulation.regulator import Regulator, RegulatorState
-from orrin.runtime import builtins
 from orrin.runtime.services import Services
-from orrin.runtime.slots import Slot
 from orrin.selection.experience import LearnedValues
 from orrin.selection.registry import Registry
 from orrin.selection.selector import Selector, SelectorState
 from orrin.store import Checkpoints
-from orrin.worker import Worker
 
 _RATINGS_AUDITED = 20
 
 
-def slots(s: Services, registry: Registry, random: Random) -> dict[str, Slot]:
-    """In the order that the virtual-clock driver steps them: sensors first, the loop last."""
-    builders: dict[str, Callable[[], Worker]] = {}
-    if probe := s.probe:
-        builders["host"] = lambda: HostSensor(
-            store=s.store,
-            clock=s.clock,
-            probe=probe,
-            post=s.inbox.post,
-            publish=s.telemetry.publish_host,
-        )
-    builders |= {
-        "folders": lambda: _folder_sensor(s),
-        "logs": lambda: _log_sensor(s),
-        "memory": lambda: _memory_daemon(s),
-        "jobs": lambda: s.jobs,
-        "loop": lambda: _loop(s, registry, random),
-    }
-    return {name: Slot(name, s.bells[name], build) for name, build in builders.items()}
-
-
-def _folder_sensor(s: Services) -> FolderSensor:
-    return FolderSensor(
-        store=s.store,
-        clock=s.clock,
-        faults=s.faults,
-        watches=s.watches,
-        troubles=s.troubles,
-        hints=s.file_hints,
-        post=s.inbox.post,
-        subscribe=s.notifier.subscribe,
-    )
-
-
-def _log_sensor(s: Services) -> LogSensor:
-    return LogSensor(
-        store=s.store,
-        clock=s.clock,
-        faults=s.faults,
-        shelf=s.logs,
-        troubles=s.troubles,
-        hints=s.log_hints,
-        post=s.inbox.post,
-    )
-
-
-def _memory_daemon(s: Services) -> MemoryDaemon:
-    return MemoryDaemon(
-        store=s.store,
-        clock=s.clock,
-        library=s.library,
-        memories=s.memories,
-        post=s.inbox.post,
-        report_trouble=s.troubles.update,
-        is_paused=lambda: bool(s.telemetry.host.paused),
-    )
-
-
-def _loop(s: Services, registry: Registry, random: Random) -> Loop:
-    checkpoints = Checkpoints(s.store)
+def build_loop(services: Services, registry: Registry, random: Random) -> Loop:
+    core, parts, memories = services.core, services.parts, services.memory.memories
+    checkpoints = Checkpoints(core.store)
     tally = checkpoints.restore("tally", Tally)
     regulator = Regulator(checkpoints.restore("regulator", RegulatorState))
     workspace = Workspace(checkpoints.restore("workspace", WorkspaceState))
@@ -102,44 +37,46 @@ def _loop(s: Services, registry: Registry, random: Random) -> Loop:
     selector = Selector(
         checkpoints.restore("selector", SelectorState),
         registry=registry,
-        values=LearnedValues(s.store),
-        settings=s.settings,
-        faults=s.faults,
+        values=LearnedValues(core.store),
+        settings=core.settings,
+        faults=core.faults,
         random=random,
     )
     council = Council(
-        builtins.peers(),
-        commitments=lambda: builtins.commitments(s),
-        ratings=lambda: s.notices.latest_ratings(_RATINGS_AUDITED),
-        faults=s.faults,
+        [peer for part in parts for peer in part.peers()],
+        commitments=lambda: [each for part in parts for each in part.commitments()],
+        ratings=lambda: core.notices.latest_ratings(_RATINGS_AUDITED),
+        faults=core.faults,
     )
-    s.telemetry.heartbeat = Heartbeat(replace(tally), regulator.levels())
+    core.telemetry.heartbeat = Heartbeat(replace(tally), regulator.levels())
     return Loop(
-        store=s.store,
-        perceiver=Perceiver(tally, s.inbox, s.clock, s.telemetry),
-        recaller=Recaller(s.memories),
-        preparer=Preparer(workspace, regulator, council, s.settings, s.faults),
-        gate=Gate(checkpoints.restore("gate", GateState), s.settings, s.faults),
-        inner_loop=InnerLoop(depths, builtins.explainers(s), s.faults, random),
+        store=core.store,
+        perceiver=Perceiver(tally, core.inbox, core.clock, core.telemetry),
+        recaller=Recaller(memories),
+        preparer=Preparer(workspace, regulator, council, core.settings, core.faults),
+        gate=Gate(checkpoints.restore("gate", GateState), core.settings, core.faults),
+        inner_loop=InnerLoop(
+            depths, [e for part in parts for e in part.explainers()], core.faults, random
+        ),
         selector=selector,
-        executor=Executor(s.store, s.inbox, s.clock, s.faults),
-        rewarder=Rewarder(s.ledger, s.decisions, selector, regulator, council),
-        recorder=Recorder(tally, s.store, checkpoints, s.decisions, s.clock),
+        executor=Executor(core.store, core.inbox, core.clock, core.faults),
+        rewarder=Rewarder(core.ledger, core.decisions, selector, regulator, council),
+        recorder=Recorder(tally, core.store, checkpoints, core.decisions, core.clock),
         maintainer=Maintainer(
             tally=tally,
-            store=s.store,
+            store=core.store,
             checkpoints=checkpoints,
-            telemetry=s.telemetry,
-            settings=s.settings,
-            expiring=(s.decisions, s.ledger, s.notices, s.replies, s.memories, s.logs, s.faults),
+            telemetry=core.telemetry,
+            settings=core.settings,
+            expiring=[table for part in parts for table in part.expiring()],
         ),
         idler=Idler(
             tally=tally,
-            store=s.store,
-            memories=s.memories,
+            store=core.store,
+            memories=memories,
             selector=selector,
             regulator=regulator,
-            post=s.inbox.post,
-            look_around=s.look_around,
+            post=core.inbox.post,
+            look_around=services.look_around,
         ),
     )

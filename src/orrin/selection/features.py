@@ -17,7 +17,8 @@ def context_of(focus: Candidate | None) -> Context:
     """A lesson carries mostly by wording, a little by source, and never across kinds."""
     if focus is None:
         return Context.of({"nothing": 1})
-    words = [w for w in steady_terms(focus.content) if w not in ALARM_TERMS][:_MOST_WORDS]
+    alike = " ".join(part.content for part in focus.percepts if part.kind == focus.kind)
+    words = [w for w in steady_terms(alike or focus.text) if w not in ALARM_TERMS][:_MOST_WORDS]
     features = {f"{focus.kind}/{word}": sqrt(_WORDS / len(words)) for word in words}
     features[focus.kind] = sqrt(_KIND)
     features[source_of(focus)] = sqrt(_SOURCE)

@@ -62,6 +62,9 @@ class Selector:
     def select(self, moment: Moment, broadcast: Broadcast, levels: Levels) -> Choice:
         setting = Setting(context_of(moment.focus), source_of(moment.focus))
         eligible = [each for each in self._registry if self._is_eligible(each, moment)]
+        if moment.focus and moment.focus.duty:
+            highest = max((each.spec.precedence for each in eligible), default=0)
+            eligible = [each for each in eligible if each.spec.precedence == highest]
         if not eligible or self._registry.last_resort.applies(moment):
             eligible = [self._registry.last_resort]
         self._random.shuffle(eligible)  # ties go to chance, not to the order of registration

@@ -26,6 +26,8 @@ class Spec:
     effort: Effort
     serves: Urge
     discharges: Duty | None = None
+    precedence: int = 0
+    """Of the functions that can discharge an obligation, only those with the highest compete."""
     relieves: Demand | None = None
     llm_callable_by: frozenset[str] = frozenset()
     """The callers on whose behalf it may use an LLM."""

@@ -7,6 +7,8 @@ from enum import StrEnum
 class EffectKind(StrEnum):
     REPLY = "reply"
     NOTICE = "notice"
+    GOAL = "goal"
+    """A goal's predicate was met."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,53 @@
+"""What every part stands on. All of it keeps its state in the store."""
+
+import threading
+from collections import defaultdict
+
+from orrin import faults
+from orrin.clock import Clock
+from orrin.config import Settings
+from orrin.effects import ledger, notices, replies
+from orrin.home import Home
+from orrin.loop.telemetry import Telemetry
+from orrin.perception import inbox, troubles
+from orrin.perception.host.probe import Probe
+from orrin.runtime.jobs import Jobs
+from orrin.selection import decisions, experience
+from orrin.store import Store, checkpoints
+from orrin.worker import Wake
+
+
+class Core:
+    migrations = (
+        *checkpoints.MIGRATIONS,
+        *faults.MIGRATIONS,
+        *inbox.MIGRATIONS,
+        *troubles.MIGRATIONS,
+        *decisions.MIGRATIONS,
+        *experience.MIGRATIONS,
+        *ledger.MIGRATIONS,
+        *notices.MIGRATIONS,
+        *replies.MIGRATIONS,
+    )
+
+    def __init__(
+        self, home: Home, store: Store, clock: Clock, settings: Settings, probe: Probe | None
+    ) -> None:
+        self.home = home
+        self.store = store
+        self.clock = clock
+        self.settings = settings
+        self.probe = probe
+        self.bells: dict[str, threading.Event] = defaultdict(threading.Event)
+        self.telemetry = Telemetry()
+        self.faults = faults.Faults(store, clock)
+        self.inbox = inbox.Inbox(store, self.waker("loop"))
+        self.troubles = troubles.Troubles(store, clock, self.inbox.post)
+        self.jobs = Jobs(self.inbox.post, self.faults, self.waker("jobs"))
+        self.decisions = decisions.Decisions(store, clock, self.waker("loop"))
+        self.ledger = ledger.Ledger(store)
+        self.notices = notices.Notices(store, clock)
+        self.replies = replies.Replies(store)
+
+    def waker(self, worker: str) -> Wake:
+        return self.bells[worker].set

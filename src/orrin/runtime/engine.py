@@ -1,0 +1,57 @@
+"""One open home: its lock, its store, its workers and whatever drives them."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from random import Random
+
+from orrin.clock import Clock
+from orrin.config import Settings
+from orrin.functions.resting import GiveUp
+from orrin.home import Home
+from orrin.perception.host.probe import Probe
+from orrin.runtime.core import Core
+from orrin.runtime.services import SCHEMA, Services
+from orrin.runtime.slots import Slot
+from orrin.runtime.stepping import SteppingDriver
+from orrin.runtime.supervisor import Supervisor
+from orrin.runtime.wiring import build_loop
+from orrin.selection.registry import Registry
+from orrin.store import Store
+
+
+class Engine:
+    def __init__(
+        self, home: Home, clock: Clock, settings: Settings, probe: Probe | None, seed: int | None
+    ) -> None:
+        with ExitStack() as stack:
+            home.claim()
+            stack.callback(home.release)
+            store = Store(home.database, SCHEMA)
+            stack.callback(store.close)
+            self.core = core = Core(home, store, clock, settings, probe)
+            self.services = services = Services(core)
+            self.registry = Registry(
+                (function for part in services.parts for function in part.functions()),
+                last_resort=GiveUp(core.notices, core.replies),
+            )
+            self._slots = self._make_slots(Random(seed))
+            self._slots["loop"].worker()
+            self.driver: SteppingDriver | Supervisor
+            self.driver = SteppingDriver(self._slots, clock, services.look_around)
+            stack.callback(lambda: self.driver.stop())
+            self._closing = stack.pop_all()
+
+    def start(self, restart: Callable[[], None]) -> None:
+        self.driver = Supervisor(self._slots, self.services, restart)
+        self.driver.start()
+
+    def is_cycling(self) -> bool:
+        return isinstance(self.driver, Supervisor) and self.driver.is_cycling()
+
+    def close(self) -> None:
+        self._closing.close()
+
+    def _make_slots(self, random: Random) -> dict[str, Slot]:
+        builders = {name: b for part in self.services.parts for name, b in part.workers().items()}
+        builders["loop"] = lambda: build_loop(self.services, self.registry, random)
+        return {name: Slot(name, self.core.bells[name], b) for name, b in builders.items()}
