@@ -19,6 +19,8 @@ class Duty(StrEnum):
 
     REPLY = "reply"
     ALERT = "alert"
+    PROMISE = "promise"
+    """Something the user asked to be told."""
 
 
 class Urge(StrEnum):
@@ -47,6 +49,8 @@ class Percept:
     """The words as they were read, without Orrin's phrasing."""
     entities: tuple[str, ...] = ()
     """The paths, processes or goals involved, by which percepts are bound together."""
+    subject: str = ""
+    """What it is about, such as a goal's id, for the function that handles it."""
     duty: Duty | None = None
     urge: Urge | None = None
     """Unset: it follows from the duty and the intensity."""

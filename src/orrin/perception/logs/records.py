@@ -57,6 +57,11 @@ def records(lines: Iterable[str]) -> Iterator[Record]:
         yield Record(text, level_of(text))
 
 
+def masked_lines(lines: Iterable[str]) -> list[str]:
+    plain = (_COLOUR.sub("", line).rstrip() for line in lines if SIGNATURE not in line)
+    return mask_secrets("\n".join(plain)).splitlines()
+
+
 def level_of(text: str) -> Level:
     """
     >>> [level_of(t).value for t in ("INFO retry after error", "[warn] slow", "sync failed")]

@@ -2,13 +2,14 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 
 from orrin.clock import Clock
 from orrin.faults import Faults
 from orrin.perception.hints import Hints
 from orrin.perception.logs import tail
 from orrin.perception.logs.patterns import Pattern, PatternBook
-from orrin.perception.logs.records import Level, Record, records
+from orrin.perception.logs.records import Level, Record, masked_lines, records
 from orrin.perception.logs.shelf import LogShelf, family_of
 from orrin.perception.troubles import Troubles
 from orrin.store import Store
@@ -20,6 +21,9 @@ from orrin.worker import UNTIL_WOKEN, Worker
 _INTENSITY = {Level.INFO: 0.2, Level.WARNING: 0.45, Level.ERROR: 0.85}
 _MOST_PERCEPTS = {Level.INFO: 3, Level.WARNING: 10, Level.ERROR: 50}
 """From one batch of lines. The patterns beyond these are learned all the same."""
+
+LineListener = Callable[[str, Sequence[str]], None]
+"""Is given a log's path and its new lines, masked, in the transaction that moves the cursor."""
 
 
 class LogSensor(Worker):
@@ -33,6 +37,7 @@ class LogSensor(Worker):
         troubles: Troubles,
         hints: Hints,
         post: Post,
+        listeners: Sequence[LineListener],
     ) -> None:
         self._store = store
         self._clock = clock
@@ -41,6 +46,7 @@ class LogSensor(Worker):
         self._troubles = troubles
         self._hints = hints
         self._post = post
+        self._listeners = listeners
         self._books: dict[str, PatternBook] = {}
         hints.add(shelf.paths())
 
@@ -82,9 +88,12 @@ class LogSensor(Worker):
             seen[id(pattern)] = pattern
             if pattern.count == 1 and not batch.is_history:
                 new[record.level].append(_percept(path, record, pattern, now))
+        lines = masked_lines(batch.lines) if self._listeners and not batch.is_history else []
         with self._store.transaction():
             self._shelf.save(family, seen.values(), book.forgotten)
             self._shelf.move_cursor(path, batch.cursor)
+            for listener in self._listeners if lines else ():
+                listener(path, lines)
             for level, percepts in new.items():
                 for percept in percepts[: _MOST_PERCEPTS[level]]:
                     self._post(percept)

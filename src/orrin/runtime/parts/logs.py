@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from orrin.loop.maintain import Expiring
 from orrin.perception.hints import Hints
 from orrin.perception.logs import shelf
-from orrin.perception.logs.sensor import LogSensor
+from orrin.perception.logs.sensor import LineListener, LogSensor
 from orrin.runtime.core import Core
 from orrin.runtime.parts import Builders, Part
 
@@ -17,6 +17,7 @@ class LogsPart(Part):
         self._core = core
         self._hints = Hints(core.waker("logs"))
         self.shelf = shelf.LogShelf(core.store, core.troubles, self._hints)
+        self.line_listeners: list[LineListener] = []
 
     def workers(self) -> Builders:
         return {"logs": self._sensor}
@@ -37,4 +38,5 @@ class LogsPart(Part):
             troubles=core.troubles,
             hints=self._hints,
             post=core.inbox.post,
+            listeners=self.line_listeners,
         )

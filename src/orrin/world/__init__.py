@@ -1,0 +1,1 @@
+"""What Orrin has learned about how the world behaves."""
