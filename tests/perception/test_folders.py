@@ -173,3 +173,14 @@ def test_paths_that_cannot_be_watched_are_refused(world):
             world.agent.watch(path)
     with pytest.raises(NotFoundError):
         world.agent.unwatch(world.notes / "missing")
+
+
+def test_listeners_hear_of_documents_and_logs_alike(world):
+    heard = []
+    world.services.folders.change_listeners.append(heard.append)
+    note = world.write("a.md", "walrus")
+    world.logs("INFO started")
+    assert {(change.verb, change.path) for change in heard} == {
+        ("created", str(note)),
+        ("changed", str(world.log)),
+    }

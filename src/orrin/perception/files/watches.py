@@ -31,7 +31,7 @@ MIGRATIONS = (
 )
 
 Reader = Callable[[Change], None]
-"""Told of each change to a file of its role, in the transaction that records the change."""
+"""Told of a change to a file, in the transaction that records the change."""
 
 
 class Watches:
@@ -44,12 +44,14 @@ class Watches:
         troubles: Troubles,
         hints: Hints,
         readers: Mapping[rules.Role, Reader],
+        listeners: Sequence[Reader],
     ) -> None:
         self._store = store
         self._home = home
         self._troubles = troubles
         self._hints = hints
         self._readers = readers
+        self._listeners = listeners
 
     def add(self, path: Path) -> str:
         """Take stock before returning, so that whatever is written afterwards counts as new."""
@@ -114,6 +116,9 @@ class Watches:
                 if change.verb not in (Verb.DELETED, Verb.DROPPED):
                     self._store.write(upsert, change.path, root, *change.stamp, lazy=True)
                 self._readers[rules.role_of(change.path)](change)
+            for change in changes:
+                for listener in self._listeners:
+                    listener(change)
 
     def _checked(self, path: Path) -> str:
         given = os.path.expanduser(path)
