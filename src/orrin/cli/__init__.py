@@ -5,8 +5,11 @@ import sys
 import typer
 
 from orrin.cli.commands import app
+from orrin.cli.replay import replay
 from orrin.errors import OrrinError
 from orrin.text.display import printable
+
+app.command()(replay)
 
 
 def main() -> None:

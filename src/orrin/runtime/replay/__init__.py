@@ -1,0 +1,1 @@
+"""Runs a past log or table through the real loop, on the file's own timestamps."""
