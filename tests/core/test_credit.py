@@ -9,19 +9,19 @@ UNWANTED = "ERROR thumbnail cache miss for {}"
 
 
 def mute(world):
-    (notice,) = world.logs(UNWANTED.format("avatars"))
+    (notice,) = world.logs(UNWANTED.format("images"))
     world.agent.rate(notice.id, useful=False)
     return notice
 
 
 def test_a_rating_changes_what_happens_next_time(make_world):
     unrated, rated = make_world(), make_world()
-    unrated.logs(UNWANTED.format("avatars"))
+    unrated.logs(UNWANTED.format("images"))
     mute(rated)
     rated.restart()
-    assert unrated.logs(UNWANTED.format("banners"))
-    assert not rated.logs(UNWANTED.format("banners"))
-    assert "banners" in rated.held()[0]
+    assert unrated.logs(UNWANTED.format("videos"))
+    assert not rated.logs(UNWANTED.format("videos"))
+    assert "videos" in rated.held()[0]
 
 
 def test_a_rating_leaves_unlike_errors_alone(world):
@@ -29,13 +29,12 @@ def test_a_rating_leaves_unlike_errors_alone(world):
     assert world.logs("ERROR database connection refused")
 
 
-def test_three_ratings_silence_a_log_but_not_its_neighbour(world):
-    for number in range(3):
-        for notice in world.logs(f"ERROR {nonsense(number)}"):
-            world.agent.rate(notice.id, useful=False)
+def test_no_number_of_ratings_silences_a_whole_log(world):
+    for number in range(12):
+        (notice,) = world.logs(f"shop-host shop[7]: ERROR shop.web.views: {nonsense(number)}")
+        world.agent.rate(notice.id, useful=False)
         world.run(hours=1)
-    assert not world.logs(f"ERROR {nonsense(3)}")
-    assert world.logs(f"ERROR {nonsense(4)}", to=world.notes / "other.log")
+    assert len(world.told()) == 12
 
 
 def test_a_held_notice_rated_useful_is_told_next_time(world):
@@ -48,7 +47,7 @@ def test_a_changed_rating_replaces_the_first(world):
     notice = mute(world)
     world.agent.rate(notice.id, useful=True)
     assert [credit.amount for credit in world.agent.why(notice.decision).credits] == [1.0]
-    assert world.logs(UNWANTED.format("banners"))
+    assert world.logs(UNWANTED.format("videos"))
 
 
 def test_unrated_errors_keep_arriving(world):
@@ -65,7 +64,7 @@ def test_idle_replay_keeps_a_rating_from_being_crowded_out(world, monkeypatch, r
     for number in range(135):
         world.logs(f"ERROR {nonsense(number)}")
         world.run(minutes=6)
-    assert bool(world.logs(UNWANTED.format("banners"))) is not replays
+    assert bool(world.logs(UNWANTED.format("videos"))) is not replays
 
 
 def test_a_memory_used_in_an_answer_pays_the_decision_that_stored_it_once(world):

@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orrin.perception.logs import tail
-from orrin.perception.logs.records import records
 
 
 def read_all(path, cursor):
@@ -32,8 +31,3 @@ def test_an_overlong_line_is_cut_and_the_next_is_whole(tmp_path):
     path = tmp_path / "a.log"
     path.write_bytes(b"x" * (3 * tail.CHUNK + 5) + b"\nstray \xff byte\n")
     assert read_all(path, tail.Cursor())[0] == ["x" * tail.CHUNK, "stray \ufffd byte"]
-
-
-@given(st.lists(st.text() | st.sampled_from(['{"level": []}', "{", "  at x", "KeyError: 1"])))
-def test_any_lines_make_records(lines):
-    assert len(list(records(lines))) <= len(lines)

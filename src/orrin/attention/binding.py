@@ -1,39 +1,68 @@
 """Joins fragments that share a time and an entity into situations."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from orrin.values import origins
 from orrin.values.workspace import Candidate
 
 WINDOW = 30.0
 MOST_SITUATIONS = 4
 MOST_NAMED = 5
+CROWD = 8
+"""So many events of one kind at once are taken to have one cause, whatever they name."""
+
 _CORROBORATION = 0.15
 
+IsMuted = Callable[[Candidate], bool]
 
-def bind(fragments: Sequence[Candidate]) -> list[Candidate]:
-    """The fragments stay in the competition; a situation has to beat them."""
+
+def bind(fragments: Sequence[Candidate], is_muted: IsMuted) -> list[Candidate]:
+    """The fragments stay in the competition; a situation has to beat them.
+
+    What the user does not want to hear is bound apart, so it takes nothing else down with it.
+    """
+    situations: dict[tuple[int, ...], Candidate] = {}
+    muted: dict[int, bool] = {}
+    for group in _groups(fragments):
+        muted |= {id(each): is_muted(each) for each in group if id(each) not in muted}
+        for side in (False, True):
+            parts = [each for each in group if muted[id(each)] == side]
+            near = [each for each in parts if abs(_time(each) - _time(parts[0])) <= WINDOW]
+            if len(near) > 1:
+                situation = _compose(near[0], near[1:])
+                situations[tuple(percept.id for percept in situation.percepts)] = situation
+    ranked = sorted(situations.values(), key=lambda each: (-each.intensity, -len(each.percepts)))
+    return ranked[:MOST_SITUATIONS]
+
+
+def _groups(fragments: Sequence[Candidate]) -> Iterator[list[Candidate]]:
+    """Each has its strongest fragment first."""
     by_entity: dict[str, list[Candidate]] = defaultdict(list)
+    by_kind: dict[str, list[Candidate]] = defaultdict(list)
     for fragment in sorted(fragments, key=lambda each: -each.intensity):
         if fragment.duty is None:
+            by_kind[fragment.kind].append(fragment)
             for entity in fragment.entities:
                 by_entity[entity].append(fragment)
-    situations: dict[tuple[int, ...], Candidate] = {}
-    for lead, *others in by_entity.values():
-        time = lead.percepts[0].time
-        if near := [each for each in others if abs(each.percepts[0].time - time) <= WINDOW]:
-            situation = _compose(lead, near)
-            situations[tuple(percept.id for percept in situation.percepts)] = situation
-    return sorted(situations.values(), key=lambda each: -each.intensity)[:MOST_SITUATIONS]
+    yield from (group for group in by_entity.values() if len(group) > 1)
+    yield from (group for group in by_kind.values() if len(group) >= CROWD)
+
+
+def _time(fragment: Candidate) -> float:
+    return fragment.percepts[0].time
 
 
 def _compose(lead: Candidate, others: Sequence[Candidate]) -> Candidate:
     """It is named by the parts that call for the same thing as its strongest."""
     parts = (lead, *others)
-    named = [part.text for part in parts if part.urge == lead.urge]
-    if len(named) > MOST_NAMED:
-        named[MOST_NAMED:] = [f"and {len(named) - MOST_NAMED} more"]
+    alike = [part for part in parts if part.urge == lead.urge]
+    named = [part.text for part in alike[:MOST_NAMED]]
+    if rest := alike[MOST_NAMED:]:
+        sources = {part.origin for part in alike if origins.kind(part.origin) != part.origin}
+        spread = f", in {len(sources):,} files" if len(sources) > 1 else ""
+        named.append(f"and {len(rest):,} more: {len(alike):,} at once{spread}")
     support = min(sum(other.intensity for other in others), 1.0)
     return replace(
         lead,

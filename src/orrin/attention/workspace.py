@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from orrin.attention.binding import bind
+from orrin.attention.binding import IsMuted, bind
 from orrin.clock import HOUR, MINUTE
 from orrin.traces import Traces
 from orrin.values.percepts import IMPORTANT, REPORTABLE, Duty, Percept, Urge
@@ -33,14 +33,16 @@ class WorkspaceState:
 
 
 class Workspace:
-    def __init__(self, state: WorkspaceState) -> None:
+    def __init__(self, state: WorkspaceState, is_muted: IsMuted = lambda _: False) -> None:
         self._state = state
+        self._is_muted = is_muted
 
     def compete(
         self, percepts: Sequence[Percept], proposals: Sequence[Candidate], now: float
     ) -> Broadcast:
         fragments = [_candidate(percept) for percept in percepts]
-        bids = [Bid(c, self._salience(c, now)) for c in (*bind(fragments), *fragments, *proposals)]
+        situations = bind(fragments, self._is_muted)
+        bids = [Bid(c, self._salience(c, now)) for c in (*situations, *fragments, *proposals)]
         # The sort is stable, so obligations are met in the order they arrived.
         ranked = sorted((b for b in bids if b.salience >= THRESHOLD), key=lambda b: -b.salience)
         weak = (bid.candidate.percepts for bid in bids if bid.salience < THRESHOLD)

@@ -14,7 +14,14 @@ FAILURE = -0.3
 USEFUL = 1.0
 NOT_USEFUL = -1.0
 
-_PAY = MappingProxyType({EffectKind.REPLY: 0.3, EffectKind.NOTICE: 0.15, EffectKind.GOAL: 0.5})
+_PAY = MappingProxyType(
+    {
+        EffectKind.REPLY: 0.3,
+        EffectKind.NOTICE: 0.15,
+        EffectKind.GOAL: 0.5,
+        EffectKind.PREDICTION: 0.3,
+    }
+)
 
 
 def worth(effect: Effect) -> float:

@@ -3,22 +3,27 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from orrin.clock import MINUTE
+from orrin.attention.binding import MOST_NAMED
+from orrin.clock import MINUTE, Clock
 from orrin.loop.inner import Evidence, Hypothesis
 from orrin.memory.memories import Memories
-from orrin.text.display import duration, shorten
-from orrin.text.words import ALARM_TERMS, overlap, steady_terms, terms
+from orrin.perception.logs.records import announces_a_change
+from orrin.text.display import count, duration, shorten
+from orrin.text.words import ALARM_TERMS, steady_terms, terms
 from orrin.values import origins
 from orrin.values.functions import Moment
 from orrin.values.memories import MemoryKind
 from orrin.values.percepts import Urge
+from orrin.world.precedents import Precedents
+from orrin.world.rules.model import CausalModel
 
 JUST_BEFORE = 5 * MINUTE
 
 
 def user_mentioned_it(moment: Moment) -> Iterator[Hypothesis]:
     def gather() -> Iterator[Evidence]:
-        subject = set(steady_terms(moment.subject.content)) - ALARM_TERMS
+        about = " ".join(each.gist or each.content for each in moment.percepts[:MOST_NAMED])
+        subject = set(steady_terms(about or moment.subject.text)) - ALARM_TERMS
         for memory in moment.memories:
             shared = subject.intersection(terms(memory.text))
             if memory.kind is MemoryKind.TOLD and len(shared) >= 2:
@@ -28,33 +33,66 @@ def user_mentioned_it(moment: Moment) -> Iterator[Hypothesis]:
     yield Hypothesis("has the user spoken of this?", 0.95, gather)
 
 
-def seen_before(moment: Moment) -> Iterator[Hypothesis]:
-    def gather() -> Iterator[Evidence]:
-        subject = set(steady_terms(moment.subject.content))
-        for memory in moment.memories:
-            likeness = overlap(subject, set(steady_terms(memory.text)))
-            if memory.kind is MemoryKind.OBSERVATION and likeness >= 0.8:
-                claim = f"Much the same was seen on {memory.time:%Y-%m-%d at %H:%M}"
-                yield Evidence(claim, memory.origin, 0.5 * likeness, Urge.KEEP)
+@dataclass(frozen=True)
+class HappenedBefore:
+    precedents: Precedents
+    clock: Clock
 
-    yield Hypothesis("has this happened before?", 0.8, gather)
+    def __call__(self, moment: Moment) -> Iterator[Hypothesis]:
+        def gather() -> Iterator[Evidence]:
+            precedent = self.precedents.of(moment.percepts[0])
+            if precedent is None:
+                return
+            when = f"{self.clock.local(precedent.time):%Y-%m-%d at %H:%M}"
+            if precedent.useful is None:
+                claim = f"This has come up {count(precedent.times, 'time')} before, last on {when}"
+                yield Evidence(claim, precedent.origin, 0.5)
+                return
+            what = "This" if precedent.times else "Much the same"
+            verdict = "useful" if precedent.useful else "not useful"
+            claim = f"{what} came up on {when}, and you rated it {verdict}"
+            favours = Urge.INTERRUPT if precedent.useful else Urge.KEEP
+            yield Evidence(claim, origins.USER, 0.9, favours)
+
+        if moment.percepts:
+            yield Hypothesis("has this happened before, and what was said then?", 0.8, gather)
 
 
 @dataclass(frozen=True)
 class FollowsAChange:
+    """A file that the event names is a suspect. Any other change is only worth a mention."""
+
     memories: Memories
 
     def __call__(self, moment: Moment) -> Iterator[Hypothesis]:
         def gather() -> Iterator[Evidence]:
-            time = moment.percepts[0].time
+            time, focus = moment.percepts[0].time, moment.subject
             for memory in self.memories.observed_between(time - JUST_BEFORE, time, limit=20):
-                named = origins.label(memory.origin) in moment.subject.content
-                if origins.kind(memory.origin) == "file" and named:
-                    claim = f"{duration(time - memory.time.timestamp())} earlier, {memory.text}"
-                    yield Evidence(claim, memory.origin, 1.0, Urge.INTERRUPT)
+                lead = time - memory.time.timestamp()
+                earlier = f"{duration(lead)} earlier" if lead >= 1 else "Just before"
+                kind, name = origins.kind(memory.origin), origins.label(memory.origin)
+                if kind == "file" and name != origins.label(focus.origin):
+                    named = name in focus.content
+                    strength, favours = (1.0, Urge.INTERRUPT) if named else (0.6, None)
+                    yield Evidence(f"{earlier}, {memory.text}", memory.origin, strength, favours)
+                elif kind == "log" and announces_a_change(memory.text):
+                    claim = f"{earlier}, {name} said: {shorten(memory.text, 160)}"
+                    yield Evidence(claim, memory.origin, 0.7)
 
-        if origins.kind(moment.subject.origin) == "log":
-            yield Hypothesis("did a file that it names change just before?", 0.9, gather)
+        if moment.percepts and origins.is_evidence(moment.subject.origin):
+            yield Hypothesis("what changed just before?", 0.9, gather)
+
+
+@dataclass(frozen=True)
+class FollowsItsCause:
+    causes: CausalModel
+
+    def __call__(self, moment: Moment) -> Iterator[Hypothesis]:
+        found = self.causes.explain(moment.percepts[0]) if moment.percepts else ()
+        if evidence := [Evidence(*each) for each in found]:
+            yield Hypothesis(
+                "does it usually follow something that just came?", 0.9, lambda: evidence
+            )
 
 
 def host_under_strain(moment: Moment) -> Iterator[Hypothesis]:

@@ -36,7 +36,7 @@ class Maintainer:
     def maintain(self, scene: Scene, broadcast: Broadcast, levels: Levels) -> float:
         tally, focus = self.tally, broadcast.focus
         dealt_with = len(broadcast.faded) + (len(focus.percepts) if focus else 0)
-        backlog = len(scene.percepts) > dealt_with or len(scene.percepts) == BUDGET
+        backlog = len(scene.percepts) > dealt_with or len(scene.percepts) >= BUDGET
         pause = cadence.pause(scene.quiet_for, scene.host.capacity, self.settings)
         tally.pause = 0.0 if backlog else pause
         self.telemetry.beat(Heartbeat(replace(tally), levels, focus.text if focus else ""))

@@ -1,5 +1,7 @@
 """Stage 3: subsystems propose, and one candidate wins."""
 
+from collections.abc import Callable
+
 from orrin.attention.workspace import Workspace
 from orrin.config import Settings
 from orrin.faults import Faults
@@ -16,17 +18,22 @@ class Preparer:
         workspace: Workspace,
         regulator: Regulator,
         council: Council,
+        witness: Callable[[Scene], None],
         settings: Settings,
         faults: Faults,
     ) -> None:
         self._workspace = workspace
         self._regulator = regulator
         self._council = council
+        self._witness = witness
         self._settings = settings
         self._faults = faults
         self.last_focus: Candidate | None = None
 
     def prepare(self, scene: Scene) -> tuple[Broadcast, Levels]:
+        if scene.arrivals or scene.closed:
+            with self._faults.boundary("causal model"):
+                self._witness(scene)
         levels = self._regulator.update(scene.elapsed, scene.arrivals, scene.host)
         proposed = [*proposals(levels), *self._council.proposals(scene, levels)]
         broadcast = self._workspace.compete(scene.percepts, proposed, scene.time)

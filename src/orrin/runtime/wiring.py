@@ -32,7 +32,6 @@ def build_loop(services: Services, registry: Registry, random: Random) -> Loop:
     checkpoints = Checkpoints(core.store)
     tally = checkpoints.restore("tally", Tally)
     regulator = Regulator(checkpoints.restore("regulator", RegulatorState))
-    workspace = Workspace(checkpoints.restore("workspace", WorkspaceState))
     depths = checkpoints.restore("depths", Depths)
     selector = Selector(
         checkpoints.restore("selector", SelectorState),
@@ -42,6 +41,7 @@ def build_loop(services: Services, registry: Registry, random: Random) -> Loop:
         faults=core.faults,
         random=random,
     )
+    workspace = Workspace(checkpoints.restore("workspace", WorkspaceState), selector.is_muted)
     council = Council(
         [peer for part in parts for peer in part.peers()],
         commitments=lambda: [each for part in parts for each in part.commitments()],
@@ -53,14 +53,18 @@ def build_loop(services: Services, registry: Registry, random: Random) -> Loop:
         store=core.store,
         perceiver=Perceiver(tally, core.inbox, core.clock, core.telemetry),
         recaller=Recaller(memories),
-        preparer=Preparer(workspace, regulator, council, core.settings, core.faults),
+        preparer=Preparer(
+            workspace, regulator, council, services.logs.witness, core.settings, core.faults
+        ),
         gate=Gate(checkpoints.restore("gate", GateState), core.settings, core.faults),
         inner_loop=InnerLoop(
             depths, [e for part in parts for e in part.explainers()], core.faults, random
         ),
         selector=selector,
         executor=Executor(core.store, core.inbox, core.clock, core.faults),
-        rewarder=Rewarder(core.ledger, core.decisions, selector, regulator, council),
+        rewarder=Rewarder(
+            core.ledger, core.decisions, services.cognition.precedents, selector, regulator, council
+        ),
         recorder=Recorder(tally, core.store, checkpoints, core.decisions, core.clock),
         maintainer=Maintainer(
             tally=tally,

@@ -3,23 +3,34 @@
 from math import sqrt
 
 from orrin.selection.learner import Context
-from orrin.text.words import ALARM_TERMS, steady_terms
+from orrin.text.words import ALARM_TERMS, steady_terms, terms
 from orrin.values.workspace import Candidate
 
-# Shares of the similarity between two moments.
-_KIND = 0.04
-_SOURCE = 0.21
-_WORDS = 0.75
+# Shares of the similarity between two moments. The rest goes to their words.
+_KIND = 0.01
+_SOURCE = 0.01
 _MOST_WORDS = 30
+
+_MANNER = frozenset(
+    terms(
+        """connect connection refused reset closed lost timeout timed out denied permission invalid
+        missing found not no exceeded unexpected unavailable request retry attempt file such"""
+    )
+)
+"""They say how it went wrong. Two things that fail in one way are still two things."""
+_MANNER_WEIGHT = 0.2
 
 
 def context_of(focus: Candidate | None) -> Context:
-    """A lesson carries mostly by wording, a little by source, and never across kinds."""
+    """A lesson carries by wording, barely by source, and never across kinds."""
     if focus is None:
         return Context.of({"nothing": 1})
-    alike = " ".join(part.content for part in focus.percepts if part.kind == focus.kind)
-    words = [w for w in steady_terms(alike or focus.text) if w not in ALARM_TERMS][:_MOST_WORDS]
-    features = {f"{focus.kind}/{word}": sqrt(_WORDS / len(words)) for word in words}
+    alike = [part.gist or part.content for part in focus.percepts if part.kind == focus.kind]
+    text = " ".join(alike[:_MOST_WORDS]) or focus.text
+    words = [word for word in steady_terms(text) if word not in ALARM_TERMS][:_MOST_WORDS]
+    weights = {word: _MANNER_WEIGHT if word in _MANNER else 1.0 for word in words or [focus.theme]}
+    share = (1 - _KIND - _SOURCE) / sum(weights.values())
+    features = {f"{focus.kind}/{word}": sqrt(share * weight) for word, weight in weights.items()}
     features[focus.kind] = sqrt(_KIND)
     features[source_of(focus)] = sqrt(_SOURCE)
     return Context.of(features)

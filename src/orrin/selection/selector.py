@@ -14,8 +14,11 @@ from orrin.selection.learner import Context
 from orrin.selection.registry import Registry
 from orrin.values.decisions import Score
 from orrin.values.functions import Function, Moment, Spec
+from orrin.values.percepts import Urge
 from orrin.values.regulation import Levels, Signal
-from orrin.values.workspace import Broadcast
+from orrin.values.workspace import Broadcast, Candidate
+
+_MUTED_BELOW = -0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +77,15 @@ class Selector:
         )
         masked = tuple(each.spec.name for each in self._registry if each not in eligible)
         return Choice(ranked[0][0], tuple(score for _, score in ranked), masked, setting)
+
+    def is_muted(self, candidate: Candidate) -> bool:
+        """Whether ratings have turned it against interrupting for this."""
+        context = context_of(candidate)
+        return any(
+            self._values.estimate(each.spec.name, context).value < _MUTED_BELOW
+            for each in self._registry
+            if each.spec.serves is Urge.INTERRUPT
+        )
 
     def learn(self, choice: Choice, moment: Moment, reward: float) -> float:
         """Learn from an immediate reward, and return how far it was from the learned value."""

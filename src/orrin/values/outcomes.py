@@ -9,6 +9,8 @@ class EffectKind(StrEnum):
     NOTICE = "notice"
     GOAL = "goal"
     """A goal's predicate was met."""
+    PREDICTION = "prediction"
+    """What an early warning foretold came about."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,6 +47,8 @@ class Percept:
     surprise: float = 0.0
     quote: str = ""
     """The words as they were read, without Orrin's phrasing."""
+    gist: str = ""
+    """The words that set it apart from others of its kind. If given, ratings carry by these."""
     entities: tuple[str, ...] = ()
     """The paths, processes or goals involved, by which percepts are bound together."""
     subject: str = ""
@@ -60,6 +62,19 @@ class Percept:
     @property
     def content(self) -> str:
         return self.quote or self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Happening:
+    """One occurrence of something that recurs, whether or not it was worth a percept."""
+
+    key: str
+    label: str
+    origin: str
+    time: float
+    intensity: float
+    is_past: bool = False
+    """It is learned from, but it is too late to act on."""
 
 
 Post = Callable[[Percept], int]

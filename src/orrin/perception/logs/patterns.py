@@ -1,97 +1,168 @@
-"""Learns the kinds of line in a log, online, so that a repeat is known for one."""
+"""Learns the kinds of line in a log, online, so that a repeat is known for one.
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+As in Drain (He et al., 2017), a line joins the closest known template, which widens to take it in.
+Here it may do so only where the two differ in names, so one sighting is enough to know a repeat.
+"""
 
-from orrin.perception.logs.records import Record
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from hashlib import blake2b
+
+from orrin.perception.logs.levels import Level
+from orrin.perception.logs.records import Wording
+from orrin.perception.logs.rhythm import Rhythm
+from orrin.perception.logs.vocabulary import GRAMMAR, LINKS, STATES, Role, role_of
+from orrin.perception.logs.wording import BLANK
 
 MOST_PATTERNS = 5000
-"""For each log. Beyond it, the pattern unseen for longest is forgotten."""
+"""For each log. Beyond it, the tenth that has been unseen for longest is forgotten."""
 
-VARIANTS = 4
-"""When this many patterns differ in one and the same word, that word is a variable."""
-
-_MOST_WORDS = 40
 _ANY = "*"
-_VARIABLE = re.compile(
-    r"""(?x) (?<!\w)'[^']{0,200}'
-    | \b(?:[Uu]ser(?:name)?|account|customer|host)\ (?!not\b)\S+
-    | (?<!\S)(?:[A-Za-z]{1,9}:)?[/\\~]\S+
-    | \b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|[AP]M)\b
-    | (?<==)[^\s"]+"""
-)
-_TOKEN = re.compile(r"[\w.@-]+")
-_CHANGING = re.compile(r"[\d@]|^[a-f]{6,}$|^\W+$")
+"""A place in which different names have been seen."""
+
+_MOST_COMPARED = 40
+_BEFORE_INFINITIVES = frozenset({"failed", "unable", "trying", "attempting", "refusing", "about"})
 
 Template = tuple[str, ...]
 
 
 @dataclass(slots=True)
 class Pattern:
+    id: str
+    """A hash of its first template, so it is the same in every log and in every run."""
+    level: Level
     template: Template
+    example: str = ""
     count: int = 0
     last_seen: float = 0.0
-
-    @property
-    def key(self) -> str:
-        return " ".join(self.template)
+    seen_before: float = 0.0
+    is_history: bool = False
+    """It has only been seen among lines that were there before the watch began."""
+    was_told: bool = False
+    rhythm: Rhythm = field(default_factory=Rhythm)
 
 
 class PatternBook:
     """
-    >>> from orrin.perception.logs.records import Level
-    >>> book = PatternBook()
-    >>> lines = "job 7 timed out", "job 812 timed out", "job 9 lost its lock"
-    >>> [book.see(Record(line, Level.ERROR), time=0).count for line in lines]
+    >>> from orrin.perception.logs.records import Parser
+    >>> book, parser = PatternBook(), Parser()
+    >>> lines = "no mail for ada", "no mail for bo", "no disk for bo"
+    >>> [book.see(parser.parse(line).wording, time=0).count for line in lines]
     [1, 2, 1]
     """
 
     def __init__(self, known: Iterable[Pattern] = ()) -> None:
-        self._patterns: dict[Template, Pattern] = {}
-        self._variants: dict[int, int] = defaultdict(int)
+        self.patterns = {pattern.id: pattern for pattern in known}
         self.forgotten: list[Pattern] = []
-        for pattern in known:
-            self._add(pattern)
+        self._recent: dict[Wording, Pattern] = {}
+        self._by_words: dict[Template, Pattern] = {}
+        self._by_outline: dict[Template, list[Pattern]] = defaultdict(list)
+        self._spread: Counter[str] = Counter()
+        self._in_routine_lines: set[str] = set()
+        self._reindex()
 
-    def see(self, record: Record, time: float) -> Pattern:
-        template = _template(record)
-        pattern = self._patterns.get(template) or self._generalise(template)
+    def see(self, wording: Wording, time: float) -> Pattern:
+        pattern = self._recent.get(wording) or self._find(wording)
         pattern.count += 1
-        pattern.last_seen = time
-        self._patterns[pattern.template] = self._patterns.pop(pattern.template)
+        pattern.last_seen, pattern.seen_before = time, pattern.last_seen
         return pattern
 
-    def _generalise(self, template: Template) -> Pattern:
-        for wider in _one_word_wider(template):
-            if wider in self._patterns:
-                return self._patterns[wider]
-            if self._variants.get(hash(wider), 0) >= VARIANTS:
-                return self._add(Pattern(wider, count=VARIANTS))
-        return self._add(Pattern(template))
+    def telling_words(self, wording: Wording) -> list[str]:
+        """Its words, less those that nearly every kind of line in this log has."""
+        kinds = len(self.patterns)
 
-    def _add(self, pattern: Pattern) -> Pattern:
-        if len(self._patterns) >= MOST_PATTERNS:
-            oldest = self._patterns.pop(next(iter(self._patterns)))
-            self.forgotten.append(oldest)
-            for key in map(hash, _one_word_wider(oldest.template)):
-                self._variants[key] -= 1
-                if not self._variants[key]:
-                    del self._variants[key]
-        self._patterns[pattern.template] = pattern
-        for key in map(hash, _one_word_wider(pattern.template)):
-            self._variants[key] += 1
+        def is_everywhere(word: str) -> bool:
+            enough = kinds >= 5 or word in self._in_routine_lines
+            return enough and self._spread[word] >= max(0.8 * kinds, 2)
+
+        return [word for word in wording.words if word != BLANK and not is_everywhere(word)]
+
+    def _find(self, wording: Wording) -> Pattern:
+        # One routine message from two programs is one kind of line. One error from two is not.
+        source = () if wording.level is Level.INFO else wording.source
+        template = (wording.level.value, *source, *wording.words)
+        pattern = self._by_words.get(_bare(template)) or self._widen(template)
+        if pattern is None:
+            pattern = self._add(wording.level, template)
+        if len(self._recent) >= MOST_PATTERNS:
+            self._recent.clear()
+        self._recent[wording] = pattern
         return pattern
 
+    def _widen(self, template: Template) -> Pattern | None:
+        fits = [
+            (wider, pattern)
+            for pattern in self._by_outline.get(_outline(template), [])[-_MOST_COMPARED:]
+            if (wider := _merged(pattern.template, template))
+        ]
+        if not fits:
+            return None
+        wider, pattern = min(fits, key=lambda fit: fit[0].count(_ANY))
+        pattern.template = wider
+        return pattern
 
-def _template(record: Record) -> Template:
-    tokens = _TOKEN.findall(_VARIABLE.sub(" ", record.text))
-    steady = [token.strip(".") for token in tokens if not _CHANGING.search(token)]
-    return (record.level.value, *steady[:_MOST_WORDS])
+    def _add(self, level: Level, template: Template) -> Pattern:
+        if len(self.patterns) >= MOST_PATTERNS:
+            stalest = sorted(self.patterns.values(), key=lambda pattern: pattern.last_seen)
+            self.forgotten += [self.patterns.pop(p.id) for p in stalest[: MOST_PATTERNS // 10]]
+            self._reindex()
+        id_ = blake2b(" ".join(template).encode(errors="replace"), digest_size=6).hexdigest()
+        if id_ not in self.patterns:
+            self.patterns[id_] = Pattern(id_, level, template)
+            self._index(self.patterns[id_])
+        return self.patterns[id_]
+
+    def _reindex(self) -> None:
+        for index in (self._recent, self._by_words, self._by_outline, self._spread):
+            index.clear()
+        self._in_routine_lines.clear()
+        for pattern in self.patterns.values():
+            self._index(pattern)
+
+    def _index(self, pattern: Pattern) -> None:
+        self._by_words.setdefault(_bare(pattern.template), pattern)
+        self._by_outline[_outline(pattern.template)].append(pattern)
+        self._spread.update(set(pattern.template[1:]))
+        if pattern.level is Level.INFO:
+            self._in_routine_lines.update(pattern.template[1:])
 
 
-def _one_word_wider(template: Template) -> list[Template]:
-    """Too few words would be left of a short line to tell one kind from another."""
-    positions = range(1, len(template)) if len(template) > 4 else ()
-    return [(*template[:i], _ANY, *template[i + 1 :]) for i in positions]
+def _bare(template: Template) -> Template:
+    return tuple(word for word in template if word != BLANK)
+
+
+def _outline(template: Template) -> Template:
+    """What two templates must have in common to be worth comparing."""
+    level, *words = template
+    return (level, *(w if w in GRAMMAR or w.lower() in STATES else "" for w in words))
+
+
+def _merged(known: Template, new: Template) -> Template | None:
+    """A template that covers both, if they differ only in names and enough else is the same."""
+    linked = unlinked = 0
+    for place in _differences(known, new):
+        if not (_may_be_name(known, place) and _may_be_name(new, place)):
+            return None
+        if known[place - 1] in LINKS or BLANK in (known[place], new[place]):
+            linked += 1
+        else:
+            unlinked += 1
+    wider = tuple(old if old == word else _ANY for old, word in zip(known, new, strict=True))
+    same = sum(word not in (BLANK, _ANY) for word in wider[1:])
+    return wider if same >= max(2 * unlinked + 1, linked + unlinked + 1) else None
+
+
+def _may_be_name(template: Template, place: int) -> bool:
+    """A word that the vocabulary lacks may still stand where only a verb can."""
+    word, before = template[place], template[place - 1].lower()
+    if word == BLANK:
+        return True
+    after = template[place + 1] if place + 1 < len(template) else ""
+    infinitive = before == "to" and template[place - 2].lower() in _BEFORE_INFINITIVES
+    is_verb = infinitive or before in ("cannot", "can't", "not") or after in ("the", "a", "an")
+    return role_of(word) is Role.NAME and not is_verb
+
+
+def _differences(known: Template, new: Template) -> Iterator[int]:
+    return (i for i, word in enumerate(known) if word != new[i] and word != _ANY)

@@ -1,117 +1,92 @@
-"""Raw lines into records: one for each event, with its severity."""
+"""One raw line into a record: its stamp, its level and its words."""
 
-import json
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from enum import StrEnum
+from collections.abc import Iterable
+from typing import NamedTuple
 
+from orrin.perception.logs import headers, stamps, structured
+from orrin.perception.logs.levels import Level
+from orrin.perception.logs.wording import words_of
 from orrin.text.display import SIGNATURE
 from orrin.text.secrets import mask_secrets
 
 LONGEST = 2000
 """Characters of a line that are looked at."""
 
+_MOST_REMEMBERED = 5000
+_NOISE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f\ufeff\ufffd]")
+_CHANGE = re.compile(
+    r"(?i)\b(?:deploy|reload|restart|upgrad|migrat|install|roll(?:ed|ing)\b|changed)"
+)
+_NUMBERS = re.compile(r"[0-9a-f]{8}[0-9a-f-]*|[1-9][0-9a-f]*|0[0-9a-fx]+")
 
-class Level(StrEnum):
-    INFO = "info"
-    WARNING = "warning"
-    ERROR = "error"
 
-
-@dataclass(frozen=True, slots=True)
-class Record:
-    text: str
+class Wording(NamedTuple):
     level: Level
+    source: tuple[str, ...]
+    words: tuple[str, ...]
 
 
-_LEVELS = {
-    **dict.fromkeys(("trace", "debug", "info", "notice"), Level.INFO),
-    **dict.fromkeys(("warn", "warning"), Level.WARNING),
-    **dict.fromkeys(
-        ("err", "error", "severe", "crit", "critical", "alert", "emerg", "fatal", "panic"),
-        Level.ERROR,
-    ),
-}
-_NAMES = "|".join(_LEVELS)
-_STATED_LEVEL = re.compile(
-    rf"\b({_NAMES.upper()})\b|(?i:[\[<:|=]\s?\"?({_NAMES})\b(?=\s*[\]>|\"]|\s\w+=)|\b({_NAMES}):)"
-)
-_TROUBLE = re.compile(
-    r"""(?ix)(?<!\b0\ )(?<!\bno\ )(?<![/.=-])\b
-    (?:[\w.]{0,80}(?:error|exception)|fail(?:ed|ure)|fatal|panic|segfault|traceback|out\ of\ memory)
-    \b(?![/=]|:\ 0\b)"""
-)
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
-_CONTINUATION = re.compile(r"\s|Caused by|During handling of|The above exception")
-_EXCEPTION = re.compile(r"[\w.$]{0,200}(?:Error|Exception|Interrupt|Exit)(?::|$)")
-_KEY_EDGE = re.compile(r"-----(BEGIN|END)[A-Z ]{0,20}PRIVATE KEY")
+class Record(NamedTuple):
+    text: str
+    """Not yet masked."""
+    stamp: stamps.Stamp | None
+    body: str
+    """What the program wrote, without what syslog put before it."""
+    wording: Wording
 
 
-def records(lines: Iterable[str]) -> Iterator[Record]:
-    """A stack trace belongs to the line before it, and is summed up by its exception."""
-    for head, *rest in _events(lines):
-        text = mask_secrets(_from_json(head))
-        if exceptions := [line for line in rest if _EXCEPTION.match(line)]:
-            text += f" — {mask_secrets(exceptions[-1])}"
-        yield Record(text, level_of(text))
+def clean(line: str) -> str:
+    """Without colour codes and stray bytes. JSON is left whole, so that it can be parsed."""
+    line = line if line.startswith("{") else line[:LONGEST]
+    return (line if line.isprintable() and line.isascii() else _NOISE.sub("", line)).rstrip()
 
 
 def masked_lines(lines: Iterable[str]) -> list[str]:
-    plain = (_COLOUR.sub("", line).rstrip() for line in lines if SIGNATURE not in line)
+    """Whole, but without secrets, colour codes and Orrin's own output."""
+    plain = (_NOISE.sub("", line).rstrip() for line in lines if SIGNATURE not in line)
     return mask_secrets("\n".join(plain)).splitlines()
 
 
-def level_of(text: str) -> Level:
+def announces_a_change(line: str) -> bool:
+    """Whether it is a routine line that tells of a deployment, a new setting or the like."""
+    return bool(_CHANGE.search(line)) and Parser().parse(line).wording.level is Level.INFO
+
+
+class Parser:
+    """Lines that differ only in their numbers are worded once.
+
+    >>> Parser().parse("Mar  1 09:00:00 box cron[12]: job 7 failed").wording[1:]
+    (('cron:',), ('job', '_', 'failed'))
     """
-    >>> [level_of(t).value for t in ("INFO retry after error", "[warn] slow", "sync failed")]
-    ['info', 'warning', 'error']
-    """
-    if stated := _STATED_LEVEL.search(text):
-        return _LEVELS[stated[stated.lastindex or 0].lower()]
-    return Level.ERROR if _TROUBLE.search(text) else Level.INFO
 
+    def __init__(self) -> None:
+        self._wordings: dict[int, Wording] = {}
 
-def _events(lines: Iterable[str]) -> Iterator[list[str]]:
-    event: list[str] = []
-    in_key = False
-    for raw in lines:
-        line = _COLOUR.sub("", raw if raw.startswith("{") else raw[:LONGEST]).strip("\0").rstrip()
-        hidden, edges = in_key and " " not in line.strip(), _KEY_EDGE.findall(line)
-        in_key = edges[-1] == "BEGIN" if edges else in_key
-        if not line or hidden or SIGNATURE in line:
-            continue
-        if event and _continues(event, line):
-            event.append(line)
-            continue
-        if event:
-            yield event
-        # Frames whose first line was read earlier have nothing to add.
-        event = [] if line[0].isspace() and not _STATED_LEVEL.search(line) else [line.lstrip()]
-    if event:
-        yield event
+    def parse(self, line: str) -> Record:
+        if line.startswith("{") and (fields := structured.plain(line)):
+            text = clean(fields[1][:LONGEST])
+            return Record(text, stamps.find(fields[0]), text, self._wording("", text, False, ""))
+        line = line[:LONGEST]
+        first = stamps.find(line)
+        if first is None:
+            return Record(line, None, line, self._wording("", line, False, ""))
+        last = stamps.find_repeat(line, first)
+        before, after, day = line[: first.start()], line[last.end() :], last["date"] or "0"
+        is_syslog = day[:3].isalpha() or (bool(last["zone"]) and "T" in last[0])
+        header = headers.syslog_header(after) if is_syslog else None
+        letter = day[0] if day[0].isalpha() and day[1].isdigit() else ""
+        wording = self._wording(before, after, bool(header), letter)
+        return Record(line, first, after[header.end() :] if header else line, wording)
 
-
-def _continues(event: list[str], line: str) -> bool:
-    if _CONTINUATION.match(line):
-        return not _STATED_LEVEL.search(line[:40]) or line.startswith(("  File", "    ", "\t"))
-    if line.startswith("Traceback (") or _EXCEPTION.match(line):
-        return level_of(event[0]) is not Level.INFO and (
-            line.startswith("Traceback (") or not _EXCEPTION.match(event[-1])
-        )
-    return False
-
-
-def _from_json(line: str) -> str:
-    """A JSON line reads as its level and message."""
-    try:
-        fields = json.loads(line) if line.startswith("{") else {}
-    except (ValueError, RecursionError):
-        fields = {}
-    named = {key.lower().lstrip("@"): value for key, value in fields.items()}
-    message = [named[k] for k in ("msg", "message", "event", "error", "err") if named.get(k)]
-    level = next((named[k] for k in ("level", "severity", "levelname") if k in named), "")
-    if isinstance(level, int):  # the scale of pino and bunyan
-        level = "error" if level >= 50 else "warning" if level >= 40 else "info"
-    text = f"{str(level).upper()} {': '.join(map(str, message))}".strip() if message else line
-    return text[:LONGEST]
+    def _wording(self, before: str, after: str, is_syslog: bool, letter: str) -> Wording:
+        if access := headers.access_status(after):
+            return Wording(access.level, (), tuple(access.message.split()))
+        shape = hash((_NUMBERS.sub("1", before + after), is_syslog, letter))
+        if (wording := self._wordings.get(shape)) is None:
+            if len(self._wordings) >= _MOST_REMEMBERED:
+                self._wordings.clear()
+            parts = headers.split(before, mask_secrets(after), is_syslog=is_syslog, letter=letter)
+            wording = Wording(parts.level, parts.source, tuple(words_of(parts.message)))
+            self._wordings[shape] = wording
+        return wording

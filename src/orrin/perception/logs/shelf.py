@@ -4,12 +4,15 @@ import json
 import os
 import re
 from collections.abc import Iterable
+from math import isfinite
 
 from orrin.clock import DAY
 from orrin.perception.files.changes import Change, Verb
 from orrin.perception.hints import Hints
 from orrin.perception.logs import tail
+from orrin.perception.logs.events import Event
 from orrin.perception.logs.patterns import Pattern
+from orrin.perception.logs.silence import due_time
 from orrin.perception.troubles import Troubles
 from orrin.store import Migration, Store
 from orrin.values import codec, origins
@@ -17,14 +20,18 @@ from orrin.values import codec, origins
 MIGRATIONS = (
     Migration(
         "perception.logs",
-        """CREATE TABLE logs (path TEXT PRIMARY KEY, cursor TEXT NOT NULL) WITHOUT ROWID;
+        """CREATE TABLE logs (
+            path TEXT PRIMARY KEY, cursor TEXT NOT NULL, event TEXT
+        ) WITHOUT ROWID;
         CREATE TABLE log_patterns (
             family TEXT NOT NULL,
-            template TEXT NOT NULL,
-            count INTEGER NOT NULL,
+            id TEXT NOT NULL,
             last_seen REAL NOT NULL,
-            PRIMARY KEY (family, template)
-        ) WITHOUT ROWID""",
+            due REAL,
+            pattern TEXT NOT NULL,
+            UNIQUE (family, id)
+        );
+        CREATE INDEX log_patterns_due ON log_patterns (due) WHERE due NOT NULL""",
     ),
 )
 
@@ -63,7 +70,7 @@ class LogShelf:
         if change.verb is Verb.FOUND:
             cursor = tail.start_after(change.path, change.stamp.size)
         self._store.write(
-            "INSERT OR IGNORE INTO logs VALUES (?, ?)", change.path, codec.dump(cursor)
+            "INSERT OR IGNORE INTO logs VALUES (?, ?, NULL)", change.path, codec.dump(cursor)
         )
         self._hints.add([change.path])
 
@@ -83,30 +90,46 @@ class LogShelf:
     def paths(self) -> list[str]:
         return [path for (path,) in self._store.rows("SELECT path FROM logs")]
 
+    def has_logs(self) -> bool:
+        return bool(self._store.value("SELECT 1 FROM logs LIMIT 1"))
+
     def cursor(self, path: str) -> tail.Cursor | None:
         saved = self._store.value("SELECT cursor FROM logs WHERE path = ?", path)
         return codec.load(tail.Cursor, saved) if saved else None
 
-    def move_cursor(self, path: str, cursor: tail.Cursor) -> None:
+    def event(self, path: str) -> Event:
+        saved = self._store.value("SELECT event FROM logs WHERE path = ?", path)
+        return codec.load(Event, saved) if saved else Event()
+
+    def move_cursor(self, path: str, cursor: tail.Cursor, event: Event) -> None:
         self._store.write(
-            "UPDATE logs SET cursor = ? WHERE path = ?", codec.dump(cursor), path, lazy=True
+            "UPDATE logs SET cursor = ?, event = ? WHERE path = ?",
+            *(codec.dump(cursor), codec.dump(event), path),
+            lazy=True,
         )
 
     def patterns(self, family: str) -> list[Pattern]:
-        rows = self._store.rows(
-            "SELECT template, count, last_seen FROM log_patterns WHERE family = ? ORDER BY 3",
-            family,
-        )
-        return [Pattern(tuple(template.split()), *rest) for template, *rest in rows]
+        select = "SELECT pattern FROM log_patterns WHERE family = ? ORDER BY rowid"
+        return [codec.load(Pattern, saved) for (saved,) in self._store.rows(select, family)]
+
+    def overdue_families(self, running: float) -> list[str]:
+        select = "SELECT DISTINCT family FROM log_patterns WHERE due <= ?"
+        return sorted(family for (family,) in self._store.rows(select, running))
 
     def save(self, family: str, seen: Iterable[Pattern], forgotten: Iterable[Pattern]) -> None:
+        def row(pattern: Pattern) -> tuple[object, ...]:
+            due = due_time(pattern)
+            due_or_null = due if isfinite(due) else None
+            return family, pattern.id, pattern.last_seen, due_or_null, codec.dump(pattern)
+
         self._store.write_many(
-            "INSERT OR REPLACE INTO log_patterns VALUES (?, ?, ?, ?)",
-            [(family, pattern.key, pattern.count, pattern.last_seen) for pattern in seen],
+            """INSERT INTO log_patterns VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+            SET last_seen = excluded.last_seen, due = excluded.due, pattern = excluded.pattern""",
+            map(row, seen),
             lazy=True,
         )
         self._store.write_many(
-            "DELETE FROM log_patterns WHERE family = ? AND template = ?",
-            [(family, pattern.key) for pattern in forgotten],
+            "DELETE FROM log_patterns WHERE family = ? AND id = ?",
+            [(family, pattern.id) for pattern in forgotten],
             lazy=True,
         )

@@ -16,12 +16,16 @@ from orrin.runtime.core import Core
 from orrin.runtime.parts import Builders, Part
 from orrin.values.functions import Function
 from orrin.values.peers import Peer
+from orrin.world import precedents
 
 
 class CognitionPart(Part):
+    migrations = precedents.MIGRATIONS
+
     def __init__(self, core: Core, memories: Memories) -> None:
         self._core = core
         self._memories = memories
+        self.precedents = precedents.Precedents(core.store)
 
     def workers(self) -> Builders:
         return {"jobs": lambda: self._core.jobs}
@@ -37,10 +41,10 @@ class CognitionPart(Part):
         return (
             explanations.user_mentioned_it,
             explanations.FollowsAChange(self._memories),
-            explanations.seen_before,
+            explanations.HappenedBefore(self.precedents, self._core.clock),
             explanations.host_under_strain,
         )
 
     def expiring(self) -> Iterable[Expiring]:
         core = self._core
-        return core.decisions, core.ledger, core.notices, core.replies, core.faults
+        return core.decisions, core.ledger, core.notices, core.replies, core.faults, self.precedents

@@ -1,0 +1,58 @@
+"""How severe a line is: what it says of itself, or else what its words suggest."""
+
+import re
+from enum import StrEnum
+
+
+class Level(StrEnum):
+    INFO = "info"
+    WARNING = "warning"
+    TROUBLE = "trouble"
+    """It states no level, but speaks of a failure."""
+    ERROR = "error"
+    FATAL = "fatal"
+
+
+NAMED = {
+    **dict.fromkeys(("trace", "debug", "dbg", "fine", "finer", "finest", "verbose"), Level.INFO),
+    **dict.fromkeys(("info", "inf", "information", "notice", "note", "log"), Level.INFO),
+    **dict.fromkeys(("warn", "warning", "wrn"), Level.WARNING),
+    **dict.fromkeys(("err", "error", "severe"), Level.ERROR),
+    **dict.fromkeys(("crit", "critical", "alert", "emerg", "emergency"), Level.FATAL),
+    **dict.fromkeys(("fatal", "ftl", "panic"), Level.FATAL),
+}
+LETTERED = {
+    **dict.fromkeys("VDI", Level.INFO),
+    "W": Level.WARNING,
+    "E": Level.ERROR,
+    "F": Level.FATAL,
+}
+
+_NAMES = "|".join(NAMED)
+_UNLIKE_PROSE = "|".join(name for name in NAMED if name not in ("log", "note", "trace", "fine"))
+STATED = re.compile(
+    rf"""(?x)(?<![\w/=-])(?<![a-z]\.(?![A-Z]))(?:({_NAMES.upper()})(?![\w/=-]|\.\w)
+    |(?i:(?<=[\[<|:])\ ?({_NAMES})(?=\ *[\]>|])|({_UNLIKE_PROSE})(?::|\t|\ \ )))
+    |(?i:\b(?:level|lvl|severity)="?({_NAMES})\b)"""
+)
+_TROUBLE = re.compile(
+    r"""(?x)(?<!\b0\ )(?<!\bno\ )(?<!without\ )(?<![/.-])\b
+    (?:[\w.]{0,80}(?:error|exception)|fail(?:ed|ure)|fatal|panic(?:ked)?|segfault|crashed
+    |segmentation\ fault|out\ of\ memory|no\ space\ left)
+    \b(?!/|(?::\ |=)(?:0|false|null|nil|none)\b)"""
+)
+_HINTS = ("error", "exception", "fail", "fatal", "panic", "fault", "crashed", "memory", "space")
+
+
+def named_by(stated: re.Match[str]) -> Level:
+    return NAMED[stated[stated.lastindex or 0].lower()]
+
+
+def suggested_by(message: str) -> Level:
+    """
+    >>> [suggested_by(t).value for t in ("sync failed", "7 passed, 0 failed", "GET /error/page")]
+    ['trouble', 'info', 'info']
+    """
+    lower = message.lower()
+    troubled = any(hint in lower for hint in _HINTS) and _TROUBLE.search(lower)
+    return Level.TROUBLE if troubled else Level.INFO

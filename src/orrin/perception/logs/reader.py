@@ -1,0 +1,162 @@
+"""Takes in one log's lines, and gathers what is surprising in them."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from orrin.clock import MINUTE
+from orrin.perception.logs import silence
+from orrin.perception.logs.events import Event, Place
+from orrin.perception.logs.levels import Level
+from orrin.perception.logs.patterns import Pattern, PatternBook
+from orrin.perception.logs.phrasing import Phrasing
+from orrin.perception.logs.records import Parser, Record, Wording, clean
+from orrin.perception.logs.wording import words_of
+from orrin.text.display import printable, shorten
+from orrin.text.secrets import mask_secrets
+from orrin.values.percepts import Happening, Percept
+
+MOST_NAMED = {"log.info": 3, "log.warning": 50, "log.error": 200}
+"""New patterns that get a percept each, in one harvest. One more percept counts the rest."""
+
+_ONE_SURGE = 10 * MINUTE
+_PAUSE = 5 * MINUTE
+
+
+class Age(Enum):
+    LIVE = auto()
+    BACKLOG = auto()
+    """Written while Orrin was closed. It can be new, but says nothing of pace."""
+    HISTORY = auto()
+    """There before the watch began, and so normal."""
+
+
+@dataclass(slots=True)
+class Harvest:
+    percepts: list[Percept] = field(default_factory=list)
+    happenings: list[Happening] = field(default_factory=list)
+    changed: dict[str, Pattern] = field(default_factory=dict)
+
+
+class LogReader:
+    """It touches neither the store nor the clock, so a live log and a replay share it."""
+
+    def __init__(self, path: str, book: PatternBook, event: Event, parser: Parser) -> None:
+        self.event = event
+        self.gathered = Harvest()
+        self._book = book
+        self._parser = parser
+        self._phrasing = Phrasing(path)
+        self._unposted: tuple[int, Pattern, str] | None = None
+
+    def parse(self, raw: str) -> Record | None:
+        """None for a line that has nothing to be learned from."""
+        line = clean(raw)
+        return None if not line or self.event.hides(line) else self._parser.parse(line)
+
+    def take(self, record: Record, time: float, running: float, age: Age) -> None:
+        place = self.event.place(record, time)
+        if place is Place.HEAD:
+            self._take_head(record, time, running, age)
+        elif place is Place.CAUSE:
+            self._take_cause(record, time, age)
+        self.event.time = time
+
+    def listen(self, time: float, running: float) -> None:
+        """Perceive the regular lines that are overdue."""
+        late = silence.overdue(self._book, running)
+        self.gathered.changed.update((pattern.id, pattern) for pattern in late)
+        if stopped := silence.miss(self._book, late):
+            self.gathered.percepts.append(self._phrasing.silence(stopped, time, running))
+
+    def harvest(self) -> Harvest:
+        gathered, self.gathered, self._unposted = self.gathered, Harvest(), None
+        by_kind: dict[str, list[Percept]] = defaultdict(list)
+        for percept in gathered.percepts:
+            by_kind[percept.kind].append(percept)
+        for kind, percepts in by_kind.items():
+            if rest := percepts[MOST_NAMED.get(kind, 50) :]:
+                worst = max(rest, key=lambda percept: percept.intensity)
+                percepts[-len(rest) :] = [self._phrasing.flood(worst, len(rest) - 1)]
+        gathered.percepts = [percept for percepts in by_kind.values() for percept in percepts]
+        return gathered
+
+    def _take_head(self, record: Record, time: float, running: float, age: Age) -> None:
+        pattern = self._see(record.wording, time)
+        self.event.begin(pattern.id, record, time)
+        self._unposted = None
+        if pattern.count == 1:
+            pattern.example = _example(record)
+            pattern.is_history = age is Age.HISTORY
+            if age is not Age.HISTORY:
+                self._tell(pattern, mask_secrets(record.text), record.wording)
+        rhythm = pattern.rhythm
+        if rhythm.missing and age is not Age.HISTORY:
+            self.gathered.percepts.append(self._phrasing.resumption(pattern))
+        if age is Age.BACKLOG or (age is Age.LIVE and pattern.is_history):
+            rhythm.skip_to(running)
+            pattern.is_history = False
+        if age is Age.BACKLOG:
+            return
+        rhythm.beat(running)
+        if age is Age.LIVE and self._is_burst(pattern):
+            gist = " ".join(self._book.telling_words(record.wording))
+            self.gathered.percepts.append(self._phrasing.burst(pattern, gist))
+        # A routine line is worth a rule's notice only when it comes after a pause.
+        if rhythm.in_window == 1 and (
+            pattern.level is not Level.INFO or abs(time - pattern.seen_before) >= _PAUSE
+        ):
+            happening = self._phrasing.happening(pattern, is_past=age is Age.HISTORY)
+            self.gathered.happenings.append(happening)
+
+    def _take_cause(self, record: Record, time: float, age: Age) -> None:
+        """A known error with an exception it never had is new. One event is told once."""
+        event, cause = self.event, mask_secrets(record.body.removeprefix("Caused by: "))
+        thrown, _, detail = cause.partition(":")
+        words = (f"{shorten(thrown, 80).replace(' ', '')}:", *words_of(detail))
+        pattern = self._see(Wording(event.level, (f"#{event.pattern}",), words), time)
+        if self._unposted:
+            place, head, line = self._unposted
+            first = self.gathered.percepts[place]
+            told = self._phrasing.novelty(head, f"{shorten(line, 250)} — {cause}", first.gist)
+            self.gathered.percepts[place] = replace(told, time=first.time)
+        elif pattern.count == 1 and not event.told and age is not Age.HISTORY:
+            known = self._book.patterns.get(event.pattern, pattern)
+            wording = Wording(event.level, (), (*known.template[1:], *words))
+            self._tell(pattern, known.example, wording)
+            self._take_cause(record, time, age)
+
+    def _see(self, wording: Wording, time: float) -> Pattern:
+        pattern = self._book.see(wording, time)
+        self.gathered.changed[pattern.id] = pattern
+        return pattern
+
+    def _tell(self, pattern: Pattern, line: str, wording: Wording) -> None:
+        gist = " ".join(self._book.telling_words(wording))
+        self._unposted = (len(self.gathered.percepts), pattern, line)
+        self.gathered.percepts.append(self._phrasing.novelty(pattern, line, gist))
+        self.event.told = True
+        pattern.was_told = pattern.level not in (Level.INFO, Level.WARNING)
+
+    def _is_burst(self, pattern: Pattern) -> bool:
+        rhythm, is_routine = pattern.rhythm, pattern.level is Level.INFO
+        if not (rhythm.is_bursting(60, 10) if is_routine else rhythm.is_bursting(20, 5)):
+            return False
+        if rhythm.windows < (20 if is_routine else 2):
+            return False
+        if pattern.was_told and rhythm.began_lately():
+            return False  # these are the repeats of an error that was just reported
+        # Lines that surge together are one matter, unless the later is a first sign of trouble.
+        in_a_surge = any(
+            abs(pattern.last_seen - other.rhythm.bursts.times[-1]) < _ONE_SURGE
+            for other in self._book.patterns.values()
+            if other.rhythm.bursts.times and (is_routine or other.level is not Level.INFO)
+        )
+        return rhythm.bursts.is_news(pattern.last_seen) and not in_a_surge
+
+
+def _example(record: Record) -> str:
+    stamp, text = record.stamp, record.text
+    if stamp and stamp.string is text and stamp.start() < 2:
+        text = text[stamp.end() :].lstrip(" ]|,-")
+    return printable(shorten(mask_secrets(text), 160))

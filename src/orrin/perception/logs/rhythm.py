@@ -1,0 +1,95 @@
+"""How often one kind of line comes: enough to know a burst, and a regular line that stops."""
+
+from dataclasses import dataclass, field
+from math import inf
+
+from orrin.clock import DAY, HOUR, MINUTE
+
+WINDOW = MINUTE
+_PEAK_KEPT = 0.95
+"""For each window in which the line comes."""
+
+_NEVER = -1e12
+_RATE = 0.1
+_SAME_TIME_OF_DAY = 75 * MINUTE  # wide enough for a change of the clocks
+_MOST_EPISODES = 8
+
+
+@dataclass(slots=True)
+class Episodes:
+    """When the last few bursts or silences began."""
+
+    times: list[float] = field(default_factory=list)
+
+    def is_news(self, time: float) -> bool:
+        """Record one. It is no news at its usual time of day, or while they keep coming."""
+        ages = [time - earlier for earlier in self.times]
+        self.times = [*self.times, time][-_MOST_EPISODES:]
+        days = {round(age / DAY) for age in ages if min(age % DAY, -age % DAY) <= _SAME_TIME_OF_DAY}
+        lately = [age for age in ages if 0 <= age < DAY]
+        return len(days - {0}) < 2 and len(lately) < 3 and min(lately, default=inf) > HOUR / 2
+
+
+@dataclass(slots=True)
+class Rhythm:
+    """Its times are running times, which stand still while Orrin is closed."""
+
+    first: float = 0.0
+    last: float = _NEVER
+    window_began: float = _NEVER
+    in_window: int = 0
+    windows: int = 0
+    peak: float = 0.0
+    """The most lines that one window has lately held."""
+    beats: int = 0
+    """The gaps measured. Lines within a second of each other are one beat."""
+    gap: float = 0.0
+    jitter: float = 0.0
+    missing: bool = False
+    lapses: int = 0
+    """How many times in a row it has been missed."""
+    bursts: Episodes = field(default_factory=Episodes)
+    silences: Episodes = field(default_factory=Episodes)
+
+    def beat(self, time: float) -> None:
+        if not 0 <= time - self.window_began < WINDOW:
+            self.first = self.first if self.windows else time
+            self.peak = max(self.peak * _PEAK_KEPT, self.in_window)
+            self.window_began, self.in_window = time, 0
+            self.windows += 1
+        self.in_window += 1
+        gap = time - self.last
+        if 0 <= gap < 1:
+            return
+        self.lapses = self.lapses + 1 if self.missing else 0
+        if self.lapses >= 2:  # it has a new pace
+            self.beats = 0
+        if gap > 0 and self.last != _NEVER and not self.missing:
+            self.beats += 1
+            rate = max(_RATE, 1 / self.beats)
+            self.jitter += rate * (abs(gap - self.gap) * (self.beats > 1) - self.jitter)
+            self.gap += rate * (gap - self.gap)
+        self.last, self.missing = time, False
+
+    def began_lately(self) -> bool:
+        """Whether there is too little of its past for its first lines to count as a baseline."""
+        age = self.last - self.first
+        return age < DAY and (self.windows <= 5 or age < HOUR / 2)
+
+    def skip_to(self, time: float) -> None:
+        """The line came at some unknown moment before `time`, so no gap can be measured."""
+        self.last, self.missing = time, False
+
+    def is_bursting(self, least: int, factor: float) -> bool:
+        """True for the one line that takes a window past both `least` and `factor` times usual."""
+        return self.in_window >= least and self.in_window == max(least, int(factor * self.peak))
+
+    def allowance(self) -> float:
+        """How long the line may stay away before that is a surprise; forever, if it is erratic."""
+        span = self.last - self.first
+        if self.beats >= (5 if self.gap > HOUR else 10) and self.jitter <= self.gap / 4:
+            if span >= 10 * MINUTE:
+                return max(min(4 * self.gap, 1.5 * self.gap + 10 * MINUTE), 2 * MINUTE)
+        elif self.beats >= 200 and span >= HOUR and self.jitter <= self.gap:
+            return max(30 * self.gap, 15 * MINUTE)
+        return inf

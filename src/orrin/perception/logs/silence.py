@@ -1,0 +1,58 @@
+"""Regular lines that have stopped."""
+
+from dataclasses import dataclass
+from math import inf
+
+from orrin.clock import MINUTE
+from orrin.perception.logs.levels import Level
+from orrin.perception.logs.patterns import Pattern, PatternBook
+
+LISTEN_EVERY = MINUTE
+_AWAY = 3 * MINUTE
+
+
+@dataclass(slots=True)
+class Uptime:
+    """Running time: the clock's time, less what was spent closed or suspended."""
+
+    last: float = 0.0
+    closed: float = 0.0
+
+    def tick(self, now: float) -> bool:
+        """Returns whether Orrin has been away since the last tick."""
+        gap, self.last = now - self.last if self.last else 0.0, now
+        away = not 0 <= gap <= _AWAY
+        self.closed += gap * away
+        return away
+
+    @property
+    def running(self) -> float:
+        return self.last - self.closed
+
+
+def due_time(pattern: Pattern) -> float:
+    """The running time at which it will be missed. An error that stops is not missed."""
+    rhythm = pattern.rhythm
+    if pattern.level is not Level.INFO or pattern.is_history or rhythm.missing:
+        return inf
+    return rhythm.last + rhythm.allowance()
+
+
+def overdue(book: PatternBook, running: float) -> list[Pattern]:
+    return [pattern for pattern in book.patterns.values() if due_time(pattern) <= running]
+
+
+def miss(book: PatternBook, late: list[Pattern]) -> list[Pattern]:
+    """Mark them as missing, and return those that are news.
+
+    A line that fell silent along with one already missing is part of the same outage.
+    """
+    outages = [p.rhythm.last for p in book.patterns.values() if p.rhythm.missing]
+    news = []
+    for pattern in sorted(late, key=lambda each: each.rhythm.gap):
+        rhythm = pattern.rhythm
+        rhythm.missing = True
+        is_known = any(abs(began - rhythm.last) <= rhythm.allowance() for began in outages)
+        if rhythm.silences.is_news(pattern.last_seen) and not is_known:
+            news.append(pattern)
+    return news

@@ -1,0 +1,76 @@
+"""Reduces a message to its words, with a blank wherever a value was filled in."""
+
+import re
+from functools import lru_cache
+
+from orrin.perception.logs.stamps import MONTHS
+from orrin.perception.logs.vocabulary import GRAMMAR, STATES, Role, role_of
+from orrin.text.secrets import MASK
+
+BLANK = "_"
+MOST_WORDS = 60
+
+_ASSIGNED = re.compile(r"""=(?:"[^"]{0,300}"|'[^']{0,300}'|[^\s,;)\]}]*)""")
+_TELLING_KEY = re.compile(r"(?i)\b(?:msg|message|err|error|event|reason|cause|exception)$")
+_QUOTED = re.compile(r"""(?<!\w)(?:'[^']{0,200}'|"[^"\s]{0,200}"(?!:)|`[^`]{0,200}`)""")
+_CHUNK = re.compile(r"""[^\s,;()\[\]{}<>"|=]+""")
+_ADDRESS = re.compile(r"[/\\@]|^~|^(?:[0-9A-Fa-f]{0,4}:){3}")
+_PIECE = re.compile(r"\w(?:[\w$'~+-]|\.(?=\w))*")
+_VALUE = re.compile(r".*\d.*|[a-f]{6,}|[A-F]{6,}|.*\.[a-z]+|.{60,}")
+_VALUE_WORDS = frozenset(
+    {"true", "false", "null", "nil", "True", "False", "None", "AM", "PM", "UTC", "GMT"}
+    | {name.capitalize() for name in (*MONTHS, "mon", "tue", "wed", "thu", "fri", "sat", "sun")}
+)
+_UNIT = re.compile(
+    r"(?i)[kmgt]i?b?|b|bytes?|[mnuµ]?s|(?:milli|micro)?sec(?:ond)?s?|min(?:ute)?s?|h|hours?|days?"
+)
+_NAMING = frozenset({"user", "username", "account", "customer", "host", "tenant"})
+
+
+def words_of(message: str) -> list[str]:
+    """
+    >>> " ".join(words_of("Sent 3 files (1.2 MB) to /srv/in for user ada, mode=fast-ish"))
+    'Sent _ file _ to _ for user _ mode _'
+    """
+    message = message.replace(MASK, "0")
+    if "=" in message:
+        message = _ASSIGNED.sub(_assigned, message)
+    words: list[str] = []
+    for chunk in _CHUNK.findall(_QUOTED.sub(" 0 ", message)):
+        for word in _pieces(chunk):
+            if not words or words[-1] != BLANK:
+                words.append(word)
+            elif word != BLANK and not _UNIT.fullmatch(word):
+                words.append(word if word in GRAMMAR else _singular(word))
+    return _without_names(words[:MOST_WORDS])
+
+
+def _assigned(match: re.Match[str]) -> str:
+    value = match[0][1:].strip("\"'")
+    key = match.string[max(match.start() - 10, 0) : match.start()]
+    return f" {value} " if value.lower() in STATES or _TELLING_KEY.search(key) else " 0 "
+
+
+@lru_cache(maxsize=10_000)
+def _pieces(chunk: str) -> tuple[str, ...]:
+    if _ADDRESS.search(chunk):
+        return (BLANK,)
+    pieces = _PIECE.findall(chunk)
+    return tuple(BLANK if p in _VALUE_WORDS or _VALUE.fullmatch(p) else p for p in pieces)
+
+
+def _singular(word: str) -> str:
+    return word[:-1] if word[-1] == "s" and role_of(word[:-1]) is not Role.NAME else word
+
+
+def _without_names(words: list[str]) -> list[str]:
+    """Blanks a word whose place gives it away: "user X", and "for X from"."""
+    kept = words[:1]
+    for before, word, after in zip(words, words[1:], [*words[2:], BLANK], strict=False):
+        stands_alone = after == BLANK or after in GRAMMAR or role_of(word) is Role.NAME
+        named = (before.lower() in _NAMING and stands_alone) or (before, after) == ("for", "from")
+        if named and word.lower() not in STATES and word not in GRAMMAR:
+            word = BLANK
+        if word != BLANK or kept[-1] != BLANK:
+            kept.append(word)
+    return kept

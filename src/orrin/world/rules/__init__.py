@@ -1,0 +1,1 @@
+"""Observed regularities: "B follows A within five minutes"."""

@@ -1,0 +1,134 @@
+"""The causal model as the rest of Orrin meets it: stored, and put into words."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from orrin.clock import DAY
+from orrin.store import Migration, Store
+from orrin.text.display import duration, shorten
+from orrin.values import codec, origins
+from orrin.values.outcomes import Effect, EffectKind
+from orrin.values.percepts import Happening, Percept, Post, Urge
+from orrin.world.rules.book import Development, RuleBook, Sort, Turn
+from orrin.world.rules.rule import WINDOW, Rule
+
+MIGRATIONS = (
+    Migration(
+        "world.rules",
+        "CREATE TABLE sorts (key TEXT PRIMARY KEY, time REAL NOT NULL, sort TEXT NOT NULL)",
+    ),
+)
+
+KEPT_FOR = 90 * DAY
+_LOUDEST_WARNING = 0.7
+
+
+class CausalModel:
+    """Several workers use it. They take turns through the store's transactions."""
+
+    def __init__(self, store: Store, post: Post, confirm: Callable[[Effect], None]) -> None:
+        """`confirm` is given each prediction that came true. Its subject is the warning's theme."""
+        self._store = store
+        self._post = post
+        self._confirm = confirm
+        self._cached: RuleBook | None = None
+
+    def witness(self, happenings: Iterable[Happening]) -> None:
+        with self._store.transaction():
+            book, self._cached = self._book(), None  # a fault leaves it to be loaded again
+            for happening in happenings:
+                for development in book.witness(happening):
+                    if not happening.is_past:
+                        self._announce(development, happening.time)
+            self._save(book)
+            self._cached = book
+
+    def perceive(self, percepts: Iterable[Percept]) -> None:
+        """What the user or Orrin says is no event in the world."""
+        if happenings := [
+            Happening(p.theme, f"“{shorten(p.text, 160)}”", p.origin, p.time, p.intensity)
+            for p in percepts
+            if origins.is_evidence(p.origin) and p.origin != origins.USER
+        ]:
+            self.witness(happenings)
+
+    def interrupt(self) -> None:
+        with self._store.transaction():
+            self._book().abandon_trials()
+
+    def explain(self, percept: Percept) -> Iterator[tuple[str, str, float]]:
+        """Each claim, with the origin of the cause and how well the rule has predicted."""
+        with self._store.transaction():
+            keys = dict.fromkeys((percept.theme, percept.subject))
+            found = [each for key in keys for each in self._book().causes_of(key, percept.time)]
+        for rule, cause, lead in found:
+            claim = f"{duration(lead)} earlier came {cause.label}, which this has {_record(rule)}"
+            yield claim, cause.origin, rule.reliability
+
+    def regularities(self) -> list[str]:
+        with self._store.transaction():
+            return [_regularity(*each) for each in self._book().holding()]
+
+    def expire(self, now: float) -> None:
+        with self._store.transaction():
+            book = self._book()
+            for key in [k for k, sort in book.sorts.items() if sort.latest.time < now - KEPT_FOR]:
+                del book.sorts[key]
+                book.changed.add(key)
+            self._save(book)
+
+    def _book(self) -> RuleBook:
+        if self._cached is None:
+            rows = self._store.rows("SELECT sort FROM sorts ORDER BY time")
+            self._cached = RuleBook(codec.load(Sort, saved) for (saved,) in rows)
+        return self._cached
+
+    def _save(self, book: RuleBook) -> None:
+        if not book.changed:
+            return
+        changed, book.changed = sorted(book.changed), set()
+        kept = [book.sorts[key] for key in changed if key in book.sorts]
+        self._store.write_many(
+            "INSERT OR REPLACE INTO sorts VALUES (?, ?, ?)",
+            [(sort.latest.key, sort.latest.time, codec.dump(sort)) for sort in kept],
+            lazy=True,
+        )
+        gone = [(key,) for key in changed if key not in book.sorts]
+        self._store.write_many("DELETE FROM sorts WHERE key = ?", gone, lazy=True)
+
+    def _announce(self, development: Development, time: float) -> None:
+        turn, rule = development.turn, development.rule
+        cause, effect = development.cause, development.effect
+        kind = "rule.foretold" if turn is Turn.CONFIRMED else f"rule.{turn.name.lower()}"
+        theme, text = f"{kind}:{cause.key}>{effect.key}", _regularity(rule, cause, effect)
+        if turn is Turn.CONFIRMED:
+            evidence = (cause.origin, effect.origin)
+            self._confirm(Effect(EffectKind.PREDICTION, text, evidence, effect.intensity, theme))
+            return
+        is_warning = turn is Turn.FORETOLD
+        texts = {
+            Turn.FOUND: f"Noticed a regularity: {text}",
+            Turn.DROPPED: f"No longer holds: {text}",
+            Turn.FORETOLD: f"Early warning: {cause.label} has just come. {effect.label} has "
+            f"{_record(rule, 'it ')}, after about {duration(rule.lead)}",
+        }
+        self._post(
+            Percept(
+                kind=kind,
+                text=texts[turn],
+                gist=effect.label.partition("”")[0],
+                origin=origins.ORRIN,
+                theme=theme,
+                time=time,
+                intensity=min(effect.intensity, _LOUDEST_WARNING) if is_warning else 0.25,
+                urge=None if is_warning else Urge.EASE_OFF,
+                entities=(cause.key,),
+            )
+        )
+
+
+def _regularity(rule: Rule, cause: Happening, effect: Happening) -> str:
+    return f"{effect.label} has {_record(rule, f'{cause.label} ')}"
+
+
+def _record(rule: Rule, cause: str = "") -> str:
+    return f"followed {cause}within {duration(WINDOW)} {rule.hits} times out of {rule.trials}"
