@@ -1,20 +1,46 @@
 """`orrin replay`: what Orrin would have said about a past log or table."""
 
 import sys
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from orrin.cli.commands import Json
+from orrin.errors import InputError
 from orrin.home import Home
+from orrin.text.display import count
+
+
+class Dates(StrEnum):
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
+
+
+class Decimal(StrEnum):
+    POINT = "point"
+    COMMA = "comma"
+
+
+Trace = Annotated[bool, typer.Option("--trace", help="Also print the pattern of each log line.")]
+Plot = Annotated[
+    Path | None, typer.Option(metavar="PICTURE", help="Draw it, as a .png, .svg or .pdf file.")
+]
+DateOrder = Annotated[
+    Dates | None, typer.Option(help="How to read 01/02/2027, if a table does not show it.")
+]
+DecimalMark = Annotated[
+    Decimal | None, typer.Option(help="How to read 1,234, if a table does not show it.")
+]
 
 
 def replay(
     file: Annotated[Path, typer.Argument(metavar="FILE", readable=False)],
-    trace: Annotated[
-        bool, typer.Option("--trace", help="Also print the pattern of each log line.")
-    ] = False,
+    trace: Trace = False,
+    plot: Plot = None,
+    dates: DateOrder = None,
+    decimal: DecimalMark = None,
     as_json: Json = False,
 ) -> None:
     """Show what Orrin would have said about a past log or CSV file.
@@ -22,11 +48,34 @@ def replay(
     Your own Orrin learns nothing from it. When piped, it prints JSON Lines.
     """
     # Slow to import, and only this command needs them.
+    from orrin.cli.picture import Picture
     from orrin.cli.screening import Screening
     from orrin.config import load_settings
+    from orrin.perception.series.survey import Known
     from orrin.runtime.replay import feeds, player
+    from orrin.runtime.replay.tables import TableFeed
 
     settings = load_settings(Home.default().config)
-    feed = feeds.feed_for(file.expanduser())
-    with Screening(file.name, as_json=as_json or not sys.stdout.isatty(), trace=trace) as screening:
-        player.replay(feed, screening, settings)
+    picture = Picture(plot.expanduser(), file.name, settings.zone) if plot else None
+    known = Known(
+        zone=settings.zone,
+        day_first=dates is Dates.DAY_FIRST if dates else None,
+        decimal_mark={None: None, Decimal.POINT: ".", Decimal.COMMA: ","}[decimal],
+    )
+    as_json = as_json or not sys.stdout.isatty()
+    try:
+        feed = feeds.feed_for(file.expanduser(), known)
+        table = feed if isinstance(feed, TableFeed) else None
+        with Screening(file.name, as_json=as_json, trace=trace) as screening:
+            if picture and table:
+                table.listeners.append(picture.add_row)
+            elif picture:
+                screening.listeners.append(picture.add_lines)
+            player.replay(feed, screening, settings)
+    except InputError as error:
+        raise InputError(f"cannot replay {file}: {error}") from None
+    if table and table.passed_over:
+        rows = f"{count(table.passed_over, 'row')} with no readable time"
+        typer.echo(f"Passed over {rows}, the first on line {table.first_passed_over:,}.", err=True)
+    if picture:
+        picture.draw(screening.notices)

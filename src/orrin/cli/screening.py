@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Self
 
@@ -19,6 +19,8 @@ _VISIBLE_PROGRESS = 0.002
 class Screening:
     def __init__(self, name: str, *, as_json: bool, trace: bool) -> None:
         self.notices: list[Told] = []
+        self.listeners: list[Callable[[int, float], None]] = []
+        """Each is told the line and the time of every record."""
         self._as_json = as_json
         self._trace = trace
         self._lines = 0
@@ -67,8 +69,10 @@ class Screening:
         elif self._trace:
             typer.echo(printable(f"line {record.line:,}: pattern {record.pattern}"))
 
-    def progressed(self, line: int, share: float) -> None:
-        self._lines = line
+    def progressed(self, line: int, time: float, share: float) -> None:
+        self._lines = max(self._lines, line)
+        for listener in self.listeners:
+            listener(line, time)
         if share >= self._shown + _VISIBLE_PROGRESS:
             self._shown = share
             self._bar.update(self._task, completed=share)

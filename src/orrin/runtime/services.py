@@ -8,12 +8,14 @@ from orrin.runtime.parts.folders import FoldersPart
 from orrin.runtime.parts.host import HostPart
 from orrin.runtime.parts.logs import LogsPart
 from orrin.runtime.parts.memory import MemoryPart
+from orrin.runtime.parts.series import SeriesPart
 
 SCHEMA = (
     *Core.migrations,
     *HostPart.migrations,
     *FoldersPart.migrations,
     *LogsPart.migrations,
+    *SeriesPart.migrations,
     *MemoryPart.migrations,
     *CognitionPart.migrations,
 )
@@ -27,10 +29,21 @@ class Services:
         self.logs = LogsPart(core)
         self.memory = MemoryPart(core)
         self.cognition = CognitionPart(core, self.memory.memories)
-        self.folders = FoldersPart(
-            core, {Role.DOCUMENT: self.memory.on_change, Role.LOG: self.logs.shelf.on_change}
-        )
-        self.parts: list[Part] = [self.host, self.folders, self.logs, self.memory, self.cognition]
+        self.series = SeriesPart(core, self.memory.on_change)
+        readers = {
+            Role.DOCUMENT: self.memory.on_change,
+            Role.LOG: self.logs.shelf.on_change,
+            Role.TABLE: self.series.tables.on_change,
+        }
+        self.folders = FoldersPart(core, readers)
+        self.parts: list[Part] = [
+            self.host,
+            self.folders,
+            self.logs,
+            self.series,
+            self.memory,
+            self.cognition,
+        ]
         """Under a virtual clock, their workers step in this order."""
 
     def look_around(self) -> None:

@@ -8,6 +8,11 @@ from enum import StrEnum
 class Role(StrEnum):
     DOCUMENT = "document"
     LOG = "log"
+    TABLE = "table"
+
+
+LARGE_TABLE = 64 << 10
+"""Bytes from which a table is taken to be written by a program, row after row."""
 
 
 _SECRET = re.compile(
@@ -59,5 +64,8 @@ def role_of(path: str) -> Role:
     """
     folder, name = os.path.split(path)
     in_log_folder = os.path.basename(folder).lower() in ("log", "logs")
-    plain = os.path.splitext(name)[1].lower() in ("", ".txt")
+    suffix = os.path.splitext(name)[1].lower()
+    if suffix in (".csv", ".tsv"):
+        return Role.TABLE
+    plain = suffix in ("", ".txt")
     return Role.LOG if _ROTATED_LOG.fullmatch(name) or (in_log_folder and plain) else Role.DOCUMENT

@@ -125,8 +125,11 @@ class FolderSensor(Worker):
 
 
 def _is_news(change: Change) -> bool:
-    """Logs grow and rotate all the time. What they say is the log sensor's business."""
-    return change.verb is Verb.CREATED or rules.role_of(change.path) is not rules.Role.LOG
+    """Logs and large tables grow all the time. What they say is their own sensor's business."""
+    role = rules.role_of(change.path)
+    if role is rules.Role.TABLE and change.verb is Verb.CHANGED:
+        return change.stamp.size < rules.LARGE_TABLE
+    return change.verb is Verb.CREATED or role is not rules.Role.LOG
 
 
 def _anchor(root: str) -> str:

@@ -1,0 +1,46 @@
+"""A table's lines, from the start."""
+
+import gzip
+import io
+import os
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import chardet
+
+from orrin.errors import InputError
+from orrin.perception.series.errors import NotASeriesError
+from orrin.text.reading import open_regular
+
+LONGEST_LINE = 256 << 10
+_HEAD = 64 << 10
+
+
+@dataclass
+class TableFile:
+    path: str
+    share_read: float = 0.0
+
+    def lines(self) -> Iterator[str]:
+        try:
+            with open_regular(self.path) as file:
+                size = os.fstat(file.fileno()).st_size
+                data = gzip.GzipFile(fileobj=file) if self.path.lower().endswith(".gz") else file
+                encoding = _encoding(data.read(_HEAD))
+                data.seek(0)
+                text = io.TextIOWrapper(data, encoding, errors="replace")
+                while line := text.readline(LONGEST_LINE):
+                    if len(line) == LONGEST_LINE:
+                        raise NotASeriesError(f"it has a line of over {LONGEST_LINE >> 10} KiB")
+                    self.share_read = file.tell() / max(size, 1)
+                    yield line
+        except (OSError, EOFError, zlib.error) as error:
+            raise InputError(getattr(error, "strerror", None) or str(error)) from None
+
+
+def _encoding(head: bytes) -> str:
+    found = chardet.detect(head, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+    if found is None:
+        raise NotASeriesError("it is not text")
+    return "utf-8" if head.isascii() and b"\0" not in head else found

@@ -1,0 +1,1 @@
+"""What is usual for a series of numbers, learned one value at a time in bounded memory."""

@@ -1,0 +1,148 @@
+"""Five simple forecasts of one series, each judged by its own past errors."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from math import log, sqrt
+from typing import NamedTuple
+
+from orrin.clock import HOUR
+from orrin.world.series.average import Average, SturdyAverage
+from orrin.world.series.precedent import Precedent
+from orrin.world.series.rhythm import Rhythm
+
+
+class Way(StrEnum):
+    """How a series can leave its forecast."""
+
+    JUMP = "jump"
+    """One value is far from the recent level."""
+    HOUR = "hour"
+    """One value is outside the range of its hour of the day."""
+    SHIFT = "shift"
+    """The level has moved."""
+    DRIFT = "drift"
+    """The level has moved, slowly."""
+    WEEK = "week"
+    """Values keep outside the range of their hour of the week."""
+
+
+RECENT, LEVEL, SLOW, LONG = 12, 96, 48, 384
+"""The spans of the averages, in values."""
+
+BEYOND_NOISE = 4.5
+"""Standard deviations. Noise alone sets a record now and then, and that is no news."""
+
+_NOISE_GAIN = {Way.JUMP: 1.0, Way.HOUR: 1.0, Way.SHIFT: 0.18, Way.DRIFT: 0.09, Way.WEEK: 0.3}
+"""About how much of a series' white noise shows in each error."""
+
+_YOUTH = {Way.JUMP: 10, Way.HOUR: 10, Way.SHIFT: 30, Way.DRIFT: 120, Way.WEEK: 30}
+"""A precedent of this many errors is taken to be half as wide as it will become."""
+
+_TOWERING = 8.0
+_STEP_PER_DEVIATION = 1.128
+"""The mean distance between two draws from a standard normal distribution."""
+
+_GRADUAL = (Way.SHIFT, Way.DRIFT, Way.WEEK)
+_HEAD_START = 6
+"""A gradual error is learned this many values late, or it would be its own precedent."""
+
+
+class Miss(NamedTuple):
+    way: Way
+    excess: float
+    """The error, as a multiple of the furthest that is usual."""
+    seen: float
+    low: float
+    high: float
+    """With `low`, what was expected."""
+
+
+@dataclass(slots=True)
+class Forecasts:
+    level: Average = field(default_factory=Average)
+    sturdy: SturdyAverage = field(default_factory=SturdyAverage)
+    steps: SturdyAverage = field(default_factory=SturdyAverage)
+    last: float = 0.0
+    recent: Average = field(default_factory=Average)
+    earlier: Average = field(default_factory=Average)
+    slow: Average = field(default_factory=Average)
+    long: Average = field(default_factory=Average)
+    day: Rhythm = field(default_factory=lambda: Rhythm(24))
+    week: Rhythm = field(default_factory=lambda: Rhythm(7 * 24))
+    off_week: Average = field(default_factory=Average)
+    precedents: dict[Way, Precedent] = field(
+        default_factory=lambda: {way: Precedent() for way in Way}
+    )
+    unlearned: dict[Way, list[float]] = field(default_factory=lambda: {w: [] for w in _GRADUAL})
+
+    def see(self, value: float, time: float, crowd: int = 1) -> list[Miss]:
+        """The errors beyond both precedent and noise. `time` is local, in seconds.
+
+        Among a `crowd` of series noise has more chances, so more of it is allowed for.
+        """
+        misses, hour = [], int(time // HOUR)
+        for way, error, seen, low, high in self._errors(value, hour):
+            precedent = self.precedents[way]
+            if not precedent.low <= error <= precedent.high:
+                excess = precedent.exceeded_by(error, _YOUTH[way])
+                news = excess > 1 and abs(error - precedent.centre) > self._noise(way, crowd)
+                if news and not self._is_excused(way, value, hour, crowd):
+                    misses.append(Miss(way, excess, seen, low, high))
+            if (waiting := self.unlearned.get(way)) is None:
+                precedent.learn(error, time)
+            else:
+                waiting.append(error)
+                if len(waiting) >= _HEAD_START:
+                    precedent.learn(waiting.pop(0), time)
+        if self.level.count > 1:
+            self.steps.learn(abs(value - self.last), LONG)
+        self.last = value
+        return misses
+
+    def usual(self, time: float) -> tuple[float, float]:
+        """The range that is expected at a time, wide enough for both the hour and the level."""
+        level, spread = self.level.mean, 3 * self.sturdy.spread
+        low, high, _ = self.day.expected(int(time // HOUR)) or (level, level, 0)
+        return min(low, level - spread), max(high, level + spread)
+
+    def _errors(self, value: float, hour: int) -> list[tuple[Way, float, float, float, float]]:
+        """Each with what was seen and the range expected. The forecasts then learn the value."""
+        level = self.level.mean if self.level.count else value
+        self.level.learn(value, LEVEL)
+        tamed = self.sturdy.learn(value, LONG)
+        recent, earlier = self.recent.learn(tamed, RECENT), self.earlier.learn(tamed, LEVEL)
+        slow, long = self.slow.learn(value, SLOW), self.long.learn(value, LONG)
+        errors = [
+            (Way.JUMP, value - level, value, level, level),
+            (Way.SHIFT, recent - earlier, recent, earlier, earlier),
+            (Way.DRIFT, slow - long, slow, long, long),
+        ]
+        if expected := self.day.expected(hour):
+            low, high, _ = expected
+            errors.append((Way.HOUR, value - min(max(value, low), high), value, low, high))
+        if expected := self.week.expected(hour):
+            low, high, _ = expected
+            off = self.off_week.learn(value - min(max(value, low), high), RECENT)
+            errors.append((Way.WEEK, off, value, low, high))
+        self.day.learn(hour, value)
+        self.week.learn(hour, value)
+        return errors
+
+    def _is_excused(self, way: Way, value: float, hour: int, crowd: int) -> bool:
+        precedent = self.precedents[way]
+        if way in (Way.HOUR, Way.WEEK) and not precedent.low <= 0 <= precedent.high:
+            return True  # the rhythm has never been right, as with a counter
+        if not (expected := self.day.expected(hour)):
+            # On the first day, a smooth rise may be the rhythm that is still to be learned.
+            return abs(value - self.last) <= self._noise(Way.JUMP, crowd)
+        # Nor is a towering event news in an hour that is known for it, like a backup's.
+        low, high, _ = expected
+        height = abs(value - self.sturdy.mean)
+        unexplained = max(low - value, value - high)
+        return height > _TOWERING * self.sturdy.spread and unexplained < height / 3
+
+    def _noise(self, way: Way, crowd: int) -> float:
+        """The largest error that the series' jitter could explain; more while little is known."""
+        deviations = sqrt(BEYOND_NOISE**2 + 2 * log(crowd))
+        doubt = 1 + 2 * RECENT / min(self.precedents[way].count, self.steps.count)
+        return deviations * doubt * _NOISE_GAIN[way] * self.steps.mean / _STEP_PER_DEVIATION
