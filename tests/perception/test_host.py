@@ -53,7 +53,7 @@ def test_a_floor_cannot_be_learned_away(world, machine):
         (alert,) = world.agent.notices()[before:]
         world.agent.rate(alert.id, useful=False)
         machine.set(memory=0.3)
-        world.run(minutes=5)
+        world.run(minutes=15)
 
 
 def test_load_outside_the_learned_band_strains_and_is_investigated(world, machine):

@@ -107,7 +107,8 @@ class Picture:
                 panel.axvline(day, color=_MARK, linewidth=2, alpha=0.35, zorder=0)
                 if number <= MOST_CAPTIONS:
                     at = panel.get_xaxis_transform()
-                    panel.text(day, 0.98, f" {number}", color=_MARK, va="top", transform=at)
+                    height = 0.98 - 0.12 * ((number - 1) % 3)  # neighbours would overlap
+                    panel.text(day, height, f" {number}", color=_MARK, va="top", transform=at)
 
 
 def _names(notice: Told, name: str) -> bool:
@@ -115,10 +116,10 @@ def _names(notice: Told, name: str) -> bool:
 
 
 def _captions(notices: Sequence[Told]) -> list[str]:
-    captions = [
-        f"{number}. {notice.time:%Y-%m-%d %H:%M}  {shorten(printable(notice.text), 125)}"
-        for number, notice in enumerate(notices[:MOST_CAPTIONS], 1)
-    ]
+    captions = []
+    for number, notice in enumerate(notices[:MOST_CAPTIONS], 1):
+        headline = shorten(printable(notice.text.partition("\n")[0]), 125)
+        captions.append(f"{number}. {notice.time:%Y-%m-%d %H:%M}  {headline}")
     if len(notices) > MOST_CAPTIONS:
         captions.append(f"and {len(notices) - MOST_CAPTIONS:,} more")
     return captions

@@ -73,6 +73,8 @@ def replay(
                 screening.listeners.append(picture.add_lines)
             player.replay(feed, screening, settings)
     except InputError as error:
+        if str(file.expanduser()) in str(error):
+            raise
         raise InputError(f"cannot replay {file}: {error}") from None
     if table and table.passed_over:
         rows = f"{count(table.passed_over, 'row')} with no readable time"

@@ -25,11 +25,11 @@ SCHEMA = (
 class Services:
     def __init__(self, core: Core) -> None:
         self.core = core
-        self.host = HostPart(core)
         self.logs = LogsPart(core)
         self.memory = MemoryPart(core)
         self.cognition = CognitionPart(core, self.memory.memories)
         self.series = SeriesPart(core, self.memory.on_change)
+        self.host = HostPart(core, self.series.monitor)
         readers = {
             Role.DOCUMENT: self.memory.on_change,
             Role.LOG: self.logs.shelf.on_change,

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from orrin.perception.host.probe import Reading
+from orrin.perception.host.probe import Disk, Reading
 
 MEMORY_FLOOR = 0.05
 BATTERY_FLOOR = 0.10
@@ -19,20 +19,21 @@ RECOVERY = 2.0
 class Breach:
     name: str
     text: str
+    disk: Disk | None = None
 
 
 def breaches(reading: Reading, ongoing: Collection[str]) -> Iterator[Breach]:
-    for name, left, floor, text in _margins(reading):
-        if left < floor * (RECOVERY if name in ongoing else 1):
-            yield Breach(name, text)
+    for breach, left, floor in _margins(reading):
+        if left < floor * (RECOVERY if breach.name in ongoing else 1):
+            yield breach
 
 
-def _margins(reading: Reading) -> Iterator[tuple[str, float, float, str]]:
+def _margins(reading: Reading) -> Iterator[tuple[Breach, float, float]]:
     free = 1 - reading.memory
-    yield "memory", free, MEMORY_FLOOR, f"Memory is nearly full: {free:.0%} is free"
+    yield Breach("memory", f"Memory is nearly full: {free:.0%} is free"), free, MEMORY_FLOOR
     if (charge := reading.battery) is not None:
-        yield "battery", charge, BATTERY_FLOOR, f"The battery is down to {charge:.0%}"
+        yield Breach("battery", f"The battery is down to {charge:.0%}"), charge, BATTERY_FLOOR
     for disk in reading.disks:
         floor = min(DISK_FLOOR * disk.total, DISK_FLOOR_BYTES)
         text = f"Disk {disk.mount} is nearly full: {disk.free / 2**20:,.0f} MiB is free"
-        yield f"disk {disk.mount}", disk.free, floor, text
+        yield Breach(f"disk {disk.mount}", text, disk), disk.free, floor

@@ -2,9 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import psutil
+
+from orrin.perception.host.growth import growing_folder
 
 _UNWATCHED_SYSTEMS = frozenset({"squashfs", "iso9660", "udf", "erofs"})
 
@@ -35,6 +37,14 @@ class Probe(Protocol):
         """The process using the most `cpu` or `memory`, in words. May take a second."""
 
 
+@runtime_checkable
+class DiskProbe(Protocol):
+    """A probe that can also look into its disks."""
+
+    def growing(self, mount: str, lost: float, span: float) -> str:
+        """The folder that took `lost` bytes in `span` seconds, in words. May take some seconds."""
+
+
 class SystemProbe:
     def read(self) -> Reading:
         battery = psutil.sensors_battery() if hasattr(psutil, "sensors_battery") else None
@@ -56,6 +66,9 @@ class SystemProbe:
         top = max(processes, key=lambda info: info[measure] or 0)
         whole = "a core" if resource == "cpu" else "memory"
         return f"{top['name']} (pid {top['pid']}) uses {top[measure] or 0:.0f}% of {whole}"
+
+    def growing(self, mount: str, lost: float, span: float) -> str:
+        return growing_folder(mount, lost, span)
 
 
 def _disks() -> tuple[Disk, ...]:

@@ -1,111 +1,148 @@
-"""The supervisor's watch on the machine: floors, learned bands and spare capacity."""
+"""The supervisor's watch on the machine: floors, learned bands, disks and spare capacity."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
 
-from orrin.clock import MINUTE, Clock
-from orrin.perception.host.band import Band
-from orrin.perception.host.floors import breaches
-from orrin.perception.host.probe import Probe, Reading
+from orrin.clock import HOUR, MINUTE, Clock
+from orrin.faults import Faults
+from orrin.perception.host.floors import Breach, breaches
+from orrin.perception.host.growth import in_bytes
+from orrin.perception.host.loads import Loads, LoadsState
+from orrin.perception.host.probe import Disk, DiskProbe, Probe, Reading
+from orrin.perception.host.runway import Runway
+from orrin.perception.series.learner import Learner
 from orrin.store import Checkpoints, Store
+from orrin.text.display import duration
 from orrin.values import origins
 from orrin.values.percepts import Duty, Percept, Post, Urge
 from orrin.values.regulation import HostState
 from orrin.worker import Worker
 
 READ_EVERY = 15.0
-SUSTAINED = 2 * MINUTE
-"""A load is perceived as unusual once it has been outside its band for this long."""
+RECOVERED_AFTER = 10 * MINUTE
+"""Heavy work resumes at once, but the user hears of a recovery only when it has lasted."""
 
-_NAMES = {"cpu": "CPU load", "memory": "Memory use", "swap": "Swap use"}
+SAVE_LEARNED_EVERY = HOUR
+
+_Event = tuple[Percept, Callable[[], str] | None]
+"""With the way to find what is behind it."""
 
 
 @dataclass(slots=True)
 class _State:
-    bands: dict[str, Band] = field(default_factory=dict)
     breached: list[str] = field(default_factory=list)
-    unusual_since: dict[str, float] = field(default_factory=dict)
-    told: set[str] = field(default_factory=set)
+    last_breached: dict[str, float] = field(default_factory=dict)
+    """For each floor that the user was told of, until they are told of its recovery."""
+    loads: LoadsState = field(default_factory=LoadsState)
+    runways: dict[str, Runway] = field(default_factory=dict)
 
 
 class HostSensor(Worker):
+    """An alert or a forecast is meant to interrupt, so it is investigated before it is posted."""
+
     def __init__(
         self,
         *,
         store: Store,
         clock: Clock,
+        faults: Faults,
         probe: Probe,
+        learner: Learner,
         post: Post,
         publish: Callable[[HostState], None],
     ) -> None:
         self._store = store
         self._clock = clock
+        self._faults = faults
         self._probe = probe
+        self._learner = learner
         self._post = post
         self._publish = publish
         self._checkpoints = Checkpoints(store)
         self._state = self._checkpoints.restore("host", _State)
+        self._loads = Loads(self._state.loads, learner)
+        self._saved = clock.monotonic()
 
     def step(self) -> float:
         reading = self._probe.read()
-        with self._store.transaction():
-            paused = self._check_floors(reading)
-            deviation, summary = max(self._check_band(n, getattr(reading, n)) for n in _NAMES)
-            self._checkpoints.save()
+        breached = list(breaches(reading, self._state.breached))
+        self._state.breached = [breach.name for breach in breached]
+        loads = self._loads.see(reading, self._clock.time())
+        worst = max(loads, key=lambda load: load.excess)
         capacity = (1 - max(reading.cpu - 0.5, 0)) * (1.0 if reading.battery is None else 0.5)
-        self._publish(HostState(deviation, summary if deviation else "", capacity, paused))
+        paused = "; ".join(breach.text for breach in breached)
+        self._publish(HostState(worst.excess, worst.text if worst.excess else "", capacity, paused))
+
+        events = [*self._check_floors(breached), *self._check_disks(reading)]
+        percepts = [self._with_evidence(*event) for event in events]
+        for load in loads:
+            if load.is_news and load.name not in self._state.last_breached:
+                unusual = self._percept("host.unusual", load.name, load.text, 0.45)
+                percepts.append(replace(unusual, surprise=load.excess, urge=Urge.EXAMINE))
+        with self._store.transaction():
+            for percept in percepts:
+                self._post(percept)
+            self._checkpoints.save()
+            if self._clock.monotonic() - self._saved >= SAVE_LEARNED_EVERY:
+                self.close()
         return READ_EVERY
 
-    def _check_floors(self, reading: Reading) -> str:
-        before = self._state.breached
-        current = list(breaches(reading, before))
-        self._state.breached = [breach.name for breach in current]
-        for breach in current:
-            if breach.name not in before:
-                self._tell("host.floor", breach.name, breach.text, 1.0, duty=Duty.ALERT)
-        for name in before:
-            if name not in self._state.breached:
-                self._tell("host.recovered", name, f"No longer short of {name}", 0.4)
-        return "; ".join(breach.text for breach in current)
+    def close(self) -> None:
+        self._learner.save(origins.HOST)
+        self._saved = self._clock.monotonic()
 
-    def _check_band(self, name: str, value: float) -> tuple[float, str]:
-        state, now = self._state, self._clock.time()
-        band = state.bands.setdefault(name, Band())
-        excess = band.excess(value)
-        text = f"{_NAMES[name]} is {value:.0%}, where {band.mean:.0%} is usual"
-        band.learn(value)
-        if not excess:
-            state.unusual_since.pop(name, None)
-            state.told.discard(name)
-        elif (
-            now - state.unusual_since.setdefault(name, now) >= SUSTAINED and name not in state.told
-        ):
-            state.told.add(name)
-            self._tell("host.unusual", name, text, 0.45, surprise=excess, urge=Urge.EXAMINE)
-        return excess, text
+    def _check_floors(self, breached: list[Breach]) -> Iterator[_Event]:
+        last_breached, now = self._state.last_breached, self._clock.time()
+        for breach in breached:
+            if breach.name not in last_breached:
+                alert = self._percept("host.floor", breach.name, breach.text, 1.0)
+                yield replace(alert, duty=Duty.ALERT), self._culprit(breach)
+            last_breached[breach.name] = now
+        for name in [n for n, then in last_breached.items() if now - then >= RECOVERED_AFTER]:
+            del last_breached[name]
+            over = self._percept("host.recovered", name, f"No longer short of {name}", 0.3)
+            # Whoever plugged the machine in knows that already.
+            yield over if name == "battery" else replace(over, intensity=0.6, duty=Duty.ALERT), None
 
-    def _tell(
-        self,
-        kind: str,
-        name: str,
-        text: str,
-        intensity: float,
-        *,
-        surprise: float = 0.0,
-        duty: Duty | None = None,
-        urge: Urge | None = None,
-    ) -> None:
-        self._post(
-            Percept(
-                kind=kind,
-                text=text,
-                origin=origins.HOST,
-                theme=f"{kind}:{name}",
-                time=self._clock.time(),
-                intensity=intensity,
-                surprise=surprise,
-                entities=(name,),
-                duty=duty,
-                urge=urge,
-            )
+    def _check_disks(self, reading: Reading) -> Iterator[_Event]:
+        known = self._state.runways
+        self._state.runways = {d.mount: known.get(d.mount) or Runway() for d in reading.disks}
+        for disk in reading.disks:
+            climb = self._state.runways[disk.mount].see(disk.free, self._clock.time())
+            if climb and (name := f"disk {disk.mount}") not in self._state.last_breached:
+                text = (
+                    f"Disk {disk.mount} will be full in about {duration(climb.left)} at this rate: "
+                    f"it has steadily lost {in_bytes(climb.lost)} in {duration(climb.span)}, "
+                    f"and {in_bytes(disk.free)} is free"
+                )
+                forecast = replace(self._percept("host.forecast", name, text, 0.8), surprise=0.5)
+                yield forecast, self._growth(disk, climb.lost, climb.span)
+
+    def _culprit(self, breach: Breach) -> Callable[[], str] | None:
+        if breach.disk:
+            return self._growth(breach.disk, breach.disk.free, HOUR)
+        return partial(self._probe.busiest, "memory") if breach.name == "memory" else None
+
+    def _growth(self, disk: Disk, lost: float, span: float) -> Callable[[], str] | None:
+        if isinstance(self._probe, DiskProbe):
+            return partial(self._probe.growing, disk.mount, lost, span)
+        return None
+
+    def _with_evidence(self, percept: Percept, look: Callable[[], str] | None) -> Percept:
+        with self._faults.boundary("host investigation"):
+            if look and (found := look()):
+                return replace(percept, text=f"{percept.text}\n{found}")
+        return percept
+
+    def _percept(self, kind: str, name: str, text: str, intensity: float) -> Percept:
+        return Percept(
+            kind=kind,
+            text=text,
+            gist=name,
+            origin=origins.HOST,
+            theme=f"{kind}:{name}",
+            time=self._clock.time(),
+            intensity=intensity,
+            entities=(name,),
         )

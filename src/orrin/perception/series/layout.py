@@ -5,11 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from orrin.errors import InputError
 from orrin.perception.series.numbers import read_number
 from orrin.perception.series.times import Spelling, check_order
+from orrin.text.display import printable, shorten
+from orrin.text.secrets import mask_secrets
 
 MOST_LINES_IN_A_ROW = 50
 
@@ -55,13 +58,19 @@ class Layout:
         if (time := self.spelling.read(when, zone)) is None:
             return None
         check_order(when, line, day_first=self.spelling.day_first)
-        label = joined(cells, self.label_places)
+        label = name_of(joined(cells, self.label_places)) if self.label_places else ""
         values = []
         for place, name, unit in self.columns:
             number = read_number(cells[place], self.decimal_mark) if place < len(cells) else None
             if number and number[1] in ("", unit):
                 values.append((f"{name} of {label}" if label else name, number[0]))
         return Row(line, time, values)
+
+
+@lru_cache(maxsize=4096)
+def name_of(text: str) -> str:
+    """A header or a label, fit to be stored."""
+    return shorten(printable(mask_secrets(text)), 80)
 
 
 def joined(cells: Sequence[str], places: Iterable[int]) -> str:

@@ -7,7 +7,7 @@ from orrin.errors import InputError
 from orrin.faults import Faults
 from orrin.perception.hints import Hints
 from orrin.perception.series import following
-from orrin.perception.series.monitor import Monitor
+from orrin.perception.series.learner import Learner
 from orrin.perception.series.shelf import Place, TableShelf, owner_of
 from orrin.perception.troubles import Troubles
 from orrin.store import Store
@@ -37,7 +37,7 @@ class TableSensor(Worker):
         clock: Clock,
         faults: Faults,
         shelf: TableShelf,
-        monitor: Monitor,
+        learner: Learner,
         troubles: Troubles,
         hints: Hints,
         post: Post,
@@ -46,7 +46,7 @@ class TableSensor(Worker):
         self._clock = clock
         self._faults = faults
         self._shelf = shelf
-        self._monitor = monitor
+        self._learner = learner
         self._troubles = troubles
         self._hints = hints
         self._post = post
@@ -65,7 +65,7 @@ class TableSensor(Worker):
                 learned += self._look_at(path)
             if boundary.error:
                 self._unload(path)
-        percepts, now = self._monitor.take_percepts(), self._clock.monotonic()
+        percepts, now = self._learner.take_percepts(), self._clock.monotonic()
         if percepts or (self._save_at is not None and now >= self._save_at):
             with self._store.transaction():
                 self.close()
@@ -78,7 +78,7 @@ class TableSensor(Worker):
         with self._store.transaction():
             for path, table in self._tables.items():
                 if table.place != table.saved and self._shelf.id_of(path) == table.id:
-                    self._monitor.save(origins.of_file(path))
+                    self._learner.save(origins.of_file(path))
                     self._shelf.save(table.id, table.place)
                     table.saved = table.place
 
@@ -122,7 +122,7 @@ class TableSensor(Worker):
         origin = origins.of_file(path)
         for row in gain.rows:
             for name, value in row.values:
-                self._monitor.see(origin, name, value, row.time, past=gain.is_history)
+                self._learner.see(origin, name, value, row.time, quietly=gain.is_history)
         return len(gain.rows) * len(layout.columns)
 
     def _table(self, path: str) -> _Table | None:
@@ -137,4 +137,4 @@ class TableSensor(Worker):
 
     def _unload(self, path: str) -> None:
         self._tables.pop(path, None)
-        self._monitor.unload(origins.of_file(path))
+        self._learner.unload(origins.of_file(path))

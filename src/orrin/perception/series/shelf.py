@@ -9,10 +9,10 @@ from orrin.perception.files.watches import Reader
 from orrin.perception.hints import Hints
 from orrin.perception.logs import tail
 from orrin.perception.series.layout import Layout
+from orrin.perception.series.learner import Learned
 from orrin.perception.troubles import Troubles
 from orrin.store import Migration, Store
 from orrin.values import codec, origins
-from orrin.world.series.series import SeriesShelf
 
 MIGRATIONS = (
     Migration(
@@ -45,7 +45,7 @@ class TableShelf:
     """A table is also a document, unless it is large and turns out to hold series."""
 
     def __init__(
-        self, store: Store, series: SeriesShelf, troubles: Troubles, hints: Hints, documents: Reader
+        self, store: Store, series: Learned, troubles: Troubles, hints: Hints, documents: Reader
     ) -> None:
         self._store = store
         self._series = series

@@ -11,16 +11,14 @@ from itertools import islice, pairwise
 from orrin.errors import InputError
 from orrin.perception.series import numbers, times
 from orrin.perception.series.errors import AmbiguityError, NotASeriesError
-from orrin.perception.series.layout import Cells, Column, Layout, Order, joined, split
-from orrin.text.display import printable, shorten
-from orrin.text.secrets import mask_secrets
-from orrin.world.series.precedent import WARM_UP
+from orrin.perception.series.layout import Cells, Column, Layout, Order, joined, name_of, split
 
 SAMPLE_BYTES = 1 << 20
 SAMPLE_ROWS = 6000
 
 _DELIMITERS = "\t;|,"
 _GLANCE = 40
+_WORTH_TROUBLE = 24
 _TIME_NAME = re.compile(r"(?i)time|date|epoch|zeit|datum|^ts?$|_at$")
 _LABEL_NAME = re.compile(
     r"(?i)(?:.*[\W_])?(?:id|host|hostname|server|instance|device|sensor|series|metric|name)"
@@ -102,7 +100,9 @@ def _may_be_series(layout: Layout, body: Sequence[Cells], zone: tzinfo) -> bool:
     readings = (
         replace(layout, spelling=replace(layout.spelling, day_first=w)) for w in (False, True)
     )
-    return len(body) >= WARM_UP and any(_order(r, body, zone) is not Order.NONE for r in readings)
+    return len(body) >= _WORTH_TROUBLE and any(
+        _order(r, body, zone) is not Order.NONE for r in readings
+    )
 
 
 def _head(lines: Iterable[str]) -> list[str]:
@@ -168,7 +168,7 @@ def _names(above: Sequence[Cells], width: int) -> list[str]:
     _, _, header = max(filled, default=(0, 0, []))
     if len(header) < 2:
         return [f"column {place + 1}" for place in range(width)]
-    names = [shorten(printable(mask_secrets(joined(header, [p]))), 80) for p in range(width)]
+    names = [name_of(joined(header, [p])) for p in range(width)]
     repeated = {name for name, times in Counter(names).items() if name and times > 1}
     return [f"{n} (column {p + 1})" if n in repeated else n for p, n in enumerate(names)]
 

@@ -1,18 +1,20 @@
 """The machine, when there is a probe to read it with."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from orrin.functions.investigating import Investigate
 from orrin.perception.host.probe import Probe
 from orrin.perception.host.sensor import HostSensor
+from orrin.perception.series.learner import Learner
 from orrin.runtime.core import Core
 from orrin.runtime.parts import Builders, Part
 from orrin.values.functions import Function
 
 
 class HostPart(Part):
-    def __init__(self, core: Core) -> None:
+    def __init__(self, core: Core, learners: Callable[[], Learner]) -> None:
         self._core = core
+        self._learners = learners
 
     def workers(self) -> Builders:
         probe = self._core.probe
@@ -27,7 +29,9 @@ class HostPart(Part):
         return HostSensor(
             store=core.store,
             clock=core.clock,
+            faults=core.faults,
             probe=probe,
+            learner=self._learners(),
             post=core.inbox.post,
             publish=core.telemetry.publish_host,
         )

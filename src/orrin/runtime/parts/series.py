@@ -6,11 +6,11 @@ from orrin.loop.maintain import Expiring
 from orrin.perception.files.watches import Reader
 from orrin.perception.hints import Hints
 from orrin.perception.series import shelf
-from orrin.perception.series.monitor import Monitor
 from orrin.perception.series.sensor import TableSensor
 from orrin.runtime.core import Core
 from orrin.runtime.parts import Builders, Part
 from orrin.world.series import series
+from orrin.world.series.monitor import Monitor
 
 
 class SeriesPart(Part):
@@ -41,7 +41,7 @@ class SeriesPart(Part):
             clock=core.clock,
             faults=core.faults,
             shelf=self.tables,
-            monitor=self.monitor(),
+            learner=self.monitor(),
             troubles=core.troubles,
             hints=self._hints,
             post=core.inbox.post,

@@ -7,6 +7,7 @@ from orrin.perception.files.rules import Role, holds_secrets, role_of
 from orrin.perception.series.errors import AmbiguityError, NotASeriesError
 from orrin.perception.series.opening import TableFile
 from orrin.perception.series.survey import Known, survey
+from orrin.runtime.replay.logs import LogFeed
 from orrin.runtime.replay.stage import Feed
 from orrin.runtime.replay.tables import TableFeed
 
@@ -29,4 +30,4 @@ def feed_for(path: Path, known: Known) -> Feed:
         else:
             if role is Role.TABLE or layout.has_header:
                 return TableFeed(file, layout)
-    raise InputError("it is not a table")
+    return LogFeed(path)

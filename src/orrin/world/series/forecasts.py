@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from orrin.clock import HOUR
 from orrin.world.series.average import Average, SturdyAverage
-from orrin.world.series.precedent import Precedent
+from orrin.world.series.extremes import WARM_UP, Extremes
 from orrin.world.series.rhythm import Rhythm
 
 
@@ -36,7 +36,7 @@ _NOISE_GAIN = {Way.JUMP: 1.0, Way.HOUR: 1.0, Way.SHIFT: 0.18, Way.DRIFT: 0.09, W
 """About how much of a series' white noise shows in each error."""
 
 _YOUTH = {Way.JUMP: 10, Way.HOUR: 10, Way.SHIFT: 30, Way.DRIFT: 120, Way.WEEK: 30}
-"""A precedent of this many errors is taken to be half as wide as it will become."""
+"""The extremes of this many errors are taken to be half as wide as they will become."""
 
 _TOWERING = 8.0
 _STEP_PER_DEVIATION = 1.128
@@ -44,7 +44,7 @@ _STEP_PER_DEVIATION = 1.128
 
 _GRADUAL = (Way.SHIFT, Way.DRIFT, Way.WEEK)
 _HEAD_START = 6
-"""A gradual error is learned this many values late, or it would be its own precedent."""
+"""A gradual error is learned this many values late, or it would be its own extremes."""
 
 
 class Miss(NamedTuple):
@@ -70,40 +70,41 @@ class Forecasts:
     day: Rhythm = field(default_factory=lambda: Rhythm(24))
     week: Rhythm = field(default_factory=lambda: Rhythm(7 * 24))
     off_week: Average = field(default_factory=Average)
-    precedents: dict[Way, Precedent] = field(
-        default_factory=lambda: {way: Precedent() for way in Way}
-    )
+    extremes: dict[Way, Extremes] = field(default_factory=lambda: {way: Extremes() for way in Way})
     unlearned: dict[Way, list[float]] = field(default_factory=lambda: {w: [] for w in _GRADUAL})
 
     def see(self, value: float, time: float, crowd: int = 1) -> list[Miss]:
-        """The errors beyond both precedent and noise. `time` is local, in seconds.
+        """The errors beyond both their past extremes and noise. `time` is local, in seconds.
 
         Among a `crowd` of series noise has more chances, so more of it is allowed for.
         """
         misses, hour = [], int(time // HOUR)
         for way, error, seen, low, high in self._errors(value, hour):
-            precedent = self.precedents[way]
-            if not precedent.low <= error <= precedent.high:
-                excess = precedent.exceeded_by(error, _YOUTH[way])
-                news = excess > 1 and abs(error - precedent.centre) > self._noise(way, crowd)
+            extremes = self.extremes[way]
+            if not extremes.low <= error <= extremes.high:
+                excess = extremes.exceeded_by(error, _YOUTH[way])
+                news = excess > 1 and abs(error - extremes.centre) > self._noise(way, crowd)
                 if news and not self._is_excused(way, value, hour, crowd):
                     misses.append(Miss(way, excess, seen, low, high))
             if (waiting := self.unlearned.get(way)) is None:
-                precedent.learn(error, time)
+                extremes.learn(error, time)
             else:
                 waiting.append(error)
                 if len(waiting) >= _HEAD_START:
-                    precedent.learn(waiting.pop(0), time)
+                    extremes.learn(waiting.pop(0), time)
         if self.level.count > 1:
             self.steps.learn(abs(value - self.last), LONG)
         self.last = value
         return misses
 
-    def usual(self, time: float) -> tuple[float, float]:
-        """The range that is expected at a time, wide enough for both the hour and the level."""
-        level, spread = self.level.mean, 3 * self.sturdy.spread
-        low, high, _ = self.day.expected(int(time // HOUR)) or (level, level, 0)
-        return min(low, level - spread), max(high, level + spread)
+    def usual(self, time: float) -> tuple[float, float] | None:
+        """A range wide enough for the level, the hour of the day and the hour of the week."""
+        if self.level.count < WARM_UP:
+            return None
+        level, spread, hour = self.level.mean, 3 * self.sturdy.spread, int(time // HOUR)
+        ranges = [self.day.expected(hour), self.week.expected(hour)]
+        bounds = [level - spread, level + spread, *(b for r in ranges if r for b in r[:2])]
+        return min(bounds), max(bounds)
 
     def _errors(self, value: float, hour: int) -> list[tuple[Way, float, float, float, float]]:
         """Each with what was seen and the range expected. The forecasts then learn the value."""
@@ -129,8 +130,8 @@ class Forecasts:
         return errors
 
     def _is_excused(self, way: Way, value: float, hour: int, crowd: int) -> bool:
-        precedent = self.precedents[way]
-        if way in (Way.HOUR, Way.WEEK) and not precedent.low <= 0 <= precedent.high:
+        extremes = self.extremes[way]
+        if way in (Way.HOUR, Way.WEEK) and not extremes.low <= 0 <= extremes.high:
             return True  # the rhythm has never been right, as with a counter
         if not (expected := self.day.expected(hour)):
             # On the first day, a smooth rise may be the rhythm that is still to be learned.
@@ -144,5 +145,5 @@ class Forecasts:
     def _noise(self, way: Way, crowd: int) -> float:
         """The largest error that the series' jitter could explain; more while little is known."""
         deviations = sqrt(BEYOND_NOISE**2 + 2 * log(crowd))
-        doubt = 1 + 2 * RECENT / min(self.precedents[way].count, self.steps.count)
+        doubt = 1 + 2 * RECENT / min(self.extremes[way].count, self.steps.count)
         return deviations * doubt * _NOISE_GAIN[way] * self.steps.mean / _STEP_PER_DEVIATION

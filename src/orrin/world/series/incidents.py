@@ -7,7 +7,7 @@ from orrin.clock import DAY, decay
 from orrin.world.series.forecasts import RECENT, Miss, Way
 
 MARGINS: Mapping[Way, float] = dict.fromkeys(Way, 1.2) | {Way.JUMP: 1.05, Way.WEEK: 3.0}
-"""How far beyond its precedent an error must go."""
+"""How far beyond its past extremes an error must go."""
 
 LASTS = 100
 """Values, or two days if that is sooner, for which further misses are part of the same incident."""

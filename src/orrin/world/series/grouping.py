@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from orrin.clock import DAY, MINUTE, Clock
-from orrin.text.display import printable, shorten
-from orrin.text.secrets import mask_secrets
 from orrin.values import origins
 from orrin.values.percepts import Percept, Urge
 from orrin.world.series.forecasts import RECENT, Miss, Way
@@ -51,6 +49,7 @@ class Grouper:
         return Percept(
             kind="series.unusual" if len(group) == 1 else "series.many",
             text=self._describe(group, origin),
+            gist=lead.name if len(group) == 1 else origins.label(origin),
             origin=origin,
             theme=f"series:{origin}:{lead.name if len(group) == 1 else ''}",
             time=self._clock.time(),
@@ -84,8 +83,7 @@ class Grouper:
 
     def _line(self, departure: Departure) -> str:
         way, _, seen, low, high = departure.miss
-        name = shorten(printable(mask_secrets(departure.name)), 120)
-        subject = f"{name} in {origins.label(departure.origin)}"
+        subject = f"{departure.name} in {origins.label(departure.origin)}"
         usual = f"about {figure(low)}"
         if figure(low) != figure(high):
             usual = f"{figure(low)} to {figure(high)}"

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from orrin.clock import Clock
 from orrin.errors import InputError
-from orrin.perception.series.grouping import Departure, Grouper
 from orrin.values.percepts import Percept
+from orrin.world.series.grouping import Departure, Grouper
 from orrin.world.series.series import Series, SeriesShelf
 
 MOST_SERIES = 2000
@@ -24,17 +24,23 @@ class Monitor:
         self._grouper = Grouper(clock)
         self._last_time = (0.0, 0.0)
 
-    def see(self, origin: str, name: str, value: float, time: float, *, past: bool = False) -> None:
-        """Learn a value. One that is `past` is taken as normal, whatever it is."""
+    def see(
+        self, origin: str, name: str, value: float, time: float, *, quietly: bool = False
+    ) -> None:
+        """Learn a value. One that is learned `quietly`, as history is, brings no percept."""
         series = self._find(origin, name)
         self._unsaved[origin].add(name)
         if time != self._last_time[0]:
-            self._last_time = time, wall_time(self._clock, time)
+            self._last_time = time, _wall_time(self._clock, time)
         miss = series.see(value, self._last_time[1], self._count)
-        if past:
+        if quietly:
             series.incidents.forget()
         elif miss:
             self._departures.append(Departure(origin, name, time, series.interval, miss))
+
+    def usual(self, origin: str, name: str, time: float) -> tuple[float, float] | None:
+        """The range to expect, once enough has been seen."""
+        return self._find(origin, name).forecasts.usual(_wall_time(self._clock, time))
 
     def take_percepts(self) -> list[Percept]:
         """What departed from its forecast since the last call, with one percept for each cause."""
@@ -64,7 +70,7 @@ class Monitor:
         return series
 
 
-def wall_time(clock: Clock, time: float) -> float:
+def _wall_time(clock: Clock, time: float) -> float:
     """Seconds as the user's clock reads, so that 02:00 stays 02:00 when summer time begins."""
     offset = clock.local(time).utcoffset()
     return time + (offset.total_seconds() if offset else 0.0)

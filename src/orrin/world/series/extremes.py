@@ -14,7 +14,7 @@ _CENTRE_MEMORY = 2000
 
 
 @dataclass(slots=True)
-class Precedent:
+class Extremes:
     """The extremes of recent spells. They assume nothing about how errors are distributed.
 
     Once there are enough spells the most extreme is left out: one incident does not make the next
