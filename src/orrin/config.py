@@ -43,6 +43,15 @@ class Settings(BaseSettings):
     stuck_after: float = Field(
         default=120, ge=1, description="Seconds in one step before a worker counts as stuck."
     )
+    embeddings: bool = Field(default=True, description="Off: recall goes by keywords alone.")
+    embedding_model: str = Field(
+        default="Xenova/all-MiniLM-L6-v2",
+        min_length=1,
+        description="A sentence encoder in ONNX form: a repository on huggingface.co, or a folder.",
+    )
+    longest_read: float = Field(
+        default=60, gt=0, le=3600, description="Seconds that reading one document may take."
+    )
     port: int = Field(
         default=7717, ge=0, le=65535, description="Loopback port of the page and API; 0 for any."
     )

@@ -5,6 +5,7 @@ from typing import Any
 from orrin.clock import DAY, Clock
 from orrin.errors import NotFoundError
 from orrin.store import Migration, Store
+from orrin.text.forgotten import Forgotten
 from orrin.values.reports import Notice
 
 MIGRATIONS = (
@@ -59,6 +60,9 @@ class Notices:
             "SELECT useful FROM notices WHERE NOT held ORDER BY id DESC LIMIT ?", limit
         )
         return [bool(useful) for (useful,) in rows if useful is not None]
+
+    def forget(self, forgotten: Forgotten) -> None:
+        self._store.rewrite("notices", "text", forgotten.unquote)
 
     def expire(self, now: float) -> None:
         self._store.write(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from orrin.clock import DAY
 from orrin.store import Migration, Store
+from orrin.text.forgotten import Forgotten
 
 MIGRATIONS = (
     Migration(
@@ -46,6 +47,9 @@ class Replies:
         ):
             return StoredReply(text, decision, json.loads(sources))
         return None
+
+    def forget(self, forgotten: Forgotten) -> None:
+        self._store.rewrite("replies", "text", forgotten.scrub)
 
     def expire(self, now: float) -> None:
         self._store.write("DELETE FROM replies WHERE time < ?", now - KEPT_FOR)

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from orrin.store import Migration, Store
 from orrin.text.display import printable
+from orrin.text.forgotten import Forgotten
 from orrin.values import codec
 from orrin.values.percepts import Percept
 from orrin.worker import Wake
@@ -61,6 +62,14 @@ class Inbox:
         self._store.write_many(
             "UPDATE inbox SET failures = failures + 1 WHERE id = ?", [(p.id,) for p in percepts]
         )
+
+    def forget(self, forgotten: Forgotten) -> None:
+        def unquote(body: str) -> str:
+            percept = codec.load(Percept, body)
+            text, quote = map(forgotten.unquote, (percept.text, percept.quote))
+            return codec.dump(replace(percept, text=text, quote=quote))
+
+        self._store.rewrite("inbox", "percept", unquote)
 
     def __len__(self) -> int:
         return int(self._store.value("SELECT count(*) FROM inbox"))

@@ -6,6 +6,7 @@ from orrin.clock import DAY, Clock
 from orrin.errors import NotFoundError
 from orrin.selection.selector import Setting
 from orrin.store import Migration, Store
+from orrin.text.forgotten import Forgotten
 from orrin.values import codec
 from orrin.values.decisions import Decision
 from orrin.values.outcomes import Credit
@@ -93,6 +94,15 @@ class Decisions:
         )
         return replace(self._load(record), credits=tuple(Credit(*row) for row in rows))
 
+    def recent(self, limit: int, *, with_effect: bool = False) -> list[Decision]:
+        """The latest that were thoughts, newest first."""
+        rows = self._store.rows(
+            """SELECT record FROM decisions WHERE is_thought AND has_effect >= ?
+            ORDER BY id DESC LIMIT ?""",
+            *(with_effect, limit),
+        )
+        return [self._load(record) for (record,) in rows]
+
     def thoughts(self, after: int, limit: int) -> list[Thought]:
         """The latest thoughts with an id above `after`, oldest first."""
         rows = self._store.rows(
@@ -123,6 +133,11 @@ class Decisions:
         if due:
             self._store.write("UPDATE credits SET settled = 1 WHERE NOT settled")
         return [self._settlement(id_) for (id_,) in due]
+
+    def forget(self, forgotten: Forgotten) -> None:
+        """The numbers stay. A setting holds only hashes."""
+        self._store.rewrite("decisions", "record", forgotten.scrub_json)
+        self._store.rewrite("credits", "reason", forgotten.unquote)
 
     def expire(self, now: float) -> None:
         """The newest always stays, so that no id is ever used twice."""

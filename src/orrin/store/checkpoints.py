@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from orrin.store.database import Store
 from orrin.store.migrations import Migration
+from orrin.text.forgotten import Forgotten
 from orrin.values import codec
 
 T = TypeVar("T")
@@ -28,6 +29,10 @@ class Checkpoints:
         state = codec.load(shape, saved) if saved else shape()
         self._states[name] = state
         return state
+
+    def forget(self, forgotten: Forgotten) -> None:
+        """A worker that holds one of the states must be built again, or it writes that back."""
+        self._store.rewrite("checkpoints", "state", forgotten.scrub_json)
 
     def save(self) -> None:
         self._store.write_many(

@@ -1,7 +1,7 @@
 """The connection, its lock and its transactions."""
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,7 @@ _PRAGMAS = {
     "journal_mode": "wal",
     "synchronous": "full",
     "foreign_keys": True,
+    "secure_delete": "fast",
     "temp_store": "memory",
     "journal_size_limit": 8 << 20,
 }
@@ -106,6 +107,28 @@ class Store:
         with self._turn():
             self.flush()
             self.rows("PRAGMA incremental_vacuum(2000); PRAGMA wal_checkpoint(PASSIVE)")
+
+    def erase_remnants(self) -> None:
+        """Rewrite the file and empty the log, so that nothing deleted can be read from either."""
+        with self._turn():
+            self.flush()
+            self._connection.pragma("temp_store", "file")  # or the copy would be held in memory
+            try:
+                self.rows("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                self._connection.pragma("temp_store", _PRAGMAS["temp_store"])
+
+    def rewrite(self, table: str, column: str, edit: Callable[[str], str]) -> None:
+        """Pass one text column of a table with row ids through `edit`, a page of rows at a time."""
+        select = f"SELECT rowid, {column} FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT 1000"
+        with self.transaction():
+            last = 0
+            while rows := self.rows(select, last):
+                self.write_many(
+                    f"UPDATE {table} SET {column} = ? WHERE rowid = ?",
+                    [(new, id_) for id_, old in rows if old and (new := edit(old)) != old],
+                )
+                last = rows[-1][0]
 
     def fence(self, thread: threading.Thread) -> None:
         """Shut out a thread that was given up on, in case it comes back to life."""

@@ -1,7 +1,5 @@
 """Bytes into text."""
 
-import chardet
-
 from orrin.errors import InputError
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
@@ -9,6 +7,8 @@ _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 
 def decode(data: bytes) -> str:
     """Decode a whole file, whatever editor or system saved it."""
+    import chardet
+
     encoding = chardet.detect(
         data,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
@@ -22,5 +22,7 @@ def decode(data: bytes) -> str:
 
 def stream_encoding(head: bytes) -> str:
     """The encoding of a file that is still growing. Its ASCII start may continue in UTF-8."""
+    import chardet
+
     found = chardet.detect(head, include_encodings=_UNICODE, no_match_encoding="utf-8")
     return found["encoding"] or "utf-8"

@@ -1,12 +1,24 @@
 """Text as a bag of comparable words."""
 
 import re
+import unicodedata
 from collections.abc import Set
 from functools import lru_cache
 
 from Stemmer import Stemmer
 
 _WORD = re.compile(r"[^\W_]+")
+_UNSPACED = "\u0e00-\u0eff\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+"""Scripts whose words cannot be told apart by spaces: Thai, Lao, Korean, Japanese and Chinese."""
+_UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_SENTENCE_END = re.compile(
+    r"""(?x) (?<=[.!?]) (?<!\b(?:Dr|Mr|Ms|St|No|Jr|vs|Mt)\.) (?<!\bMrs\.) (?<!\bProf\.)
+    (?<!\b[A-Z]\.) [ \t\n]+ (?=["“(]?[A-ZÀ-Þ]) | (?<=[。\uff01\uff1f])
+    | \n (?=[ \t]*(?:[-*+#>|\n]|\d+[.)]\ |[\w ]{1,30}(?::\ |\ =\ )))
+    | (?<![a-z,]) \n (?=[A-Z])"""
+)
 
 STOP_WORDS = frozenset(
     """
@@ -40,6 +52,54 @@ def terms(text: str) -> list[str]:
     ['leas', 'end']
     """
     return list(dict.fromkeys(map(stem, content_words(text))))
+
+
+def fold(text: str) -> str:
+    """Without case, accents or typographic variants."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", bare).casefold()
+
+
+def indexed_terms(text: str) -> set[str]:
+    """Every term by which the text can be found.
+
+    >>> sorted(indexed_terms("部署Cafés retryCount"))
+    ['cafe', 'count', 'retri', 'retrycount', '署', '部', '部署']
+    """
+    folded = fold(text)
+    found = {*pieces(folded), *"".join(_UNSPACED_RUN.findall(folded))}
+    if _HUMP.search(text):
+        found.update(pieces(fold(_HUMP.sub(" ", text))))
+    return set(map(stem, found))
+
+
+def query_terms(text: str) -> list[str]:
+    """The terms to look up. Stop words count only when there is nothing else."""
+    every = pieces(fold(text))
+    telling = [piece for piece in every if piece not in STOP_WORDS]
+    return list(dict.fromkeys(map(stem, telling or every)))
+
+
+def pieces(folded: str) -> list[str]:
+    """Words, and for a script without spaces each pair of characters."""
+    found: list[str] = []
+    for index, run in enumerate(_UNSPACED_RUN.split(folded)):
+        pairs = (run[start : start + 2] for start in range(max(len(run) - 1, 1)))
+        found += pairs if index % 2 else _WORD.findall(run)
+    return found
+
+
+def sentences(text: str) -> list[str]:
+    """Sentences, list items, table rows and headings, each exactly as it stands in the text.
+
+    >>> sentences("Ask Dr. Lind. She knows\\nwhy.\\n- Milk")
+    ['Ask Dr. Lind.', 'She knows\\nwhy.', '- Milk']
+    """
+    blocks = re.split(r"(?m)(^#+ .*$)|\n[ \t]*\n", text)
+    parts = (part.strip() for block in blocks if block for part in _SENTENCE_END.split(block))
+    return [part for part in parts if part]
 
 
 def steady_terms(text: str) -> list[str]:

@@ -44,6 +44,24 @@ class Watch:
 
 
 @dataclass(frozen=True, slots=True)
+class Skipped:
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """What the memory daemon has yet to do."""
+
+    unread: int
+    unembedded: int
+    recall: str
+    """How recall works at the moment, in words."""
+    has_model: bool
+    is_downloading: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Fault:
     where: str
     count: int
@@ -64,6 +82,13 @@ class Status:
     """Percepts that have not had their turn."""
     unread: int
     """Documents that the memory daemon has yet to read."""
+    unembedded: int
+    """Memories that wait for a vector."""
+    recall: str
+    """How recall works at the moment: with embeddings or by keywords only, and why."""
+    skipped: list[Skipped]
+    """The first hundred files that were not read, documents first."""
+    skipped_count: int
     closed_seconds: float
     focus: str
     paused: str
