@@ -16,6 +16,7 @@ def _own_environment(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith("ORRIN_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("ORRIN_DATA_HOME", str(tmp_path / "default-home"))
+    monkeypatch.setenv("ORRIN_EMBEDDINGS", "0")  # loading the model is slow; tests ask for it
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """The facade. The command line and the web API are thin layers over it."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -10,9 +10,11 @@ from typing import Self
 from orrin.clock import Clock, SystemClock, VirtualClock
 from orrin.config import Settings, load_settings
 from orrin.effects import standard
-from orrin.errors import InputError
+from orrin.errors import InputError, NotFoundError
 from orrin.functions.reporting import Notify
 from orrin.home import Home
+from orrin.language.facts import theme_of
+from orrin.language.intents import Intent, intent_of
 from orrin.memory.memories import Draft
 from orrin.perception.host.probe import Probe, SystemProbe
 from orrin.runtime.engine import Engine
@@ -23,9 +25,10 @@ from orrin.values.decisions import Decision
 from orrin.values.functions import Function
 from orrin.values.memories import Memory, MemoryKind
 from orrin.values.outcomes import Credit
-from orrin.values.reports import Notice, Reply, Status, Thought
+from orrin.values.reports import Notice, Progress, Reply, Status, Thought
 
 LONGEST_MESSAGE = 100_000
+MOST_RECALLED = 1000
 
 StrPath = str | os.PathLike[str]
 
@@ -67,6 +70,10 @@ class Orrin:
         """Run in the background. `restart` is called if nothing short of a new process will do."""
         self._engine.start(restart)
 
+    def keep_it_brief(self) -> None:
+        """For a passing command: leave the model's download, and any backlog of vectors."""
+        self._services.memory.model.is_kept_up = False
+
     def is_cycling(self) -> bool:
         return self._engine.is_cycling()
 
@@ -95,9 +102,13 @@ class Orrin:
 
     def say(self, text: str) -> Reply:
         """The message is committed before it is answered, and is answered even after a crash."""
-        core = self._core
-        message = core.inbox.post(percepts.message(_accepted(text), self.clock.time()))
-        self._engine.driver.cycle_until(lambda: core.replies.to(message) is not None)
+        core, erasures, text = self._core, self._services.memory.erasures, _accepted(text)
+        message = core.inbox.post(percepts.message(text, self.clock.time()))
+        if intent_of(text) is Intent.QUESTION:
+            self._prepare_recall()
+        self._engine.driver.cycle_until(
+            lambda: core.replies.to(message) is not None and not erasures.pending()
+        )
         reply = core.replies.to(message)
         assert reply is not None
         return Reply(reply.text, reply.decision, self._services.memory.memories.get(reply.sources))
@@ -111,20 +122,50 @@ class Orrin:
         thread: str | None = None,
     ) -> int:
         """Store a memory, and return its id. `thread` groups consecutive turns."""
+        text, speaker = _accepted(text), speaker and printable(speaker)
         return self._services.memory.memories.add(
             Draft(
-                text=_accepted(text),
+                text=text,
                 origin=origins.USER,
                 kind=MemoryKind.TOLD,
                 time=self.clock.timestamp(time) if time else self.clock.time(),
-                speaker=speaker and printable(speaker),
-                thread=thread and printable(str(thread)),
+                speaker=speaker,
+                thread=None if thread is None else f"told:{printable(str(thread))}",
+                theme=theme_of(text, speaker),
             )
         )
 
     def recall(self, query: str, k: int = 10) -> list[Memory]:
         """At most `k` memories, best first. Looking changes nothing."""
-        return self._services.memory.memories.search(printable(query), max(k, 0))
+        self._prepare_recall()
+        return self._services.memory.memories.search(
+            printable(query), min(max(k, 0), MOST_RECALLED)
+        )
+
+    def matching(self, words: str) -> list[Memory]:
+        """The memories that hold these very words: what `forget` would take them to mean."""
+        return self._services.memory.erasures.matching(printable(words))
+
+    def forget(self, what: str | int | Iterable[int]) -> list[Memory]:
+        """Erase memories from the database file and every record, and return them.
+
+        Give ids, or words that only one memory holds.
+        """
+        memory = self._services.memory
+        if isinstance(what, str):
+            found = self.matching(what)
+            if not found:
+                raise NotFoundError("no memory holds those words")
+            if len(found) > 1:
+                raise InputError(f"{len(found)} memories hold those words; give more, or give ids")
+        else:
+            ids = [what] if isinstance(what, int) else list(dict.fromkeys(what))
+            found = memory.memories.get(ids)
+            for missing in sorted(set(ids) - {each.id for each in found}):
+                raise NotFoundError(f"there is no memory {missing}")
+        memory.erasures.request(found)
+        self._engine.driver.cycle_until(lambda: not memory.erasures.pending())
+        return found
 
     def notices(self, *, held: bool = False, after: int = 0) -> list[Notice]:
         """Those that interrupted the user, or else those held back; oldest first."""
@@ -152,8 +193,12 @@ class Orrin:
         """The workspace's latest winners, oldest first. `after` is a decision's id."""
         return self._core.decisions.thoughts(after, limit)
 
+    def progress(self) -> Progress:
+        """The part of `status` that is cheap enough to ask for often."""
+        return self._services.memory.progress()
+
     def status(self) -> Status:
-        core = self._core
+        core, library, progress = self._core, self._services.memory.library, self.progress()
         beat = core.telemetry.heartbeat
         return Status(
             running=self.is_cycling(),
@@ -164,7 +209,11 @@ class Orrin:
             notices=core.notices.count(held=False),
             held=core.notices.count(held=True),
             waiting=len(core.inbox),
-            unread=len(self._services.memory.library),
+            unread=progress.unread,
+            unembedded=progress.unembedded,
+            recall=progress.recall,
+            skipped=library.skipped(100),
+            skipped_count=library.count_skipped(),
             closed_seconds=beat.tally.closed_seconds,
             focus=beat.focus,
             paused=core.telemetry.host.paused,
@@ -173,6 +222,10 @@ class Orrin:
             watches=self._services.folders.watches.report(),
             faults=core.faults.all(),
         )
+
+    def _prepare_recall(self) -> None:
+        self._engine.catch_up("embedding")
+        self._services.memory.embed_in_passing()
 
 
 def _accepted(text: str) -> str:

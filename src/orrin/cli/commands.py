@@ -7,15 +7,14 @@ from typing import Annotated
 
 import typer
 
-from orrin.cli import output
+from orrin.cli import output, talking
 from orrin.cli.connecting import connected, find_daemon
-from orrin.cli.remote import RemoteOrrin
 from orrin.errors import InputError, OrrinError
 from orrin.home import Home
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Json = output.Json
 Watched = Annotated[
     list[Path] | None,
     typer.Option(
@@ -72,14 +71,8 @@ def stop() -> None:
     typer.echo("Stopped.")
 
 
-@app.command()
-def say(text: list[str], as_json: Json = False) -> None:
-    """Tell Orrin something, or ask it a question."""
-    with connected() as agent:
-        if not isinstance(agent, RemoteOrrin):
-            agent.settle()
-        reply = agent.say(" ".join(text))
-    output.show(reply, [reply.text], as_json=as_json)
+for command in (talking.say, talking.chat, talking.recall, talking.forget):
+    app.command()(command)
 
 
 @app.command()

@@ -40,9 +40,14 @@ def reach(home: Home) -> "Orrin | RemoteOrrin":
 
 
 @contextmanager
-def connected() -> "Iterator[Orrin | RemoteOrrin]":
+def connected(*, up_to_date: bool = False) -> "Iterator[Orrin | RemoteOrrin]":
+    """With `up_to_date` and no daemon, the watched files are read first."""
     agent = reach(Home.default())
     try:
+        if not isinstance(agent, RemoteOrrin):
+            agent.keep_it_brief()
+            if up_to_date:
+                agent.settle()
         yield agent
     finally:
         if not isinstance(agent, RemoteOrrin):

@@ -1,12 +1,18 @@
 """How the commands print."""
 
 from collections.abc import Iterable, Iterator
+from typing import Annotated
 
 import typer
 from pydantic_core import to_json
 
-from orrin.text.display import count, duration, printable
+from orrin.text.display import count, duration, printable, shorten
+from orrin.values.memories import Memory
 from orrin.values.reports import Notice, Status, Watch
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+_MOST_SKIPPED = 10
 
 
 def show(value: object, lines: Iterable[str], *, as_json: bool) -> None:
@@ -23,6 +29,27 @@ def notice_lines(notice: Notice) -> Iterator[str]:
     yield from (f"  {line}" for line in notice.text.splitlines())
 
 
+def memory_lines(memories: Iterable[Memory]) -> Iterator[str]:
+    for memory in memories:
+        source = memory.speaker or memory.origin.partition(":")[2] or memory.origin
+        notes = {
+            f"line {memory.line}": memory.line,
+            f"page {memory.page}": memory.page,
+            f"under {memory.title}": memory.title,
+            f"{memory.repeats:,} times": memory.repeats > 1,
+            "since replaced": memory.replaced,
+        }
+        about = [f"{memory.time:%Y-%m-%d}", source, *(note for note in notes if notes[note])]
+        yield f"Memory {memory.id}, {', '.join(about)}"
+        yield f"  {shorten(memory.text, 1000)}"
+
+
+def skipped_lines(status: Status) -> Iterator[str]:
+    yield from (f"{each.path}: {each.reason}" for each in status.skipped[:_MOST_SKIPPED])
+    if status.skipped_count > _MOST_SKIPPED:
+        yield f"and {status.skipped_count - _MOST_SKIPPED:,} more"
+
+
 def watch_lines(watches: Iterable[Watch]) -> Iterator[str]:
     for watch in watches:
         yield f"{watch.path} ({count(watch.files, 'file')})"
@@ -34,7 +61,10 @@ def status_lines(status: Status) -> Iterator[str]:
         "Daemon": ["running" if status.running else "not running"],
         "Cycles": [f"{status.cycles:,}, of which {status.ignitions:,} deliberate"],
         "Memories": [f"{status.memories:,}"],
+        "Recall": [status.recall],
         "To read": [count(status.unread, "document")] if status.unread else [],
+        "To embed": [f"{status.unembedded:,}"] if status.unembedded else [],
+        "Skipped": list(skipped_lines(status)),
         "Notices": [f"{status.notices:,}, and {status.held:,} held back"],
         "LLM calls": [f"{status.llm_calls:,}"],
         "Closed": [f"{duration(status.closed_seconds)} in all"] if status.closed_seconds else [],

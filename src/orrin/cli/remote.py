@@ -8,6 +8,7 @@ from typing import TypeVar
 from orrin.errors import OrrinError
 from orrin.values import codec
 from orrin.values.decisions import Decision
+from orrin.values.memories import Memory
 from orrin.values.reports import Notice, Reply, Status
 
 T = TypeVar("T")
@@ -22,6 +23,15 @@ class RemoteOrrin:
 
     def say(self, text: str) -> Reply:
         return self._call(Reply, "POST", "say", text=text)
+
+    def recall(self, query: str, k: int = 10) -> list[Memory]:
+        return self._call(list[Memory], "POST", "recall", query=query, k=k)
+
+    def matching(self, words: str) -> list[Memory]:
+        return self._call(list[Memory], "POST", "matching", words=words)
+
+    def forget(self, what: str | list[int]) -> list[Memory]:
+        return self._call(list[Memory], "POST", "forget", what=what)
 
     def status(self) -> Status:
         return self._call(Status, "GET", "status")

@@ -4,6 +4,7 @@ import logging
 import threading
 from contextlib import suppress
 from datetime import datetime
+from time import sleep
 
 import typer
 
@@ -13,6 +14,9 @@ from orrin.text.display import SIGNATURE, printable
 from orrin.values.reports import Notice, Thought
 
 _BURST = 1000
+_PROGRESS_EVERY = 2.0
+_LOOK_AT_LEAST_EVERY = 5.0
+_WORTH_SHOWING = 50
 
 
 class Terminal(logging.Handler):
@@ -26,6 +30,7 @@ class Terminal(logging.Handler):
 
     def start(self) -> None:
         threading.Thread(target=self._follow, name="terminal", daemon=True).start()
+        threading.Thread(target=self._show_progress, name="progress", daemon=True).start()
 
     def say(self, text: str) -> None:
         _print(self._agent.clock.now(), text)
@@ -41,6 +46,29 @@ class Terminal(logging.Handler):
                     self._catch_up()
                 cycled.wait()
                 cycled.clear()
+
+    def _show_progress(self) -> None:
+        """A line every few seconds while there is a backlog or a download, and none otherwise."""
+        cycled, recall, busy = threading.Event(), "", False
+        shown = None
+        with self._agent.listening(cycled.set), suppress(StoreError):
+            while True:
+                sleep(_PROGRESS_EVERY)
+                cycled.clear()
+                now = self._agent.progress()
+                if now.recall != recall:
+                    self.say(f"Recall goes by {now.recall}")
+                    recall = now.recall
+                backlog = now.unread + now.unembedded * now.has_model
+                if backlog >= (1 if busy else _WORTH_SHOWING):
+                    if now != shown:
+                        self.say(f"Still to read: {now.unread:,}; to embed: {now.unembedded:,}")
+                    busy, shown = True, now
+                elif busy:
+                    self.say("Memory is up to date")
+                    busy = False
+                if not (busy or now.is_downloading):
+                    cycled.wait(_LOOK_AT_LEAST_EVERY)
 
     def _catch_up(self) -> None:
         thoughts = self._agent.thoughts(after=self._last_thought, limit=_BURST)

@@ -1,14 +1,21 @@
 """The functions that reply to a message."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from orrin.clock import Clock
 from orrin.effects.replies import Replies, StoredReply
+from orrin.errors import InputError
 from orrin.language.answers import find_answer
-from orrin.language.intents import Intent, fact_in, intent_of
+from orrin.language.facts import theme_of
+from orrin.language.intents import Intent, asks_for_help, fact_in, intent_of, to_forget
+from orrin.language.questions import understand
+from orrin.memory.erasures import Erasures
 from orrin.memory.memories import Draft, Memories
 from orrin.text.display import shorten
 from orrin.text.secrets import MASK
+from orrin.text.words import sentences
 from orrin.values import origins
 from orrin.values.functions import Effort, Moment, Spec
 from orrin.values.memories import Memory, MemoryKind
@@ -17,6 +24,13 @@ from orrin.values.percepts import Duty, Urge
 from orrin.values.regulation import Demand
 
 MEMORY_USED = 0.3
+ABILITIES = (
+    "I can remember what you tell me, answer from that and from the files I watch, forget a fact,"
+    " and say what I am doing, why, and what has changed. To have something kept as it stands,"
+    " begin with “Remember that”."
+)
+
+_NO_SUBJECT = re.compile(r"(?i)everything|anything|something|what i (?:just )?said")
 
 
 def replying(name: str) -> Spec:
@@ -42,25 +56,26 @@ def reply(replies: Replies, moment: Moment, text: str, sources: Sequence[Memory]
     return Done(f"replied: {shorten(text)}", (effect,), credits)
 
 
-def _has_intent(moment: Moment, intent: Intent) -> bool:
-    return bool(moment.message) and intent_of(moment.message) is intent
+def has_intent(moment: Moment, *intents: Intent) -> bool:
+    return bool(moment.message) and intent_of(moment.message) in intents
 
 
 @dataclass(frozen=True)
 class Answer:
     memories: Memories
     replies: Replies
+    clock: Clock
     spec = replying("answer")
 
     def applies(self, moment: Moment) -> bool:
-        return _has_intent(moment, Intent.QUESTION)
+        return has_intent(moment, Intent.QUESTION)
 
     def run(self, moment: Moment) -> Outcome:
-        answer = find_answer(moment.message, moment.memories)
-        if answer is None:
-            return reply(self.replies, moment, "I don't know.")
-        self.memories.strengthen([answer.source])
-        return reply(self.replies, moment, str(answer), [answer.source])
+        question = understand(moment.message, self.clock.local(moment.time))
+        quotes = find_answer(question, moment.memories, self.memories.vectors.encoder)
+        sources = list(dict.fromkeys(quote.source for quote in quotes))
+        self.memories.strengthen(sources)
+        return reply(self.replies, moment, "\n".join(map(str, quotes)) or "I don't know.", sources)
 
 
 @dataclass(frozen=True)
@@ -70,23 +85,72 @@ class Remember:
     spec = replying("remember")
 
     def applies(self, moment: Moment) -> bool:
-        return _has_intent(moment, Intent.STATEMENT)
+        return has_intent(moment, Intent.STATEMENT)
 
     def run(self, moment: Moment) -> Outcome:
-        self.memories.add(
+        fact = fact_in(moment.message)
+        theme = theme_of(fact)
+        before = self.memories.current_on(theme) if theme else None
+        id_ = self.memories.add(
             Draft(
-                text=fact_in(moment.message),
+                text=fact,
                 origin=origins.USER,
                 kind=MemoryKind.TOLD,
                 time=moment.percepts[0].time,
                 decision=moment.decision,
+                theme=theme,
             )
         )
-        text = (
-            "Noted, without the secret: I never store those."
-            if MASK in moment.message
-            else "Noted."
-        )
+        text = "Noted, without the secret: I never store those." if MASK in fact else "Noted."
+        if before and before.id != id_:
+            text += f" It replaces “{shorten(before.text)}”, which I keep as history."
+        return reply(self.replies, moment, text)
+
+
+@dataclass(frozen=True)
+class Forget:
+    """In passing talk it forgets only one thing that the user said. More takes `orrin forget`."""
+
+    erasures: Erasures
+    replies: Replies
+    spec = replying("forget")
+
+    def applies(self, moment: Moment) -> bool:
+        return has_intent(moment, Intent.FORGET)
+
+    def run(self, moment: Moment) -> Outcome:
+        words = to_forget(moment.message)
+        try:
+            found = [] if _NO_SUBJECT.fullmatch(words) else self.erasures.matching(words)
+        except InputError:
+            found = []
+        if (
+            len(found) == 1
+            and found[0].kind is MemoryKind.TOLD
+            and len(sentences(found[0].text)) == 1
+        ):
+            self.erasures.request(found)
+            text = f"Forgotten: what you told me on {found[0].time:%Y-%m-%d}."
+        elif found:
+            text = (
+                "I forgot nothing, as more might go than you mean. `orrin forget WORDS` lists it."
+            )
+        else:
+            text = "I forgot nothing. Name some of the words of the one thing to forget."
+        return reply(self.replies, moment, text)
+
+
+@dataclass(frozen=True)
+class Greet:
+    replies: Replies
+    spec = replying("greet")
+
+    def applies(self, moment: Moment) -> bool:
+        return has_intent(moment, Intent.COURTESY)
+
+    def run(self, moment: Moment) -> Outcome:
+        is_thanks = "thank" in moment.message.lower()
+        text = "You're welcome." if is_thanks else "I'm here. Tell me something, or ask."
         return reply(self.replies, moment, text)
 
 
@@ -96,8 +160,8 @@ class Decline:
     spec = replying("decline")
 
     def applies(self, moment: Moment) -> bool:
-        return _has_intent(moment, Intent.OTHER)
+        return has_intent(moment, Intent.REQUEST)
 
     def run(self, moment: Moment) -> Outcome:
-        text = "I can remember what you tell me, and answer from that and from the files I watch."
-        return reply(self.replies, moment, text)
+        refusal = "" if asks_for_help(moment.message) else "I can't do that. "
+        return reply(self.replies, moment, refusal + ABILITIES)

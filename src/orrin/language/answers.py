@@ -1,45 +1,107 @@
-"""Finds the sentence that answers a question, and says where it is from."""
+"""Finds the sentences that answer a question, and says where they are from."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 
+from orrin.language.matching import Likeness, Match
+from orrin.language.questions import Question
+from orrin.memory.encoder import Encoder
 from orrin.text.display import shorten
-from orrin.text.words import terms
+from orrin.text.words import sentences
 from orrin.values import origins
-from orrin.values.memories import Memory
+from orrin.values.memories import Memory, MemoryKind
 
-COVERAGE = 0.66
-"""The share of the question's words that an answer must hold."""
-
-_SENTENCE_END = re.compile(r"(?<!\b[A-Z][a-z])(?<!\bMrs)[.!?]\s+(?=[A-Z])|\n\s*(?=[-*#\n]|[A-Z])")
-_ASKING_WORDS = frozenset(terms("tell know much many long"))
+MOST_QUOTES = 3
+LONGEST_QUOTE = 400
+_WEIGHED = 6
+"""Sentences whose words are put to the encoder, which bounds the time that an answer takes."""
+_MOST_SENTENCES = 400
+_MOST_WORDS = 24
+_AS_GOOD = 0.051
+_CARRIES_ON = re.compile(r"(?i)(?:it|its|he|his|she|her|they|their|this|that)\b")
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
-    quote: str
+class Quote:
+    text: str
     source: Memory
 
     def __str__(self) -> str:
-        return f"“{self.quote}” ({citation(self.source)})"
+        return f"“{shorten(self.text.lstrip('-*>#/ '), LONGEST_QUOTE)}” ({self._citation()})"
+
+    def _citation(self) -> str:
+        source = self.source
+        if source.origin == origins.USER:
+            parts = [f"{source.speaker} said" if source.speaker else "you told me"]
+        else:
+            parts = [origins.label(source.origin)]
+        if source.page:
+            parts.append(f"page {source.page}")
+        elif source.line and PurePath(source.origin).suffix.lower() in ("", ".md", ".txt"):
+            above = source.text[: max(source.text.find(self.text), 0)].count("\n")
+            parts.append(f"line {source.line + above}")
+        elif source.line:
+            parts.append(f"from line {source.line}")
+        parts.append(f"{source.time:%Y-%m-%d}")
+        return ", ".join(parts) + ("; since replaced" if source.replaced else "")
 
 
-def citation(memory: Memory) -> str:
-    place = "you told me" if memory.origin == origins.USER else origins.label(memory.origin)
-    return f"{place}, {memory.time:%Y-%m-%d}"
+def find_answer(
+    question: Question, memories: Sequence[Memory], encoder: Encoder | None
+) -> list[Quote]:
+    """Nothing, if none of the memories answers it. They are in order of relevance."""
+    candidates = [(m.promise, m, quote) for m, quote in _matches(question, memories)]
+    candidates.sort(key=lambda each: (each[2].source.replaced != question.wants_history, -each[0]))
+    likeness = _likeness(encoder) if encoder else None
+    found = [
+        (strength, quote)
+        for promise, match, quote in [each for each in candidates if each[0]][:_WEIGHED]
+        if (strength := match.strength(likeness)) > 0
+    ]
+    found = [each for each in found if each[1].source.replaced == question.wants_history] or found
+    best = max((strength for strength, _ in found), default=0.0)
+    equals = [quote for strength, quote in found if strength > best - _AS_GOOD]
+    if question.wants_all:
+        return equals[:MOST_QUOTES]
+    return [max(equals, key=_authority)] if equals else []
 
 
-def find_answer(question: str, memories: Sequence[Memory]) -> Answer | None:
-    wanted = set(terms(question)) - _ASKING_WORDS
-    best, best_score = None, (0, 0)
-    for memory in memories:
-        around = wanted.intersection(terms(f"{origins.label(memory.origin)} {memory.text}"))
-        if not wanted or len(around) < COVERAGE * len(wanted):
-            continue
-        for sentence in _SENTENCE_END.split(memory.text):
-            own = set(terms(sentence))
-            score = (len(around), len(wanted & own))
-            if own - wanted and not sentence.startswith("#") and score > best_score:
-                best, best_score = Answer(shorten(sentence.lstrip("-* "), 400), memory), score
-    return best
+def _authority(quote: Quote) -> tuple[bool, int, float]:
+    """Of equal answers the latest holds; on one day, the user's word does over a document's."""
+    source = quote.source
+    is_told = source.kind is MemoryKind.TOLD
+    order = source.time.timestamp() + 1e-6 * source.id if is_told else 0.0
+    return source.kind is not MemoryKind.OBSERVATION, source.time.toordinal(), order
+
+
+def _matches(question: Question, memories: Sequence[Memory]) -> Iterator[tuple[Match, Quote]]:
+    period = question.period
+    for memory in memories if question.cues else ():
+        is_passage = memory.kind is MemoryKind.PASSAGE
+        file = PurePath(origins.label(memory.origin)).stem if is_passage else None
+        context = " ".join(filter(None, (memory.speaker, memory.title, file)))
+        is_dated = bool(period and period.start <= memory.time <= period.end)
+        before = ""
+        for sentence in sentences(memory.text)[:_MOST_SENTENCES]:
+            if not sentence.endswith(("?", "\uff1f")):
+                said = sentence[: 2 * LONGEST_QUOTE]
+                yield Match(question, said, context, is_dated), Quote(sentence, memory)
+                if before and _CARRIES_ON.match(sentence):
+                    match = Match(question, said, f"{context} {_subject(before)}", is_dated)
+                    yield match, Quote(f"{before} {sentence}", memory)
+            before = sentence if len(sentence) < LONGEST_QUOTE / 2 else ""
+
+
+def _subject(sentence: str) -> str:
+    """Enough of its start to hold what a pronoun after it stands for."""
+    return " ".join(sentence.split()[:6])
+
+
+def _likeness(encoder: Encoder) -> Likeness:
+    def likeness(word: str, others: Sequence[str]) -> float:
+        vectors = encoder.encode_together([each[:30] for each in (word, *others[:_MOST_WORDS])])
+        return float((vectors[1:] @ vectors[0]).max())
+
+    return likeness

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from orrin.loop.perceive import Scene
 from orrin.memory.memories import Memories
 from orrin.values.memories import Memory
-from orrin.values.percepts import REPORTABLE, Percept
+from orrin.values.percepts import REPORTABLE, Duty, Percept
 from orrin.values.workspace import Candidate
 
 MOST_CUES = 3
 DEPTH = 10
+DEPTH_FOR_A_REPLY = 20
 
 Recalled = Mapping[int, tuple[Memory, ...]]
 """By percept id."""
@@ -26,9 +27,14 @@ class Recaller:
             del cues[1:]
         cues.sort(key=lambda percept: -percept.intensity)
         return {
-            percept.id: tuple(self._memories.search(_cue(percept, last_focus), DEPTH))
-            for percept in cues[:MOST_CUES]
+            percept.id: tuple(self._search(percept, last_focus)) for percept in cues[:MOST_CUES]
         }
+
+    def _search(self, percept: Percept, last_focus: Candidate | None) -> list[Memory]:
+        """Events may come in floods, so only a message is worth the encoder's time."""
+        if percept.duty is Duty.REPLY:
+            return self._memories.search(percept.content, DEPTH_FOR_A_REPLY)
+        return self._memories.search(_cue(percept, last_focus), DEPTH, by_meaning=False)
 
 
 def _cue(percept: Percept, last_focus: Candidate | None) -> str:

@@ -1,21 +1,21 @@
 """The memory daemon: reads queued documents beside the loop."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator
 
-from orrin.clock import Clock
-from orrin.errors import InputError
-from orrin.memory.documents import Passage, read_passages
+from orrin.clock import MINUTE, Clock
+from orrin.memory.documents.reader import Reader
 from orrin.memory.library import Library, Unread
-from orrin.memory.memories import Draft, Memories
 from orrin.store import Store
 from orrin.text.display import count
 from orrin.values import origins
-from orrin.values.memories import MemoryKind
 from orrin.values.percepts import Percept, Post
 from orrin.worker import UNTIL_WOKEN, Worker
 
-MOST_ATTEMPTS = 2
+BATCH = 50
+"""Passages stored in one transaction, which is how long a reply may have to wait."""
+
+TRY_AGAIN_AFTER = 5 * MINUTE
 _RETRY_WHILE_PAUSED = 15.0
 
 
@@ -26,71 +26,79 @@ class MemoryDaemon(Worker):
         store: Store,
         clock: Clock,
         library: Library,
-        memories: Memories,
+        reader: Reader,
         post: Post,
-        report_trouble: Callable[[str, Mapping[str, str]], None],
         is_paused: Callable[[], bool],
     ) -> None:
         self._store = store
         self._clock = clock
         self._library = library
-        self._memories = memories
+        self._reader = reader
         self._post = post
-        self._report_trouble = report_trouble
         self._is_paused = is_paused
+        self._in_hand: Iterator[bool] = iter(())
         self._read: list[str] = []
+        self._skipped: list[str] = []
+        self._next_try = clock.monotonic()
 
     def step(self) -> float:
         if self._is_paused():
             return _RETRY_WHILE_PAUSED
-        if item := self._library.begin_next():
-            self._ingest(item)
+        if next(self._in_hand, False):
             return 0.0
-        self._announce()
-        return UNTIL_WOKEN
+        if item := self._library.begin_next():
+            self._in_hand = self._ingest(item)
+            return 0.0
+        self._announce("Read", self._read)
+        self._announce("Skipped", self._skipped)
+        return self._try_again()
 
-    def _ingest(self, item: Unread) -> None:
-        passages: list[Passage] = []
-        trouble = {}
-        try:
-            if item.attempts >= MOST_ATTEMPTS:
-                raise OSError("reading it did not finish")
-            passages = read_passages(item.path)
-        except (FileNotFoundError, InputError):
-            pass  # gone, or not a document: either way it has no passages
-        except OSError as error:
-            trouble = {item.path: error.strerror or str(error)}
-        origin, now = origins.of_file(item.path), self._clock.time()
-        with self._store.transaction():
-            if not self._library.finish(item):
-                return
-            self._report_trouble(origin, trouble)
-            self._memories.drop_passages(origin)
-            for each in passages:
-                self._memories.add(
-                    Draft(
-                        text=each.text,
-                        origin=origin,
-                        kind=MemoryKind.PASSAGE,
-                        time=now,
-                        line=each.line,
-                    )
-                )
-        if passages:
+    def close(self) -> None:
+        self._reader.close()
+
+    def _ingest(self, item: Unread) -> Iterator[bool]:
+        """It pauses between batches. The file stays queued until the last, in case of a crash."""
+        reading, library = self._reader.read(item.path), self._library
+        drafts = None
+        while True:
+            with self._store.transaction():
+                if not library.is_current(item):
+                    return
+                if drafts is None:
+                    drafts = [] if reading.try_again else library.revise(item, reading)
+                library.shelve(drafts[:BATCH])
+                del drafts[:BATCH]
+                if not drafts:
+                    library.finish(item, reading)
+                    break
+            yield True
+        if reading.passages:
             self._read.append(item.path)
+        elif reading.skipped and reading.is_document and not reading.try_again:
+            self._skipped.append(item.path)
 
-    def _announce(self) -> None:
-        read, self._read = self._read, []
-        if read:
-            what = os.path.basename(read[0]) if len(read) == 1 else count(len(read), "document")
+    def _try_again(self) -> float:
+        """A file on a disk that comes back is unchanged, so no event will tell of it."""
+        waiting, now = self._library.out_of_reach(), self._clock.monotonic()
+        if now >= self._next_try or not waiting:
+            self._next_try = now + TRY_AGAIN_AFTER
+            for path, time in waiting:
+                if os.access(path, os.R_OK):
+                    self._library.queue(path, time, urgent=False)
+        return self._next_try - now if waiting else UNTIL_WOKEN
+
+    def _announce(self, verb: str, paths: list[str]) -> None:
+        if paths:
+            what = os.path.basename(paths[0]) if len(paths) == 1 else count(len(paths), "document")
             self._post(
                 Percept(
-                    kind="memory.read",
-                    text=f"Read {what}",
+                    kind=f"memory.{verb.lower()}",
+                    text=f"{verb} {what}",
                     origin=origins.ORRIN,
-                    theme=f"memory.read:{read[0]}",
+                    theme=f"memory.{verb.lower()}:{paths[0]}",
                     time=self._clock.time(),
                     intensity=0.2,
-                    entities=(read[0],),
+                    entities=(paths[0],),
                 )
             )
+            paths.clear()

@@ -1,10 +1,16 @@
-"""The queue of documents to read."""
+"""The documents: those yet to be read, those skipped, and the passages of the rest."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from orrin.memory.memories import Memories
+from orrin.memory.documents.passages import Reading
+from orrin.memory.memories import Draft, Memories
+from orrin.memory.rows import digest_of
 from orrin.store import Migration, Store
 from orrin.values import origins
+from orrin.values.memories import Memory, MemoryKind
+from orrin.values.reports import Skipped
 from orrin.worker import Wake
 
 MIGRATIONS = (
@@ -14,9 +20,18 @@ MIGRATIONS = (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             path TEXT NOT NULL UNIQUE,
             urgent INTEGER NOT NULL,
-            attempts INTEGER NOT NULL DEFAULT 0
+            time REAL NOT NULL
         );
-        CREATE INDEX unread_order ON unread (urgent DESC, id)""",
+        CREATE INDEX unread_order ON unread (urgent DESC, id);
+        CREATE TABLE skipped (
+            path TEXT PRIMARY KEY,
+            reason TEXT NOT NULL,
+            is_document INTEGER NOT NULL,
+            try_again INTEGER NOT NULL,
+            time REAL NOT NULL
+        ) WITHOUT ROWID;
+        CREATE INDEX skipped_for_now ON skipped (path) WHERE try_again;
+        CREATE TABLE forgotten_passages (digest INTEGER PRIMARY KEY)""",
     ),
 )
 
@@ -25,7 +40,8 @@ MIGRATIONS = (
 class Unread:
     id: int
     path: str
-    attempts: int
+    time: float
+    """When it was last changed."""
 
 
 class Library:
@@ -34,32 +50,95 @@ class Library:
         self._memories = memories
         self._wake = wake
 
-    def queue(self, path: str, *, urgent: bool) -> None:
+    def queue(self, path: str, time: float, *, urgent: bool) -> None:
         """A file just saved is urgent: it goes ahead of a folder's first reading."""
         self._store.write(
-            "INSERT OR REPLACE INTO unread (path, urgent) VALUES (?, ?)", path, urgent
+            "INSERT OR REPLACE INTO unread VALUES (NULL, ?, ?, ?)", path, urgent, time
         )
         self._wake()
 
     def remove(self, path: str) -> None:
         with self._store.transaction():
             self._store.write("DELETE FROM unread WHERE path = ?", path)
-            self._memories.drop_passages(origins.of_file(path))
+            self._store.write("DELETE FROM skipped WHERE path = ?", path)
+            self._store.write("DELETE FROM memories WHERE thread = ?", origins.of_file(path))
 
     def begin_next(self) -> Unread | None:
-        """The attempt is counted first, so that a file which hangs its reader is found out."""
-        for row in self._store.rows(
-            "SELECT id, path, attempts FROM unread ORDER BY urgent DESC, id LIMIT 1"
-        ):
-            self._store.write(
-                "UPDATE unread SET attempts = attempts + 1 WHERE id = ?", row[0], lazy=True
-            )
-            return Unread(*row)
-        return None
+        rows = self._store.rows(
+            "SELECT id, path, time FROM unread ORDER BY urgent DESC, id LIMIT 1"
+        )
+        return Unread(*rows[0]) if rows else None
 
-    def finish(self, item: Unread) -> bool:
+    def is_current(self, item: Unread) -> bool:
         """False if the file changed or went while it was being read."""
-        return bool(self._store.write("DELETE FROM unread WHERE id = ? RETURNING id", item.id))
+        return bool(self._store.value("SELECT 1 FROM unread WHERE id = ?", item.id))
+
+    def revise(self, item: Unread, reading: Reading) -> list[Draft]:
+        """Drop the passages that the file no longer has, and return those that are new.
+
+        One that is unchanged keeps its id, date, strength and vector.
+        """
+        origin, known = origins.of_file(item.path), defaultdict(list)
+        select = "SELECT id, title, text FROM memories WHERE thread = ? ORDER BY position DESC"
+        for id_, title, text in self._store.rows(select, origin):
+            known[title, text].append(id_)
+        new, kept = [], []
+        for position, each in enumerate(reading.passages):
+            if ids := known[each.title, each.text]:
+                kept.append((each.line, each.page, position, ids.pop()))
+                continue
+            new.append(
+                Draft(
+                    text=each.text,
+                    origin=origin,
+                    kind=MemoryKind.PASSAGE,
+                    time=min(reading.time or item.time, item.time),
+                    line=each.line,
+                    page=each.page,
+                    title=each.title,
+                    thread=origin,
+                    position=position,
+                )
+            )
+        self._memories.delete(id_ for ids in known.values() for id_ in ids)
+        self._store.write_many(
+            "UPDATE memories SET line = ?, page = ?, position = ? WHERE id = ?", kept
+        )
+        return new
+
+    def shelve(self, drafts: Sequence[Draft]) -> None:
+        select = "SELECT 1 FROM forgotten_passages WHERE digest = ?"
+        for draft in drafts:
+            if not self._store.value(select, digest_of(draft.text)):
+                self._memories.add(draft)
+
+    def finish(self, item: Unread, reading: Reading) -> None:
+        self._store.write("DELETE FROM unread WHERE id = ?", item.id)
+        self._store.write("DELETE FROM skipped WHERE path = ?", item.path)
+        if reading.skipped:
+            self._store.write(
+                "INSERT INTO skipped VALUES (?, ?, ?, ?, ?)",
+                *(item.path, reading.skipped, reading.is_document, reading.try_again, item.time),
+            )
+
+    def keep_out(self, forgotten: Iterable[Memory]) -> None:
+        """Only a hash of each passage is kept, by which to pass over it in later readings."""
+        self._store.write_many(
+            "INSERT OR IGNORE INTO forgotten_passages VALUES (?)",
+            [(digest_of(each.text),) for each in forgotten if each.kind is MemoryKind.PASSAGE],
+        )
+
+    def out_of_reach(self) -> list[tuple[str, float]]:
+        """The path and time of each file that is worth another try."""
+        return self._store.rows("SELECT path, time FROM skipped WHERE try_again")
+
+    def skipped(self, limit: int) -> list[Skipped]:
+        """Documents before other files."""
+        select = "SELECT path, reason FROM skipped ORDER BY is_document DESC, path LIMIT ?"
+        return [Skipped(*row) for row in self._store.rows(select, limit)]
+
+    def count_skipped(self) -> int:
+        return int(self._store.value("SELECT count(*) FROM skipped"))
 
     def __len__(self) -> int:
         return int(self._store.value("SELECT count(*) FROM unread"))

@@ -1,157 +1,149 @@
-"""The memories and their keyword index."""
+"""Keeping, strengthening and condensing memories."""
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from pathlib import PurePath
 
-from orrin.clock import DAY, Clock, decay
+from orrin.clock import DAY, Clock
 from orrin.errors import InputError
-from orrin.store import Migration, Store
-from orrin.text.words import content_words
+from orrin.memory import keywords, rows, vectors
+from orrin.memory.rows import COLUMNS, Draft, digest_of, memory_of
+from orrin.memory.search import Search
+from orrin.store import Store
 from orrin.values import origins
 from orrin.values.memories import Memory, MemoryKind
+from orrin.worker import Wake
 
-MIGRATIONS = (
-    Migration(
-        "memory.memories",
-        """CREATE TABLE memories (
-            id INTEGER PRIMARY KEY AUTOINCREMENT,
-            text TEXT NOT NULL,
-            origin TEXT NOT NULL,
-            kind TEXT NOT NULL,
-            time REAL NOT NULL,
-            speaker TEXT,
-            line INTEGER,
-            decision INTEGER,
-            thread TEXT,
-            theme TEXT,
-            uses INTEGER NOT NULL DEFAULT 0
-        );
-        CREATE INDEX memories_by_origin ON memories (origin);
-        CREATE INDEX observations_by_time ON memories (time) WHERE kind = 'observation';
-        CREATE VIRTUAL TABLE memory_index USING fts5 (
-            text, label, content = '', contentless_delete = 1, tokenize = 'porter unicode61'
-        );
-        CREATE TRIGGER memory_unindexed AFTER DELETE ON memories
-        BEGIN DELETE FROM memory_index WHERE rowid = old.id; END""",
-    ),
-)
+__all__ = ["MIGRATIONS", "Draft", "Memories"]
+
+MIGRATIONS = (*rows.MIGRATIONS, *keywords.MIGRATIONS, *vectors.MIGRATIONS)
 
 OBSERVATIONS_KEPT_FOR = 90 * DAY
-_COLUMNS = "id, text, origin, kind, time, speaker, line, decision"
-_MOST_QUERY_WORDS = 32
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Draft:
-    """A memory that has no id yet."""
-
-    text: str
-    origin: str
-    kind: MemoryKind
-    time: float
-    speaker: str | None = None
-    line: int | None = None
-    decision: int | None = None
-    thread: str | None = None
-    theme: str | None = None
+DAILY_DETAIL_FOR = 14 * DAY
 
 
 class Memories:
-    def __init__(self, store: Store, clock: Clock) -> None:
+    def __init__(self, store: Store, clock: Clock, on_added: Wake = lambda: None) -> None:
         self._store = store
         self._clock = clock
+        self._on_added = on_added
+        self.keywords = keywords.Keywords(store)
+        self.vectors = vectors.Vectors(store)
+        self._search = Search(store, clock, self.keywords, self.vectors)
 
     def add(self, draft: Draft) -> int:
+        """A fact told again is one memory, which grows stronger and keeps each of its dates."""
         if not origins.is_evidence(draft.origin):
             raise InputError("Orrin's own output is not kept as a memory")
+        is_told = draft.kind is MemoryKind.TOLD
         with self._store.transaction():
-            id_ = self._store.write(
-                "INSERT INTO memories VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0) RETURNING id",
-                *(draft.text, draft.origin, draft.kind, draft.time, draft.speaker, draft.line),
-                *(draft.decision, draft.thread, draft.theme),
-            )
-            label = draft.speaker or origins.label(draft.origin)
-            self._store.write(
-                "INSERT INTO memory_index (rowid, text, label) VALUES (?, ?, ?)",
-                *(id_, draft.text, label),
-            )
-        return int(id_)
+            id_ = (is_told and not draft.thread and self._repeat(draft)) or self._insert(draft)
+            if is_told and (draft.theme or not draft.thread):
+                self._store.write(
+                    "INSERT INTO tellings VALUES (NULL, ?, ?, ?)", id_, draft.theme, draft.time
+                )
+        return id_
 
-    def search(self, query: str, limit: int) -> list[Memory]:
-        """Relevance leads; recency and use only part near-equals."""
-        wanted = list(dict.fromkeys(content_words(query)))[:_MOST_QUERY_WORDS]
-        if not wanted:
-            return []
-        rows = self._store.rows(
-            f"""SELECT -rank, uses, {_COLUMNS} FROM memories JOIN (
-                SELECT rowid, rank FROM memory_index(?) ORDER BY rank LIMIT ?
-            ) AS hit ON id = hit.rowid""",
-            " OR ".join(f'"{word}"' for word in wanted),
-            3 * limit,
-        )
-        now = self._clock.time()
-
-        def score(row: Any) -> tuple[float, int]:
-            relevance, uses, id_, _, _, _, time, *_ = row
-            freshness = decay(now - time, 30 * DAY)
-            return relevance * (1 + 0.1 * freshness + 0.1 * uses / (uses + 3)), id_
-
-        return [self._memory(*row[2:]) for row in sorted(rows, key=score, reverse=True)[:limit]]
+    def search(self, query: str, limit: int, *, by_meaning: bool = True) -> list[Memory]:
+        """Best first. It never loads the encoder, and goes by keywords until that is there."""
+        return self._search.best(query, limit, self.vectors.encoder if by_meaning else None)
 
     def get(self, ids: Sequence[int]) -> list[Memory]:
-        rows = self._store.rows(
-            f"""SELECT {_COLUMNS} FROM (SELECT key, value FROM json_each(?))
-            JOIN memories ON id = value ORDER BY key""",
+        return self._select(
+            "json_each(?) AS wanted JOIN memories AS m ON m.id = value ORDER BY wanted.key",
             json.dumps(list(ids)),
         )
-        return [self._memory(*row) for row in rows]
 
     def observed_between(self, start: float, end: float, limit: int) -> list[Memory]:
         """Newest first."""
-        rows = self._store.rows(
-            f"""SELECT {_COLUMNS} FROM memories WHERE kind = 'observation' AND time BETWEEN ? AND ?
-            ORDER BY time DESC LIMIT ?""",
+        return self._select(
+            """memories AS m WHERE kind = 'observation' AND time BETWEEN ? AND ?
+            ORDER BY time DESC, id DESC LIMIT ?""",
             *(start, end, limit),
         )
-        return [self._memory(*row) for row in rows]
+
+    def told_between(self, start: float, end: float, limit: int) -> list[Memory]:
+        """Newest first."""
+        return self._select(
+            """memories AS m WHERE kind = 'told' AND time BETWEEN ? AND ?
+            ORDER BY time DESC, id DESC LIMIT ?""",
+            *(start, end, limit),
+        )
+
+    def current_on(self, theme: str) -> Memory | None:
+        """The fact that the user told last on a theme."""
+        found = self._select(
+            """tellings AS t JOIN memories AS m ON m.id = t.memory WHERE t.theme = ?
+            ORDER BY t.time DESC, t.id DESC LIMIT 1""",
+            theme,
+        )
+        return found[0] if found else None
 
     def strengthen(self, memories: Iterable[Memory]) -> None:
         self._store.write_many(
-            "UPDATE memories SET uses = uses + 1 WHERE id = ?", [(m.id,) for m in memories]
+            "UPDATE memories SET strength = ?, used = ? WHERE id = ?",
+            [(memory.strength + 1, self._clock.time(), memory.id) for memory in memories],
         )
 
-    def drop_passages(self, origin: str) -> None:
-        self._store.write("DELETE FROM memories WHERE origin = ? AND kind = 'passage'", origin)
+    def delete(self, ids: Iterable[int]) -> None:
+        self._store.write_many("DELETE FROM memories WHERE id = ?", [(id_,) for id_ in ids])
 
     def consolidate(self) -> None:
-        """Of the observations on one theme in one day, the last stands for all."""
-        self._store.write(
-            """DELETE FROM memories WHERE kind = 'observation' AND id NOT IN (
-                SELECT max(id) FROM memories WHERE kind = 'observation'
-                GROUP BY theme, CAST(time / 86400 AS INTEGER)
-            )"""
+        """The last observation on a theme stands for its day, and later on for its week."""
+        groups = self._store.rows(
+            """SELECT max(id), sum(repeats), json_group_array(id) FROM memories
+            WHERE kind = 'observation' AND used IS NULL
+            GROUP BY origin, coalesce(theme, digest), CAST(time / iif(time < ?, ?, ?) AS INTEGER)
+            HAVING count(*) > 1""",
+            *(self._clock.time() - DAILY_DETAIL_FOR, 7 * DAY, DAY),
         )
+        with self._store.transaction():
+            for last, repeats, ids in groups:
+                self._store.write("UPDATE memories SET repeats = ? WHERE id = ?", repeats, last)
+                self.delete(id_ for id_ in json.loads(ids) if id_ != last)
 
     def expire(self, now: float) -> None:
         self._store.write(
-            "DELETE FROM memories WHERE kind = 'observation' AND time < ? AND NOT uses",
+            "DELETE FROM memories WHERE kind = 'observation' AND time < ? AND used IS NULL",
             now - OBSERVATIONS_KEPT_FOR,
         )
 
     def __len__(self) -> int:
-        return int(self._store.value("SELECT count(*) FROM memories"))
+        return int(self._store.value("SELECT count FROM memory_count"))
 
-    def _memory(self, *row: Any) -> Memory:
-        id_, text, origin, kind, time, speaker, line, decision = row
-        return Memory(
-            id=id_,
-            text=text,
-            origin=origin,
-            kind=MemoryKind(kind),
-            time=self._clock.local(time),
-            speaker=speaker,
-            line=line,
-            decision=decision,
+    def _repeat(self, draft: Draft) -> int | None:
+        for known in self._select(
+            "memories AS m WHERE digest = ? AND thread IS NULL AND kind = 'told' AND speaker IS ?",
+            *(digest_of(draft.title, draft.text), draft.speaker),
+        ):
+            self.strengthen([known])
+            self._store.write(
+                "UPDATE memories SET repeats = repeats + 1, time = max(time, ?) WHERE id = ?",
+                *(draft.time, known.id),
+            )
+            return known.id
+        return None
+
+    def _insert(self, draft: Draft) -> int:
+        position = draft.position
+        if draft.thread and position is None:
+            position = self._store.value(
+                "SELECT coalesce(max(position) + 1, 0) FROM memories WHERE thread = ?", draft.thread
+            )
+        id_: int = self._store.write(
+            """INSERT INTO memories (text, origin, kind, time, speaker, line, page, title, decision,
+            thread, position, theme, digest) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            RETURNING id""",
+            *(draft.text, draft.origin, draft.kind, draft.time, draft.speaker, draft.line),
+            *(draft.page, draft.title, draft.decision, draft.thread or None, position, draft.theme),
+            digest_of(draft.title, draft.text),
         )
+        file = PurePath(origins.label(draft.origin)).stem if ":" in draft.origin else None
+        labels = filter(None, (draft.speaker, draft.title, file))
+        self.keywords.add(id_, " ".join([*labels, draft.text]))
+        self._on_added()
+        return id_
+
+    def _select(self, source: str, *parameters: object) -> list[Memory]:
+        found = self._store.rows(f"SELECT {COLUMNS} FROM {source}", *parameters)
+        return [memory_of(row, self._clock) for row in found]

@@ -2,6 +2,7 @@
 
 import threading
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 
 from orrin import faults
 from orrin.clock import Clock
@@ -14,6 +15,8 @@ from orrin.perception.host.probe import Probe
 from orrin.runtime.jobs import Jobs
 from orrin.selection import decisions, experience
 from orrin.store import Store, checkpoints
+from orrin.text.forgotten import Forgotten
+from orrin.values.workspace import Commitment
 from orrin.worker import Wake
 
 
@@ -48,6 +51,14 @@ class Core:
         self.ledger = ledger.Ledger(store)
         self.notices = notices.Notices(store, clock)
         self.replies = replies.Replies(store)
+        self.commitments: Callable[[], Sequence[Commitment]] = tuple
+        self.watched: Callable[[], Sequence[str]] = tuple
+        """These two span the parts, so the engine sets them once all are built."""
+
+    def forget(self, forgotten: Forgotten) -> None:
+        saved = checkpoints.Checkpoints(self.store)
+        for table in (self.decisions, self.notices, self.replies, self.inbox, saved):
+            table.forget(forgotten)
 
     def waker(self, worker: str) -> Wake:
         return self.bells[worker].set

@@ -10,6 +10,7 @@ from orrin.functions.resting import GiveUp
 from orrin.home import Home
 from orrin.perception.host.probe import Probe
 from orrin.runtime.core import Core
+from orrin.runtime.forgetting import Forgetting
 from orrin.runtime.services import SCHEMA, Services
 from orrin.runtime.slots import Slot
 from orrin.runtime.stepping import SteppingDriver
@@ -30,6 +31,8 @@ class Engine:
             stack.callback(store.close)
             self.core = core = Core(home, store, clock, settings, probe)
             self.services = services = Services(core)
+            core.commitments = lambda: [c for part in services.parts for c in part.commitments()]
+            core.watched = services.folders.watches.roots
             self.registry = Registry(
                 (function for part in services.parts for function in part.functions()),
                 last_resort=GiveUp(core.notices, core.replies),
@@ -45,6 +48,11 @@ class Engine:
         self.driver = Supervisor(self._slots, self.services, restart)
         self.driver.start()
 
+    def catch_up(self, worker: str) -> None:
+        """Have a worker finish what it has in hand, unless it has a thread to do that on."""
+        if isinstance(self.driver, SteppingDriver):
+            self.driver.catch_up(worker)
+
     def is_cycling(self) -> bool:
         return isinstance(self.driver, Supervisor) and self.driver.is_cycling()
 
@@ -53,5 +61,7 @@ class Engine:
 
     def _make_slots(self, random: Random) -> dict[str, Slot]:
         builders = {name: b for part in self.services.parts for name, b in part.workers().items()}
-        builders["loop"] = lambda: build_loop(self.services, self.registry, random)
+        builders["loop"] = lambda: Forgetting(
+            self.services, lambda: build_loop(self.services, self.registry, random)
+        )
         return {name: Slot(name, self.core.bells[name], b) for name, b in builders.items()}

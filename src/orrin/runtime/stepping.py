@@ -24,6 +24,10 @@ class SteppingDriver:
         while not done():
             self._step(self._slots["loop"])
 
+    def catch_up(self, worker: str) -> None:
+        while self._is_ready(self._slots[worker]):
+            self._step(self._slots[worker])
+
     def settle(self) -> None:
         self._look_around()
         self._run_ready()

@@ -8,6 +8,7 @@ from fastapi.responses import StreamingResponse
 
 from orrin.agent import Orrin
 from orrin.values.decisions import Decision
+from orrin.values.memories import Memory
 from orrin.values.reports import Notice, Reply, Status
 from orrin.web.stream import ThoughtStream
 
@@ -21,6 +22,18 @@ def conversation_routes(agent: Orrin, stream: ThoughtStream) -> APIRouter:
     @router.post("/say")
     def say(text: Text) -> Reply:
         return agent.say(text)
+
+    @router.post("/recall")
+    def recall(query: Text, k: Annotated[int, Body()] = 10) -> list[Memory]:
+        return agent.recall(query, k)
+
+    @router.post("/matching")
+    def matching(words: Text) -> list[Memory]:
+        return agent.matching(words)
+
+    @router.post("/forget")
+    def forget(what: Annotated[str | list[int], Body(embed=True)]) -> list[Memory]:
+        return agent.forget(what)
 
     @router.get("/notices")
     def notices(held: bool = False, after: After = 0) -> list[Notice]:

@@ -6,6 +6,7 @@ from typing import ClassVar
 from orrin.loop.inner import Explainer
 from orrin.loop.maintain import Expiring
 from orrin.store import Migration
+from orrin.text.forgotten import Forgotten
 from orrin.values.functions import Function
 from orrin.values.peers import Peer
 from orrin.values.workspace import Commitment
@@ -37,6 +38,13 @@ class Part:
 
     def expiring(self) -> Iterable[Expiring]:
         return ()
+
+    def forget(self, forgotten: Forgotten) -> None:
+        """Blank a forgotten text in its tables, and drop whatever it has cached of them.
+
+        It is called in the transaction that deletes the memory. For most columns,
+        `store.rewrite(table, column, forgotten.unquote)` is all it takes.
+        """
 
     def look_around(self) -> None:
         """Have whatever it watches checked for changes."""

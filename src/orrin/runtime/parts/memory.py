@@ -1,33 +1,54 @@
-"""Memory, the daemon that reads documents into it, and conversation."""
+"""Memory, the workers that read and embed documents, and conversation."""
 
 from collections.abc import Iterable
 
-from orrin.functions.conversation import Answer, Decline, Remember
+from orrin.functions.accounting import TellActivity, TellChanges, TellReason
+from orrin.functions.conversation import Answer, Decline, Forget, Greet, Remember
 from orrin.loop.maintain import Expiring
-from orrin.memory import library, memories
+from orrin.memory import erasures, library, memories
 from orrin.memory.daemon import MemoryDaemon
+from orrin.memory.documents.reader import Reader
+from orrin.memory.embedder import Embedder, embed
+from orrin.memory.model import Model
 from orrin.perception.files.changes import Change, Verb
 from orrin.runtime.core import Core
 from orrin.runtime.parts import Builders, Part
-from orrin.values import origins
 from orrin.values.functions import Function
+from orrin.values.reports import Progress
 from orrin.values.workspace import Commitment
+
+EMBEDDED_IN_PASSING = 100
 
 
 class MemoryPart(Part):
-    migrations = (*memories.MIGRATIONS, *library.MIGRATIONS)
+    migrations = (*memories.MIGRATIONS, *library.MIGRATIONS, *erasures.MIGRATIONS)
 
     def __init__(self, core: Core) -> None:
         self._core = core
-        self.memories = memories.Memories(core.store, core.clock)
+        self.memories = memories.Memories(core.store, core.clock, core.waker("embedding"))
         self.library = library.Library(core.store, self.memories, core.waker("memory"))
+        self.erasures = erasures.Erasures(core.store, self.memories, core.waker("loop"))
+        name = core.settings.embedding_model if core.settings.embeddings else None
+        self.model = Model(name, self.memories.vectors, core.faults)
 
     def workers(self) -> Builders:
-        return {"memory": self._daemon}
+        return {
+            "memory": self._daemon,
+            "embedding": lambda: Embedder(self.memories, self.model, self._is_paused),
+        }
 
     def functions(self) -> Iterable[Function]:
-        replies = self._core.replies
-        return Answer(self.memories, replies), Remember(self.memories, replies), Decline(replies)
+        core, replies = self._core, self._core.replies
+        return (
+            Answer(self.memories, replies, core.clock),
+            Remember(self.memories, replies),
+            Forget(self.erasures, replies),
+            TellActivity(core.decisions, replies, core.commitments, core.watched),
+            TellReason(core.decisions, replies),
+            TellChanges(self.memories, replies, core.clock),
+            Greet(replies),
+            Decline(replies),
+        )
 
     def commitments(self) -> Iterable[Commitment]:
         return [Commitment("reading your documents", len(self.library))]
@@ -39,9 +60,29 @@ class MemoryPart(Part):
         gone = change.path if change.verb in (Verb.DELETED, Verb.DROPPED) else change.moved_from
         if gone:
             self.library.remove(gone)
-            self._core.troubles.forget(origins.of_file(gone))
         if gone != change.path:
-            self.library.queue(change.path, urgent=change.verb is not Verb.FOUND)
+            now = self._core.clock.time()
+            is_fresh = change.verb in (Verb.CREATED, Verb.CHANGED)
+            time = now if is_fresh else min(max(change.stamp.modified // 10**9, 0), now)
+            self.library.queue(change.path, time, urgent=change.verb is not Verb.FOUND)
+
+    def embed_in_passing(self) -> None:
+        """Where no worker keeps the vectors up, a search makes those that are most wanted."""
+        if not self.model.is_kept_up and len(self.memories) and (encoder := self.model.load()):
+            embed(self.memories, encoder, EMBEDDED_IN_PASSING)
+
+    def progress(self) -> Progress:
+        model = self.model
+        return Progress(
+            unread=len(self.library),
+            unembedded=self.memories.vectors.count_missing() if model.name else 0,
+            recall=model.state(),
+            has_model=model.encoder is not None,
+            is_downloading=model.is_downloading,
+        )
+
+    def _is_paused(self) -> bool:
+        return bool(self._core.telemetry.host.paused)
 
     def _daemon(self) -> MemoryDaemon:
         core = self._core
@@ -49,8 +90,7 @@ class MemoryPart(Part):
             store=core.store,
             clock=core.clock,
             library=self.library,
-            memories=self.memories,
+            reader=Reader(core.settings.longest_read),
             post=core.inbox.post,
-            report_trouble=core.troubles.update,
-            is_paused=lambda: bool(core.telemetry.host.paused),
+            is_paused=self._is_paused,
         )

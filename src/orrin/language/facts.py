@@ -1,0 +1,68 @@
+"""Which statements replace each other. A person has one dentist, but may like many things."""
+
+import re
+
+from orrin.language.lexicon import english
+from orrin.language.shapes import Shape
+from orrin.language.tokens import tokens_of
+from orrin.text.words import sentences
+
+_LONGEST = 300
+_PREAMBLE = re.compile(r"(?i)(?:(?:actually|no|sorry|correction|update|now|oh)\b\W*)+")
+_ONE_AT_A_TIME = {
+    "home": r"(?:lives?|living) (?:in|at|on)|moved to",
+    "work": r"(?:works?|working) (?:at|for)",
+    "trade": r"(?:works?|working) as",
+    "parking": r"parked",
+}
+_DOES = re.compile(
+    r"(?i)(?P<who>.{1,40}?)(?: am| is| are| have| has|'m|'ve|'s)?(?: now| just)? (?:"
+    + "|".join(f"(?P<{name}>{verb})" for name, verb in _ONE_AT_A_TIME.items())
+    + r")\b"
+)
+_IS = re.compile(
+    r"""(?ix) (?P<what>(?:my|our|the|\w+['\u2019]s)\ .{1,60}?)\ (?:is|has\ (?:moved|changed)\ to)
+    \ (?:now\ )?(?:called\ |named\ )?(?P<value>.+)"""
+)
+_SORTS = (Shape.EMAIL, Shape.MONEY, Shape.TIME, Shape.PLACE, Shape.CODE)
+_ONE_OF_MANY = "friend, colleague, neighbour, cousin, child, hobby, goal, task, client, meeting"
+
+
+def theme_of(text: str, speaker: str | None = None) -> str | None:
+    """What the statement settles, if that can have only one value at a time.
+
+    >>> theme_of("My dentist is Dr Okafor") == theme_of("Actually, my new dentist is Dr Lind.")
+    True
+    >>> theme_of("I like tea"), theme_of("My dentist is kind")
+    (None, None)
+    """
+    if len(text) > _LONGEST or len(sentences(text)) != 1:
+        return None
+    text = text[found.end() :] if (found := _PREAMBLE.match(text)) else text
+    if does := _DOES.match(text):
+        return f"{speaker or ''}/{_key(does['who'])}/{does.lastgroup}"
+    if (stated := _IS.match(text)) and (sort := _sort_of(stated["what"], stated["value"])):
+        return f"{speaker or ''}/{_key(stated['what'])}/{sort}"
+    return None
+
+
+def _key(phrase: str) -> str:
+    ignored = ("my", "our", "the", "new", "current", "s")
+    return " ".join(token.key for token in tokens_of(phrase) if token.word not in ignored)
+
+
+def _sort_of(subject: str, value: str) -> str | None:
+    """Where a thing is does not replace when it is, and a description replaces nothing."""
+    lexicon = english()
+    kin = lexicon.members("famili") - lexicon.members("partner") - lexicon.members("parent")
+    if _key(subject) in kin | lexicon.keys(_ONE_OF_MANY):
+        return None
+    if "favo" in subject:
+        return "value"
+    if value[0].isalpha() and value[0].islower() and not re.match(r"dr\b|\S+@", value):
+        starts_with_place = re.match(r"(?:in|on|at|under|behind|inside|next to)\b", value)
+        sorts = (Shape.TIME, Shape.PLACE) if starts_with_place else ()
+        return next((sort.name for sort in sorts if sort.is_in(value)), None)
+    return next(
+        (sort.name for sort in _SORTS if sort.is_in(value) and sort is not Shape.PLACE), "name"
+    )

@@ -1,0 +1,82 @@
+"""How everyday words stand to each other, from `english.toml`. Words are compared as keys."""
+
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib.resources import files
+
+from orrin.text.words import stem, words
+
+LONGEST_PHRASE = 3
+_NOTHING: frozenset[str] = frozenset()
+
+
+class Lexicon:
+    def __init__(self, source: str) -> None:
+        table = tomllib.loads(source)
+        forms = [line.split() for line in _lines(table["irregular"])]
+        self._base = {form: line[0] for line in forms for form in line[1:]}
+        verb_groups = [self.keys(line) for line in _lines(table["verbs"])]
+        noun_groups = [self.keys(line) for line in _lines(table["nouns"])]
+        self.light = self.keys(table["light"])
+        self.filler = frozenset(_entries(table["filler"]))
+        self.former = frozenset(_entries(table["former"]))
+        self.verbs = self.light.union(*verb_groups, (self.key(line[0]) for line in forms))
+        self._alike = _index([*verb_groups, *noun_groups])
+        same = _index(noun_groups)
+        self._members: dict[str, frozenset[str]] = {}
+        for names, members in table["kinds"].items():
+            spelt = frozenset().union(*(same.get(k, {k}) for k in self.keys(members)))
+            for name in self.keys(names):
+                self._members |= dict.fromkeys(same.get(name, {name}), spelt)
+        self._fellows = _index(set(self._members.values()))
+        known = {*self._alike, *self._fellows, *self.light}
+        self.phrases = frozenset(key for key in known if " " in key)
+        self.people = self.members("famili") | self.members("job") | self.keys(_PEOPLE)
+
+    def key(self, phrase: str) -> str:
+        """The same for every form of a word or phrase."""
+        return " ".join(stem(self._base.get(word, word)) for word in words(phrase))
+
+    def keys(self, entries: str) -> frozenset[str]:
+        return frozenset(map(self.key, _entries(entries)))
+
+    def is_past(self, word: str) -> bool:
+        return word in self._base or (word.endswith("ed") and not word.endswith("eed"))
+
+    def alike(self, key: str) -> frozenset[str]:
+        return self._alike.get(key, _NOTHING)
+
+    def members(self, key: str) -> frozenset[str]:
+        return self._members.get(key, _NOTHING)
+
+    def rivals(self, key: str) -> frozenset[str]:
+        """Other things of its kind."""
+        return self._fellows.get(key, _NOTHING) - self.alike(key) - {key}
+
+
+_PEOPLE = "friend, neighbour, neighbor, boss, colleague, partner, flatmate, roommate, child, client"
+
+
+@cache
+def english() -> Lexicon:
+    return Lexicon(files(__package__).joinpath("english.toml").read_text(encoding="utf-8"))
+
+
+def _lines(text: str) -> Iterator[str]:
+    return filter(None, map(str.strip, re.split(r"[;\n]", text)))
+
+
+def _entries(text: str) -> Iterator[str]:
+    return filter(None, map(str.strip, re.split(r"[,\n]", text)))
+
+
+def _index(groups: Iterable[frozenset[str]]) -> dict[str, frozenset[str]]:
+    """For each key, every key that shares a group with it."""
+    index: dict[str, frozenset[str]] = defaultdict(frozenset)
+    for group in groups:
+        for key in group:
+            index[key] |= group
+    return dict(index)

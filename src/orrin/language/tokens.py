@@ -1,0 +1,54 @@
+"""A sentence as the words that matching goes by."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from orrin.language.lexicon import LONGEST_PHRASE, english
+from orrin.text.words import STOP_WORDS, fold, pieces
+
+FIRST_PERSON = frozenset({"i", "we", "me", "us"})
+BE = frozenset({"is", "are", "was", "were", "am", "be", "been", "m", "re"})
+DETERMINERS = frozenset({"my", "our", "the", "a", "an", "his", "her", "their", "your", "this"})
+
+_CAPITALISED = re.compile(r"(?<=\S)\W+([^\W\d_a-z]\w+)")
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    word: str
+    key: str
+    is_name: bool
+    """It has a capital, and not for being first."""
+
+    @property
+    def is_content(self) -> bool:
+        return self.word not in STOP_WORDS and self.word not in english().filler
+
+
+def tokens_of(text: str) -> list[Token]:
+    names = (
+        set() if text.isupper() or text.istitle() else set(map(fold, _CAPITALISED.findall(text)))
+    )
+    return [Token(word, english().key(word), word in names) for word in pieces(fold(text)) if word]
+
+
+def phrase_at(tokens: Sequence[Token], start: int) -> Sequence[Token]:
+    """The longest known phrase that starts there, or else the one word."""
+    lexicon = english()
+    for length in range(LONGEST_PHRASE, 1, -1):
+        run = tokens[start : start + length]
+        spelt = " ".join(token.word for token in run)
+        if " ".join(token.key for token in run) in lexicon.phrases or spelt in lexicon.filler:
+            return run
+    return tokens[start : start + 1]
+
+
+def keys_of(tokens: Sequence[Token]) -> set[str]:
+    """Of its words, its phrases, and each pair of words run together, as "shut off" may be."""
+    keys = {token.key for token in tokens}
+    keys.update(" ".join(t.key for t in phrase_at(tokens, i)) for i in range(len(tokens)))
+    pairs = pairwise(tokens)
+    keys.update(english().key(a.word + b.word) for a, b in pairs if a.is_content and b.word != "s")
+    return keys

@@ -1,0 +1,1 @@
+"""Files into passages. The parsers run only in a child process."""

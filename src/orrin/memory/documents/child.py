@@ -1,0 +1,55 @@
+"""The process that parses documents. It is told paths, and exits when none has come for a while.
+
+An error in a parser ends it too, and the last thing it sends is the reason.
+"""
+
+import json
+import os
+import resource
+import signal
+import sys
+from contextlib import suppress
+from dataclasses import asdict
+from multiprocessing.connection import Connection
+
+from orrin.errors import InputError
+from orrin.memory.documents.formats import read
+from orrin.memory.documents.passages import Reading
+from orrin.text.display import printable, shorten
+
+IDLE_SECONDS = 5.0
+
+
+def serve(connection: Connection, seconds: float, memory: int) -> None:
+    def send(reading: Reading) -> None:
+        connection.send_bytes(json.dumps(asdict(reading)).encode())
+
+    sys.excepthook = lambda _kind, error, _trace: send(Reading(skipped=_reason(error)))
+    os.nice(5)
+    with suppress(ValueError, OSError):  # macOS has no such limit
+        resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+    while connection.poll(IDLE_SECONDS):
+        path = connection.recv_bytes().decode()
+        signal.alarm(round(2 * seconds) + 1)  # in case the daemon is no longer there to end it
+        send(_attempt(path))
+        signal.alarm(0)
+
+
+def _attempt(path: str) -> Reading:
+    try:
+        return read(path)
+    except InputError as error:
+        return Reading(skipped=str(error))
+    except OSError as error:
+        return Reading(skipped=error.strerror or str(error), try_again=bool(error.errno))
+
+
+def _reason(error: BaseException) -> str:
+    """It names the error but does not quote it, since that might quote the file."""
+    if isinstance(error, MemoryError):
+        return "reading it takes too much memory"
+    return printable(shorten(f"it is damaged, or not what its name says ({type(error).__name__})"))
+
+
+if __name__ == "__main__":
+    serve(Connection(int(sys.argv[1])), float(sys.argv[2]), int(sys.argv[3]))

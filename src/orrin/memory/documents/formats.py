@@ -1,0 +1,156 @@
+"""Each kind of document into lines, by way of the library that knows it."""
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from email import message_from_bytes, policy
+from email.message import EmailMessage
+from io import BytesIO
+
+from orrin.errors import InputError
+from orrin.memory.documents.passages import Line, Reading, lines_of, markdown_lines, split
+from orrin.text.decoding import decode
+from orrin.text.reading import open_regular
+from orrin.text.secrets import mask_secrets
+
+LARGEST_TEXT = 5 << 20
+LARGEST_FILE = 50 << 20
+"""Of a format that may hold pictures or attachments beside its text."""
+
+_HEAD = 8 << 10
+_PROSE = frozenset({".md", ".markdown", ".mdx", ".txt", ".rst", ""})
+_PICTURES_AS_TEXT = frozenset({".svg", ".eps", ".xpm"})
+_LOCKED_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
+_INLINE = frozenset(
+    """a abbr b bdi cite code data del dfn em font i ins kbd label mark q s samp small span strong
+    sub sup time tt u var td th""".split()  # noqa: SIM905 - a list literal would take a line each
+)
+
+
+def read(path: str) -> Reading:
+    """Raises InputError, with the reason, for a document that cannot be had."""
+    suffix = os.path.splitext(path)[1].lower()
+    parse, largest = _FORMATS.get(suffix), LARGEST_FILE if suffix in _FORMATS else LARGEST_TEXT
+    with open_regular(path) as file:
+        data = file.read(_HEAD)
+        if not data:
+            return Reading()
+        if suffix in _PICTURES_AS_TEXT or not (parse or _is_text(data)):
+            return Reading(skipped="it is not a document", is_document=False)
+        if os.fstat(file.fileno()).st_size > largest:
+            raise InputError(f"it is larger than {largest >> 20} MiB")
+        data += file.read(largest)
+    if parse is None:
+        return Reading(
+            tuple(split((markdown_lines if suffix in _PROSE else lines_of)(decode(data))))
+        )
+    reading = parse(data)
+    if sum(len(passage.text) for passage in reading.passages) > LARGEST_TEXT:
+        raise InputError(f"it holds more than {LARGEST_TEXT >> 20} MiB of text")
+    return reading
+
+
+def _is_text(head: bytes) -> bool:
+    try:
+        decode(head)
+    except InputError:
+        return False
+    return True
+
+
+def _pdf(data: bytes) -> Reading:
+    from pypdf import PdfReader
+
+    document = PdfReader(BytesIO(data))
+    if document.is_encrypted and not document.decrypt(""):
+        raise InputError("it is encrypted")
+    pages = enumerate(document.pages, 1)
+    passages = tuple(split(line for n, page in pages for line in lines_of(page.extract_text(), n)))
+    if not passages:
+        raise InputError("it holds no text; it may be a scan")
+    return Reading(passages)
+
+
+def _docx(data: bytes) -> Reading:
+    if data.startswith(_LOCKED_OFFICE_FILE):
+        raise InputError("it is encrypted, or in Word's old format")
+    return Reading(tuple(split(_docx_lines(data))))
+
+
+def _docx_lines(data: bytes) -> Iterator[Line]:
+    """The format has neither lines nor pages, so each paragraph and table row counts as a line."""
+    from docx import Document
+    from docx.table import Table
+
+    number = 0
+    for block in Document(BytesIO(data)).iter_inner_content():
+        if isinstance(block, Table):
+            rows = (dict.fromkeys(cell.text for cell in row.cells) for row in block.rows)
+            texts, style = [" | ".join(cells) for cells in rows], ""
+        else:
+            texts, style = [block.text], (block.style and block.style.name) or ""
+        depth = style.removeprefix("Heading ")
+        level = 1 if style == "Title" else int(depth) + 1 if depth.isdigit() else 0
+        for text in texts:
+            number += 1
+            yield from _paragraph(text, number, level)
+
+
+def _html(data: bytes) -> Reading:
+    return Reading(tuple(split(_html_lines(decode(data)))))
+
+
+def _html_lines(markup: str) -> Iterator[Line]:
+    from bs4 import BeautifulSoup
+    from bs4.element import NavigableString, Tag
+
+    block: Tag | None = None
+    parts: list[str] = []
+
+    def finished() -> Iterator[Line]:
+        if block is not None:
+            levels = {"title": 1} | {f"h{depth}": depth + 1 for depth in range(1, 7)}
+            text = "".join(parts).strip(" |\n")
+            text = text if block.name == "pre" else " ".join(text.split())
+            yield from _paragraph(text, block.sourceline, levels.get(block.name, 0))
+        parts.clear()
+
+    for node in BeautifulSoup(markup, "html.parser").descendants:
+        if type(node) is NavigableString:  # comments, scripts and styles are of its subclasses
+            parent = next(each for each in node.parents if each.name not in _INLINE)
+            if parent is not block:
+                yield from finished()
+                block = parent
+            parts.append(node)
+        elif isinstance(node, Tag) and node.name in ("td", "th"):
+            parts.append(" | ")
+        elif isinstance(node, Tag) and node.name == "br":
+            yield from finished()
+    yield from finished()
+
+
+def _mail(data: bytes) -> Reading:
+    message = message_from_bytes(data, policy=policy.default)
+    lines = [Line(mask_secrets(str(message["subject"] or "Mail")), level=1)]
+    for name in ("From", "To"):
+        lines += [Line(f"{name}: {message[name]}", 1)] if message[name] else []
+    body = message.get_body(("plain", "html"))
+    if isinstance(body, EmailMessage):
+        is_html, text = body.get_content_subtype() == "html", body.get_content()
+        lines += [Line(""), *(_html_lines(text) if is_html else lines_of(text))]
+    sent = getattr(message["date"], "datetime", None)
+    return Reading(tuple(split(lines)), sent and sent.timestamp())
+
+
+def _paragraph(text: str, number: int | None, level: int) -> Iterator[Line]:
+    if text.strip():
+        yield from (replace(line, number=number, level=level) for line in lines_of(text))
+        yield Line("")
+
+
+_FORMATS: dict[str, Callable[[bytes], Reading]] = {
+    ".pdf": _pdf,
+    ".docx": _docx,
+    ".eml": _mail,
+    **dict.fromkeys((".html", ".htm", ".xhtml"), _html),
+}

@@ -1,0 +1,111 @@
+"""Text into passages that keep their place and the headings above them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from orrin.text.display import SIGNATURE, printable, shorten
+from orrin.text.secrets import mask_secrets
+
+PASSAGE_LENGTH = 500
+"""A passage ends at the first break between paragraphs after this, and by twice this."""
+
+_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
+_UNDERLINE = re.compile(r"={3,}|-{3,}")
+_FENCE = re.compile(r" {0,3}(?:```|~~~)")
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    text: str
+    line: int | None = None
+    page: int | None = None
+    title: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What came of reading one file."""
+
+    passages: tuple[Passage, ...] = ()
+    time: float | None = None
+    """When it says it was written."""
+    skipped: str = ""
+    """Why there are no passages."""
+    is_document: bool = True
+    try_again: bool = False
+    """The file could not be reached, which says nothing of what it holds."""
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str
+    number: int | None = None
+    page: int | None = None
+    level: int = 0
+    """Of a heading, from 1."""
+
+
+def lines_of(text: str, page: int | None = None) -> Iterator[Line]:
+    """Numbered as an editor would, or else placed by page."""
+    for number, line in enumerate(re.split(r"\r\n?|\n", mask_secrets(text)), 1):
+        yield Line(line.replace("\f", " ").rstrip(), None if page else number, page)
+
+
+def markdown_lines(text: str) -> Iterator[Line]:
+    lines, fenced = [Line(""), *lines_of(text), Line("")], False
+    for before, line, after in zip(lines, lines[1:], lines[2:], strict=False):
+        fenced ^= bool(_FENCE.match(line.text))
+        if fenced:
+            yield line
+        elif heading := _HEADING.match(line.text):
+            yield Line(heading[2].rstrip("# "), line.number, level=len(heading[1]))
+        elif line.text and not before.text and _UNDERLINE.fullmatch(after.text):
+            yield Line(line.text, line.number, level=1 if "=" in after.text else 2)
+        else:
+            yield Line("", line.number) if _UNDERLINE.fullmatch(line.text) else line
+
+
+def split(lines: Iterable[Line]) -> Iterator[Passage]:
+    """Whole paragraphs where they fit. A heading or a page starts a new passage."""
+    headings: list[Line] = []
+    held: list[Line] = []
+    length = 0
+    for line in _cut(line for line in lines if SIGNATURE not in line.text):
+        limit = 2 * PASSAGE_LENGTH if line.text else PASSAGE_LENGTH
+        if held and (line.level or line.page != held[0].page or length + len(line.text) > limit):
+            has_only_heading = not any(each.text and not each.level for each in held)
+            if not (has_only_heading and line.level > held[0].level):
+                yield _passage(held, headings)
+            held, length = [], 0
+        if line.level:
+            headings = [*(each for each in headings if each.level < line.level), line]
+        if held or line.text:
+            held.append(line)
+            length += 0 if line.level else len(line.text) + 1
+    if held:
+        yield _passage(held, headings)
+
+
+def _cut(lines: Iterable[Line]) -> Iterator[Line]:
+    """A line too long for a passage is cut after a sentence, or failing that a word."""
+    most = 2 * PASSAGE_LENGTH
+    for line in lines:
+        text, start = line.text, 0
+        while len(text) - start > most:
+            breaks = (
+                text.rfind(mark, start + most // 2, start + most) for mark in (". ", "。", " ")
+            )
+            end = next((at + 1 for at in breaks if at > 0), start + most)
+            yield Line(text[start:end], line.number, line.page)
+            start = end
+        yield Line(text[start:], line.number, line.page) if start else line
+
+
+def _passage(lines: list[Line], headings: list[Line]) -> Passage:
+    """A heading is the text only where nothing stands under it."""
+    body = [line for line in lines if not line.level]
+    first = next((line for line in body if line.text), lines[0])
+    text = "\n".join(line.text for line in body).strip("\n") or first.text
+    title = " > ".join(shorten(heading.text, 100) for heading in headings)
+    return Passage(printable(text), first.number, first.page, printable(title) or None)

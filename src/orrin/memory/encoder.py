@@ -1,0 +1,54 @@
+"""Text into vectors, with a sentence encoder run by ONNX Runtime."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float32]
+"""Of unit length; or several such, one to a row."""
+
+MOST_TOKENS = 256
+_MOST_CHARACTERS = 10 * MOST_TOKENS
+
+
+class Encoder:
+    """Any thread may use it. Each call keeps to one core."""
+
+    def __init__(self, weights: str, vocabulary: str) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        tokenizer = Tokenizer.from_file(vocabulary)
+        tokenizer.truncation, tokenizer.padding = Truncation(max_length=MOST_TOKENS), None
+        self._tokenizer = tokenizer.compile()
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_cpu_mem_arena = False  # it would keep the longest text's buffers for good
+        self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+        self._inputs = [each.name for each in self._session.get_inputs()]
+
+    def encode(self, text: str) -> Vector:
+        vector: Vector = self.encode_together([text])[0]
+        return vector
+
+    def encode_together(self, texts: Sequence[str]) -> Vector:
+        """Quicker for short texts, but with quantised weights each shifts the others a little."""
+        rows = [self._tokenizer.encode(text[:_MOST_CHARACTERS]).ids for text in texts]
+        ids = np.zeros((len(rows), max(map(len, rows))), np.int64)
+        mask = np.zeros_like(ids)
+        for index, row in enumerate(rows):
+            ids[index, : len(row)], mask[index, : len(row)] = row, 1
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        states = self._session.run(None, {name: inputs[name] for name in self._inputs})[0]
+        pooled = (states * mask[..., None].astype(np.float32)).sum(axis=1)
+        vectors: Vector = pooled / np.linalg.norm(pooled, axis=1, keepdims=True)
+        return vectors
+
+
+@lru_cache(maxsize=1)
+def load_encoder(weights: str, vocabulary: str) -> Encoder:
+    """Agents in one process share it."""
+    return Encoder(weights, vocabulary)

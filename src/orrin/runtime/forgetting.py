@@ -1,0 +1,37 @@
+"""Carries out what the user has asked to have forgotten, between two cycles."""
+
+from collections.abc import Callable
+
+from orrin.runtime.services import Services
+from orrin.worker import Worker
+
+
+class Forgetting(Worker):
+    """It wraps the loop, whose state may quote a memory and would write it back to the store."""
+
+    def __init__(self, services: Services, build_loop: Callable[[], Worker]) -> None:
+        self._services = services
+        self._build_loop = build_loop
+        self._loop = build_loop()
+
+    def step(self) -> float:
+        if ids := self._services.memory.erasures.pending():
+            self._erase(ids)
+        return self._loop.step()
+
+    def close(self) -> None:
+        self._loop.close()
+
+    def _erase(self, ids: list[int]) -> None:
+        core, memory = self._services.core, self._services.memory
+        with core.store.transaction():
+            self._loop.close()
+            memories = memory.memories.get(ids)
+            memory.library.keep_out(memories)
+            forgotten = memory.erasures.delete(memories)
+            core.forget(forgotten)
+            for part in self._services.parts:
+                part.forget(forgotten)
+        self._loop = self._build_loop()
+        core.store.erase_remnants()
+        memory.erasures.finish(ids)
