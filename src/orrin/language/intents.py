@@ -66,7 +66,8 @@ _FORMS = [
         ),
         (
             r"""(?:please|(?:can|could|would|will)\ you|let['\u2019]?s|let\ me\ know|remember\ to
-            |don['\u2019]?t|do\ not|i(?:\ want|\ need|\ would\ like|['\u2019]d\ like)\ you\ to)\b""",
+            |don['\u2019]?t|do\ not
+            |i(?:\ want|\ need|\ would\ like|['\u2019]d\ like)\ you\ to)\b""",
             Intent.REQUEST,
         ),
         (r"(?s).*(?:[?\uff1f][!\s]*|吗)$", Intent.QUESTION),
