@@ -3,7 +3,8 @@ import pytest
 
 from orrin import NotFoundError
 from orrin.selection.experience import LearnedValues
-from support.fakes import nonsense
+from orrin.values.percepts import Duty, Urge
+from support.fakes import Arm, nonsense
 
 UNWANTED = "ERROR thumbnail cache miss for {}"
 
@@ -94,3 +95,48 @@ def test_an_unknown_id_is_named(world, number):
         world.agent.rate(number, useful=True)
     with pytest.raises(NotFoundError, match=f"no decision {number}"):
         world.agent.why(number)
+
+
+def test_a_rating_does_not_carry_to_another_thing_that_fails_the_same_way(world):
+    (notice,) = world.logs("ERROR metrics connection refused")
+    world.agent.rate(notice.id, useful=False)
+    assert world.logs("ERROR database connection refused")
+
+
+def test_words_that_every_line_of_a_log_has_do_not_carry_a_rating(world):
+    header = "shop frontend eu west"
+    world.logs(f"{header} started", f"{header} listening")
+    (notice,) = world.logs(f"{header} thumbnail failed")
+    world.agent.rate(notice.id, useful=False)
+    assert world.logs(f"{header} ledger write failed")
+
+
+def test_a_muted_error_does_not_take_a_wanted_one_down_with_it(world):
+    mute(world)
+    (notice,) = world.logs(UNWANTED.format("videos"), "ERROR disk on fire")
+    assert "disk on fire" in notice.text
+    assert "thumbnail" not in notice.text
+    assert "thumbnail" in world.held()[0]
+
+
+def test_a_held_notice_rated_not_useful_is_let_go_next_time(world):
+    world.logs("WARN font fallback used for images")
+    world.agent.rate(world.agent.notices(held=True)[0].id, useful=False)
+    world.logs("WARN font fallback used for videos")
+    assert (world.last_decision().chosen, len(world.held())) == ("rest", 1)
+
+
+def test_a_rating_reaches_the_investigation_behind_a_notice(world):
+    world.agent.register(Arm("look"))
+    inquiry = world.perceive("load is high", urge=Urge.EXAMINE)
+    world.perceive("load is high: render", kind="explained", theme="load is high", intensity=0.8)
+    world.agent.rate(world.agent.notices()[0].id, useful=False)
+    assert inquiry.chosen == "look"
+    assert world.perceive("load is high", urge=Urge.EXAMINE).chosen != "look"
+
+
+def test_a_safety_alert_cannot_be_rated_away(world):
+    for _ in range(10):
+        world.perceive("disk is full", intensity=1.0, duty=Duty.ALERT)
+        world.agent.rate(world.agent.notices()[-1].id, useful=False)
+    assert len(world.told()) == 10

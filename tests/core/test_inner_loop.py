@@ -58,3 +58,18 @@ def test_depth_is_bounded_and_learned(world):
     found = [Evidence("found", origins.HOST, 1)]
     assert usual_depth(found, *[[]] * 20) == 1
     assert usual_depth([], [], [], found, *[[]] * 20) == 4
+
+
+def test_a_notice_names_a_deployment_that_came_just_before(world):
+    world.logs("INFO deployed version 41", "INFO cache warmed")
+    world.run(seconds=40)
+    (notice,) = world.logs("ERROR no such column")
+    assert "40 seconds earlier, app.log said" in notice.text
+    assert "deployed version 41" in notice.text
+
+
+def test_a_notice_says_how_often_it_has_come_up_before(world):
+    for _ in range(3):
+        world.perceive("latency is high", intensity=0.8, surprise=0.8)
+        world.run(hours=1)
+    assert world.told()[-1].endswith("come up 2 times before, last on 2027-03-01 at 10:00")

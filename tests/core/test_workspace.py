@@ -100,3 +100,14 @@ def test_errors_that_come_together_are_one_notice(world):
     (notice,) = world.logs("ERROR disk on fire", "ERROR queue worker lost its lock")
     assert "disk on fire" in notice.text
     assert "lost its lock" in notice.text
+
+
+@pytest.mark.parametrize("entities", [(), ("one cause",)])
+def test_800_events_at_once_are_one_notice(world, entities):
+    now = world.clock.time()
+    with world.core.store.transaction():
+        for number in range(800):
+            world.core.inbox.post(percept(f"s{number}", intensity=0.7, time=now, entities=entities))
+    world.agent.settle()
+    (text,) = world.told()
+    assert (text.endswith("and 795 more: 800 at once"), world.held()) == (True, [])

@@ -13,8 +13,10 @@ _MOST_WORDS = 30
 
 _MANNER = frozenset(
     terms(
-        """connect connection refused reset closed lost timeout timed out denied permission invalid
-        missing found not no exceeded unexpected unavailable request retry attempt file such"""
+        """abort bad broken closed connect corrupt crash denied down drop exceed exhausted expire
+        file found full invalid killed limit lost memory mismatch miss no not permission refused
+        reject request reset respond response retry return slow start stop timed timeout
+        unavailable unexpected unknown unreachable"""
     )
 )
 """They say how it went wrong. Two things that fail in one way are still two things."""
@@ -29,6 +31,9 @@ def context_of(focus: Candidate | None) -> Context:
     text = " ".join(alike[:_MOST_WORDS]) or focus.text
     words = [word for word in steady_terms(text) if word not in ALARM_TERMS][:_MOST_WORDS]
     weights = {word: _MANNER_WEIGHT if word in _MANNER else 1.0 for word in words or [focus.theme]}
+    subject = [word for word in words if word not in _MANNER]
+    if len(subject) > 1:  # what a line is about tends to come first, and in more than one word
+        weights[" ".join(subject[:2])] = 1.0
     share = (1 - _KIND - _SOURCE) / sum(weights.values())
     features = {f"{focus.kind}/{word}": sqrt(share * weight) for word, weight in weights.items()}
     features[focus.kind] = sqrt(_KIND)

@@ -41,6 +41,8 @@ class Event:
     has_cause: bool = False
     in_traceback: bool = False
     in_key: bool = False
+    last_new_error: float = 0.0
+    """When. A dump of registers soon after is a part of it."""
 
     def hides(self, line: str) -> bool:
         """Whether the line is the inside of a private key, or Orrin's own output."""

@@ -41,6 +41,7 @@ _TROUBLE = re.compile(
     |segmentation\ fault|out\ of\ memory|no\ space\ left)
     \b(?!/|(?::\ |=)(?:0|false|null|nil|none)\b)"""
 )
+_DUMPED = re.compile(r"(?i)(?:[:=] ?(?:0x[0-9a-f]+|(?:[0-9a-f]{8}){1,2})|\.\. ?\d)$")
 _HINTS = ("error", "exception", "fail", "fatal", "panic", "fault", "crashed", "memory", "space")
 
 
@@ -56,3 +57,16 @@ def suggested_by(message: str) -> Level:
     lower = message.lower()
     troubled = any(hint in lower for hint in _HINTS) and _TROUBLE.search(lower)
     return Level.TROUBLE if troubled else Level.INFO
+
+
+def is_state_dump(line: str) -> bool:
+    """Whether it only gives a register or a flag, as crash reports do by the dozen.
+
+    >>> is_state_dump("ERROR CR2: 00007f3a1c000000"), is_state_dump("ERROR write failed: 0x8007")
+    (True, False)
+    """
+    stated = STATED.search(line)
+    return (
+        bool(_DUMPED.search(line))
+        and suggested_by(line[stated.end() if stated else 0 :]) is Level.INFO
+    )

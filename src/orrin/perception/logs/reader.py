@@ -5,16 +5,16 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from orrin.clock import MINUTE
-from orrin.perception.logs import silence
+from orrin.perception.logs import silence, stamps
 from orrin.perception.logs.events import Event, Place
-from orrin.perception.logs.levels import Level
+from orrin.perception.logs.levels import Level, is_state_dump
 from orrin.perception.logs.patterns import Pattern, PatternBook
-from orrin.perception.logs.phrasing import Phrasing
+from orrin.perception.logs.phrasing import INTENSITY, Phrasing
 from orrin.perception.logs.records import Parser, Record, Wording, clean
 from orrin.perception.logs.wording import words_of
 from orrin.text.display import printable, shorten
 from orrin.text.secrets import mask_secrets
-from orrin.values.percepts import Happening, Percept
+from orrin.values.percepts import IMPORTANT, Happening, Percept
 
 MOST_NAMED = {"log.info": 3, "log.warning": 50, "log.error": 200}
 """New patterns that get a percept each, in one harvest. One more percept counts the rest."""
@@ -133,8 +133,13 @@ class LogReader:
 
     def _tell(self, pattern: Pattern, line: str, wording: Wording) -> None:
         gist = " ".join(self._book.telling_words(wording))
+        percept = self._phrasing.novelty(pattern, line, gist)
+        if percept.intensity >= IMPORTANT:
+            if pattern.last_seen - self.event.last_new_error <= _ONE_SURGE and is_state_dump(line):
+                percept = replace(percept, intensity=INTENSITY[Level.WARNING], surprise=0.0)
+            self.event.last_new_error = pattern.last_seen
         self._unposted = (len(self.gathered.percepts), pattern, line)
-        self.gathered.percepts.append(self._phrasing.novelty(pattern, line, gist))
+        self.gathered.percepts.append(percept)
         self.event.told = True
         pattern.was_told = pattern.level not in (Level.INFO, Level.WARNING)
 
@@ -158,5 +163,5 @@ class LogReader:
 def _example(record: Record) -> str:
     stamp, text = record.stamp, record.text
     if stamp and stamp.string is text and stamp.start() < 2:
-        text = text[stamp.end() :].lstrip(" ]|,-")
+        text = text[stamps.find_repeat(text, stamp).end() :].lstrip(" ]|,-")
     return printable(shorten(mask_secrets(text), 160))

@@ -87,7 +87,9 @@ class Rhythm:
     def allowance(self) -> float:
         """How long the line may stay away before that is a surprise; forever, if it is erratic."""
         span = self.last - self.first
-        if self.beats >= (5 if self.gap > HOUR else 10) and self.jitter <= self.gap / 4:
+        # The fewer the gaps, the more alike they must be for that to be no accident.
+        tolerance = self.gap * min(self.beats / 100, 0.2)
+        if self.beats >= (4 if self.gap > HOUR else 8) and self.jitter <= tolerance:
             if span >= 10 * MINUTE:
                 return max(min(4 * self.gap, 1.5 * self.gap + 10 * MINUTE), 2 * MINUTE)
         elif self.beats >= 200 and span >= HOUR and self.jitter <= self.gap:

@@ -25,6 +25,7 @@ _UNIT = re.compile(
     r"(?i)[kmgt]i?b?|b|bytes?|[mnuµ]?s|(?:milli|micro)?sec(?:ond)?s?|min(?:ute)?s?|h|hours?|days?"
 )
 _NAMING = frozenset({"user", "username", "account", "customer", "host", "tenant"})
+_NAMED_BEFORE_ASIDE = re.compile(rf"(?i)\b({'|'.join(sorted(_NAMING))}) ([\w-]+)(?= [\[(]|[,;])")
 
 
 def words_of(message: str) -> list[str]:
@@ -35,6 +36,7 @@ def words_of(message: str) -> list[str]:
     message = message.replace(MASK, "0")
     if "=" in message:
         message = _ASSIGNED.sub(_assigned, message)
+    message = _NAMED_BEFORE_ASIDE.sub(_unnamed, message)
     words: list[str] = []
     for chunk in _CHUNK.findall(_QUOTED.sub(" 0 ", message)):
         for word in _pieces(chunk):
@@ -51,6 +53,10 @@ def _assigned(match: re.Match[str]) -> str:
     return f" {value} " if value.lower() in STATES or _TELLING_KEY.search(key) else " 0 "
 
 
+def _unnamed(match: re.Match[str]) -> str:
+    return match[0] if match[2].lower() in STATES else f"{match[1]} 0"
+
+
 @lru_cache(maxsize=10_000)
 def _pieces(chunk: str) -> tuple[str, ...]:
     if _ADDRESS.search(chunk):
@@ -63,10 +69,16 @@ def _singular(word: str) -> str:
     return word[:-1] if word[-1] == "s" and role_of(word[:-1]) is not Role.NAME else word
 
 
+def _is_proper(word: str) -> bool:
+    return word.istitle() and role_of(word) is Role.NAME
+
+
 def _without_names(words: list[str]) -> list[str]:
     """Blanks a word whose place gives it away: "user X", and "for X from"."""
     kept = words[:1]
     for before, word, after in zip(words, words[1:], [*words[2:], BLANK], strict=False):
+        if _is_proper(before) and _is_proper(word):
+            continue  # a full name is one name
         stands_alone = after == BLANK or after in GRAMMAR or role_of(word) is Role.NAME
         named = (before.lower() in _NAMING and stands_alone) or (before, after) == ("for", "from")
         if named and word.lower() not in STATES and word not in GRAMMAR:

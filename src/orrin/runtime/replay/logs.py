@@ -64,6 +64,8 @@ class _Playing:
             self._stage.trace(number, reader.event.pattern or "none")
             self._line, self._share = number, share
         self._hand_over()
+        self._stage.advance(self._time)
+        self._stage.reached(self._line, 1.0)
 
     def _time_of(self, record: Record) -> float:
         """Time never goes back, and a line without a stamp comes with the one before it."""
@@ -99,11 +101,14 @@ class _Playing:
         self._book.forgotten.clear()
         if gathered.percepts or gathered.happenings:
             harvest = self._reader.harvest()
-            stage.advance(self._time)
-            with stage.core.store.transaction():
-                for percept in harvest.percepts:
-                    stage.core.inbox.post(percept)
-                stage.services.logs.causes.witness(harvest.happenings)
+            causes = stage.services.logs.causes
+            developments = causes.learn(harvest.happenings)
+            if harvest.percepts or developments:
+                stage.advance(self._time)
+                with stage.core.store.transaction():
+                    for percept in harvest.percepts:
+                        stage.core.inbox.post(percept)
+                    causes.announce(developments)
         self._handed_over = self._line
         stage.reached(self._line, self._share)
 

@@ -14,7 +14,7 @@ MOST_RULES = 12
 """For each cause."""
 
 _MOST_TRIALS = 128
-_LEAST_LEAD = 10.0
+_LEAST_LEAD = 5.0
 _SAME_TIME_OF_DAY = 75 * MINUTE
 
 
@@ -51,6 +51,7 @@ class Development:
     rule: Rule
     cause: Happening
     effect: Happening
+    time: float
 
 
 @dataclass(slots=True)
@@ -65,7 +66,7 @@ class RuleBook:
     def __init__(self, known: Iterable[Sort] = ()) -> None:
         self.sorts = {sort.latest.key: sort for sort in known}
         self.changed: set[str] = set()
-        """The keys of the sorts that were changed or forgotten."""
+        """The keys of the sorts that have changed."""
         self._trials: dict[str, _Trial] = {}
         self._time = max((sort.latest.time for sort in self.sorts.values()), default=0.0)
         self._watched = max((sort.last_watched for sort in self.sorts.values()), default=0.0)
@@ -109,7 +110,7 @@ class RuleBook:
         if len(self.sorts) >= MOST_SORTS:
             stalest = next(iter(self.sorts))
             del self.sorts[stalest]
-            self.changed.add(stalest)
+            self.changed.discard(stalest)
         self.sorts[sort.latest.key] = sort
 
     def _pass_time(self, time: float) -> Iterator[Development]:
@@ -137,7 +138,7 @@ class RuleBook:
             if rule := trial.awaited.pop(key, None):
                 yield from self._score(cause, rule, lead)
                 if key in trial.foretold:
-                    yield Development(Turn.CONFIRMED, rule, cause.latest, effect.latest)
+                    yield Development(Turn.CONFIRMED, rule, cause.latest, effect.latest, self._time)
             elif is_onset and key not in cause.rules and len(cause.rules) < MOST_RULES:
                 cause.rules[key] = Rule(key)
                 cause.conjectures += 1
@@ -160,7 +161,8 @@ class RuleBook:
                 trial.awaited[key] = rule
                 if self._is_worth_a_warning(cause, rule):
                     trial.foretold.add(key)
-                    yield Development(Turn.FORETOLD, rule, cause.latest, effect.latest)
+                    rule.note_warning(now)
+                    yield Development(Turn.FORETOLD, rule, cause.latest, effect.latest, self._time)
         if len(self._trials) < _MOST_TRIALS or trial.awaited:
             self._trials.pop(cause.latest.key, None)
             self._trials[cause.latest.key] = trial
@@ -180,7 +182,7 @@ class RuleBook:
         if rule.is_refuted():
             cause.rules.pop(rule.effect, None)
             if rule.holds:
-                yield Development(Turn.DROPPED, rule, cause.latest, effect.latest)
+                yield Development(Turn.DROPPED, rule, cause.latest, effect.latest, self._time)
         elif not rule.holds and rule.is_proven(self._conjectures):
             rule.holds = True
-            yield Development(Turn.FOUND, rule, cause.latest, effect.latest)
+            yield Development(Turn.FOUND, rule, cause.latest, effect.latest, self._time)

@@ -1,5 +1,6 @@
 """The causal model as the rest of Orrin meets it: stored, and put into words."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 
 from orrin.clock import DAY
@@ -7,8 +8,8 @@ from orrin.store import Migration, Store
 from orrin.text.display import duration, shorten
 from orrin.values import codec, origins
 from orrin.values.outcomes import Effect, EffectKind
-from orrin.values.percepts import Happening, Percept, Post, Urge
-from orrin.world.rules.book import Development, RuleBook, Sort, Turn
+from orrin.values.percepts import REPORTABLE, Happening, Percept, Post, Urge
+from orrin.world.rules.book import MOST_SORTS, Development, RuleBook, Sort, Turn
 from orrin.world.rules.rule import WINDOW, Rule
 
 MIGRATIONS = (
@@ -34,13 +35,25 @@ class CausalModel:
 
     def witness(self, happenings: Iterable[Happening]) -> None:
         with self._store.transaction():
-            book, self._cached = self._book(), None  # a fault leaves it to be loaded again
-            for happening in happenings:
-                for development in book.witness(happening):
-                    if not happening.is_past:
-                        self._announce(development, happening.time)
-            self._save(book)
-            self._cached = book
+            self.announce(self.learn(happenings))
+
+    def learn(self, happenings: Iterable[Happening]) -> list[Development]:
+        """It stores nothing, so a replay can leave its clock alone until there is news."""
+        book, self._cached = self._book(), None  # a fault leaves it to be loaded again
+        news = [
+            development
+            for happening in happenings
+            for development in book.witness(happening)
+            if not happening.is_past
+        ]
+        self._cached = book
+        return news
+
+    def announce(self, developments: Iterable[Development]) -> None:
+        with self._store.transaction():
+            for development in developments:
+                self._announce(development)
+            self._save(self._book())
 
     def perceive(self, percepts: Iterable[Percept]) -> None:
         """What the user or Orrin says is no event in the world."""
@@ -70,15 +83,17 @@ class CausalModel:
 
     def expire(self, now: float) -> None:
         with self._store.transaction():
-            book = self._book()
-            for key in [k for k, sort in book.sorts.items() if sort.latest.time < now - KEPT_FOR]:
-                del book.sorts[key]
-                book.changed.add(key)
-            self._save(book)
+            sorts = self._book().sorts
+            for key in [k for k, sort in sorts.items() if sort.latest.time < now - KEPT_FOR]:
+                del sorts[key]
+            self._store.write(
+                "DELETE FROM sorts WHERE key NOT IN (SELECT value FROM json_each(?))",
+                json.dumps(list(sorts)),
+            )
 
     def _book(self) -> RuleBook:
         if self._cached is None:
-            rows = self._store.rows("SELECT sort FROM sorts ORDER BY time")
+            rows = self._store.rows("SELECT sort FROM sorts ORDER BY time")[-MOST_SORTS:]
             self._cached = RuleBook(codec.load(Sort, saved) for (saved,) in rows)
         return self._cached
 
@@ -92,10 +107,8 @@ class CausalModel:
             [(sort.latest.key, sort.latest.time, codec.dump(sort)) for sort in kept],
             lazy=True,
         )
-        gone = [(key,) for key in changed if key not in book.sorts]
-        self._store.write_many("DELETE FROM sorts WHERE key = ?", gone, lazy=True)
 
-    def _announce(self, development: Development, time: float) -> None:
+    def _announce(self, development: Development) -> None:
         turn, rule = development.turn, development.rule
         cause, effect = development.cause, development.effect
         kind = "rule.foretold" if turn is Turn.CONFIRMED else f"rule.{turn.name.lower()}"
@@ -105,6 +118,7 @@ class CausalModel:
             self._confirm(Effect(EffectKind.PREDICTION, text, evidence, effect.intensity, theme))
             return
         is_warning = turn is Turn.FORETOLD
+        loudest = _LOUDEST_WARNING if rule.is_worth_interrupting() else REPORTABLE
         texts = {
             Turn.FOUND: f"Noticed a regularity: {text}",
             Turn.DROPPED: f"No longer holds: {text}",
@@ -118,8 +132,8 @@ class CausalModel:
                 gist=effect.label.partition("”")[0],
                 origin=origins.ORRIN,
                 theme=theme,
-                time=time,
-                intensity=min(effect.intensity, _LOUDEST_WARNING) if is_warning else 0.25,
+                time=development.time,
+                intensity=min(effect.intensity, loudest) if is_warning else 0.25,
                 urge=None if is_warning else Urge.EASE_OFF,
                 entities=(cause.key,),
             )

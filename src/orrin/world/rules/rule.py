@@ -6,7 +6,7 @@ The test is Wald's sequential probability ratio test, so it may be looked at aft
 from dataclasses import dataclass
 from math import log
 
-from orrin.clock import MINUTE
+from orrin.clock import DAY, MINUTE, decay
 
 WINDOW = 5 * MINUTE
 
@@ -19,6 +19,8 @@ _LEAST_CHANCE = 0.01
 _HOPELESS = -3.0
 _RATE = 0.2
 _DROPPED_BELOW = 0.3
+_TIME_TO_ACT = 25.0
+_ROUTINE_FROM = 20
 
 
 @dataclass(slots=True)
@@ -35,6 +37,9 @@ class Rule:
     """The share of its latest predictions that came true."""
     lead: float = 0.0
     holds: bool = False
+    warnings: float = 0.0
+    """A count that halves each day."""
+    last_warning: float = 0.0
 
     def score(self, lead: float | None, chance: float) -> None:
         """`lead` is None for a miss. `chance` is how often any window holds the effect."""
@@ -51,6 +56,14 @@ class Rule:
         if lead is not None:
             self.hits += 1
             self.lead += (lead - self.lead) / min(self.hits, 10)
+
+    def note_warning(self, time: float) -> None:
+        self.warnings = 1 + self.warnings * decay(time - self.last_warning, DAY)
+        self.last_warning = time
+
+    def is_worth_interrupting(self) -> bool:
+        """Not if it leaves no time to act, or foretells what happens all day long."""
+        return self.lead >= _TIME_TO_ACT and self.warnings <= _ROUTINE_FROM
 
     def is_proven(self, conjectures: int) -> bool:
         """The more conjectures have been made, the more it takes."""
