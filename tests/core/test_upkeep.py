@@ -61,3 +61,5 @@ def test_idle_work_condenses_repeated_observations(world):
         world.run(minutes=40)
     assert sum("was changed" in thought for thought in world.thoughts()) > 8
     assert 0 < len(observations()) < 5
+    seen = sum("was changed" in thought for thought in world.thoughts())
+    assert 5 < sum(memory.repeats for memory in observations()) <= seen

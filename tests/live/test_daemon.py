@@ -57,6 +57,45 @@ def test_acknowledged_means_committed(shell):
     assert "box 2" in shell.json("say", "Where is the tent?")["text"]
 
 
+def test_recall_chat_and_forget_through_the_daemon(shell):
+    daemon = shell.start()
+    chat = shell.spawn("chat", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    said, _ = chat.communicate("My locker is zq81\nThe locker room is cold\nWhat is my locker?\n")
+    assert said.count("Noted.") == 2
+    assert "zq81" in said
+    (found,) = shell.json("recall", "zq81")
+    assert "nothing was forgotten" in shell.error("forget", "locker")
+    assert [each["id"] for each in shell.json("forget", "--id", found["id"])] == [found["id"]]
+    daemon.kill()
+    assert not any(b"zq81" in file.read_bytes() for file in shell.home.iterdir())
+    assert shell.json("status")["memories"] == 1
+
+
+def test_a_command_on_its_own_downloads_nothing(shell):
+    cache = shell.folder / "models"
+    shell.environment |= {"ORRIN_EMBEDDINGS": "1", "HF_HUB_CACHE": str(cache)}
+    shell.run("say", "The tent is in the attic")
+    assert "attic" in shell.run("say", "Where is the tent?").stdout
+    assert "keywords only" in shell.json("status")["recall"]
+    assert not cache.exists()
+
+
+def test_offline_it_goes_by_keywords_and_the_vectors_come_later(shell):
+    cache = str(shell.folder / "models")
+    shell.environment |= {"ORRIN_EMBEDDINGS": "1", "HF_HUB_CACHE": cache, "HF_HUB_OFFLINE": "1"}
+    daemon = shell.start()
+    daemon.say("My bicycle has a puncture")
+    eventually(lambda: "keywords only: offline" in daemon.get("status")["recall"])
+    assert shell.json("recall", "puncture")
+    assert not shell.json("recall", "flat tyre")
+    daemon.kill()
+    del shell.environment["HF_HUB_OFFLINE"]
+    daemon = shell.start()
+    eventually(lambda: not daemon.get("status")["unembedded"], seconds=120)
+    assert shell.json("recall", "flat tyre")
+    eventually(lambda: "Recall goes by keywords and embeddings" in daemon.screen())
+
+
 def test_commands_take_turns_when_no_daemon_runs(shell):
     commands = [
         shell.spawn("say", f"Box {n} is heavy", stdout=subprocess.DEVNULL) for n in range(3)

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from orrin.language.matching import Likeness, Match
+from orrin.language.matching import Match
+from orrin.language.meanings import Meanings
 from orrin.language.questions import Question
 from orrin.memory.encoder import Encoder
 from orrin.text.display import shorten
@@ -18,7 +19,6 @@ LONGEST_QUOTE = 400
 _WEIGHED = 6
 """Sentences whose words are put to the encoder, which bounds the time that an answer takes."""
 _MOST_SENTENCES = 400
-_MOST_WORDS = 24
 _AS_GOOD = 0.051
 _CARRIES_ON = re.compile(r"(?i)(?:it|its|he|his|she|her|they|their|this|that)\b")
 
@@ -54,18 +54,29 @@ def find_answer(
     """Nothing, if none of the memories answers it. They are in order of relevance."""
     candidates = [(m.promise, m, quote) for m, quote in _matches(question, memories)]
     candidates.sort(key=lambda each: (each[2].source.replaced != question.wants_history, -each[0]))
-    likeness = _likeness(encoder) if encoder else None
+    meanings = Meanings(encoder, question.text) if encoder else None
     found = [
         (strength, quote)
         for promise, match, quote in [each for each in candidates if each[0]][:_WEIGHED]
-        if (strength := match.strength(likeness)) > 0
+        if (strength := match.strength(meanings)) > 0
     ]
     found = [each for each in found if each[1].source.replaced == question.wants_history] or found
     best = max((strength for strength, _ in found), default=0.0)
     equals = [quote for strength, quote in found if strength > best - _AS_GOOD]
     if question.wants_all:
         return equals[:MOST_QUOTES]
-    return [max(equals, key=_authority)] if equals else []
+    if not equals:
+        return []
+    quote = max(equals, key=_authority)
+    return [quote if question.wants_history else _brought_up_to_date(quote, memories)]
+
+
+def _brought_up_to_date(quote: Quote, memories: Sequence[Memory]) -> Quote:
+    """A fact that replaced this one is the answer, however it is worded, if recall put it first."""
+    source = quote.source
+    ahead = memories[: memories.index(source)] if source.replaced else ()
+    successors = (m for m in ahead if m.theme == source.theme and not m.replaced)
+    return next((Quote(memory.text, memory) for memory in successors), quote)
 
 
 def _authority(quote: Quote) -> tuple[bool, int, float]:
@@ -97,11 +108,3 @@ def _matches(question: Question, memories: Sequence[Memory]) -> Iterator[tuple[M
 def _subject(sentence: str) -> str:
     """Enough of its start to hold what a pronoun after it stands for."""
     return " ".join(sentence.split()[:6])
-
-
-def _likeness(encoder: Encoder) -> Likeness:
-    def likeness(word: str, others: Sequence[str]) -> float:
-        vectors = encoder.encode_together([each[:30] for each in (word, *others[:_MOST_WORDS])])
-        return float((vectors[1:] @ vectors[0]).max())
-
-    return likeness

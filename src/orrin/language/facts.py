@@ -10,10 +10,10 @@ from orrin.text.words import sentences
 _LONGEST = 300
 _PREAMBLE = re.compile(r"(?i)(?:(?:actually|no|sorry|correction|update|now|oh)\b\W*)+")
 _ONE_AT_A_TIME = {
-    "home": r"(?:lives?|living) (?:in|at|on)|moved to",
+    "live": r"(?:lives?|living) (?:in|at|on)|moved to",
     "work": r"(?:works?|working) (?:at|for)",
     "trade": r"(?:works?|working) as",
-    "parking": r"parked",
+    "park": r"parked",
 }
 _DOES = re.compile(
     r"(?i)(?P<who>.{1,40}?)(?: am| is| are| have| has|'m|'ve|'s)?(?: now| just)? (?:"
@@ -24,7 +24,7 @@ _IS = re.compile(
     r"""(?ix) (?P<what>(?:my|our|the|\w+['\u2019]s)\ .{1,60}?)\ (?:is|has\ (?:moved|changed)\ to)
     \ (?:now\ )?(?:called\ |named\ )?(?P<value>.+)"""
 )
-_SORTS = (Shape.EMAIL, Shape.MONEY, Shape.TIME, Shape.PLACE, Shape.CODE)
+_SORTS = (Shape.EMAIL, Shape.MONEY, Shape.DATE, Shape.CLOCK, Shape.CODE)
 _ONE_OF_MANY = "friend, colleague, neighbour, cousin, child, hobby, goal, task, client, meeting"
 
 
@@ -61,8 +61,6 @@ def _sort_of(subject: str, value: str) -> str | None:
         return "value"
     if value[0].isalpha() and value[0].islower() and not re.match(r"dr\b|\S+@", value):
         starts_with_place = re.match(r"(?:in|on|at|under|behind|inside|next to)\b", value)
-        sorts = (Shape.TIME, Shape.PLACE) if starts_with_place else ()
+        sorts = (Shape.DATE, Shape.CLOCK, Shape.PLACE) if starts_with_place else ()
         return next((sort.name for sort in sorts if sort.is_in(value)), None)
-    return next(
-        (sort.name for sort in _SORTS if sort.is_in(value) and sort is not Shape.PLACE), "name"
-    )
+    return next((sort.name for sort in _SORTS if sort.is_in(value)), "name")

@@ -18,9 +18,13 @@ class Lexicon:
         table = tomllib.loads(source)
         forms = [line.split() for line in _lines(table["irregular"])]
         self._base = {form: line[0] for line in forms for form in line[1:]}
+        self._past = frozenset(self._base)
+        self._base["goes"] = "go"  # the stemmer misses it
         verb_groups = [self.keys(line) for line in _lines(table["verbs"])]
         noun_groups = [self.keys(line) for line in _lines(table["nouns"])]
         self.light = self.keys(table["light"])
+        self.named = self.keys(table["named"])
+        self.general = self.keys(table["general"])
         self.filler = frozenset(_entries(table["filler"]))
         self.former = frozenset(_entries(table["former"]))
         self.verbs = self.light.union(*verb_groups, (self.key(line[0]) for line in forms))
@@ -34,7 +38,7 @@ class Lexicon:
         self._fellows = _index(set(self._members.values()))
         known = {*self._alike, *self._fellows, *self.light}
         self.phrases = frozenset(key for key in known if " " in key)
-        self.people = self.members("famili") | self.members("job") | self.keys(_PEOPLE)
+        self.people = self.members("famili") | self.members("job") | self.keys(table["people"])
 
     def key(self, phrase: str) -> str:
         """The same for every form of a word or phrase."""
@@ -44,7 +48,7 @@ class Lexicon:
         return frozenset(map(self.key, _entries(entries)))
 
     def is_past(self, word: str) -> bool:
-        return word in self._base or (word.endswith("ed") and not word.endswith("eed"))
+        return word in self._past or (word.endswith("ed") and not word.endswith("eed"))
 
     def alike(self, key: str) -> frozenset[str]:
         return self._alike.get(key, _NOTHING)
@@ -55,9 +59,6 @@ class Lexicon:
     def rivals(self, key: str) -> frozenset[str]:
         """Other things of its kind."""
         return self._fellows.get(key, _NOTHING) - self.alike(key) - {key}
-
-
-_PEOPLE = "friend, neighbour, neighbor, boss, colleague, partner, flatmate, roommate, child, client"
 
 
 @cache

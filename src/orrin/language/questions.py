@@ -41,6 +41,11 @@ class Question:
     is_yes_or_no: bool
     is_past: bool
     about_the_asker: bool
+    """It has "I" or "we"."""
+    is_first_person: bool
+    """It has those, or "my" or "our"."""
+    wants_value: bool
+    """It asks what something is."""
     wants_history: bool
     wants_all: bool
     """Several facts may hold at once, as with what someone likes."""
@@ -74,6 +79,8 @@ _SHAPES = [
         (r"\bhow much\b.*\b(cost|pay|spend|charge|money)\b|\bhow (expensive)\b", Shape.MONEY),
         (rf"{_WHAT_IS}\b(?:(hourly|monthly|daily) )?(price|cost|fee|rate)\b", Shape.MONEY),
         (rf"{_WHAT}.*\b(cost|charge)$|\bhow much (?:is|was|are|were)\b(?!.*\bleft\b)", Shape.MONEY),
+        (rf"{_WHAT_IS}\b(?:salary|wage|rent|budget|balance|income|deposit|fare)$", Shape.MONEY),
+        (rf"{_WHAT_IS}\b(?:deadline|birthday|anniversary|date)\b", Shape.DATE),
         (r"\bhow (much|many|big|large|fast)\b", Shape.AMOUNT),
         (rf"{_WHAT} (year)\b", Shape.YEAR),
         (
@@ -84,7 +91,7 @@ _SHAPES = [
         (rf"{_WHAT}.*\be ?mail( address)?\b|^how\b.*\bemail\b", Shape.EMAIL),
         (rf"{_WHAT}.*\b(?:phone|mobile|cell|telephone) (number)\b", Shape.PHONE),
         (rf"{_WHAT_IS}(?<!ip)(?<!mac)(?<!web) (address)\b", Shape.ADDRESS),
-        (rf"^where\b|{_WHAT_IS} (location)\b", Shape.PLACE),
+        (rf"^where\b|{_WHAT_IS} (?:(location)|birthplace)\b", Shape.PLACE),
         (r"^why\b|\bwhat\b.*\b(reason)\b", Shape.REASON),
         (r"^who(?:m|se)?\b(?:.*\b(name)\b)?", Shape.PERSON),
         (rf"{_WHAT}.*(?: s| the| my) (name)\b|^what\b.*\b(called|named)$", Shape.NAME),
@@ -117,6 +124,8 @@ def understand(text: str, now: datetime) -> Question:
         is_yes_or_no=bool(tokens) and tokens[0].word in _YES_OR_NO and said.isdisjoint(_ASKING),
         is_past=not said.isdisjoint({"did", "was", "were"}),
         about_the_asker=not said.isdisjoint({"i", "we"}),
+        is_first_person=not said.isdisjoint({"i", "we", "my", "our"}),
+        wants_value=bool(re.match(_WHAT_IS, plain)) and all(c.role is Role.THING for c in cues),
         wants_history=bool(history),
         wants_all=bool(_ABOUT.match(text)) or (lists and shape is Shape.ANY),
     )
@@ -162,7 +171,10 @@ def _action_position(tokens: Sequence[Token]) -> int | None:
     lexicon = english()
     helper = next((i for i, t in enumerate(tokens) if t.word in _YES_OR_NO or t.word == "s"), None)
     if helper is None:  # "Who owns billing?"
-        return 1 if len(tokens) > 2 and tokens[0].word in _ASKING else None
+        verbs = (i for i, t in enumerate(tokens) if i > 1 and t.key in lexicon.verbs)
+        if len(tokens) < 3 or tokens[0].word not in _ASKING:
+            return None
+        return 1 if tokens[0].word == "who" else next(verbs, 1)
     candidates = [
         index
         for index in range(helper + 2, len(tokens))

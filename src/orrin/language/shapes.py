@@ -26,10 +26,12 @@ _MONEY = rf"""[$€£¥₹]\ ?\d|\d\ ?[$€£¥₹]|\bfree\b|{_NUMBER}k?\ ?(?:eu
     (?:\ (?:a|per)\b|\W*$)"""
 _NOT_A_TIME = rf"""(?!(?:the\ )?(?:{_MONTH}|{_WEEKDAY}|{_YEAR}|\d+(?:st|nd|rd|th)\W*$|\d+[:/]
     |\d+(?:st|nd|rd|th)?\ (?:of\ )?{_MONTH}|\d+\ ?[ap]m|{_NUMBER}\W*$|{_NUMBER}\ {_SPAN}|noon|night
-    |morning|afternoon|evening|weekend|charge\b|time\b))"""
+    |morning|afternoon|evening|weekend|(?:first|second|third|last|next)\ {_WEEKDAY}
+    |charge\b|time\b))"""
 _PLACE = rf"""\b(?:in|at|on|under|behind|inside|near|beside|above|below|opposite|outside|from|into
     |next\ to|between|underneath|beneath|by\ the|to(?=\ (?:the|(?-i:[A-Z]))))\ {_NOT_A_TIME}\S
-    |\b(?:upstairs|downstairs|online|abroad|address)\b|\bwith\ (?-i:[A-Z])|://|(?:^|\s)[~/]\S*/"""
+    |\b(?:upstairs|downstairs|online|abroad|address)\b|\w@\w
+    |\b(?:point|place|location|venue|spot|home)\ is\b|\bwith\ (?-i:[A-Z])|://|(?:^|\s)[~/]\S*/"""
 _STREET = r"\d\w?,?\ (?-i:[A-Z])\w+\ \w|\b(?:street|road|avenue|lane|square|drive|way|st|rd|ave)\b"
 
 
@@ -64,3 +66,6 @@ class Shape(Enum):
     def is_in(self, text: str) -> bool:
         """People and names have no pattern: they are told by their place in the sentence."""
         return bool(re.search(self.value, text, re.IGNORECASE | re.VERBOSE))
+
+
+TIMES = (Shape.TIME, Shape.CLOCK, Shape.DATE, Shape.YEAR)

@@ -40,7 +40,7 @@ def phrase_at(tokens: Sequence[Token], start: int) -> Sequence[Token]:
     for length in range(LONGEST_PHRASE, 1, -1):
         run = tokens[start : start + length]
         spelt = " ".join(token.word for token in run)
-        if " ".join(token.key for token in run) in lexicon.phrases or spelt in lexicon.filler:
+        if spelt in lexicon.filler or " ".join(token.key for token in run) in lexicon.phrases:
             return run
     return tokens[start : start + 1]
 

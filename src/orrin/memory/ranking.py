@@ -5,8 +5,9 @@ The weights are those of a conditional logit model of which memory is a question
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,8 +65,10 @@ class Pool:
     memories: Sequence[Memory]
     places: Sequence[tuple[str | None, int | None]]
     """Thread and position."""
+    terms: Sequence[str]
+    """Of the query."""
     holds: Flags
-    """A column for each term of the query."""
+    """A column for each term."""
     rarity: Numbers
     """Of each term."""
     names: Mapping[str, Sequence[bool]]
@@ -84,10 +87,12 @@ def ranked(pool: Pool) -> list[Memory]:
     scores = np.sum([WEIGHTS[name] * values for name, values in found.items()], axis=0)
     scores += RECENCY * age + STRENGTH * strength / (strength + 3)
     scores += VERBATIM * _is_verbatim(pool)
-    _put_history_behind(pool, scores)
     is_turn = np.array([m.kind is MemoryKind.TOLD for m in memories])
     bears = pool.holds.any(axis=1) | (pool.cosines >= RELATED_FROM) | pool.within
     bears |= is_turn & (found["keywords nearby"] > 0)
+    for old, new in _successions(pool):
+        scores[new] = max(scores[new], scores[old] + 0.01)
+        bears[new] |= bears[old]
     order = np.lexsort((-np.arange(len(memories)), -scores.round(6)))
     return [memories[index] for index in order if bears[index]]
 
@@ -153,10 +158,11 @@ def _tells_when(memory: Memory) -> bool:
     return not _TELLS_WHEN.isdisjoint(re.findall(r"[a-z]+", memory.text[:2000].lower()))
 
 
-def _put_history_behind(pool: Pool, scores: Numbers) -> None:
-    """A fact goes ahead of those it replaced, unless the query has a word that only they hold."""
-    current = {m.theme: row for row, m in enumerate(pool.memories) if m.theme and not m.replaced}
-    for row, memory in enumerate(pool.memories):
-        successor = current.get(memory.theme or "") if memory.replaced else None
-        if successor is not None and not (pool.holds[row] & ~pool.holds[successor]).any():
-            scores[successor] = max(scores[successor], scores[row] + 0.01)
+def _successions(pool: Pool) -> Iterator[tuple[int, int]]:
+    """The rows of each replaced fact and its successor, unless the query names the old value."""
+    current = {m.theme: row for row, m in enumerate(pool.memories) if not m.replaced}
+    for old, memory in enumerate(pool.memories):
+        if memory.theme and memory.replaced and (new := current.get(memory.theme)) is not None:
+            only_old = compress(pool.terms, pool.holds[old] & ~pool.holds[new])
+            if all(term in memory.theme for term in only_old):
+                yield old, new

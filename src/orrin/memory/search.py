@@ -64,6 +64,7 @@ class Search:
             now=self._clock.time(),
             memories=memories,
             places=[row[-2:] for row in rows],
+            terms=terms,
             holds=np.array([_among(ids, each) for each in postings]).T,
             rarity=rarity,
             names={name: [t in own for t in terms] for name, own in speakers.items()},
@@ -90,12 +91,17 @@ class Search:
         return np.sort(np.fromstring(ids or "", dtype=np.int64, sep=","))
 
     def _with_neighbours(self, ids: Sequence[int]) -> list[tuple[Any, ...]]:
+        """And with any fact that has replaced one of them."""
         return self._store.rows(
             f"""SELECT {COLUMNS}, m.thread, m.position FROM memories AS m WHERE id IN (
                 SELECT value FROM json_each(?1)
                 UNION SELECT near.id FROM json_each(?1) CROSS JOIN memories AS hit ON hit.id = value
                 CROSS JOIN memories AS near ON near.thread = hit.thread
                 AND near.position BETWEEN hit.position - ?2 AND hit.position + ?2
+                UNION SELECT (
+                    SELECT memory FROM tellings WHERE theme = hit.theme
+                    ORDER BY time DESC, id DESC LIMIT 1
+                ) FROM json_each(?1) CROSS JOIN memories AS hit ON hit.id = value
             ) ORDER BY id""",
             *(json.dumps(ids), REACH),
         )

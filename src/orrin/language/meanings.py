@@ -1,0 +1,31 @@
+"""How near in meaning words and sentences are, by the encoder: a cosine, at most 1."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from orrin.memory.encoder import Encoder, Vector
+
+_MOST_WORDS = 24
+_LONGEST_WORD = 30
+
+
+class Meanings:
+    """It serves one question."""
+
+    def __init__(self, encoder: Encoder, question: str) -> None:
+        self._encoder = encoder
+        self._question = question
+
+    def of_word(self, word: str, others: Sequence[str]) -> float:
+        """To the nearest of the others."""
+        words = [each[:_LONGEST_WORD] for each in (word, *others[:_MOST_WORDS])]
+        vectors = self._encoder.encode_together(words)
+        return float((vectors[1:] @ vectors[0]).max())
+
+    def of_sentence(self, sentence: str) -> float:
+        """To the question."""
+        return float(self._encoder.encode(sentence) @ self._asked)
+
+    @cached_property
+    def _asked(self) -> Vector:
+        return self._encoder.encode(self._question)
