@@ -121,6 +121,25 @@ def test_a_heading_or_a_pronoun_supplies_the_subject(world):
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "question", "answer"),
+    [
+        ("My name is Robin", "What's my name?", "Robin"),
+        ("I have a cat. Her name is Miso.", "What is my cat's name?", "Miso"),
+        (
+            "| Item | Bought |\n|--|--|\n| Fan | 2021 |\n| Oven | 2019 |",
+            "When did I buy the oven?",
+            "2019",
+        ),
+        ("It rained. " * 500 + "The gate code is 4410.", "What is the gate code?", "4410"),
+    ],
+    ids=["name", "pronoun", "table", "long"],
+)
+def test_an_answer_is_found_in_its_setting(world, text, question, answer):
+    world.agent.remember(text)
+    assert answer in world.agent.say(question).text
+
+
 def test_a_question_asked_100_times_adds_nothing(world):
     world.agent.say("My locker number is 12")
     for question in ("What is my locker number?", "Is my passport number 99?"):

@@ -57,7 +57,7 @@ def test_each_format_is_read_with_its_place(world):
     files = {
         "a.md": (f"# Flat\n\n## Money\n{FACT}".encode(), 4, None, "Flat > Money"),
         "b.TXT": (f"\n\n{FACT}".encode("utf-16"), 3, None, None),
-        "c.py": (f"\n# {FACT}".encode(), 2, None, None),
+        "c.py": (f"\n\x1b[32m# {FACT}\x1b[0m".encode(), 2, None, None),
         "d.html": (HTML, 2, None, "Flat"),
         "e.pdf": (pdf("Contents", FACT), None, 2, None),
         "f.docx": (word(), 2, None, "Flat"),

@@ -12,6 +12,7 @@ from orrin.cli.connecting import connected
 from orrin.cli.output import Json
 from orrin.errors import InputError, NotFoundError, OrrinError
 from orrin.text.display import printable
+from orrin.text.words import sentences
 from orrin.values.memories import Memory
 
 _LEAVING = ("exit", "quit", "/exit", "/quit")
@@ -60,7 +61,7 @@ def forget(
 ) -> None:
     """Erase a memory for good, by its id or by words that it holds.
 
-    If several hold the words, they are listed and you are asked first.
+    If more than one sentence would go, it is all listed and you are asked first.
     """
     if bool(words) == bool(ids):
         raise InputError("give either some words or --id N")
@@ -76,7 +77,7 @@ def _chosen(words: str, *, every: bool) -> list[int]:
     if not found:
         raise NotFoundError("no memory holds those words; `orrin recall` shows ids, for --id N")
     # A bare number may have been meant as an id.
-    if not every and (len(found) > 1 or words.isdigit()):
+    if not every and (len(found) > 1 or len(sentences(found[0].text)) > 1 or words.isdigit()):
         _confirm(found)
     return [memory.id for memory in found]
 
@@ -84,7 +85,9 @@ def _chosen(words: str, *, every: bool) -> list[int]:
 def _confirm(found: list[Memory]) -> None:
     if not sys.stdin.isatty():
         ids = ", ".join(str(memory.id) for memory in found[:20]) + ", …" * (len(found) > 20)
-        raise InputError(f"nothing was forgotten: that is in memories {ids}; use --id N or --all")
+        raise InputError(
+            f"nothing was forgotten, as more might go than you mean; use --all, or --id from: {ids}"
+        )
     for line in output.memory_lines(found):
         typer.echo(printable(line), err=True)
     with suppress(typer.Abort):

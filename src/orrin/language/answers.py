@@ -10,7 +10,7 @@ from orrin.language.meanings import Meanings
 from orrin.language.questions import Question
 from orrin.memory.encoder import Encoder
 from orrin.text.display import shorten
-from orrin.text.words import sentences
+from orrin.text.words import sentences, terms
 from orrin.values import origins
 from orrin.values.memories import Memory, MemoryKind
 
@@ -18,7 +18,9 @@ MOST_QUOTES = 3
 LONGEST_QUOTE = 400
 _WEIGHED = 6
 """Sentences whose words are put to the encoder, which bounds the time that an answer takes."""
-_MOST_SENTENCES = 400
+_MOST_SENTENCES = 40
+_REFLOWED = (".html", ".htm", ".xhtml", ".docx", ".eml")
+"""The lines of their passages are not the lines of the file."""
 _AS_GOOD = 0.051
 _CARRIES_ON = re.compile(r"(?i)(?:it|its|he|his|she|her|they|their|this|that)\b")
 
@@ -39,7 +41,7 @@ class Quote:
             parts = [origins.label(source.origin)]
         if source.page:
             parts.append(f"page {source.page}")
-        elif source.line and PurePath(source.origin).suffix.lower() in ("", ".md", ".txt"):
+        elif source.line and PurePath(source.origin).suffix.lower() not in _REFLOWED:
             above = source.text[: max(source.text.find(self.text), 0)].count("\n")
             parts.append(f"line {source.line + above}")
         elif source.line:
@@ -64,7 +66,12 @@ def find_answer(
     best = max((strength for strength, _ in found), default=0.0)
     equals = [quote for strength, quote in found if strength > best - _AS_GOOD]
     if question.wants_all:
-        return equals[:MOST_QUOTES]
+        apart = [
+            q
+            for q in equals
+            if not any(o != q and q.text in o.text and o.source == q.source for o in equals)
+        ]
+        return apart[:MOST_QUOTES]
     if not equals:
         return []
     quote = max(equals, key=_authority)
@@ -94,15 +101,30 @@ def _matches(question: Question, memories: Sequence[Memory]) -> Iterator[tuple[M
         file = PurePath(origins.label(memory.origin)).stem if is_passage else None
         context = " ".join(filter(None, (memory.speaker, memory.title, file)))
         is_dated = bool(period and period.start <= memory.time <= period.end)
-        before = ""
-        for sentence in sentences(memory.text)[:_MOST_SENTENCES]:
-            if not sentence.endswith(("?", "\uff1f")):
-                said = sentence[: 2 * LONGEST_QUOTE]
-                yield Match(question, said, context, is_dated), Quote(sentence, memory)
-                if before and _CARRIES_ON.match(sentence):
-                    match = Match(question, said, f"{context} {_subject(before)}", is_dated)
-                    yield match, Quote(f"{before} {sentence}", memory)
-            before = sentence if len(sentence) < LONGEST_QUOTE / 2 else ""
+        for sentence, setting, quoted in _in_their_settings(_worth_reading(memory.text, question)):
+            match = Match(question, sentence[: 2 * LONGEST_QUOTE], f"{context} {setting}", is_dated)
+            yield match, Quote(quoted, memory)
+
+
+def _worth_reading(text: str, question: Question) -> list[str]:
+    """Of a very long text, only the sentences that share most with the question."""
+    found = sentences(text)
+    if len(found) <= _MOST_SENTENCES:
+        return found
+    keys = {cue.key for cue in question.cues}
+    return sorted(found, key=lambda each: -len(keys.intersection(terms(each))))[:_MOST_SENTENCES]
+
+
+def _in_their_settings(found: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+    """Each statement, the words around it that it rests on, and what to quote for it."""
+    before = columns = ""
+    for sentence in found:
+        columns = (columns or sentence) if " | " in sentence or sentence[0] == "|" else ""
+        if not sentence.endswith(("?", "\uff1f")):
+            yield sentence, columns, sentence
+            if before and _CARRIES_ON.match(sentence):
+                yield sentence, _subject(before), f"{before} {sentence}"
+        before = sentence if len(sentence) < LONGEST_QUOTE / 2 else ""
 
 
 def _subject(sentence: str) -> str:

@@ -135,11 +135,17 @@ class Claim:
             is_placed = before in barred or carries_on
             if token not in self.news or token.word in _NAMING:
                 continue
-            if before in _NAMING or (wants_person and token.key in self._lexicon.people):
+            is_named = before in _NAMING or (
+                token in names and token in self._complement()[:1] and self._says_name()
+            )
+            if is_named or (wants_person and token.key in self._lexicon.people):
                 return True
             if token in names and not is_placed and (wants_person or self._is_beside_cue(index)):
                 return True
         return self._is_uncased_name()
+
+    def _says_name(self) -> bool:
+        return any(a.word == "name" and b.word in BE for a, b in pairwise(self.tokens))
 
     def _is_uncased_name(self) -> bool:
         """One who types no capitals writes "my dentist is dr lind"."""

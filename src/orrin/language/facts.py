@@ -8,7 +8,9 @@ from orrin.language.tokens import tokens_of
 from orrin.text.words import sentences
 
 _LONGEST = 300
-_PREAMBLE = re.compile(r"(?i)(?:(?:actually|no|sorry|correction|update|now|oh)\b\W*)+")
+_PREAMBLE = re.compile(
+    r"(?i)(?:(?:actually|no|sorry|correction|update|now|oh|ok|so|btw|fyi|by the way)\b\W*)+"
+)
 _ONE_AT_A_TIME = {
     "live": r"(?:lives?|living) (?:in|at|on)|moved to",
     "work": r"(?:works?|working) (?:at|for)",

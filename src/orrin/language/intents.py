@@ -19,6 +19,9 @@ class Intent(StrEnum):
     CHANGES = "what changed"
 
 
+_ENDS = 300
+"""What kind a long message is shows in this many characters at each end."""
+
 _OPENING = re.compile(
     r"(?i)(?:(?:hi|hello|hey|ok|okay|so|and|also|orrin|btw|by the way|fyi|thanks)\b[\s,:!.]+)*"
 )
@@ -110,7 +113,7 @@ def intent_of(text: str) -> Intent:
     >>> [intent_of(t).value for t in ("who is my dentist", "Book club is at 8", "Book a table")]
     ['question', 'statement', 'request']
     """
-    text = _without_opening(text)
+    text = _without_opening(text if len(text) < 2 * _ENDS else f"{text[:_ENDS]} {text[-_ENDS:]}")
     if (keep := _KEEP.match(text)) and ("that" in keep[0] or not text.endswith("?")):
         return Intent.STATEMENT
     if _FORGET.match(text):
@@ -126,12 +129,13 @@ def asks_for_help(text: str) -> bool:
 
 
 def fact_in(text: str) -> str:
-    text = _without_opening(text)
-    return text[keep.end() :].rstrip("?") if (keep := _KEEP.match(text)) else text
+    """The statement as it was typed, less any "remember that"."""
+    keep = _KEEP.match(bare := _without_opening(text))
+    return bare[keep.end() :].rstrip("?") if keep else text
 
 
 def to_forget(text: str) -> str:
-    found = _FORGET.match(_without_opening(text))
+    found = _FORGET.match(_without_opening(text)) if len(text) < 2 * _ENDS else None
     return found["what"] if found else ""
 
 

@@ -42,7 +42,10 @@ class Lexicon:
 
     def key(self, phrase: str) -> str:
         """The same for every form of a word or phrase."""
-        return " ".join(stem(self._base.get(word, word)) for word in words(phrase))
+        return " ".join(map(self.key_of_word, words(phrase)))
+
+    def key_of_word(self, word: str) -> str:
+        return stem(self._base.get(word, word))
 
     def keys(self, entries: str) -> frozenset[str]:
         return frozenset(map(self.key, _entries(entries)))

@@ -51,6 +51,9 @@ class Question:
     """Several facts may hold at once, as with what someone likes."""
 
 
+LONGEST = 400
+"""Of a longer message only the end is read, which is where the question is."""
+
 _LEAD_IN = re.compile(
     r"""(?ix) ^\W*(?:(?:hey|hi|ok|okay|so|and|orrin|please)\b\W*)*
     (?:(?:can|could|would)\ you\ (?:please\ )?)?
@@ -103,11 +106,13 @@ _MANY_AT_ONCE = "like, love, enjoy, hate, dislike, speak, play, own, allergic, a
 
 
 def understand(text: str, now: datetime) -> Question:
-    text = _LEAD_IN.sub("", text).strip() or text
+    text = _LEAD_IN.sub("", text[-LONGEST:]).strip() or text[-LONGEST:]
     asked = _WHAT_DO_THEY_DO.sub(r"\1 do for a living", _ABOUT.sub("", text))
     tokens = tokens_of(asked)
     plain = " ".join(token.word for token in tokens)
     shape, spent = _shape_of(plain)
+    if all(token.word in spent for token in tokens if token.is_content):
+        spent = set()  # as in "What is my name?"
     history = {
         w for phrase in english().former if f" {phrase} " in f" {plain} " for w in phrase.split()
     }

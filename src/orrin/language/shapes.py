@@ -30,7 +30,7 @@ _NOT_A_TIME = rf"""(?!(?:the\ )?(?:{_MONTH}|{_WEEKDAY}|{_YEAR}|\d+(?:st|nd|rd|th
     |charge\b|time\b))"""
 _PLACE = rf"""\b(?:in|at|on|under|behind|inside|near|beside|above|below|opposite|outside|from|into
     |next\ to|between|underneath|beneath|by\ the|to(?=\ (?:the|(?-i:[A-Z]))))\ {_NOT_A_TIME}\S
-    |\b(?:upstairs|downstairs|online|abroad|address)\b|\w@\w
+    |\b(?:upstairs|downstairs|online|abroad|address)\b
     |\b(?:point|place|location|venue|spot|home)\ is\b|\bwith\ (?-i:[A-Z])|://|(?:^|\s)[~/]\S*/"""
 _STREET = r"\d\w?,?\ (?-i:[A-Z])\w+\ \w|\b(?:street|road|avenue|lane|square|drive|way|st|rd|ave)\b"
 

@@ -31,7 +31,11 @@ def tokens_of(text: str) -> list[Token]:
     names = (
         set() if text.isupper() or text.istitle() else set(map(fold, _CAPITALISED.findall(text)))
     )
-    return [Token(word, english().key(word), word in names) for word in pieces(fold(text)) if word]
+    return [
+        Token(word, english().key_of_word(word), word in names)
+        for word in pieces(fold(text))
+        if word
+    ]
 
 
 def phrase_at(tokens: Sequence[Token], start: int) -> Sequence[Token]:
@@ -50,5 +54,7 @@ def keys_of(tokens: Sequence[Token]) -> set[str]:
     keys = {token.key for token in tokens}
     keys.update(" ".join(t.key for t in phrase_at(tokens, i)) for i in range(len(tokens)))
     pairs = pairwise(tokens)
-    keys.update(english().key(a.word + b.word) for a, b in pairs if a.is_content and b.word != "s")
+    keys.update(
+        english().key_of_word(a.word + b.word) for a, b in pairs if a.is_content and b.word != "s"
+    )
     return keys

@@ -31,7 +31,10 @@ class Forgetting(Worker):
             forgotten = memory.erasures.delete(memories)
             core.forget(forgotten)
             for part in self._services.parts:
-                part.forget(forgotten)
+                with core.faults.boundary(f"forgetting in {type(part).__name__}"):
+                    part.forget(forgotten)
         self._loop = self._build_loop()
-        core.store.erase_remnants()
-        memory.erasures.finish(ids)
+        try:
+            core.store.erase_remnants()
+        finally:  # a disk too full for the copy is reported, and must not stop the loop for good
+            memory.erasures.finish(ids)

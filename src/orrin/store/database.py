@@ -27,7 +27,7 @@ _PRAGMAS = {
     "journal_mode": "wal",
     "synchronous": "full",
     "foreign_keys": True,
-    "secure_delete": "fast",
+    "secure_delete": True,
     "temp_store": "memory",
     "journal_size_limit": 8 << 20,
 }

@@ -1,11 +1,13 @@
 """Each kind of document into lines, by way of the library that knows it."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from io import BytesIO
+from typing import cast
 
 from orrin.errors import InputError
 from orrin.memory.documents.passages import Line, Reading, lines_of, markdown_lines, split
@@ -21,6 +23,7 @@ _HEAD = 8 << 10
 _PROSE = frozenset({".md", ".markdown", ".mdx", ".txt", ".rst", ""})
 _PICTURES_AS_TEXT = frozenset({".svg", ".eps", ".xpm"})
 _LOCKED_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
+_COLOUR = re.compile(rb"\x1b\[[\d;]*m")
 _INLINE = frozenset(
     """a abbr b bdi cite code data del dfn em font i ins kbd label mark q s samp small span strong
     sub sup time tt u var td th""".split()  # noqa: SIM905 - a list literal would take a line each
@@ -42,7 +45,7 @@ def read(path: str) -> Reading:
         data += file.read(largest)
     if parse is None:
         return Reading(
-            tuple(split((markdown_lines if suffix in _PROSE else lines_of)(decode(data))))
+            tuple(split((markdown_lines if suffix in _PROSE else lines_of)(_text(data))))
         )
     reading = parse(data)
     if sum(len(passage.text) for passage in reading.passages) > LARGEST_TEXT:
@@ -50,9 +53,13 @@ def read(path: str) -> Reading:
     return reading
 
 
+def _text(data: bytes) -> str:
+    return decode(_COLOUR.sub(b"", data)).replace("\0", "")
+
+
 def _is_text(head: bytes) -> bool:
     try:
-        decode(head)
+        _text(head)
     except InputError:
         return False
     return True
@@ -60,12 +67,13 @@ def _is_text(head: bytes) -> bool:
 
 def _pdf(data: bytes) -> Reading:
     from pypdf import PdfReader
+    from pypdf.errors import DependencyError, FileNotDecryptedError
 
-    document = PdfReader(BytesIO(data))
-    if document.is_encrypted and not document.decrypt(""):
-        raise InputError("it is encrypted")
-    pages = enumerate(document.pages, 1)
-    passages = tuple(split(line for n, page in pages for line in lines_of(page.extract_text(), n)))
+    try:
+        texts = [page.extract_text() for page in PdfReader(BytesIO(data)).pages]
+    except (FileNotDecryptedError, DependencyError):  # the second, for a cipher that it lacks
+        raise InputError("it is encrypted") from None
+    passages = tuple(split(line for n, text in enumerate(texts, 1) for line in lines_of(text, n)))
     if not passages:
         raise InputError("it holds no text; it may be a scan")
     return Reading(passages)
@@ -97,7 +105,7 @@ def _docx_lines(data: bytes) -> Iterator[Line]:
 
 
 def _html(data: bytes) -> Reading:
-    return Reading(tuple(split(_html_lines(decode(data)))))
+    return Reading(tuple(split(_html_lines(_text(data)))))
 
 
 def _html_lines(markup: str) -> Iterator[Line]:
@@ -136,7 +144,8 @@ def _mail(data: bytes) -> Reading:
         lines += [Line(f"{name}: {message[name]}", 1)] if message[name] else []
     body = message.get_body(("plain", "html"))
     if isinstance(body, EmailMessage):
-        is_html, text = body.get_content_subtype() == "html", body.get_content()
+        is_html, raw = body.get_content_subtype() == "html", body.get_payload(decode=True)
+        text = body.get_content() if body.get_content_charset() else _text(cast(bytes, raw))
         lines += [Line(""), *(_html_lines(text) if is_html else lines_of(text))]
     sent = getattr(message["date"], "datetime", None)
     return Reading(tuple(split(lines)), sent and sent.timestamp())

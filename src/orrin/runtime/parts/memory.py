@@ -17,7 +17,7 @@ from orrin.values.functions import Function
 from orrin.values.reports import Progress
 from orrin.values.workspace import Commitment
 
-EMBEDDED_IN_PASSING = 100
+EMBEDDED_IN_PASSING = 32
 
 
 class MemoryPart(Part):
