@@ -20,7 +20,7 @@ from support.fakes import nonsense
 # In each style, `{a|b}` gives the repeats of one kind of line. Different rows are different kinds.
 STYLES = {
     "sshd": """
-        Mar  1 09:00:0{1|2|3} {gate|gate|web-2} sshd[{7|81|9}]: Failed password for {root|ftp|git} from 10.0.0.{1|2|3} port 22 ssh2
+        Mar  1 09:00:0{1|2|3} {gate|gate|web-2} sshd[{7|81|9}]: Failed password for {root|ftp|sync} from 10.0.0.{1|2|3} port 22 ssh2
         Mar  1 09:00:01 gate sshd[7]: Failed password for invalid user {admin|test9|support} from 10.0.0.1 port 22 ssh2
         Mar  1 09:00:01 gate sshd[7]: Accepted password for {ada|bo|cy} from 10.0.0.1 port 22 ssh2
         Mar  1 09:00:01 gate sshd[7]: Invalid user {webmaster|0|default} from 10.0.0.1
@@ -81,6 +81,12 @@ STYLES = {
         ERROR database connection reset
         ERROR failed to encode the image
         ERROR failed to decode the image
+        ERROR upload failed: 'no space left'
+        ERROR upload failed: 'permission denied'
+        ERROR disk full 2027-03-01 09:00:0{1|2|3}
+        ERROR fan stuck 2027-03-01 09:00:00
+        ERROR 连接{5|6|77}号服务器失败
+        ERROR 磁盘{1|2|3}已满
         ERROR [payments] timed out after {1|2|3} s
         ERROR [search] timed out after {1|2|3} s
     """,
@@ -106,6 +112,8 @@ def test_repeats_share_a_pattern_and_other_lines_do_not(style):
         ("2027-03-01 09:00:00 INFO retry after error", "info"),
         ("2027-03-01 09:00:00, Info    CBS    Failed to open the package", "info"),
         ("ran 12 jobs, 0 failed", "info"),
+        ("batch done, error: 0", "info"),
+        ("fail: Shop.Hosting[1]", "error"),
         ("job done error=none", "info"),
         ('10.0.0.1 - - [01/Mar/2027:09:00:00 +0100] "GET /error HTTP/1.1" 404 5', "info"),
         ('10.0.0.1 - - [01/Mar/2027:09:00:00 +0100] "GET / HTTP/1.1" 503 5', "error"),

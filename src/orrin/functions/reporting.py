@@ -32,7 +32,9 @@ class Notify:
         notice = self.notices.add(_with_evidence(moment), moment.decision, held=False)
         _observe(self.memories, moment)
         evidence = tuple(percept.origin for percept in focus.percepts)
-        effect = Effect(EffectKind.NOTICE, focus.content, evidence, focus.importance, focus.theme)
+        # Without their headers, two lines of one log do not pass for one reworded.
+        content = "\n".join(each.gist or each.content for each in focus.percepts) or focus.text
+        effect = Effect(EffectKind.NOTICE, content, evidence, focus.importance, focus.theme)
         return Done(f"told you, as notice {notice}", (effect,))
 
 

@@ -17,7 +17,7 @@ NAMED = {
     **dict.fromkeys(("trace", "debug", "dbg", "fine", "finer", "finest", "verbose"), Level.INFO),
     **dict.fromkeys(("info", "inf", "information", "notice", "note", "log"), Level.INFO),
     **dict.fromkeys(("warn", "warning", "wrn"), Level.WARNING),
-    **dict.fromkeys(("err", "error", "severe"), Level.ERROR),
+    **dict.fromkeys(("err", "error", "severe", "fail"), Level.ERROR),
     **dict.fromkeys(("crit", "critical", "alert", "emerg", "emergency"), Level.FATAL),
     **dict.fromkeys(("fatal", "ftl", "panic"), Level.FATAL),
 }
@@ -32,7 +32,7 @@ _NAMES = "|".join(NAMED)
 _UNLIKE_PROSE = "|".join(name for name in NAMED if name not in ("log", "note", "trace", "fine"))
 STATED = re.compile(
     rf"""(?x)(?<![\w/=-])(?<![a-z]\.(?![A-Z]))(?:({_NAMES.upper()})(?![\w/=-]|\.\w)
-    |(?i:(?<=[\[<|:])\ ?({_NAMES})(?=\ *[\]>|])|({_UNLIKE_PROSE})(?::|\t|\ \ )))
+    |(?i:(?<=[\[<|:])\ ?({_NAMES})(?=\ *[\]>|])|({_UNLIKE_PROSE})(?::(?!\ ?0\b)|\t|\ \ )))
     |(?i:\b(?:level|lvl|severity)="?({_NAMES})\b)"""
 )
 _TROUBLE = re.compile(

@@ -140,17 +140,20 @@ def _outline(template: Template) -> Template:
 
 def _merged(known: Template, new: Template) -> Template | None:
     """A template that covers both, if they differ only in names and enough else is the same."""
-    linked = unlinked = 0
-    for place in _differences(known, new):
-        if not (_may_be_name(known, place) and _may_be_name(new, place)):
-            return None
-        if known[place - 1] in LINKS or BLANK in (known[place], new[place]):
-            linked += 1
-        else:
-            unlinked += 1
     wider = tuple(old if old == word else _ANY for old, word in zip(known, new, strict=True))
     same = sum(word not in (BLANK, _ANY) for word in wider[1:])
-    return wider if same >= max(2 * unlinked + 1, linked + unlinked + 1) else None
+    needed = 1
+    for place in _differences(known, new):
+        are_names = _may_be_name(known, place) and _may_be_name(new, place)
+        if BLANK in (known[place], new[place]):
+            needed += 1 if are_names else 4  # where one has a value, so may the other
+        elif are_names:
+            needed += 1 if known[place - 1] in LINKS else 2
+        else:
+            return None
+        if needed > same:
+            return None
+    return wider if needed <= same else None
 
 
 def _may_be_name(template: Template, place: int) -> bool:

@@ -18,6 +18,7 @@ _NOISE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f\ufeff\ufffd
 _CHANGE = re.compile(
     r"(?i)\b(?:deploy|reload|restart|upgrad|migrat|install|roll(?:ed|ing)\b|changed)"
 )
+_SENTENCE = re.compile(r"\W?(?:[A-Za-z]+\W+){3}")
 _NUMBERS = re.compile(r"[0-9a-f]{8}[0-9a-f-]*|[1-9][0-9a-f]*|0[0-9a-fx]+")
 
 
@@ -73,6 +74,8 @@ class Parser:
             return Record(line, None, line, self._wording("", line, False, ""))
         last = stamps.find_repeat(line, first)
         before, after, day = line[: first.start()], line[last.end() :], last["date"] or "0"
+        if _SENTENCE.match(before):  # the stamp is at the end of the message, or inside it
+            before, after = "", f"{before} 0 {after}"
         is_syslog = day[:3].isalpha() or (bool(last["zone"]) and "T" in last[0])
         header = headers.syslog_header(after) if is_syslog else None
         letter = day[0] if day[0].isalpha() and day[1].isdigit() else ""

@@ -77,7 +77,7 @@ _PARTS = _words(
 
 _INFLECTED = re.compile(r"[A-Za-z-]{3,}(?:ed|ing|ly|ble)")
 _DERIVED = re.compile(r"[a-z]{4,}(?:er|or|ion|ment|ity|ance|ence|ure|al|ive)s?")
-_CODE = re.compile(r".[^A-Z]*[A-Z].*|.*[.:#].*")
+_CODE = re.compile(r".[^A-Z]*[A-Z].*|.*[.:#\u2e80-\uffff].*")
 
 
 @lru_cache(maxsize=10_000)

@@ -13,12 +13,13 @@ MOST_WORDS = 60
 _ASSIGNED = re.compile(r"""=(?:"[^"]{0,300}"|'[^']{0,300}'|[^\s,;)\]}]*)""")
 _TELLING_KEY = re.compile(r"(?i)\b(?:msg|message|err|error|event|reason|cause|exception)$")
 _QUOTED = re.compile(r"""(?<!\w)(?:'[^']{0,200}'|"[^"\s]{0,200}"(?!:)|`[^`]{0,200}`)""")
+_NUMBER_IN_SCRIPT = re.compile(r"(?<=[\u2e80-\uffff])\d+|(?<!\d)\d+(?=[\u2e80-\uffff])")
 _CHUNK = re.compile(r"""[^\s,;()\[\]{}<>"|=]+""")
 _ADDRESS = re.compile(r"[/\\@]|^~|^(?:[0-9A-Fa-f]{0,4}:){3}")
 _PIECE = re.compile(r"\w(?:[\w$'~+-]|\.(?=\w))*")
-_VALUE = re.compile(r".*\d.*|[a-f]{6,}|[A-F]{6,}|.*\.[a-z]+|.{60,}")
+_VALUE = re.compile(r".*\d.*|[a-f]{6,}|[A-F]{6,}|.*\.(?:[a-z]+|[A-Z]{3})|.{60,}")
 _VALUE_WORDS = frozenset(
-    {"true", "false", "null", "nil", "True", "False", "None", "AM", "PM", "UTC", "GMT"}
+    {"true", "false", "null", "nil", "True", "False", "None", "AM", "PM", "UTC", "GMT", "localhost"}
     | {name.capitalize() for name in (*MONTHS, "mon", "tue", "wed", "thu", "fri", "sat", "sun")}
 )
 _UNIT = re.compile(
@@ -34,11 +35,13 @@ def words_of(message: str) -> list[str]:
     'Sent _ file _ to _ for user _ mode _'
     """
     message = message.replace(MASK, "0")
+    if not message.isascii():  # some scripts put no space around a number
+        message = _NUMBER_IN_SCRIPT.sub(" 0 ", message)
     if "=" in message:
         message = _ASSIGNED.sub(_assigned, message)
     message = _NAMED_BEFORE_ASIDE.sub(_unnamed, message)
     words: list[str] = []
-    for chunk in _CHUNK.findall(_QUOTED.sub(" 0 ", message)):
+    for chunk in _CHUNK.findall(_QUOTED.sub(_quoted, message)):
         for word in _pieces(chunk):
             if not words or words[-1] != BLANK:
                 words.append(word)
@@ -51,6 +54,13 @@ def _assigned(match: re.Match[str]) -> str:
     value = match[0][1:].strip("\"'")
     key = match.string[max(match.start() - 10, 0) : match.start()]
     return f" {value} " if value.lower() in STATES or _TELLING_KEY.search(key) else " 0 "
+
+
+def _quoted(match: re.Match[str]) -> str:
+    """What is in quotes is a value, unless it is a phrase that says what went wrong."""
+    words = match[0][1:-1].lower().split()
+    is_phrase = len(words) > 1 and any(word in STATES or word in ("no", "not") for word in words)
+    return f" {match[0][1:-1]} " if is_phrase else " 0 "
 
 
 def _unnamed(match: re.Match[str]) -> str:
@@ -81,7 +91,8 @@ def _without_names(words: list[str]) -> list[str]:
             continue  # a full name is one name
         stands_alone = after == BLANK or after in GRAMMAR or role_of(word) is Role.NAME
         named = (before.lower() in _NAMING and stands_alone) or (before, after) == ("for", "from")
-        if named and word.lower() not in STATES and word not in GRAMMAR:
+        is_state = word.endswith("ed") if after == "from" else word.lower() in STATES
+        if named and not is_state and word not in GRAMMAR:
             word = BLANK
         if word != BLANK or kept[-1] != BLANK:
             kept.append(word)
