@@ -87,6 +87,10 @@ STYLES = {
         ERROR fan stuck 2027-03-01 09:00:00
         ERROR 连接{5|6|77}号服务器失败
         ERROR 磁盘{1|2|3}已满
+        ERROR job {alice|oliver|emily} failed
+        ERROR {walter|bob|john_doe} exceeded the daily limit
+        ERROR indexer timed out after 5 s
+        ERROR crawler timed out after 5 s
         ERROR [payments] timed out after {1|2|3} s
         ERROR [search] timed out after {1|2|3} s
     """,
@@ -114,6 +118,7 @@ def test_repeats_share_a_pattern_and_other_lines_do_not(style):
         ("ran 12 jobs, 0 failed", "info"),
         ("batch done, error: 0", "info"),
         ("fail: Shop.Hosting[1]", "error"),
+        ("Unpacking liberror-perl", "info"),
         ("job done error=none", "info"),
         ('10.0.0.1 - - [01/Mar/2027:09:00:00 +0100] "GET /error HTTP/1.1" 404 5', "info"),
         ('10.0.0.1 - - [01/Mar/2027:09:00:00 +0100] "GET / HTTP/1.1" 503 5', "error"),
@@ -175,6 +180,13 @@ def test_a_minute_stays_a_minute_over_midnight_and_clock_changes(earlier, later)
 
 def test_a_date_that_does_not_exist_has_no_time():
     assert times_of("2027-02-30 09:00:00 x", "2027-03-01 29:00:00 x") == [None, None]
+
+
+def test_a_word_is_a_value_once_enough_lines_differ_in_it_alone():
+    book, parser = PatternBook(), Parser()
+    for number in range(50):
+        book.see(parser.parse(f"ERROR {nonsense(number, 1)} failed").wording, 0)
+    assert len(book.patterns) == patterns.VARIANTS
 
 
 def test_the_book_is_bounded_and_keeps_what_is_in_use(monkeypatch):

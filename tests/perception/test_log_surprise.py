@@ -203,3 +203,10 @@ def test_listeners_hear_every_live_line_masked(world, tmp_path):
     world.agent.watch(old)
     write(world, *TRACE, *TRACE, "password=hunter2")
     assert heard == [*TRACE, *TRACE, "password=[secret]"]
+
+
+def test_a_forgotten_line_leaves_no_pattern_or_rule_behind(world):
+    world.logs("ERROR zanzibar ledger is corrupt")
+    assert world.agent.forget("zanzibar ledger")
+    world.logs("INFO carrying on")
+    assert b"zanzibar" not in world.stored_bytes()

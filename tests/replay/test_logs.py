@@ -92,6 +92,14 @@ def test_the_order_of_day_and_month_is_worked_out_or_named_as_ambiguous(play, ca
     assert "01/02/2026 in app.log are ambiguous; reading them as month/day/year" in caplog.text
 
 
+def test_a_job_that_runs_and_stops_every_night_is_soon_left_alone(play):
+    nights = [(day, minute) for day in range(1, 15) for minute in range(40)]
+    log = "".join(
+        f"2026-05-{day:02} 02:{minute:02}:00 INFO copied part\n" for day, minute in nights
+    )
+    assert [notice.time.day for notice in play(log).notices] == [1, 2]
+
+
 def test_a_banner_before_the_first_stamp_does_not_set_the_clock(play):
     (notice,) = play("Shop 2.0\n\n2020-05-01 10:00:00 ERROR disk on fire\n").notices
     assert (notice.line, f"{notice.time:%F %T}") == (3, "2020-05-01 10:00:00")

@@ -36,10 +36,10 @@ STATED = re.compile(
     |(?i:\b(?:level|lvl|severity)="?({_NAMES})\b)"""
 )
 _TROUBLE = re.compile(
-    r"""(?x)(?<!\b0\ )(?<!\bno\ )(?<!without\ )(?<![/.-])\b
-    (?:[\w.]{0,80}(?:error|exception)|fail(?:ed|ure)|fatal|panic(?:ked)?|segfault|crashed
-    |segmentation\ fault|out\ of\ memory|no\ space\ left)
-    \b(?!/|(?::\ |=)(?:0|false|null|nil|none)\b)"""
+    r"""(?ix)(?<!\b0\ )(?<!\bno\ )(?<!without\ )(?<![/.-])\b
+    (?:(?-i:[\w.]{1,80}(?:Error|Exception))|error|exception|fail(?:ed|ure)|fatal|panic(?:ked)?
+    |crashed|segfault|segmentation\ fault|out\ of\ memory|no\ space\ left)
+    \b(?!/|-\w|(?::\ |=)(?:0|false|null|nil|none)\b)"""
 )
 _DUMPED = re.compile(r"(?i)(?:[:=] ?(?:0x[0-9a-f]+|(?:[0-9a-f]{8}){1,2})|\.\. ?\d)$")
 _HINTS = ("error", "exception", "fail", "fatal", "panic", "fault", "crashed", "memory", "space")
@@ -55,7 +55,7 @@ def suggested_by(message: str) -> Level:
     ['trouble', 'info', 'info']
     """
     lower = message.lower()
-    troubled = any(hint in lower for hint in _HINTS) and _TROUBLE.search(lower)
+    troubled = any(hint in lower for hint in _HINTS) and _TROUBLE.search(message)
     return Level.TROUBLE if troubled else Level.INFO
 
 

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from itertools import islice
 
 from orrin.perception.logs.levels import Level
 from orrin.perception.logs.records import Wording
@@ -17,6 +18,8 @@ from orrin.perception.logs.wording import BLANK
 
 MOST_PATTERNS = 5000
 """For each log. Beyond it, the tenth that has been unseen for longest is forgotten."""
+
+VARIANTS = 3
 
 _ANY = "*"
 """A place in which different names have been seen."""
@@ -91,11 +94,9 @@ class PatternBook:
         return pattern
 
     def _widen(self, template: Template) -> Pattern | None:
-        fits = [
-            (wider, pattern)
-            for pattern in self._by_outline.get(_outline(template), [])[-_MOST_COMPARED:]
-            if (wider := _merged(pattern.template, template))
-        ]
+        known = self._by_outline.get(_outline(template), [])[-_MOST_COMPARED:]
+        fits = [(wider, p) for p in known if (wider := _merged(p.template, template))]
+        fits = fits or _many_variants(known, template)
         if not fits:
             return None
         wider, pattern = min(fits, key=lambda fit: fit[0].count(_ANY))
@@ -144,11 +145,13 @@ def _merged(known: Template, new: Template) -> Template | None:
     same = sum(word not in (BLANK, _ANY) for word in wider[1:])
     needed = 1
     for place in _differences(known, new):
-        are_names = _may_be_name(known, place) and _may_be_name(new, place)
+        roles = (_role_at(known, place), _role_at(new, place))
+        are_names = min(roles) is Role.NAME and max(roles) <= Role.UNSURE
         if BLANK in (known[place], new[place]):
             needed += 1 if are_names else 4  # where one has a value, so may the other
         elif are_names:
-            needed += 1 if known[place - 1] in LINKS else 2
+            before = known[place - 1]
+            needed += 1 if before in LINKS or role_of(before) in (Role.PART, Role.UNSURE) else 2
         else:
             return None
         if needed > same:
@@ -156,15 +159,31 @@ def _merged(known: Template, new: Template) -> Template | None:
     return wider if needed <= same else None
 
 
-def _may_be_name(template: Template, place: int) -> bool:
+def _many_variants(known: Iterable[Pattern], new: Template) -> list[tuple[Template, Pattern]]:
+    """However a word is spelled, it is a value once enough lines differ in it alone."""
+    by_place: dict[int, list[Pattern]] = defaultdict(list)
+    for pattern in known if len(_bare(new)) > 2 else ():
+        places = list(islice(_differences(pattern.template, new), 2))
+        if len(places) == 1:
+            by_place[places[0]].append(pattern)
+        elif not places:
+            return [(pattern.template, pattern)]
+    return [
+        ((*variants[0].template[:place], _ANY, *variants[0].template[place + 1 :]), variants[0])
+        for place, variants in by_place.items()
+        if len(variants) >= (VARIANTS if role_of(new[place]) <= Role.UNSURE else 4 * VARIANTS)
+    ]
+
+
+def _role_at(template: Template, place: int) -> Role:
     """A word that the vocabulary lacks may still stand where only a verb can."""
     word, before = template[place], template[place - 1].lower()
     if word == BLANK:
-        return True
+        return Role.NAME
     after = template[place + 1] if place + 1 < len(template) else ""
     infinitive = before == "to" and template[place - 2].lower() in _BEFORE_INFINITIVES
     is_verb = infinitive or before in ("cannot", "can't", "not") or after in ("the", "a", "an")
-    return role_of(word) is Role.NAME and not is_verb
+    return Role.FIXED if is_verb else role_of(word)
 
 
 def _differences(known: Template, new: Template) -> Iterator[int]:

@@ -48,6 +48,7 @@ class LogReader:
         self._parser = parser
         self._phrasing = Phrasing(path)
         self._unposted: tuple[int, Pattern, str] | None = None
+        """The open event's percept, which its exception can still be added to."""
 
     def parse(self, raw: str) -> Record | None:
         """None for a line that has nothing to be learned from."""
@@ -100,6 +101,7 @@ class LogReader:
             return
         rhythm.beat(running)
         if age is Age.LIVE and self._is_burst(pattern):
+            pattern.example = _example(record)
             gist = " ".join(self._book.telling_words(record.wording))
             self.gathered.percepts.append(self._phrasing.burst(pattern, gist))
         # A routine line is worth a rule's notice only when it comes after a pause.
@@ -115,16 +117,15 @@ class LogReader:
         thrown, _, detail = cause.partition(":")
         words = (f"{shorten(thrown, 80).replace(' ', '')}:", *words_of(detail))
         pattern = self._see(Wording(event.level, (f"#{event.pattern}",), words), time)
-        if self._unposted:
-            place, head, line = self._unposted
-            first = self.gathered.percepts[place]
-            told = self._phrasing.novelty(head, f"{shorten(line, 250)} — {cause}", first.gist)
-            self.gathered.percepts[place] = replace(told, time=first.time)
-        elif pattern.count == 1 and not event.told and age is not Age.HISTORY:
+        if pattern.count == 1 and not event.told and age is not Age.HISTORY:
             known = self._book.patterns.get(event.pattern, pattern)
             wording = Wording(event.level, (), (*known.template[1:], *words))
             self._tell(pattern, known.example, wording)
-            self._take_cause(record, time, age)
+        if self._unposted:
+            place, subject, line = self._unposted
+            gist = self.gathered.percepts[place].gist
+            line = f"{shorten(line, 250)} — {cause}"
+            self.gathered.percepts[place] = self._phrasing.novelty(subject, line, gist)
 
     def _see(self, wording: Wording, time: float) -> Pattern:
         pattern = self._book.see(wording, time)

@@ -40,7 +40,9 @@ class Record(NamedTuple):
 def clean(line: str) -> str:
     """Without colour codes and stray bytes. JSON is left whole, so that it can be parsed."""
     line = line if line.startswith("{") else line[:LONGEST]
-    return (line if line.isprintable() and line.isascii() else _NOISE.sub("", line)).rstrip()
+    if not (line.isascii() and line.isprintable()):
+        line = _NOISE.sub("", line).replace("\xa0", " ").replace("\u202f", " ")
+    return line.rstrip()
 
 
 def masked_lines(lines: Iterable[str]) -> list[str]:

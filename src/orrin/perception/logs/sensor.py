@@ -65,6 +65,7 @@ class LogSensor(Worker):
         self._uptime = self._checkpoints.restore("logs", Uptime)
         self._parser = Parser()
         self._books: dict[str, PatternBook] = {}
+        self._erasures = shelf.erasures
         self._waiting: dict[str, None] = dict.fromkeys(shelf.paths())
         self._behind: set[str] = set()
         self._reported: dict[tuple[str, str], tuple[str, float]] = {}
@@ -74,6 +75,8 @@ class LogSensor(Worker):
 
         What the logs bring is posted together, so that the loop can bind it.
         """
+        if self._erasures != self._shelf.erasures:
+            self._erasures, self._books = self._shelf.erasures, {}
         if self._uptime.tick(self._clock.time()):
             self._behind = set(self._shelf.paths())
         self._waiting |= dict.fromkeys([*self._hints.take(), *sorted(self._behind)])

@@ -15,6 +15,7 @@ from orrin.perception.logs.patterns import Pattern
 from orrin.perception.logs.silence import due_time
 from orrin.perception.troubles import Troubles
 from orrin.store import Migration, Store
+from orrin.text.forgotten import Forgotten
 from orrin.values import codec, origins
 
 MIGRATIONS = (
@@ -56,6 +57,8 @@ class LogShelf:
         self._store = store
         self._troubles = troubles
         self._hints = hints
+        self.erasures = 0
+        """Counts the times that patterns were deleted behind the sensor's back."""
 
     def on_change(self, change: Change) -> None:
         """A deleted log keeps its cursor, since its last lines may be in a rotated file."""
@@ -86,6 +89,15 @@ class LogShelf:
             now - KEPT_AFTER_LOG_FOR,
             json.dumps([family_of(path) for path in self.paths()]),
         )
+
+    def forget(self, forgotten: Forgotten) -> None:
+        """A pattern that quotes it goes, and will be new if its line ever comes again."""
+        for row, saved in self._store.rows("SELECT rowid, pattern FROM log_patterns"):
+            pattern = codec.load(Pattern, saved)
+            texts = (pattern.example, " ".join(pattern.template[1:]))
+            if any(forgotten.scrub(text) != text for text in texts):
+                self._store.write("DELETE FROM log_patterns WHERE rowid = ?", row)
+                self.erasures += 1
 
     def paths(self) -> list[str]:
         return [path for (path,) in self._store.rows("SELECT path FROM logs")]

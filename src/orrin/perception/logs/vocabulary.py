@@ -10,9 +10,11 @@ from functools import lru_cache
 
 class Role(IntEnum):
     NAME = 0
-    PART = 1
+    UNSURE = 1
+    """It is spelled like a part, as "indexer" is, and so is "oliver"."""
+    PART = 2
     """A part of a system, which is now and then used as a name."""
-    FIXED = 2
+    FIXED = 3
     """It says what happened, or is spelled like code."""
 
 
@@ -75,7 +77,7 @@ _PARTS = _words(
     version video voltage volume web webhook wifi window worker xml yaml zone"""
 )
 
-_INFLECTED = re.compile(r"[A-Za-z-]{3,}(?:ed|ing|ly|ble)")
+_INFLECTED = re.compile(r"[A-Za-z-]{3,}(?:ed|ing|ble|[lt]ully|ally)")
 _DERIVED = re.compile(r"[a-z]{4,}(?:er|or|ion|ment|ity|ance|ence|ure|al|ive)s?")
 _CODE = re.compile(r".[^A-Z]*[A-Z].*|.*[.:#\u2e80-\uffff].*")
 
@@ -84,10 +86,11 @@ _CODE = re.compile(r".[^A-Z]*[A-Z].*|.*[.:#\u2e80-\uffff].*")
 def role_of(word: str) -> Role:
     """
     >>> [role_of(word).name for word in ("alice", "Disks", "refused", "onReceive", "indexer")]
-    ['NAME', 'PART', 'FIXED', 'FIXED', 'PART']
+    ['NAME', 'PART', 'FIXED', 'FIXED', 'UNSURE']
     """
     lower = word.lower()
     if lower in GRAMMAR or lower in STATES or _CODE.fullmatch(word) or _INFLECTED.fullmatch(word):
         return Role.FIXED
-    known = lower in _PARTS or lower.removesuffix("s") in _PARTS or lower[:-1] in STATES
-    return Role.PART if known or "_" in word or _DERIVED.fullmatch(word) else Role.NAME
+    if lower in _PARTS or lower.removesuffix("s") in _PARTS or lower[:-1] in STATES:
+        return Role.PART
+    return Role.UNSURE if "_" in word or _DERIVED.fullmatch(word) else Role.NAME

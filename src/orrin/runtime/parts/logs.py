@@ -12,6 +12,7 @@ from orrin.perception.logs.phrasing import NOVELTIES
 from orrin.perception.logs.sensor import LineListener, LogSensor
 from orrin.runtime.core import Core
 from orrin.runtime.parts import Builders, Part
+from orrin.text.forgotten import Forgotten
 from orrin.values.outcomes import Credit, Effect
 from orrin.world.precedents import Precedents
 from orrin.world.rules import model
@@ -35,6 +36,10 @@ class LogsPart(Part):
 
     def explainers(self) -> Iterable[Explainer]:
         return [FollowsItsCause(self.causes)]
+
+    def forget(self, forgotten: Forgotten) -> None:
+        self.shelf.forget(forgotten)
+        self.causes.forget(forgotten)
 
     def look_around(self) -> None:
         self._hints.add(self.shelf.paths())

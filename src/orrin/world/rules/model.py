@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from orrin.clock import DAY
 from orrin.store import Migration, Store
 from orrin.text.display import duration, shorten
+from orrin.text.forgotten import Forgotten
 from orrin.values import codec, origins
 from orrin.values.outcomes import Effect, EffectKind
 from orrin.values.percepts import REPORTABLE, Happening, Percept, Post, Urge
@@ -80,6 +81,10 @@ class CausalModel:
     def regularities(self) -> list[str]:
         with self._store.transaction():
             return [_regularity(*each) for each in self._book().holding()]
+
+    def forget(self, forgotten: Forgotten) -> None:
+        self._store.rewrite("sorts", "sort", forgotten.scrub_json)
+        self._cached = None
 
     def expire(self, now: float) -> None:
         with self._store.transaction():
