@@ -14,6 +14,7 @@ _NUMBER = re.compile(
     (?P<exponent>[eE][-+]?\d{1,3})? \s* [%$€£¥₹°\ufffd]? (?P<unit>[a-zA-Zµ/]{0,5})
     (?(open)\)) (?P<trailing_sign>-?)"""
 )
+_PLAIN = re.compile(r"-?\d{1,20}(?:\.\d+)?")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _ADDRESS = re.compile(r"\d+(?:\.\d+){3}")
 _LONGEST = 64
@@ -27,6 +28,8 @@ def read_number(cell: str, mark: str) -> tuple[float, str] | None:
     >>> read_number("12 ms", "."), read_number("n/a", "."), read_number("nan", ".")
     ((12.0, 'ms'), None, None)
     """
+    if mark == "." and _PLAIN.fullmatch(cell):
+        return float(cell), ""
     if not (match := _match(cell)):
         return None
     mark = _mark_shown(match) or mark

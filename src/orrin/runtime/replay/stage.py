@@ -8,8 +8,6 @@ from typing import Protocol
 
 from orrin.runtime.engine import Engine
 
-_LONGEST_SKIP = 30.0
-"""No worker is stepped later than this, which is the loop's own pace on a quiet day."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +62,10 @@ class Stage:
         self._last_notice = 0
 
     def advance(self, time: float) -> None:
-        """Run until `time`. The first call sets the clock; after that it never goes back."""
+        """Run until `time`. The first call sets the clock; after that it never goes back.
+
+        Until the loop is next due the clock merely moves, which is what makes a quiet row cheap.
+        """
         clock = self.core.clock
         ahead = time - clock.time()
         if not self._started or (ahead > 0 and time < self._due):
@@ -92,7 +93,7 @@ class Stage:
         cycles = core.telemetry.heartbeat.tally.cycles
         self._driver.run_for(seconds)
         tally = core.telemetry.heartbeat.tally
-        self._due = min(tally.last_cycle + tally.pause, core.clock.time() + _LONGEST_SKIP)
+        self._due = tally.last_cycle + tally.pause
         if tally.cycles > cycles:
             for notice in core.notices.all(after=self._last_notice):
                 self._last_notice = notice.id

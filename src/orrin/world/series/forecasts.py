@@ -67,8 +67,8 @@ class Forecasts:
     earlier: Average = field(default_factory=Average)
     slow: Average = field(default_factory=Average)
     long: Average = field(default_factory=Average)
-    day: Rhythm = field(default_factory=lambda: Rhythm(24))
-    week: Rhythm = field(default_factory=lambda: Rhythm(7 * 24))
+    day: Rhythm = field(default_factory=lambda: Rhythm(24, memory=5, needs=1))
+    week: Rhythm = field(default_factory=lambda: Rhythm(7 * 24, memory=3, needs=2))
     off_week: Average = field(default_factory=Average)
     extremes: dict[Way, Extremes] = field(default_factory=lambda: {way: Extremes() for way in Way})
     unlearned: dict[Way, list[float]] = field(default_factory=lambda: {w: [] for w in _GRADUAL})
@@ -84,7 +84,7 @@ class Forecasts:
             if not extremes.low <= error <= extremes.high:
                 excess = extremes.exceeded_by(error, _YOUTH[way])
                 news = excess > 1 and abs(error - extremes.centre) > self._noise(way, crowd)
-                if news and not self._is_excused(way, value, hour, crowd):
+                if news and not self._is_excused(way, value, crowd):
                     misses.append(Miss(way, excess, seen, low, high))
             if (waiting := self.unlearned.get(way)) is None:
                 extremes.learn(error, time)
@@ -102,8 +102,8 @@ class Forecasts:
         if self.level.count < WARM_UP:
             return None
         level, spread, hour = self.level.mean, 3 * self.sturdy.spread, int(time // HOUR)
-        ranges = [self.day.expected(hour), self.week.expected(hour)]
-        bounds = [level - spread, level + spread, *(b for r in ranges if r for b in r[:2])]
+        ranges = [self.day.range_at(hour), self.week.range_at(hour)]
+        bounds = [level - spread, level + spread, *(b for r in ranges if r for b in r)]
         return min(bounds), max(bounds)
 
     def _errors(self, value: float, hour: int) -> list[tuple[Way, float, float, float, float]]:
@@ -118,26 +118,26 @@ class Forecasts:
             (Way.SHIFT, recent - earlier, recent, earlier, earlier),
             (Way.DRIFT, slow - long, slow, long, long),
         ]
-        if expected := self.day.expected(hour):
-            low, high, _ = expected
+        if expected := self.day.learn(hour, value):
+            low, high = expected
             errors.append((Way.HOUR, value - min(max(value, low), high), value, low, high))
-        if expected := self.week.expected(hour):
-            low, high, _ = expected
+        if expected := self.week.learn(hour, value):
+            low, high = expected
             off = self.off_week.learn(value - min(max(value, low), high), RECENT)
             errors.append((Way.WEEK, off, value, low, high))
-        self.day.learn(hour, value)
-        self.week.learn(hour, value)
         return errors
 
-    def _is_excused(self, way: Way, value: float, hour: int, crowd: int) -> bool:
+    def _is_excused(self, way: Way, value: float, crowd: int) -> bool:
         extremes = self.extremes[way]
         if way in (Way.HOUR, Way.WEEK) and not extremes.low <= 0 <= extremes.high:
             return True  # the rhythm has never been right, as with a counter
-        if not (expected := self.day.expected(hour)):
+        if way in (Way.SHIFT, Way.DRIFT) and self.level.count < LEVEL:
+            return True  # there is no level yet to have moved from
+        if not (expected := self.day.expected):
             # On the first day, a smooth rise may be the rhythm that is still to be learned.
             return abs(value - self.last) <= self._noise(Way.JUMP, crowd)
         # Nor is a towering event news in an hour that is known for it, like a backup's.
-        low, high, _ = expected
+        low, high = expected
         height = abs(value - self.sturdy.mean)
         unexplained = max(low - value, value - high)
         return height > _TOWERING * self.sturdy.spread and unexplained < height / 3

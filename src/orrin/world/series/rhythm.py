@@ -1,45 +1,51 @@
 """The range that a series keeps to in each hour of a day or a week."""
 
 from dataclasses import dataclass, field
-
-VISITS = 5
-"""An hour's range is about the average of this many of its latest visits."""
+from statistics import median_high, median_low
 
 
 @dataclass(slots=True)
 class Rhythm:
-    """An hour is learned only once it is over, so a value is never compared with itself.
+    """An hour's range is the median of its latest visits, so one odd day is not expected again.
 
-    >>> rhythm = Rhythm(hours=24)
-    >>> for hour, value in [(2, 80.0), (2, 90.0), (3, 5.0)]:
-    ...     rhythm.learn(hour, value)
-    >>> rhythm.expected(24 + 2), rhythm.expected(24 + 4)
-    ((80.0, 90.0, 1), None)
+    An hour is learned only once it is over, so a value is never compared with itself.
+
+    >>> rhythm = Rhythm(hours=24, memory=3, needs=1)
+    >>> for day, values in enumerate([(80, 90), (0, 0), (82, 88)]):
+    ...     for value in values:
+    ...         rhythm.learn(24 * day + 2, value)
+    >>> rhythm.learn(24 * 3 + 2, 5)
+    (80, 88)
     """
 
     hours: int
-    ranges: dict[int, tuple[float, float, int]] = field(default_factory=dict)
-    """By hour of the period: low, high and the number of visits."""
+    memory: int
+    needs: int
+    """The visits that are kept, and those needed before anything is expected."""
+    visits: dict[int, list[tuple[float, float]]] = field(default_factory=dict)
+    """The lowest and highest value of each, by hour of the period."""
     hour: int | None = None
     low: float = 0.0
     high: float = 0.0
+    expected: tuple[float, float] | None = None
+    """Of the present hour."""
 
-    def expected(self, hour: int) -> tuple[float, float, int] | None:
+    def range_at(self, hour: int) -> tuple[float, float] | None:
         """`hour` counts hours of local time from any fixed start."""
-        return self.ranges.get(hour % self.hours)
+        visits = self.visits.get(hour % self.hours, ())
+        if len(visits) < self.needs:
+            return None
+        return median_low(low for low, _ in visits), median_high(high for _, high in visits)
 
-    def learn(self, hour: int, value: float) -> None:
+    def learn(self, hour: int, value: float) -> tuple[float, float] | None:
+        """Returns the range that was expected."""
         if hour != self.hour:
-            self._end_visit()
-            self.hour, self.low, self.high = hour, value, value
+            if self.hour is not None:
+                visits = self.visits.setdefault(self.hour % self.hours, [])
+                visits[:] = [*visits, (self.low, self.high)][-self.memory :]
+            self.hour, self.low, self.high, self.expected = hour, value, value, self.range_at(hour)
         elif value < self.low:
             self.low = value
         elif value > self.high:
             self.high = value
-
-    def _end_visit(self) -> None:
-        if self.hour is not None:
-            low, high, visits = self.expected(self.hour) or (0.0, 0.0, 0)
-            visits = min(visits + 1, VISITS)
-            low, high = low + (self.low - low) / visits, high + (self.high - high) / visits
-            self.ranges[self.hour % self.hours] = low, high, visits
+        return self.expected
