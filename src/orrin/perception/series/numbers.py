@@ -1,6 +1,7 @@
 """Numbers as they are written in cells."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from orrin.perception.series.errors import AmbiguityError
@@ -11,7 +12,7 @@ _NUMBER = re.compile(
     r"""(?x) '? (?P<open>\()? (?P<sign>[-+\u2212]?) [$€£¥₹\ufffd]? \s* (?P<late_sign>-?)
     (?P<digits> \d{1,3} (?:[.,'\u2019\s\ufffd]\d{2,3})* [.,'\u2019\s\ufffd]\d{3} (?:[.,]\d+)?
         | \d+ (?:[.,]\d*)? | [.,]\d+ )
-    (?P<exponent>[eE][-+]?\d{1,3})? \s* [%$€£¥₹°\ufffd]? (?P<unit>[a-zA-Zµ/]{0,5})
+    (?P<exponent>[eE][-+]?\d{1,3})? \s* [%$€£¥₹°\ufffd]? (?P<unit>[a-zA-Z\u03bc/]{0,5})
     (?(open)\)) (?P<trailing_sign>-?)"""
 )
 _PLAIN = re.compile(r"-?\d{1,20}(?:\.\d+)?")
@@ -62,7 +63,7 @@ def decimal_mark(cells: Iterable[tuple[int, str]], delimiter: str) -> str:
 
 
 def _match(cell: str) -> re.Match[str] | None:
-    cell = cell.strip()
+    cell = unicodedata.normalize("NFKC", cell).strip()
     return None if len(cell) > _LONGEST or _ADDRESS.fullmatch(cell) else _NUMBER.fullmatch(cell)
 
 

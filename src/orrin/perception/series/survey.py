@@ -131,7 +131,9 @@ def _find_times(
             cells = [joined(row, [place]) for row in glance]
             if spelling := times.spelling_of(cells, zone, may_count=named or bare):
                 return delimiter, rows, _with_clock(place, glance), spelling
-    raise NotASeriesError("it has no column of dates and times" if head else "it is empty")
+    if len(filled := [line for line in head if line.strip()]) < 2:
+        raise NotASeriesError("it has no rows below its header" if filled else "it is empty")
+    raise NotASeriesError("it has no column of dates and times, such as 2027-03-01 09:00")
 
 
 def _with_clock(place: int, glance: Sequence[Sequence[str]]) -> tuple[int, ...]:

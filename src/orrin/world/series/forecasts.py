@@ -1,4 +1,4 @@
-"""Five simple forecasts of one series, each judged by its own past errors."""
+"""Six simple forecasts of one series, each judged by its own past errors."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -6,7 +6,7 @@ from math import log, sqrt
 from typing import NamedTuple
 
 from orrin.clock import HOUR
-from orrin.world.series.average import Average, SturdyAverage
+from orrin.world.series.average import Average, Gap, SturdyAverage
 from orrin.world.series.extremes import WARM_UP, Extremes
 from orrin.world.series.rhythm import Rhythm
 
@@ -21,7 +21,9 @@ class Way(StrEnum):
     SHIFT = "shift"
     """The level has moved."""
     DRIFT = "drift"
-    """The level has moved, slowly."""
+    """The level has moved a little, for a long time."""
+    SWELL = "swell"
+    """The mean has moved, spikes included."""
     WEEK = "week"
     """Values keep outside the range of their hour of the week."""
 
@@ -32,17 +34,29 @@ RECENT, LEVEL, SLOW, LONG = 12, 96, 48, 384
 BEYOND_NOISE = 4.5
 """Standard deviations. Noise alone sets a record now and then, and that is no news."""
 
-_NOISE_GAIN = {Way.JUMP: 1.0, Way.HOUR: 1.0, Way.SHIFT: 0.18, Way.DRIFT: 0.09, Way.WEEK: 0.3}
-"""About how much of a series' white noise shows in each error."""
 
-_YOUTH = {Way.JUMP: 10, Way.HOUR: 10, Way.SHIFT: 30, Way.DRIFT: 120, Way.WEEK: 30}
-"""The extremes of this many errors are taken to be half as wide as they will become."""
+class _Manner(NamedTuple):
+    noise_gain: float
+    """About how much of a series' white noise shows in this error."""
+    youth: int
+    """The extremes of this many errors are taken to be half as wide as they will become."""
+
+
+_MANNERS = {
+    Way.JUMP: _Manner(1.0, 10),
+    Way.HOUR: _Manner(1.0, 10),
+    Way.SHIFT: _Manner(0.18, 30),
+    Way.DRIFT: _Manner(0.09, 120),
+    Way.SWELL: _Manner(0.09, 120),
+    Way.WEEK: _Manner(0.3, 30),
+}
 
 _TOWERING = 8.0
 _STEP_PER_DEVIATION = 1.128
 """The mean distance between two draws from a standard normal distribution."""
 
-_GRADUAL = (Way.SHIFT, Way.DRIFT, Way.WEEK)
+_OF_LEVEL = (Way.SHIFT, Way.DRIFT, Way.SWELL)
+_GRADUAL = (*_OF_LEVEL, Way.WEEK)
 _HEAD_START = 6
 """A gradual error is learned this many values late, or it would be its own extremes."""
 
@@ -63,10 +77,9 @@ class Forecasts:
     sturdy: SturdyAverage = field(default_factory=SturdyAverage)
     steps: SturdyAverage = field(default_factory=SturdyAverage)
     last: float = 0.0
-    recent: Average = field(default_factory=Average)
-    earlier: Average = field(default_factory=Average)
-    slow: Average = field(default_factory=Average)
-    long: Average = field(default_factory=Average)
+    shift: Gap = field(default_factory=lambda: Gap(RECENT, LEVEL))
+    drift: Gap = field(default_factory=lambda: Gap(SLOW, LONG))
+    swell: Gap = field(default_factory=lambda: Gap(SLOW, LONG))
     day: Rhythm = field(default_factory=lambda: Rhythm(24, memory=5, needs=1))
     week: Rhythm = field(default_factory=lambda: Rhythm(7 * 24, memory=3, needs=2))
     off_week: Average = field(default_factory=Average)
@@ -78,13 +91,13 @@ class Forecasts:
 
         Among a `crowd` of series noise has more chances, so more of it is allowed for.
         """
-        misses, hour = [], int(time // HOUR)
-        for way, error, seen, low, high in self._errors(value, hour):
+        misses = []
+        for way, error, seen, low, high in self._errors(value, int(time // HOUR)):
             extremes = self.extremes[way]
             if not extremes.low <= error <= extremes.high:
-                excess = extremes.exceeded_by(error, _YOUTH[way])
+                excess = extremes.exceeded_by(error, _MANNERS[way].youth)
                 news = excess > 1 and abs(error - extremes.centre) > self._noise(way, crowd)
-                if news and not self._is_excused(way, value, crowd):
+                if news and not self._is_excused(way, error, value, crowd):
                     misses.append(Miss(way, excess, seen, low, high))
             if (waiting := self.unlearned.get(way)) is None:
                 extremes.learn(error, time)
@@ -111,13 +124,13 @@ class Forecasts:
         level = self.level.mean if self.level.count else value
         self.level.learn(value, LEVEL)
         tamed = self.sturdy.learn(value, LONG)
-        recent, earlier = self.recent.learn(tamed, RECENT), self.earlier.learn(tamed, LEVEL)
-        slow, long = self.slow.learn(value, SLOW), self.long.learn(value, LONG)
-        errors = [
-            (Way.JUMP, value - level, value, level, level),
-            (Way.SHIFT, recent - earlier, recent, earlier, earlier),
-            (Way.DRIFT, slow - long, slow, long, long),
-        ]
+        errors = [(Way.JUMP, value - level, value, level, level)]
+        for way, (lately, before) in (
+            (Way.SHIFT, self.shift.learn(tamed)),
+            (Way.DRIFT, self.drift.learn(tamed)),
+            (Way.SWELL, self.swell.learn(value)),
+        ):
+            errors.append((way, lately - before, lately, before, before))
         if expected := self.day.learn(hour, value):
             low, high = expected
             errors.append((Way.HOUR, value - min(max(value, low), high), value, low, high))
@@ -127,11 +140,11 @@ class Forecasts:
             errors.append((Way.WEEK, off, value, low, high))
         return errors
 
-    def _is_excused(self, way: Way, value: float, crowd: int) -> bool:
+    def _is_excused(self, way: Way, error: float, value: float, crowd: int) -> bool:
         extremes = self.extremes[way]
-        if way in (Way.HOUR, Way.WEEK) and not extremes.low <= 0 <= extremes.high:
-            return True  # the rhythm has never been right, as with a counter
-        if way in (Way.SHIFT, Way.DRIFT) and self.level.count < LEVEL:
+        if way in (Way.HOUR, Way.WEEK) and min(extremes.low * error, extremes.high * error) > 0:
+            return True  # the rhythm has always erred this way, as it does with a counter
+        if way in _OF_LEVEL and self.level.count < LEVEL:
             return True  # there is no level yet to have moved from
         if not (expected := self.day.expected):
             # On the first day, a smooth rise may be the rhythm that is still to be learned.
@@ -146,4 +159,5 @@ class Forecasts:
         """The largest error that the series' jitter could explain; more while little is known."""
         deviations = sqrt(BEYOND_NOISE**2 + 2 * log(crowd))
         doubt = 1 + 2 * RECENT / min(self.extremes[way].count, self.steps.count)
-        return deviations * doubt * _NOISE_GAIN[way] * self.steps.mean / _STEP_PER_DEVIATION
+        deviation = _MANNERS[way].noise_gain * self.steps.mean / _STEP_PER_DEVIATION
+        return deviations * doubt * deviation

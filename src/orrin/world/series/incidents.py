@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from orrin.clock import DAY, decay
 from orrin.world.series.forecasts import RECENT, Miss, Way
 
-MARGINS: Mapping[Way, float] = dict.fromkeys(Way, 1.2) | {Way.JUMP: 1.05, Way.WEEK: 3.0}
+MARGINS: Mapping[Way, float] = dict.fromkeys(Way, 1.2) | {Way.JUMP: 1.05, Way.DRIFT: 1.1, Way.WEEK: 1.5}
 """How far beyond its past extremes an error must go."""
 
 LASTS = 100
