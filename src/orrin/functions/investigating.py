@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from orrin.perception.host.probe import Probe
 from orrin.values.functions import Effort, Moment, Spec
 from orrin.values.outcomes import Done, Outcome
-from orrin.values.percepts import Job, Percept, Urge
+from orrin.values.percepts import REPORTABLE, Job, Percept, Urge
 from orrin.values.regulation import Demand
 
 
@@ -28,7 +28,8 @@ class Investigate:
 
         def look() -> Percept:
             text = f"{event.text}: {self.probe.busiest(event.entities[0])}"
-            return replace(event, kind="host.explained", text=text, surprise=0.0, urge=None)
+            explained = replace(event, kind="host.explained", text=text, intensity=REPORTABLE)
+            return replace(explained, surprise=0.0, urge=Urge.KEEP)
 
         self.submit(look)
         return Done("looking for the process behind it")

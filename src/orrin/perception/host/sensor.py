@@ -25,6 +25,9 @@ RECOVERED_AFTER = 10 * MINUTE
 
 SAVE_LEARNED_EVERY = HOUR
 
+_QUIETLY = 0.3
+"""Too little for any interruption. A heavy load is most often the user's own work."""
+
 _Event = tuple[Percept, Callable[[], str] | None]
 """With the way to find what is behind it."""
 
@@ -78,7 +81,7 @@ class HostSensor(Worker):
         percepts = [self._with_evidence(*event) for event in events]
         for load in loads:
             if load.is_news and load.name not in self._state.last_breached:
-                unusual = self._percept("host.unusual", load.name, load.text, 0.45)
+                unusual = self._percept("host.unusual", load.name, load.text, _QUIETLY)
                 percepts.append(replace(unusual, surprise=load.excess, urge=Urge.EXAMINE))
         with self._store.transaction():
             for percept in percepts:
@@ -101,7 +104,7 @@ class HostSensor(Worker):
             last_breached[breach.name] = now
         for name in [n for n, then in last_breached.items() if now - then >= RECOVERED_AFTER]:
             del last_breached[name]
-            over = self._percept("host.recovered", name, f"No longer short of {name}", 0.3)
+            over = self._percept("host.recovered", name, f"No longer short of {name}", _QUIETLY)
             # Whoever plugged the machine in knows that already.
             yield over if name == "battery" else replace(over, intensity=0.6, duty=Duty.ALERT), None
 

@@ -40,7 +40,10 @@ class TableFile:
 
 
 def _encoding(head: bytes) -> str:
-    found = chardet.detect(head, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
-    if found is None:
+    """Rows of digits would drown the few words that show it, so only those are judged."""
+    if b"\0" not in head:
+        head = b"\n".join(line for line in head.splitlines() if not line.isascii())
+    era = chardet.EncodingEra.MODERN_WEB
+    if not (found := chardet.detect(head, encoding_era=era, prefer_superset=True)["encoding"]):
         raise NotASeriesError("it is not text")
-    return "utf-8" if head.isascii() and b"\0" not in head else found
+    return found

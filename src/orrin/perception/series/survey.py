@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 from itertools import islice, pairwise
@@ -18,6 +17,7 @@ SAMPLE_ROWS = 6000
 
 _DELIMITERS = "\t;|,"
 _GLANCE = 40
+_WIDEST = 50_000
 _WORTH_TROUBLE = 24
 _TIME_NAME = re.compile(r"(?i)time|date|epoch|zeit|datum|^ts?$|_at$")
 _LABEL_NAME = re.compile(
@@ -44,10 +44,12 @@ class Known:
 def survey(lines: Callable[[], Iterable[str]], known: Known) -> Layout:
     """`lines` starts the file afresh. Raises an `InputError` that names what is amiss."""
     head = _head(lines())
-    delimiter, rows, places, spelling = _find_times(head, known.zone)
-    above, body = _part(rows, places, spelling, known.zone)
+    delimiter, places, spelling = _find_times(head, known.zone)
+    above, body = _part(list(split(head, delimiter)), places, spelling, known.zone)
     width = Counter(len(cells) for _, cells in body).most_common(1)[0][0]
     names = _names(above, width)
+    if delimiter == "," and above:
+        _check_width(max(len(cells) for _, cells in above), body)
     columns = [c for p in range(width) if p not in places and (c := _column(p, names[p], body))]
     measures = [c for c in columns if not _NOT_A_MEASURE.fullmatch(c.name)] or [
         c._replace(name="value") for c in columns if not c.name
@@ -114,13 +116,10 @@ def _head(lines: Iterable[str]) -> list[str]:
     return head
 
 
-def _find_times(
-    head: Sequence[str], zone: tzinfo
-) -> tuple[str, list[Cells], tuple[int, ...], times.Spelling]:
+def _find_times(head: Sequence[str], zone: tzinfo) -> tuple[str, tuple[int, ...], times.Spelling]:
     for delimiter in _DELIMITERS:
-        rows: list[Cells] = []
-        with suppress(InputError):  # under the right delimiter, reading the rows reports it
-            rows.extend(split(head, delimiter))
+        # Line by line, so that a stray quotation mark is reported as such, and not here.
+        rows = [row for line in head[: 10 * _GLANCE] for row in split([line[:_WIDEST]], delimiter)]
         wide = [cells for _, cells in rows if len(cells) > 1]
         if 2 * len(wide) <= len(rows):
             continue
@@ -130,7 +129,7 @@ def _find_times(
             bare = place == 0 and numbers.read_number(wide[0][0], ".") is not None
             cells = [joined(row, [place]) for row in glance]
             if spelling := times.spelling_of(cells, zone, may_count=named or bare):
-                return delimiter, rows, _with_clock(place, glance), spelling
+                return delimiter, _with_clock(place, glance), spelling
     if len(filled := [line for line in head if line.strip()]) < 2:
         raise NotASeriesError("it has no rows below its header" if filled else "it is empty")
     raise NotASeriesError("it has no column of dates and times, such as 2027-03-01 09:00")
@@ -173,6 +172,15 @@ def _names(above: Sequence[Cells], width: int) -> list[str]:
     names = [name_of(joined(header, [p])) for p in range(width)]
     repeated = {name for name, times in Counter(names).items() if name and times > 1}
     return [f"{n} (column {p + 1})" if n in repeated else n for p, n in enumerate(names)]
+
+
+def _check_width(header: int, body: Sequence[Cells]) -> None:
+    """Commas that are both separators and decimal marks would give the wrong numbers."""
+    spilling = [line for line, cells in body if "".join(cells[header:]).strip().isdigit()]
+    if header > 1 and 10 * len(spilling) > len(body):
+        raise InputError(
+            f"line {spilling[0]} has more cells than the header; numbers with commas need quotes"
+        )
 
 
 def _column(place: int, name: str, body: Sequence[Cells]) -> Column | None:

@@ -81,7 +81,7 @@ def spelling_of(cells: Sequence[str], zone: tzinfo, *, may_count: bool) -> Spell
         candidates += [Spelling(unit=unit) for unit in _EPOCH_UNITS if 3e8 < typical * unit < 4e9]
         candidates += [Spelling(unit=DAY)] * (30_000 < typical < 70_000)
     for spelling in candidates:
-        if sum(spelling.read(cell, zone) is not None for cell in cells) > len(cells) / 2:
+        if sum(spelling.read(cell, zone) is not None for cell in cells) >= len(cells) / 2:
             return spelling
     return None
 

@@ -9,7 +9,6 @@ from typing import Protocol
 from orrin.runtime.engine import Engine
 
 
-
 @dataclass(frozen=True, slots=True)
 class Told:
     """A notice. `line` is the last line of the file that had been read when it was raised."""

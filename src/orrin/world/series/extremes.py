@@ -10,6 +10,8 @@ SPELL = 250
 """A spell is at least this many values and at least a day, so a weekly event recurs in memory."""
 
 _SETTLED = 8
+_LONGEST_APART = 100
+_DISCOUNT = 0.7
 _CENTRE_MEMORY = 2000
 
 
@@ -18,7 +20,7 @@ class Extremes:
     """The extremes of recent spells. They assume nothing about how errors are distributed.
 
     Once there are enough spells the most extreme is left out: one incident does not make the next
-    one normal, but two do.
+    one normal, but two do. Until then an incident that stands out is discounted.
     """
 
     count: int = 0
@@ -30,6 +32,8 @@ class Extremes:
     """One for each spell, the current one last."""
     spell_began: float = 0.0
     spell_count: int = 0
+    is_apart: bool = False
+    had_incident: bool = False
 
     def exceeded_by(self, error: float, youth: int) -> float:
         """The error as a multiple of the furthest that is usual on its side.
@@ -42,8 +46,14 @@ class Extremes:
         share = reach / (error - self.centre) * (1 + youth / self.count)
         return 1 / max(share, 1e-9)
 
+    def set_apart(self, error: float, time: float) -> None:
+        """Give an incident a short spell of its own, so that it is soon over and left out."""
+        if not self.is_apart:
+            self._begin_spell(error, time)
+            self.is_apart = self.had_incident = True
+
     def learn(self, error: float, time: float) -> None:
-        if not self.count or (self.spell_count >= SPELL and abs(time - self.spell_began) >= DAY):
+        if not self.count or self._is_spell_over(time):
             self._begin_spell(error, time)
         self.count += 1
         self.spell_count += 1
@@ -53,10 +63,23 @@ class Extremes:
         elif error < self.lows[-1]:
             self.lows[-1], self.low = error, min(error, self.low)
 
+    def _is_spell_over(self, time: float) -> bool:
+        day_is_up = abs(time - self.spell_began) >= DAY
+        if self.is_apart:
+            return self.spell_count >= (WARM_UP if day_is_up else _LONGEST_APART)
+        return day_is_up and self.spell_count >= SPELL
+
     def _begin_spell(self, error: float, time: float) -> None:
         lows, highs = self.lows[-SPELLS:], self.highs[-SPELLS:]
-        left_out = int(len(lows) >= _SETTLED)
-        self.low = min([error, *sorted(lows)[left_out:]])
-        self.high = max([error, *sorted(highs, reverse=True)[left_out:]])
+        self.low = min(error, self._usual(sorted(lows) or [error]))
+        self.high = max(error, self._usual(sorted(highs, reverse=True) or [error]))
         self.lows, self.highs = [*lows, error], [*highs, error]
-        self.spell_began, self.spell_count = time, 0
+        self.spell_began, self.spell_count, self.is_apart = time, 0, False
+
+    def _usual(self, furthest_first: list[float]) -> float:
+        first, second = (furthest_first * 2)[:2]
+        if len(furthest_first) >= _SETTLED:
+            return second
+        reach = _DISCOUNT * (first - self.centre)
+        stands_out = self.had_incident and abs(reach) > abs(second - self.centre)
+        return self.centre + reach if stands_out else first

@@ -51,12 +51,13 @@ _MANNERS = {
     Way.WEEK: _Manner(0.3, 30),
 }
 
+_FAR_OUT = 3.0
 _TOWERING = 8.0
 _STEP_PER_DEVIATION = 1.128
 """The mean distance between two draws from a standard normal distribution."""
 
 _OF_LEVEL = (Way.SHIFT, Way.DRIFT, Way.SWELL)
-_GRADUAL = (*_OF_LEVEL, Way.WEEK)
+GRADUAL = (*_OF_LEVEL, Way.WEEK)
 _HEAD_START = 6
 """A gradual error is learned this many values late, or it would be its own extremes."""
 
@@ -84,7 +85,7 @@ class Forecasts:
     week: Rhythm = field(default_factory=lambda: Rhythm(7 * 24, memory=3, needs=2))
     off_week: Average = field(default_factory=Average)
     extremes: dict[Way, Extremes] = field(default_factory=lambda: {way: Extremes() for way in Way})
-    unlearned: dict[Way, list[float]] = field(default_factory=lambda: {w: [] for w in _GRADUAL})
+    unlearned: dict[Way, list[float]] = field(default_factory=lambda: {w: [] for w in GRADUAL})
 
     def see(self, value: float, time: float, crowd: int = 1) -> list[Miss]:
         """The errors beyond both their past extremes and noise. `time` is local, in seconds.
@@ -96,9 +97,10 @@ class Forecasts:
             extremes = self.extremes[way]
             if not extremes.low <= error <= extremes.high:
                 excess = extremes.exceeded_by(error, _MANNERS[way].youth)
-                news = excess > 1 and abs(error - extremes.centre) > self._noise(way, crowd)
-                if news and not self._is_excused(way, error, value, crowd):
+                if excess > 1 and self._is_news(way, error, value, crowd):
                     misses.append(Miss(way, excess, seen, low, high))
+                    if excess > _FAR_OUT and way not in GRADUAL:
+                        extremes.set_apart(error, time)
             if (waiting := self.unlearned.get(way)) is None:
                 extremes.learn(error, time)
             else:
@@ -140,19 +142,29 @@ class Forecasts:
             errors.append((Way.WEEK, off, value, low, high))
         return errors
 
-    def _is_excused(self, way: Way, error: float, value: float, crowd: int) -> bool:
-        extremes = self.extremes[way]
-        if way in (Way.HOUR, Way.WEEK) and min(extremes.low * error, extremes.high * error) > 0:
-            return True  # the rhythm has always erred this way, as it does with a counter
-        if way in _OF_LEVEL and self.level.count < LEVEL:
-            return True  # there is no level yet to have moved from
-        if not (expected := self.day.expected):
+    def _is_news(self, way: Way, error: float, value: float, crowd: int) -> bool:
+        """Of an error that is beyond its extremes, whether nothing ordinary accounts for it."""
+        extremes, noise = self.extremes[way], self._noise(way, crowd)
+        if abs(error - extremes.centre) <= noise:
+            return False
+        if way in _OF_LEVEL:
+            has_a_level = self.level.count >= (LEVEL if way is Way.SHIFT else LONG)
+            is_old_trend = extremes.centre * error > error**2 / 2
+            if not has_a_level or is_old_trend or abs(error) <= noise:
+                return False
+        elif way is not Way.JUMP and min(extremes.low * error, extremes.high * error) > 0:
+            return False  # the rhythm has always erred this way, as it does with a counter
+        if way is Way.HOUR and self.week.distance(value) < abs(error) / 3:
+            return False  # it is usual on this day of the week
+        if not self.day.expected:
             # On the first day, a smooth rise may be the rhythm that is still to be learned.
-            return abs(value - self.last) <= self._noise(Way.JUMP, crowd)
-        # Nor is a towering event news in an hour that is known for it, like a backup's.
-        low, high = expected
+            return abs(value - self.last) > self._noise(Way.JUMP, crowd)
+        return not self._is_routine(value)
+
+    def _is_routine(self, value: float) -> bool:
+        """Whether it is a towering event that this hour is known for, such as a backup."""
         height = abs(value - self.sturdy.mean)
-        unexplained = max(low - value, value - high)
+        unexplained = min(self.day.distance(value), self.week.distance(value))
         return height > _TOWERING * self.sturdy.spread and unexplained < height / 3
 
     def _noise(self, way: Way, crowd: int) -> float:

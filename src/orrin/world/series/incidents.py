@@ -4,9 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from orrin.clock import DAY, decay
-from orrin.world.series.forecasts import RECENT, Miss, Way
+from orrin.world.series.forecasts import GRADUAL, LONG, RECENT, Miss, Way
 
-MARGINS: Mapping[Way, float] = dict.fromkeys(Way, 1.2) | {Way.JUMP: 1.05, Way.DRIFT: 1.1, Way.WEEK: 1.5}
+MARGINS: Mapping[Way, float] = dict.fromkeys(Way, 1.2) | {
+    Way.JUMP: 1.05,
+    Way.DRIFT: 1.1,
+    Way.WEEK: 1.5,
+}
 """How far beyond its past extremes an error must go."""
 
 LASTS = 100
@@ -35,6 +39,10 @@ class Incidents:
             return None
         wariness = self.wariness * decay(self.values_since, _WARINESS_HALF_LIFE)
         clear = [miss for miss in misses if miss.excess > margins[miss.way] * (1 + wariness)]
+        if self.began is not None and self.values_since <= LONG:
+            clear = [
+                miss for miss in clear if miss.way not in GRADUAL
+            ]  # it is still in the averages
         if not clear or (self._is_open(time) and not self._is_far_worse(clear)):
             return None
         self.began, self.values_since, self.wariness = time, 0, wariness + WARINESS

@@ -1,6 +1,7 @@
 """The range that a series keeps to in each hour of a day or a week."""
 
 from dataclasses import dataclass, field
+from math import inf
 from statistics import median_high, median_low
 
 
@@ -13,7 +14,7 @@ class Rhythm:
     >>> rhythm = Rhythm(hours=24, memory=3, needs=1)
     >>> for day, values in enumerate([(80, 90), (0, 0), (82, 88)]):
     ...     for value in values:
-    ...         rhythm.learn(24 * day + 2, value)
+    ...         _ = rhythm.learn(24 * day + 2, value)
     >>> rhythm.learn(24 * 3 + 2, 5)
     (80, 88)
     """
@@ -36,6 +37,11 @@ class Rhythm:
         if len(visits) < self.needs:
             return None
         return median_low(low for low, _ in visits), median_high(high for _, high in visits)
+
+    def distance(self, value: float) -> float:
+        """From the present hour's range; infinite while that is unknown."""
+        low, high = self.expected or (inf, inf)
+        return max(low - value, value - high, 0.0)
 
     def learn(self, hour: int, value: float) -> tuple[float, float] | None:
         """Returns the range that was expected."""
