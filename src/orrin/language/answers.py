@@ -16,7 +16,7 @@ from orrin.values.memories import Memory, MemoryKind
 
 MOST_QUOTES = 3
 LONGEST_QUOTE = 400
-_WEIGHED = 6
+_WEIGHED = 4
 """Sentences whose words are put to the encoder, which bounds the time that an answer takes."""
 _MOST_SENTENCES = 40
 _REFLOWED = (".html", ".htm", ".xhtml", ".docx", ".eml")

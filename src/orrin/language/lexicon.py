@@ -38,6 +38,9 @@ class Lexicon:
         self._fellows = _index(set(self._members.values()))
         known = {*self._alike, *self._fellows, *self.light}
         self.phrases = frozenset(key for key in known if " " in key)
+        phrases = (*self.phrases, *(self.key(each) for each in self.filler if " " in each))
+        self.openers = frozenset(phrase.split()[0] for phrase in phrases)
+        """The words that a phrase can begin with."""
         self.people = self.members("famili") | self.members("job") | self.keys(table["people"])
 
     def key(self, phrase: str) -> str:

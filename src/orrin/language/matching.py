@@ -4,7 +4,7 @@ Everything that the question speaks of must be accounted for, the sentence must 
 person, and it must add something of the sort that is asked for.
 """
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from orrin.language.claims import Claim
 from orrin.language.lexicon import english
@@ -32,13 +32,18 @@ _NARROWER = 0.15
 _SELF_EVIDENT = {Shape.EMAIL: "email", Shape.PHONE: "phone", Shape.MONEY: "pay"}
 
 
+@lru_cache(maxsize=1)
+def _context_keys(context: str) -> set[str]:
+    return keys_of(tokens_of(context))
+
+
 class Match:
     def __init__(self, question: Question, sentence: str, context: str, is_dated: bool) -> None:
         """`context` is its speaker or headings. `is_dated`: it is from the period asked of."""
         self._question = question
         self._claim = Claim(sentence, question)
         self._own = keys_of(self._claim.tokens)
-        self._keys = self._own | keys_of(tokens_of(context))
+        self._keys = self._own | _context_keys(context)
         self._is_dated = is_dated
         self._lexicon = english()
 

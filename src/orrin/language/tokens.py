@@ -41,7 +41,7 @@ def tokens_of(text: str) -> list[Token]:
 def phrase_at(tokens: Sequence[Token], start: int) -> Sequence[Token]:
     """The longest known phrase that starts there, or else the one word."""
     lexicon = english()
-    for length in range(LONGEST_PHRASE, 1, -1):
+    for length in range(LONGEST_PHRASE, 1, -1) if tokens[start].key in lexicon.openers else ():
         run = tokens[start : start + length]
         spelt = " ".join(token.word for token in run)
         if spelt in lexicon.filler or " ".join(token.key for token in run) in lexicon.phrases:
@@ -51,10 +51,9 @@ def phrase_at(tokens: Sequence[Token], start: int) -> Sequence[Token]:
 
 def keys_of(tokens: Sequence[Token]) -> set[str]:
     """Of its words, its phrases, and each pair of words run together, as "shut off" may be."""
-    keys = {token.key for token in tokens}
-    keys.update(" ".join(t.key for t in phrase_at(tokens, i)) for i in range(len(tokens)))
-    pairs = pairwise(tokens)
-    keys.update(
-        english().key_of_word(a.word + b.word) for a, b in pairs if a.is_content and b.word != "s"
-    )
-    return keys
+    openers = (index for index, token in enumerate(tokens) if token.key in english().openers)
+    return {
+        *(token.key for token in tokens),
+        *(" ".join(token.key for token in phrase_at(tokens, index)) for index in openers),
+        *(first.word + second.key for first, second in pairwise(tokens) if second.word != "s"),
+    }

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from orrin.language.intents import Intent, intent_of
 from orrin.loop.perceive import Scene
 from orrin.memory.memories import Memories
 from orrin.values.memories import Memory
@@ -31,8 +32,8 @@ class Recaller:
         }
 
     def _search(self, percept: Percept, last_focus: Candidate | None) -> list[Memory]:
-        """Events may come in floods, so only a message is worth the encoder's time."""
-        if percept.duty is Duty.REPLY:
+        """Events may come in floods, so only a question is worth the encoder's time."""
+        if percept.duty is Duty.REPLY and intent_of(percept.content) is Intent.QUESTION:
             return self._memories.search(percept.content, DEPTH_FOR_A_REPLY)
         return self._memories.search(_cue(percept, last_focus), DEPTH, by_meaning=False)
 
