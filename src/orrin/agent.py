@@ -103,12 +103,13 @@ class Orrin:
     def say(self, text: str) -> Reply:
         """The message is committed before it is answered, and is answered even after a crash."""
         core, erasures, text = self._core, self._services.memory.erasures, _accepted(text)
-        message = core.inbox.post(percepts.message(text, self.clock.time()))
         if intent_of(text) is Intent.QUESTION:
             self._prepare_recall()
-        self._engine.driver.cycle_until(
-            lambda: core.replies.to(message) is not None and not erasures.pending()
-        )
+        with self._services.memory.right_of_way.taken():
+            message = core.inbox.post(percepts.message(text, self.clock.time()))
+            self._engine.driver.cycle_until(
+                lambda: core.replies.to(message) is not None and not erasures.pending()
+            )
         reply = core.replies.to(message)
         assert reply is not None
         return Reply(reply.text, reply.decision, self._services.memory.memories.get(reply.sources))

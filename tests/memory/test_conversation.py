@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -36,6 +38,7 @@ def test_an_answer_quotes_a_note_and_names_its_file_line_and_date(world, encodin
     [
         ("My dentist is Dr Okafor", "My dentist is Dr Lind", "Who is my dentist?"),
         ("my dentist is dr okafor", "my dentist is now dr lind", "who is my dentist"),
+        ("I like tea", "I don't like tea any more", "Do I like tea?"),
         ("I live in Utrecht", "I moved to Ghent", "Where do I live?"),
         ("The rent is 900 euros", "Actually, the rent is 950 euros", "How much is the rent?"),
         (
@@ -91,6 +94,12 @@ def test_what_i_like_lists_each(agent):
         ("Ana's passport number is X123", "What is my passport number?"),
         ("My sister lives in Lisbon", "Where does my brother live?"),
         ("My sister lives in Lisbon", "Where do I live?"),
+        ("My birthday is on 3 May", "When is my sister's birthday?"),
+        ("My address is 4 Elm Road", "What is my work address?"),
+        ("The taxi to the station costs 20 euros", "How much is the taxi to the airport?"),
+        ("Ana's new number is 555 0199", "What is my number?"),
+        ("I don't know who my dentist in Leeds is", "Who is my dentist?"),
+        ("Bob's birthday is 5 May", "Whose birthday is in March?"),
         ("I need to find a dentist", "Who is my dentist?"),
         ("The sofa is in the lounge", "When did I buy the sofa?"),
     ],
@@ -108,6 +117,14 @@ def test_the_encoder_connects_words_that_the_lexicon_does_not(make_world):
         return bool(agent.say("What am I scared of?").sources)
 
     assert (knows(True), knows(False)) == (True, False)
+
+
+def test_a_past_event_is_dated_by_when_it_was_told(world):
+    for thing, days in (("lamp", 20), ("kettle", 0)):
+        world.agent.say(f"I bought a {thing}")
+        world.clock.advance(timedelta(days=days))
+    assert cited(world.agent.say("What did I buy today?")) == ["I bought a kettle"]
+    assert cited(world.agent.say("What did I buy on 1 March?")) == ["I bought a lamp"]
 
 
 def test_a_heading_or_a_pronoun_supplies_the_subject(world):

@@ -1,14 +1,17 @@
 import os
+import time
 from email.message import EmailMessage
 from io import BytesIO
 
 import docx
 import psutil
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pypdf import PdfWriter
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
+from orrin.memory import right_of_way
 from orrin.memory.documents import formats
 from orrin.memory.documents.passages import PASSAGE_LENGTH, lines_of, split
 from orrin.memory.documents.reader import Reader
@@ -134,6 +137,18 @@ def test_a_long_file_is_stored_whole_in_batches(world):
     world.write("long.md", "".join(f"# Part {n}\nwalrus {n}\n" for n in range(130)))
     world.agent.settle()
     assert len(world.agent.recall("walrus", 200)) == 130
+
+
+def test_reading_gives_way_to_a_reply(world, monkeypatch):
+    monkeypatch.setattr(right_of_way, "LONGEST_WAIT", 60)
+    world.agent.start(restart=pytest.fail)
+    with world.services.memory.right_of_way.taken():
+        world.write("a.md", "walrus")
+        world.services.look_around()
+        eventually(lambda: world.agent.status().unread)
+        time.sleep(1.5)
+        assert world.agent.status().unread == 1
+    eventually(lambda: not world.agent.status().unread)
 
 
 @given(st.lists(st.sampled_from(["", "word", "a few words. " * 30, "x" * 2500]), max_size=12))

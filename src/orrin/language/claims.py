@@ -74,7 +74,8 @@ class Claim:
     def is_about_another(self) -> bool:
         """As "Sam's number" is, to one who asks for "my number", or "Ana lives" to "do I live"."""
         tokens, news, question = self.tokens, self.news, self._question
-        for owner, mark, owned in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        plain = [token for token in tokens if token.word not in self._lexicon.filler]
+        for owner, mark, owned in zip(plain, plain[1:], plain[2:], strict=False):
             is_owned = mark.word == "s" and owner in news and owned.is_content and owned not in news
             if is_owned and (question.is_first_person or owner.key in self._lexicon.people):
                 return not question.text.lower().startswith("whose")
@@ -91,6 +92,9 @@ class Claim:
         if missing.role is Role.ACTION:
             deeds = self._lexicon.verbs - self._lexicon.light
             return any(token.key in deeds for token in self.news)
+        bare = (token for token in self.tokens if token.word not in DETERMINERS)
+        if any(a.word == missing.link and b in self.news for a, b in pairwise(bare)):
+            return True
         cues = self._question.cues
         at = cues.index(missing)
         following = cues[at + 1].key if not missing.is_head and at + 1 < len(cues) else None

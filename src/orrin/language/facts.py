@@ -22,6 +22,10 @@ _DOES = re.compile(
     + "|".join(f"(?P<{name}>{verb})" for name, verb in _ONE_AT_A_TIME.items())
     + r")\b"
 )
+_FEELS = re.compile(
+    r"""(?ix) (?P<who>\w+)\ (?:(?:do(?:es)?(?:n.t|\ not)|no\ longer|now|really)\ )?
+    (?:like|love|hate|dislike)s?\ (?P<what>.+?)(?:\ (?:any\ ?more|now|again))?[.!]?$"""
+)
 _IS = re.compile(
     r"""(?ix) (?P<what>(?:my|our|the|\w+['\u2019]s)\ .{1,60}?)\ (?:is|has\ (?:moved|changed)\ to)
     \ (?:now\ )?(?:called\ |named\ )?(?P<value>.+)"""
@@ -35,12 +39,14 @@ def theme_of(text: str, speaker: str | None = None) -> str | None:
 
     >>> theme_of("My dentist is Dr Okafor") == theme_of("Actually, my new dentist is Dr Lind.")
     True
-    >>> theme_of("I like tea"), theme_of("My dentist is kind")
-    (None, None)
+    >>> theme_of("I like tea") == theme_of("I like cycling"), theme_of("My dentist is kind")
+    (False, None)
     """
     if len(text) > _LONGEST or len(sentences(text)) != 1:
         return None
     text = text[found.end() :] if (found := _PREAMBLE.match(text)) else text
+    if feels := _FEELS.match(text):
+        return f"{speaker or ''}/{_key(feels['who'])}/like {_key(feels['what'])}"
     if does := _DOES.match(text):
         return f"{speaker or ''}/{_key(does['who'])}/{does.lastgroup}"
     if (stated := _IS.match(text)) and (sort := _sort_of(stated["what"], stated["value"])):

@@ -37,6 +37,10 @@ def _context_keys(context: str) -> set[str]:
     return keys_of(tokens_of(context))
 
 
+def _has_calendar_date(keys: set[str]) -> bool:
+    return not english().members("month").isdisjoint(keys)
+
+
 class Match:
     def __init__(self, question: Question, sentence: str, context: str, is_dated: bool) -> None:
         """`context` is its speaker or headings. `is_dated`: it is from the period asked of."""
@@ -44,7 +48,8 @@ class Match:
         self._claim = Claim(sentence, question)
         self._own = keys_of(self._claim.tokens)
         self._keys = self._own | _context_keys(context)
-        self._is_dated = is_dated
+        # When it was said dates only a past event, and only one that gives no date of its own.
+        self._is_dated = is_dated and question.is_past and not _has_calendar_date(self._own)
         self._lexicon = english()
 
     @cached_property
@@ -82,6 +87,9 @@ class Match:
     def _can_spare(self, cue: Cue, meanings: Meanings | None) -> bool:
         """One word may go unmatched if the question is long, or is close to it as a whole."""
         if self._question.is_yes_or_no or not self._matched or self._claim.has_instead(cue):
+            return False
+        says_which = cue.is_owner or not cue.is_head or cue.key in self._lexicon.people
+        if cue.role is Role.THING and says_which:
             return False
         if len(self._matched) >= LONG:
             return True

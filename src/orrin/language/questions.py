@@ -30,6 +30,9 @@ class Cue:
     is_head: bool = True
     """It ends its noun phrase, and qualifies no other word."""
     is_date: bool = False
+    is_owner: bool = False
+    link: str = ""
+    """The preposition that leads to it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,6 +65,7 @@ _LEAD_IN = re.compile(
 _ABOUT = re.compile(r"(?i)^(?:what (?:do you (?:know|remember)|did i (?:say|tell you)) )?about\b")
 _ASKING = frozenset({"who", "whom", "whose", "what", "which", "when", "where", "why", "how"})
 _DO = frozenset({"do", "does", "did", "can", "could", "should", "will", "would", "must"})
+_LINKS = frozenset({"to", "for", "of", "from", "with", "in", "on", "at", "about"})
 _YES_OR_NO = BE | _DO | {"has", "have"}
 
 # The words that a pattern captures are answered by the shape itself, and so are not cues.
@@ -132,7 +136,7 @@ def understand(text: str, now: datetime) -> Question:
         is_first_person=not said.isdisjoint({"i", "we", "my", "our"}),
         wants_value=bool(re.match(_WHAT_IS, plain)) and all(c.role is Role.THING for c in cues),
         wants_history=bool(history),
-        wants_all=bool(_ABOUT.match(text)) or (lists and shape is Shape.ANY),
+        wants_all=bool(_ABOUT.match(text)) or (lists and shape is Shape.ANY and "what" in said),
     )
 
 
@@ -154,7 +158,17 @@ def _cues(tokens: Sequence[Token], spent: set[str], dates: set[str]) -> Iterator
             after = index + len(run)
             role = Role.KIND if index in kinds else Role.ACTION if index == action else Role.THING
             qualifies = after < len(tokens) and tokens[after].is_content and after != action
-            yield Cue(word, key, role, run[0].is_name, not qualifies, word in dates)
+            before = [token.word for token in tokens[:index] if token.word not in DETERMINERS]
+            yield Cue(
+                word,
+                key,
+                role,
+                is_name=run[0].is_name,
+                is_head=not qualifies,
+                is_date=word in dates,
+                is_owner=after < len(tokens) and tokens[after].word == "s",
+                link=before[-1] if before and before[-1] in _LINKS else "",
+            )
         index += len(run)
 
 

@@ -29,6 +29,7 @@ class MemoryDaemon(Worker):
         reader: Reader,
         post: Post,
         is_paused: Callable[[], bool],
+        give_way: Callable[[], None],
     ) -> None:
         self._store = store
         self._clock = clock
@@ -36,6 +37,7 @@ class MemoryDaemon(Worker):
         self._reader = reader
         self._post = post
         self._is_paused = is_paused
+        self._give_way = give_way
         self._in_hand: Iterator[bool] = iter(())
         self._read: list[str] = []
         self._skipped: list[str] = []
@@ -61,6 +63,7 @@ class MemoryDaemon(Worker):
         reading, library = self._reader.read(item.path), self._library
         drafts = None
         while True:
+            self._give_way()
             with self._store.transaction():
                 if not library.is_current(item):
                     return

@@ -1,6 +1,7 @@
 """The worker that gives each memory its vector."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from orrin.memory.encoder import Encoder
 from orrin.memory.memories import Memories
@@ -13,31 +14,33 @@ BATCH = 16
 _RETRY_WHILE_PAUSED = 15.0
 
 
+@dataclass(frozen=True)
 class Embedder(Worker):
-    def __init__(self, memories: Memories, model: Model, is_paused: Callable[[], bool]) -> None:
-        self._memories = memories
-        self._model = model
-        self._is_paused = is_paused
+    memories: Memories
+    model: Model
+    is_paused: Callable[[], bool]
+    give_way: Callable[[], None]
 
     def step(self) -> float:
-        if not (self._model.name and self._model.is_kept_up):
+        if not (self.model.name and self.model.is_kept_up):
             return UNTIL_WOKEN
-        if self._is_paused():
+        if self.is_paused():
             return _RETRY_WHILE_PAUSED
-        if (pause := self._model.fetch()) is not None:
+        if (pause := self.model.fetch()) is not None:
             return pause
-        encoder = self._model.load() if len(self._memories) else None
-        if encoder and (embed(self._memories, encoder) or self._memories.vectors.load_more()):
+        encoder = self.model.load() if len(self.memories) else None
+        if encoder and (self.embed(encoder, BATCH) or self.memories.vectors.load_more()):
             return 0.0
         return UNTIL_WOKEN
 
-
-def embed(memories: Memories, encoder: Encoder, limit: int = BATCH) -> bool:
-    """False if none was waiting. Each is encoded alone, so that its vector depends on no other."""
-    waiting = memories.get(memories.vectors.missing(limit))
-    vectors = [encoder.encode(_in_context(memory)) for memory in waiting]
-    memories.vectors.add([memory.id for memory in waiting], vectors)
-    return bool(waiting)
+    def embed(self, encoder: Encoder, limit: int) -> bool:
+        """False if none was waiting. Each is encoded alone, so its vector depends on no other."""
+        waiting, vectors = self.memories.get(self.memories.vectors.missing(limit)), []
+        for memory in waiting:
+            vectors.append(encoder.encode(_in_context(memory)))
+            self.give_way()
+        self.memories.vectors.add([memory.id for memory in waiting], vectors)
+        return bool(waiting)
 
 
 def _in_context(memory: Memory) -> str:

@@ -8,8 +8,9 @@ from orrin.loop.maintain import Expiring
 from orrin.memory import erasures, library, memories
 from orrin.memory.daemon import MemoryDaemon
 from orrin.memory.documents.reader import Reader
-from orrin.memory.embedder import Embedder, embed
+from orrin.memory.embedder import Embedder
 from orrin.memory.model import Model
+from orrin.memory.right_of_way import RightOfWay
 from orrin.perception.files.changes import Change, Verb
 from orrin.runtime.core import Core
 from orrin.runtime.parts import Builders, Part
@@ -30,12 +31,13 @@ class MemoryPart(Part):
         self.erasures = erasures.Erasures(core.store, self.memories, core.waker("loop"))
         name = core.settings.embedding_model if core.settings.embeddings else None
         self.model = Model(name, self.memories.vectors, core.faults)
+        self.right_of_way = RightOfWay()
+        self._embedder = Embedder(
+            self.memories, self.model, self._is_paused, self.right_of_way.give_way
+        )
 
     def workers(self) -> Builders:
-        return {
-            "memory": self._daemon,
-            "embedding": lambda: Embedder(self.memories, self.model, self._is_paused),
-        }
+        return {"memory": self._daemon, "embedding": lambda: self._embedder}
 
     def functions(self) -> Iterable[Function]:
         core, replies = self._core, self._core.replies
@@ -69,7 +71,7 @@ class MemoryPart(Part):
     def embed_in_passing(self) -> None:
         """Where no worker keeps the vectors up, a search makes those that are most wanted."""
         if not self.model.is_kept_up and len(self.memories) and (encoder := self.model.load()):
-            embed(self.memories, encoder, EMBEDDED_IN_PASSING)
+            self._embedder.embed(encoder, EMBEDDED_IN_PASSING)
 
     def progress(self) -> Progress:
         model = self.model
@@ -93,4 +95,5 @@ class MemoryPart(Part):
             reader=Reader(core.settings.longest_read),
             post=core.inbox.post,
             is_paused=self._is_paused,
+            give_way=self.right_of_way.give_way,
         )
