@@ -53,9 +53,10 @@ def drain(lines: Sequence[str]) -> list[int]:
     from drain3.template_miner_config import TemplateMinerConfig
 
     config = TemplateMinerConfig()
-    config.drain_sim_th = 0.9
+    config.drain_sim_th, config.drain_depth = 0.8, 3  # its best of the settings tried
     miner = TemplateMiner(config=config)
-    return [miner.add_log_message(re.sub(r"\S*\d\S*", "<value>", x))["cluster_id"] for x in lines]
+    masked = (re.sub(r"[\w.-]*\d[\w.-]*", "<value>", line) for line in lines)
+    return [miner.add_log_message(line)["cluster_id"] for line in masked]
 
 
 def alerts(rows: Sequence[dict[str, str]], lines: Sequence[str], run: Run) -> str:

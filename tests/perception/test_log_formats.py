@@ -91,6 +91,8 @@ STYLES = {
         ERROR {walter|bob|john_doe} exceeded the daily limit
         ERROR indexer timed out after 5 s
         ERROR crawler timed out after 5 s
+        ERROR avatar resize returned an invalid response
+        ERROR sitemap crawler returned an invalid response
         ERROR [payments] timed out after {1|2|3} s
         ERROR [search] timed out after {1|2|3} s
     """,

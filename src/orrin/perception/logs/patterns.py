@@ -149,7 +149,7 @@ def _merged(known: Template, new: Template) -> Template | None:
         are_names = min(roles) is Role.NAME and max(roles) <= Role.UNSURE
         if BLANK in (known[place], new[place]):
             needed += 1 if are_names else 4  # where one has a value, so may the other
-        elif are_names:
+        elif are_names and wider[place - 1] != _ANY:  # two words in a row name a thing
             before = known[place - 1]
             needed += 1 if before in LINKS or role_of(before) in (Role.PART, Role.UNSURE) else 2
         else:
