@@ -78,7 +78,9 @@ def load_settings(file: Path) -> Settings:
 
 def _read(file: Path) -> dict[str, Any]:
     try:
-        table = tomllib.loads(decode(file.read_bytes()))
+        data = file.read_bytes()
+        # Detection would keep chardet's models in memory for as long as the daemon runs.
+        table = tomllib.loads(data.decode() if data.isascii() else decode(data))
     except FileNotFoundError:
         return {}
     except (OSError, InputError, tomllib.TOMLDecodeError) as error:
