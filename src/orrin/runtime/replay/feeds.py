@@ -14,6 +14,8 @@ from orrin.runtime.replay.tables import TableFeed
 
 def feed_for(path: Path, known: Known) -> Feed:
     """Where its name does not say, a file is a table if it has a header over times and numbers."""
+    if path.is_fifo() or path.is_char_device():
+        raise InputError("it is read more than once, so save it to a file first")
     real = str(path.resolve())
     if holds_secrets(real):
         raise InputError("Orrin never reads keys or credentials")
