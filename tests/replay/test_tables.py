@@ -55,8 +55,12 @@ def test_any_other_file_is_a_log_and_can_be_traced(write):
     log = write(
         "2027-03-01 09:00:00,120, INFO, 200\n2027-03-01 09:00:01,480, INFO, 200\n", "output"
     )
-    events = [json.loads(line) for line in orrin(log, "--trace").stdout.splitlines()]
+    picture = log.with_name("log.svg")
+    events = [
+        json.loads(line) for line in orrin(log, "--trace", "--plot", picture).stdout.splitlines()
+    ]
     assert [(event["event"], event["line"]) for event in events] == [("record", 1), ("record", 2)]
+    assert "patterns, in order of first appearance" in picture.read_text()
 
 
 def test_it_never_looks_ahead(write):

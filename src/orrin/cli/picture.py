@@ -2,7 +2,7 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from orrin.errors import InputError
 from orrin.perception.series.layout import Row
-from orrin.runtime.replay.stage import Told
+from orrin.runtime.replay.stage import Told, Traced
 from orrin.text.display import count, printable, shorten
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ FORMATS = (".png", ".svg", ".pdf")
 MOST_PANELS = 6
 MOST_CAPTIONS = 12
 _BINS = 2000
-_LINES = "lines read"
+_MOST_PATTERNS = 300
 _INK, _MARK = "#2b5d8a", "#c8401e"
 
 
@@ -47,6 +47,24 @@ class Outline:
         return sorted({(time, value) for stretch in self.stretches for value, time in stretch})
 
 
+@dataclass(slots=True)
+class Raster:
+    """Which patterns came in each of a bounded number of stretches of a log."""
+
+    ranks: dict[int | str, int] = field(default_factory=dict)
+    """By first appearance. Those past the limit share the last."""
+    cells: set[tuple[int, int]] = field(default_factory=set)
+    length: int = 1
+
+    def add(self, record: Traced) -> None:
+        if len(self.ranks) < _MOST_PATTERNS:
+            self.ranks.setdefault(record.pattern, len(self.ranks) + 1)
+        if record.line > self.length * _BINS // 2:
+            self.cells = {(stretch // 2, rank) for stretch, rank in self.cells}
+            self.length *= 2
+        self.cells.add((record.line // self.length, self.ranks.get(record.pattern, _MOST_PATTERNS)))
+
+
 class Picture:
     def __init__(self, path: Path, title: str, zone: tzinfo) -> None:
         if path.suffix.lower() not in FORMATS:
@@ -57,13 +75,14 @@ class Picture:
         self._title = printable(title)
         self._zone = zone
         self._outlines: dict[str, Outline] = defaultdict(Outline)
+        self._raster = Raster()
 
     def add_row(self, row: Row) -> None:
         for name, value in row.values:
             self._outlines[name].add(row.time, value)
 
-    def add_lines(self, line: int, time: float) -> None:
-        self._outlines[_LINES].add(time, line)
+    def add_record(self, record: Traced) -> None:
+        self._raster.add(record)
 
     def draw(self, notices: Sequence[Told]) -> None:
         import matplotlib  # slow, and only `--plot` needs it
@@ -71,7 +90,7 @@ class Picture:
 
         names = self._chosen(notices)
         captions = _captions(notices)
-        heights = [*[2.0] * len(names), 0.1 + 0.19 * len(captions)]
+        heights = [*([2.0] * len(names) or [4.0]), 0.1 + 0.19 * len(captions)]
         style: Any = {"text.parse_math": False, "date.converter": "concise"}
         with matplotlib.rc_context(style), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing from")
@@ -82,6 +101,8 @@ class Picture:
             for row, name in enumerate(names):
                 panel = figure.add_subplot(grid[row], sharex=panel)
                 self._draw_series(panel, name, notices)
+            if not names:
+                self._draw_patterns(figure.add_subplot(grid[0]), notices)
             legend = figure.add_subplot(grid[-1])
             legend.set_axis_off()
             legend.text(0, 1, "\n".join(captions), va="top", size=9).set_in_layout(False)
@@ -99,16 +120,28 @@ class Picture:
         points = self._outlines[name].points()
         times: Any = [datetime.fromtimestamp(time, self._zone) for time, _ in points]
         panel.plot(times, [value for _, value in points], color=_INK, linewidth=0.7)
-        panel.set_title(shorten(printable(name), 100), loc="left", size=10)
-        panel.spines[["top", "right"]].set_visible(False)
-        for number, notice in enumerate(notices, 1):
-            if name == _LINES or _names(notice, name):
-                day: Any = notice.time
-                panel.axvline(day, color=_MARK, linewidth=2, alpha=0.35, zorder=0)
-                if number <= MOST_CAPTIONS:
-                    at = panel.get_xaxis_transform()
-                    height = 0.98 - 0.12 * ((number - 1) % 3)  # neighbours would overlap
-                    panel.text(day, height, f" {number}", color=_MARK, va="top", transform=at)
+        marks = {n: notice.time for n, notice in enumerate(notices, 1) if _names(notice, name)}
+        _finish(panel, shorten(printable(name), 100), marks)
+
+    def _draw_patterns(self, panel: "Axes", notices: Sequence[Told]) -> None:
+        cells, length = sorted(self._raster.cells), self._raster.length
+        lines, ranks = [stretch * length for stretch, _ in cells], [rank for _, rank in cells]
+        panel.scatter(lines, ranks, s=5, color=_INK, linewidths=0, rasterized=True)
+        panel.set_xlabel("line")
+        marks = {number: notice.line for number, notice in enumerate(notices, 1)}
+        _finish(panel, "patterns, in order of first appearance", marks)
+
+
+def _finish(panel: "Axes", title: str, marks: Mapping[int, Any]) -> None:
+    """`marks` gives the place of each notice along the axis, by its number."""
+    panel.set_title(title, loc="left", size=10)
+    panel.spines[["top", "right"]].set_visible(False)
+    for number, place in marks.items():
+        panel.axvline(place, color=_MARK, linewidth=2, alpha=0.35, zorder=0)
+        if number <= MOST_CAPTIONS:
+            height = 0.98 - 0.1 * ((number - 1) % 3)  # neighbours would overlap
+            along = panel.get_xaxis_transform()
+            panel.text(place, height, f" {number}", color=_MARK, va="top", transform=along)
 
 
 def _names(notice: Told, name: str) -> bool:

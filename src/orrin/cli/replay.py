@@ -70,7 +70,7 @@ def replay(
             if picture and table:
                 table.listeners.append(picture.add_row)
             elif picture:
-                screening.listeners.append(picture.add_lines)
+                screening.listeners.append(picture.add_record)
             player.replay(feed, screening, settings)
     except InputError as error:
         if str(file.expanduser()) in str(error):

@@ -19,8 +19,8 @@ _VISIBLE_PROGRESS = 0.002
 class Screening:
     def __init__(self, name: str, *, as_json: bool, trace: bool) -> None:
         self.notices: list[Told] = []
-        self.listeners: list[Callable[[int, float], None]] = []
-        """Each is told the line and the time of every record."""
+        self.listeners: list[Callable[[Traced], None]] = []
+        """Each is told the pattern of every line of a log."""
         self._as_json = as_json
         self._trace = trace
         self._lines = 0
@@ -64,15 +64,15 @@ class Screening:
             sys.stdout.flush()
 
     def traced(self, record: Traced) -> None:
+        for listener in self.listeners:
+            listener(record)
         if self._trace and self._as_json:
             _emit(event="record", line=record.line, pattern=record.pattern)
         elif self._trace:
             typer.echo(printable(f"line {record.line:,}: pattern {record.pattern}"))
 
-    def progressed(self, line: int, time: float, share: float) -> None:
+    def progressed(self, line: int, share: float) -> None:
         self._lines = max(self._lines, line)
-        for listener in self.listeners:
-            listener(line, time)
         if share >= self._shown + _VISIBLE_PROGRESS:
             self._shown = share
             self._bar.update(self._task, completed=share)
