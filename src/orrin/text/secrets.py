@@ -4,12 +4,18 @@ import re
 
 MASK = "[secret]"
 
-_NAME = r"""(?:pass(?:word|wd|phrase|code)|pwd|secret|token|credentials?|
-    (?:api|access|secret|private|license|account)[ _-]?key)"""
-_VALUE = r"""(?P<value>"[^"\n]{1,1000}"|'[^'\n]{1,1000}'|[^\s"'&]+)"""
+_PASSWORD = r"(?:pass(?:word|wd|phrase|code)s?|(?<![a-z])pwd?|(?<=_)pass)"
+_NAME = rf"""(?:(?:{_PASSWORD}|secret)(?:_\w{{1,30}})?|token|credentials?|session_?id
+    |(?:api|access|secret|private|license|account)[ _-]?key|(?<=[_?&])key)"""
+_QUALIFIER = r"(?:\ (?:for|to|of|on)(?:\ [\w.@'-]{1,40}){1,4}?|\ ?\([^)\n]{1,40}\))?"
+_QUOTED = r"""\\?"[^"\n]{1,1000}"|'[^'\n]{1,1000}'"""
+_VALUE = rf"""(?P<value>{_QUOTED}|(?:[^\s"'&]|&(?!\w{{1,40}}=))+)"""
+_MIXED = r"(?=\S{0,40}\d)(?=\S{0,40}[a-z])"
+_NO_SECRET = r"""(?!(?:in|on|at|not|the|a|too|stored|kept|wrong|incorrect|invalid|required|expired
+    |missing|empty|changed|reset)\b)"""
 
-# Each pattern masks its `value` group. The words before it must occur in the text, which spares
-# most text every pattern.
+# Each pattern masks its `value` group. One of the hints before it must occur in the text, which
+# spares most text every pattern.
 _PATTERNS = [
     (hints.split(), re.compile(pattern, re.VERBOSE))
     for hints, pattern in (
@@ -18,7 +24,7 @@ _PATTERNS = [
             r"""(?s)-----BEGIN[A-Z ]{0,20}PRIVATE\ KEY[A-Z ]{0,10}-----
             (?P<value>.+?)(?:-----END|\Z)""",
         ),
-        ("://", r"://[^\s:/@]{0,100}:(?P<value>[^\s/]{1,300})@"),
+        ("://", r"://[^\s:/@]{0,100}:(?!\d{1,5}/)(?P<value>\S{1,300})@"),
         ("hooks", r"(?:hooks\.slack\.com/services|/api/webhooks)/(?P<value>[\w/-]+)"),
         ("bearer", r"(?i)\bbearer\ +(?P<value>(?=[\w.~+/=-]{0,40}\d)[\w.~+/=-]{8,})"),
         (
@@ -26,23 +32,29 @@ _PATTERNS = [
             r"""(?i)authorization["']?\ {0,4}[:=]\ {0,4}["']?(?:basic|bearer|token)\ +
             (?P<value>[\w.~+/=-]+)""",
         ),
+        ("cookie:", r"""(?i)\bcookie:\ (?=[\w.-]{1,60}=)(?P<value>[^\n"]+)"""),
+        # A label that opens a line, as in a note: the passphrase runs to the end of the line.
         (
-            "pass pwd secret token credential key",
-            rf"""(?i)(?:{_NAME}|(?<=_)pass|(?<=_)key)["'*`]{{0,2}}[ \t]{{0,20}}(?:=>|[:=])
+            "pass pw",
+            rf"""(?im)^[ \t*|>-]{{0,12}}(?:(?!(?-i:[A-Z]{{4}}))[a-z'-]{{1,20}}\ ){{0,2}}
+            (?:{_PASSWORD}|pass\b){_QUALIFIER}\*{{0,2}}\ {{0,30}}[:|]\*{{0,2}}[ \t]{{0,20}}
+            (?P<value>\S[^\n|]*)""",
+        ),
+        (
+            "pass pw secret token credential key session",
+            rf"""(?i){_NAME}[\\"'*`]{{0,3}}[ \t]{{0,20}}(?:=>|[:=])
             \*{{0,2}}[ \t]{{0,20}}{_VALUE}""",
         ),
+        ("</", rf"(?i)<\w{{0,30}}?{_NAME}>(?P<value>[^<\n]{{1,1000}})<"),
         ("--", rf"(?i)--{_NAME}\ +{_VALUE}"),
+        ("curl", r"""\ (?:-u|--user)\ ?["']?[^\s:]{1,100}:(?P<value>[^\s"']+)"""),
+        ("mysql", r"\bmysql\w{0,10}\ [^\n]{0,200}?(?<=\ )-p(?P<value>\S+)"),
         (
             "pass",
-            rf"""(?i)\bpass(?:word|phrase|code)(?:\ (?:for|to|of|on)(?:\ [\w.@'-]{{1,40}}){{1,4}}?)?
-            \ (?:is|was)(?:\ now)?:?\ +
-            (?!(?:in|on|at|not|the|a|too|stored|kept|wrong|incorrect|invalid|required|expired|
-            missing|empty|changed|reset)\b){_VALUE}""",
+            rf"(?i)\b{_PASSWORD}{_QUALIFIER}(?:\ (?:is|was)(?:\ now)?:?|:)\ +{_NO_SECRET}{_VALUE}",
         ),
-        (
-            "secret token key",
-            rf"(?i)\b{_NAME}\ (?:is\ |was\ )?(?P<value>(?=[\w./+-]{{0,40}}\d)[\w./+=-]{{12,}})",
-        ),
+        ("pass", rf"(?i)\b{_PASSWORD}\ (?P<value>{_MIXED}\S{{6,}})"),
+        ("secret token key", rf"(?i)\b{_NAME}\ (?:is\ |was\ )?(?P<value>{_MIXED}[\w./+=-]{{12,}})"),
         (
             "sk- sk_ rk_ gh github_pat_ glpat- xox akia asia aiza hf_ npm_ pypi- eyj",
             r"""(?<![\w-])(?P<value>
