@@ -110,4 +110,5 @@ def test_800_events_at_once_are_one_notice(world, entities):
             world.core.inbox.post(percept(f"s{number}", intensity=0.7, time=now, entities=entities))
     world.agent.settle()
     (text,) = world.told()
-    assert (text.endswith("and 795 more: 800 at once"), world.held()) == (True, [])
+    assert text.endswith("and 795 more: 800 at once")
+    assert [held.splitlines()[0] for held in world.held()] == ["Also part of notice 1:"]

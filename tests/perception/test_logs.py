@@ -1,3 +1,5 @@
+import gzip
+import os
 import shutil
 
 import pytest
@@ -107,3 +109,55 @@ def test_a_stack_trace_is_one_event(world):
     (notice,) = world.logs(trace + "KeyError: 'id'")
     assert notice.text.endswith("ERROR job crashed — KeyError: 'id'")
     assert world.logs(trace + "OSError: no room")
+
+
+def test_two_rotations_with_compression_while_closed_lose_nothing(world):
+    world.logs("INFO started")
+    world.agent.close()
+    for age, line in [(2, "ERROR disk on fire"), (1, "ERROR queue worker lost its lock")]:
+        world.append(line)
+        archive = world.log.with_suffix(f".log.{age}.gz")
+        archive.write_bytes(gzip.compress(world.log.read_bytes()))
+        os.utime(archive, (1000 - age, 1000 - age))
+        world.log.write_text("")
+    world.open()
+    world.logs("INFO started again")
+    told = "\n".join(world.told())
+    assert (told.count("on fire"), told.count("lost its lock")) == (1, 1)
+
+
+@pytest.mark.parametrize("name", ["web-2027-03-01T10-00-00.000.log", "web-1.log"])
+def test_a_log_rotated_to_another_logs_name_is_not_news_again(world, name):
+    log = world.notes / "web.log"
+    world.logs("ERROR disk on fire", to=log)
+    world.run(hours=1)
+    log.rename(world.notes / name)
+    assert not world.logs("INFO reopened", to=log)
+
+
+def test_an_old_log_moved_in_is_history(world, tmp_path):
+    world.append("ERROR disk on fire", to=tmp_path / "old.log")
+    os.utime(tmp_path / "old.log", (0, 0))
+    (tmp_path / "old.log").rename(world.notes / "old.log")
+    assert not world.logs()
+
+
+def test_numbered_servers_each_have_their_own_first_error(world):
+    assert world.logs("ERROR disk on fire", to=world.notes / "web1.log")
+    world.run(hours=1)
+    assert world.logs("ERROR disk on fire", to=world.notes / "web2.log")
+
+
+def test_what_a_grouped_notice_leaves_out_is_held(world):
+    lines = [*(f"ERROR {nonsense(n)}" for n in range(12)), "WARN queue is long", "FATAL data loss"]
+    (notice,) = world.logs(*lines)
+    assert "data loss" in notice.text
+    assert all(line in "\n".join([notice.text, *world.held()]) for line in lines)
+
+
+def test_a_glut_of_errors_does_not_hold_back_a_fatal_one(world):
+    for number in range(20):
+        world.logs(f"ERROR {nonsense(number)}")
+        world.run(seconds=40)
+    assert world.held()
+    assert world.logs("FATAL data corruption in the journal")

@@ -11,6 +11,8 @@ from orrin.values.outcomes import Done, Effect, EffectKind, Outcome
 from orrin.values.percepts import REPORTABLE, Duty, Urge
 from orrin.values.regulation import Demand
 
+MOST_LISTED = 200
+
 
 @dataclass(frozen=True)
 class Notify:
@@ -30,6 +32,9 @@ class Notify:
     def run(self, moment: Moment) -> Outcome:
         focus = moment.subject
         notice = self.notices.add(_with_evidence(moment), moment.decision, held=False)
+        if unnamed := _unnamed(moment):
+            heading = f"Also part of notice {notice}:"
+            self.notices.add("\n".join([heading, *unnamed]), moment.decision, held=True)
         _observe(self.memories, moment)
         evidence = tuple(percept.origin for percept in focus.percepts)
         # Without their headers, two lines of one log do not pass for one reworded.
@@ -48,7 +53,8 @@ class Hold:
         return moment.importance >= REPORTABLE
 
     def run(self, moment: Moment) -> Outcome:
-        notice = self.notices.add(_with_evidence(moment), moment.decision, held=True)
+        text = "\n".join([_with_evidence(moment), *_unnamed(moment)])
+        notice = self.notices.add(text, moment.decision, held=True)
         _observe(self.memories, moment)
         return Done(f"held back, as notice {notice}")
 
@@ -70,6 +76,15 @@ class Observe:
 def _with_evidence(moment: Moment) -> str:
     findings = moment.conclusion.findings if moment.conclusion else ()
     return "\n".join([moment.subject.text, *(finding.claim for finding in findings)])
+
+
+def _unnamed(moment: Moment) -> list[str]:
+    """The parts of a situation that matter but that its text only counts, or leaves out."""
+    named = moment.subject.text
+    parts = [p.text for p in moment.percepts if p.intensity >= REPORTABLE and p.text not in named]
+    if len(parts) > MOST_LISTED:
+        parts[MOST_LISTED:] = [f"and {len(parts) - MOST_LISTED:,} more"]
+    return parts
 
 
 def _observe(memories: Memories, moment: Moment) -> None:

@@ -10,6 +10,7 @@ from orrin.values.workspace import Candidate
 _KIND = 0.01
 _SOURCE = 0.01
 _MOST_WORDS = 30
+_GRAVE = 0.9
 
 _MANNER = frozenset(
     terms(
@@ -42,4 +43,5 @@ def context_of(focus: Candidate | None) -> Context:
 
 
 def source_of(focus: Candidate | None) -> str:
-    return f"{focus.kind}@{focus.origin}" if focus else ""
+    """What is grave counts as a source of its own, so that a glut of errors cannot hide it."""
+    return f"{focus.kind}@{focus.origin}{'!' * (focus.importance >= _GRAVE)}" if focus else ""

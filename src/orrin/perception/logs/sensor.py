@@ -150,6 +150,8 @@ class LogSensor(Worker):
         path, batch = reading.path, reading.batch
         self._save(family_of(path), reading.harvest)
         self._shelf.move_cursor(path, batch.cursor, reading.event)
+        if batch.is_history:
+            self._store.flush()  # unlike later lines, it would not be known for history again
         self._witness(reading.harvest.happenings)
         if self._listeners and batch.lines and not batch.is_history:
             lines = masked_lines(batch.lines)

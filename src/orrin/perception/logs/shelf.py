@@ -37,7 +37,7 @@ MIGRATIONS = (
 )
 
 KEPT_AFTER_LOG_FOR = 90 * DAY
-_EDITION = re.compile(r"[._-]?\d+|[._-](?:old|bak)\b")
+_EDITION = re.compile(r"[._-]?\d{4}(?:[._:T-]?\d+)*Z?|\.\d+\b|[._-](?:old|bak)\b")
 
 
 def family_of(path: str) -> str:
@@ -45,6 +45,8 @@ def family_of(path: str) -> str:
 
     >>> family_of("/logs/app-2027-03-01.log"), family_of("/logs/app.old.log")
     ('/logs/app.log', '/logs/app.log')
+    >>> family_of("/logs/web2.log")
+    '/logs/web2.log'
     """
     folder, name = os.path.split(path)
     return os.path.join(folder, _EDITION.sub("", name))
@@ -70,7 +72,7 @@ class LogShelf:
                 "UPDATE OR REPLACE logs SET path = ? WHERE path = ?", change.path, change.moved_from
             )
         cursor = tail.Cursor()
-        if change.verb is Verb.FOUND:
+        if change.verb is Verb.FOUND or (change.verb is Verb.CREATED and self._is_old(change.path)):
             cursor = tail.start_after(change.path, change.stamp.size)
         self._store.write(
             "INSERT OR IGNORE INTO logs VALUES (?, ?, NULL)", change.path, codec.dump(cursor)
@@ -80,6 +82,17 @@ class LogShelf:
     def drop(self, path: str) -> None:
         self._store.write("DELETE FROM logs WHERE path = ?", path)
         self._troubles.forget(origins.of_log(path))
+
+    def _is_old(self, path: str) -> bool:
+        """Whether a file that has just appeared is a known log rotated, or an old one moved in."""
+        folder, name = os.path.split(path)
+        stems = (os.path.join(folder, name[:end]) for end in range(1, len(name)))
+        namesakes = self._store.rows(
+            "SELECT cursor FROM logs WHERE path IN (SELECT value FROM json_each(?))",
+            json.dumps([stem + os.path.splitext(name)[1] for stem in stems]),
+        )
+        cursors = (codec.load(tail.Cursor, saved) for (saved,) in namesakes)
+        return tail.was_moved_in(path) or any(tail.has_read(path, each) for each in cursors)
 
     def expire(self, now: float) -> None:
         """Forget the patterns of logs that are long gone."""

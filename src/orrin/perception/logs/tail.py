@@ -6,11 +6,12 @@ covers renaming, copy-and-truncate, and truncation followed by regrowth.
 
 import hashlib
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import BinaryIO
 
+from orrin.clock import DAY
+from orrin.perception.logs import rotations
 from orrin.text.decoding import stream_encoding
 from orrin.text.reading import open_regular
 
@@ -21,7 +22,7 @@ HISTORY = 16 << 20
 """How much of what a log already holds is learned as normal."""
 
 _LANDMARK = 1024
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip")
+_LONG_BEFORE = 2 * DAY
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,10 +64,11 @@ def start_after(path: str, size: int) -> Cursor:
 def read(path: str, cursor: Cursor) -> Batch:
     """The next lines. The log is caught up when the cursor comes back unchanged."""
     if cursor.rotated:
-        with _find_rotated(path, cursor.rotated) as file:
-            lines, rotated = _read_lines(file, cursor.rotated) if file else ([], None)
+        lines, rotated = _read_rotated(path, cursor.rotated)
         if rotated != cursor.rotated:
-            return Batch(lines, _in_history(rotated), replace(cursor, rotated=rotated))
+            return Batch(
+                lines, bool(lines) and _in_history(rotated), replace(cursor, rotated=rotated)
+            )
     with suppress(FileNotFoundError), open_regular(path) as file:
         if _continues(file, cursor.current):
             lines, current = _read_lines(file, cursor.current)
@@ -74,6 +76,22 @@ def read(path: str, cursor: Cursor) -> Batch:
     if cursor.current == Position():
         return Batch([], False, cursor)
     return Batch([], False, Cursor(rotated=cursor.current))
+
+
+def has_read(path: str, cursor: Cursor) -> bool:
+    """Whether a file holds what was read under another log's cursor."""
+    places = (each for each in (cursor.current, cursor.rotated) if each and each.landmark)
+    with suppress(OSError), open_regular(path) as file:
+        return any(_continues(file, position) for position in places)
+    return False
+
+
+def was_moved_in(path: str) -> bool:
+    """Whether a file was last written long before it came to be where it is."""
+    with suppress(OSError):
+        status = os.lstat(path)
+        return status.st_ctime - status.st_mtime > _LONG_BEFORE
+    return False
 
 
 def _in_history(position: Position | None) -> bool:
@@ -93,39 +111,39 @@ def _continues(file: BinaryIO, position: Position) -> bool:
     return position.inode in (0, status.st_ino) and status.st_size >= position.history_ends
 
 
-@contextmanager
-def _find_rotated(path: str, position: Position) -> Iterator[BinaryIO | None]:
-    folder, name = os.path.split(path)
-    stem = os.path.splitext(name)[0]
-    if position.landmark or position.inode:
-        for sibling in sorted(os.listdir(folder)):
-            if sibling == name or not sibling.startswith(stem) or sibling.endswith(_COMPRESSED):
+def _read_rotated(path: str, position: Position) -> tuple[list[str], Position | None]:
+    """When one rotated file is finished, the place moves on to any that was rotated after it."""
+    editions = rotations.editions_of(path) if position.landmark or position.inode else []
+    for index, edition in reversed(list(enumerate(editions))):
+        with suppress(*rotations.UNREADABLE), edition.open() as file:
+            if not _continues(file, position):
                 continue
-            try:
-                file = open_regular(os.path.join(folder, sibling))
-            except OSError:
-                continue
-            with file:
-                if _continues(file, position):
-                    yield file
-                    return
-    yield None
+            # Each read of a compressed file starts over, so it is read in one go.
+            lines, moved = _read_lines(file, position, HISTORY if edition.is_compressed else CHUNK)
+            if moved != position:
+                return lines, moved
+            if later := [each for each in editions[index + 1 :] if each.is_archive]:
+                return [], Position(inode=later[0].inode)
+            return [], None if edition.is_compressed else position
+    return [], None
 
 
-def _read_lines(file: BinaryIO, position: Position) -> tuple[list[str], Position]:
+def _read_lines(
+    file: BinaryIO, position: Position, most: int = CHUNK
+) -> tuple[list[str], Position]:
     position = replace(position, inode=os.fstat(file.fileno()).st_ino)
     encoding = position.encoding or _encoding(file)
     newline = "\n".encode(encoding)
     file.seek(position.offset)
-    data = file.read(CHUNK)
+    data = file.read(most)
     end = _last_line_end(data[: max(0, position.history_ends - position.offset)], newline)
     end = end or _last_line_end(data, newline)
-    overlong = not end and len(data) == CHUNK
+    overlong = not end and len(data) == most
     if not (end or overlong):
         return [], position
-    text = data[: end or CHUNK].decode(encoding, errors="replace").removeprefix("\ufeff")
+    text = data[: end or most].decode(encoding, errors="replace").removeprefix("\ufeff")
     lines = text.removesuffix("\n").split("\n")[position.mid_line :]
-    offset = position.offset + (end or CHUNK)
+    offset = position.offset + (end or most)
     return lines, replace(
         position,
         offset=offset,
