@@ -57,6 +57,8 @@ def test_changes_made_while_closed_are_found(world):
     [
         ".env",
         "prod.env",
+        "prod.env.bak",
+        "secrets/db_password",
         "id_rsa",
         "server.PEM",
         "credentials.json",
@@ -175,12 +177,39 @@ def test_paths_that_cannot_be_watched_are_refused(world):
         world.agent.unwatch(world.notes / "missing")
 
 
-def test_listeners_hear_of_documents_and_logs_alike(world):
-    heard = []
-    world.services.folders.change_listeners.append(heard.append)
-    note = world.write("a.md", "walrus")
-    world.logs("INFO started")
-    assert {(change.verb, change.path) for change in heard} == {
-        ("created", str(note)),
-        ("changed", str(world.log)),
-    }
+@pytest.mark.parametrize("name", ["server.txt", "stderr", "app.log.txt", "service.trace"])
+@pytest.mark.parametrize("history", [[], ["INFO started"]])
+def test_a_log_is_known_by_its_lines_whatever_it_is_called(world, tmp_path, name, history):
+    world.append(*history, to=tmp_path / name)
+    world.agent.watch(tmp_path / name)
+    assert world.logs("ERROR disk on fire", to=tmp_path / name)
+
+
+def test_a_diary_and_a_data_set_are_not_logs(world):
+    world.write("log/monday.txt", "The walrus failed to appear.")
+    world.write("data.jsonl", '{"text": "the job failed"}\n')
+    assert (sources(world, "walrus"), world.told()) == (["monday.txt"], [])
+
+
+def test_a_log_can_be_watched_before_it_exists(world, tmp_path):
+    world.agent.watch(tmp_path / "later.log")
+    assert world.logs("ERROR disk on fire", to=tmp_path / "later.log")
+
+
+def test_a_watched_link_to_a_log_is_followed_when_it_is_repointed(world, tmp_path):
+    link, first, second = (tmp_path / name for name in ("current.log", "a.log", "b.log"))
+    first.touch()
+    link.symlink_to(first)
+    world.agent.watch(link)
+    world.append("ERROR disk on fire", to=second)
+    link.unlink()
+    link.symlink_to(second)
+    assert world.logs()
+
+
+def test_a_file_that_becomes_ignored_was_not_deleted(world):
+    world.write("a.md", "walrus")
+    world.agent.settle()
+    world.write(".gitignore", "a.md")
+    assert sources(world, "walrus") == []
+    assert not any("deleted" in thought for thought in world.thoughts())

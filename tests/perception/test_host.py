@@ -89,3 +89,10 @@ def test_the_real_machine_can_be_read():
     assert 0 < reading.memory < 1
     assert all(os.path.exists(disk.mount) and disk.free <= disk.total for disk in reading.disks)
     assert "% of memory" in SystemProbe().busiest("memory")
+
+
+def test_a_full_disk_that_does_not_hold_the_home_pauses_nothing(world, machine):
+    machine.set(disks=(Disk("/", 50 * GIB, 100 * GIB), Disk("/media/usb", 0, 100 * GIB)))
+    world.run(minutes=1)
+    assert "/media/usb is nearly full" in world.told()[0]
+    assert not world.agent.status().paused

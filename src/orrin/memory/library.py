@@ -140,5 +140,9 @@ class Library:
     def count_skipped(self) -> int:
         return int(self._store.value("SELECT count(*) FROM skipped"))
 
+    def place(self) -> int:
+        """A number that changes as the queue moves, even if its length does not; 0 when empty."""
+        return int(self._store.value("SELECT total(id) FROM unread"))
+
     def __len__(self) -> int:
         return int(self._store.value("SELECT count(*) FROM unread"))

@@ -1,11 +1,14 @@
 """Turns the operating system's file events into hints. Used only in a live run."""
 
+import os
 import threading
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Generator
+from contextlib import suppress
 
 import watchfiles
 
+from orrin.errors import StoreError
 from orrin.perception.hints import Hints
 
 SURVEY_EVERY = 300.0
@@ -14,61 +17,85 @@ SURVEY_EVERY = 300.0
 POLL_EVERY = 5.0
 """The pause between surveys while events cannot be had, as when the system's watches run out."""
 
+_Events = set[tuple[watchfiles.Change, str]]
+
 
 class Notifier:
     """Each folder is subscribed to on its own, so that skipped folders cost no watches."""
 
     def __init__(self, hints: Hints) -> None:
         self._hints = hints
-        self._folders: frozenset[str] = frozenset()
-        self._outdated = threading.Event()
+        self._wanted: frozenset[str] = frozenset()
+        self._has_folders = threading.Event()
         self._stopping = threading.Event()
         self._thread: threading.Thread | None = None
 
     def subscribe(self, folders: Collection[str]) -> None:
-        if folders != self._folders:
-            self._folders = frozenset(folders)
-            self._outdated.set()
+        self._wanted = frozenset(folders)
+        if folders:
+            self._has_folders.set()
 
     def start(self, look_around: Callable[[], None]) -> None:
+        def survey() -> None:
+            with suppress(StoreError):  # the workers report that
+                look_around()
+
         self._thread = threading.Thread(
-            target=self._run, args=(look_around,), name="notifier", daemon=True
+            target=self._run, args=(survey,), name="notifier", daemon=True
         )
         self._thread.start()
 
     def stop(self) -> None:
         self._stopping.set()
-        self._outdated.set()
+        self._has_folders.set()
         if self._thread:
             self._thread.join(0.5)
 
-    def _run(self, look_around: Callable[[], None]) -> None:
-        while not self._stopping.is_set():
-            self._outdated.clear()
-            if not self._folders:
-                self._outdated.wait()
-                continue
+    def _run(self, survey: Callable[[], None]) -> None:
+        failed = -POLL_EVERY
+        while self._has_folders.wait() and not self._stopping.is_set():
             try:
-                self._listen(look_around)
+                self._listen(survey)
             except (OSError, RuntimeError):
-                look_around()
-                self._outdated.wait(POLL_EVERY)
+                survey()
+                # One failure is most often a folder that went just as it was subscribed to.
+                is_again, failed = time.monotonic() - failed < 2 * POLL_EVERY, time.monotonic()
+                self._stopping.wait(POLL_EVERY if is_again else 0.2)
 
-    def _listen(self, look_around: Callable[[], None]) -> None:
-        # The first survey covers what happened before the subscriptions were in place.
-        survey_at = 0.0
-        for events in watchfiles.watch(
-            *self._folders,
+    def _listen(self, survey: Callable[[], None]) -> None:
+        """A new subscription begins before the old one ends, so only new folders have a gap."""
+        folders = self._existing()
+        stream, survey_at = self._open(folders), 0.0
+        while (events := next(stream, None)) is not None:
+            lapsed = self._pass_on(events, folders)
+            if lapsed or folders != self._wanted:
+                covered, folders = folders - lapsed, self._existing()
+                old, stream = stream, self._open(folders)
+                meanwhile = next(stream, set()) | next(old, set())
+                old.close()
+                self._hints.add(self._wanted - covered)
+                folders -= self._pass_on(meanwhile, covered)
+            if time.monotonic() >= survey_at:
+                survey_at = time.monotonic() + SURVEY_EVERY
+                survey()
+
+    def _existing(self) -> frozenset[str]:
+        return frozenset(filter(os.path.isdir, self._wanted))
+
+    def _pass_on(self, events: _Events, folders: frozenset[str]) -> frozenset[str]:
+        """Returns the folders whose watch has lapsed: one made again is a different folder."""
+        self._hints.add(path for _, path in events)
+        return folders & {path for change, path in events if change != watchfiles.Change.modified}
+
+    def _open(self, folders: frozenset[str]) -> Generator[_Events, None, None]:
+        return watchfiles.watch(
+            *folders,
             watch_filter=None,
             recursive=False,
             step=100,
             debounce=400,
-            rust_timeout=400,
+            rust_timeout=300,
             yield_on_timeout=True,
-            stop_event=self._outdated,
+            stop_event=self._stopping,
             ignore_permission_denied=True,
-        ):
-            self._hints.add(path for _, path in events)
-            if time.monotonic() >= survey_at:
-                survey_at = time.monotonic() + SURVEY_EVERY
-                look_around()
+        )

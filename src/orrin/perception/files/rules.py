@@ -22,14 +22,15 @@ _SECRET = re.compile(
     | (?:credentials|secrets?|client_secret.*)(?:\.(?:json|ya?ml|toml|ini|csv|txt))?
     | passwords?\.(?:txt|csv|json|md)"""
 )
-_SECRET_FOLDERS = frozenset({".ssh", ".gnupg", ".aws", ".password-store"})
+_COPY = re.compile(r"(?i)(?<=.)(?:\.(?:bak|backup|old|orig|save|local|\d+))+$")
+_SECRET_FOLDERS = frozenset({".ssh", ".gnupg", ".aws", ".password-store", "secrets"})
 _SCRATCH = re.compile(
     r"(?i)\..*|.*~|~\$.*|#.*#|4913|.*\.(?:sw[a-p]|te?mp|part|crdownload)|.*___jb_.*|.*\.tmp\.[\d.]+"
 )
 _GENERATED_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages", "lost+found"})
 _ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
 
-_LOG_NAME = r"(?:.*[._]log|.*\.(?:out|err|jsonl|ndjson)|log\.txt|syslog|messages)"
+_LOG_NAME = r"(?:.*[._]log|.*\.(?:out|err|jsonl|ndjson)|log\.txt|syslog|messages|std(?:out|err))"
 _LOG = re.compile(_LOG_NAME, re.IGNORECASE)
 _ROTATED_LOG = re.compile(
     rf"{_LOG_NAME}(?:[._-](?:\d[\d._-]*|old|bak))?(?:\.(?:gz|bz2|xz|zst|zip))?", re.IGNORECASE
@@ -38,7 +39,9 @@ _ROTATED_LOG = re.compile(
 
 def holds_secrets(path: str) -> bool:
     *folders, name = path.split(os.sep)
-    return bool(_SECRET.fullmatch(name)) or not _SECRET_FOLDERS.isdisjoint((*folders, name))
+    return bool(_SECRET.fullmatch(_COPY.sub("", name))) or not _SECRET_FOLDERS.isdisjoint(
+        (*folders, name)
+    )
 
 
 def is_skipped_folder(name: str) -> bool:
@@ -50,11 +53,15 @@ def is_environment(names: set[str]) -> bool:
     return not _ENVIRONMENT_MARKERS.isdisjoint(names)
 
 
+def is_scratch(name: str) -> bool:
+    return bool(_SCRATCH.fullmatch(name))
+
+
 def is_skipped_file(path: str) -> bool:
     """Secrets, hidden files, editors' scratch files, and logs already read under another name."""
     name = os.path.basename(path)
     rotated = _ROTATED_LOG.fullmatch(name) and not _LOG.fullmatch(name)
-    return bool(rotated or _SCRATCH.fullmatch(name)) or holds_secrets(path)
+    return bool(rotated) or is_scratch(name) or holds_secrets(path)
 
 
 def role_of(path: str) -> Role:

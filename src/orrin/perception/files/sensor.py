@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from orrin.clock import Clock
@@ -49,18 +50,21 @@ class FolderSensor(Worker):
 
     def step(self) -> float:
         hints = self._hints.take()
-        roots = self._watches.roots()
+        links = self._watches.follow_links()
+        # Single files first: a log must not wait for the survey of a large folder.
+        roots = sorted(self._watches.roots(), key=os.path.isdir)
         self._folders = {root: self._folders[root] for root in roots if root in self._folders}
         touched = self._by_root(hints, roots)
         for root in roots:
             with self._faults.boundary(f"watch {root}"):
-                if root not in self._folders or self._needs_survey(root, touched[root]):
+                if root not in self._folders or _needs_survey(root, touched[root]):
                     self._survey(root)
                 elif touched[root]:
                     self._look_at(root, touched[root])
-        self._subscribe(
-            {folder for root in roots for folder in self._folders.get(root) or [_anchor(root)]}
-        )
+        folders = {
+            folder for root in roots for folder in self._folders.get(root) or [_anchor(root)]
+        }
+        self._subscribe(folders | set(map(_anchor, links)))
         return UNTIL_WOKEN
 
     def _by_root(self, hints: list[str], roots: list[str]) -> dict[str, list[str]]:
@@ -73,15 +77,6 @@ class FolderSensor(Worker):
             if path not in roots and (owner := owners.get(os.path.dirname(path))):
                 touched[owner].append(path)
         return touched
-
-    def _needs_survey(self, root: str, paths: list[str]) -> bool:
-        """Whether the set of folders, or the rules for them, may have changed."""
-        names = {os.path.basename(path) for path in paths}
-        return (
-            ".gitignore" in names
-            or rules.is_environment(names)
-            or any(p == root or p in self._folders[root] or os.path.isdir(p) for p in paths)
-        )
 
     def _survey(self, root: str) -> None:
         found = self._watches.survey(root)
@@ -101,35 +96,77 @@ class FolderSensor(Worker):
         self._troubles.update(root, found.unreadable)
 
     def _look_at(self, root: str, paths: list[str]) -> None:
-        paths = [path for path in paths if printable(path) == path]
+        """Files and subfolders are compared together, so that a move between them is one."""
         folders = self._folders[root]
+        before: dict[str, Stamp] = {}
+        after: dict[str, Stamp] = {}
         try:
-            stamps = {p: stamp_if_watched(p, folders[os.path.dirname(p)]) for p in paths}
+            for path in (path for path in paths if printable(path) == path):
+                if (ignores := folders.get(os.path.dirname(path))) is None:
+                    continue  # its folder has just been found gone
+                if path in folders or os.path.isdir(path):
+                    before |= self._watches.stamps_under(root, path)
+                    after |= self._survey_within(folders, path, ignores)
+                before |= self._watches.stamps(root, [path])
+                if stamp := stamp_if_watched(path, ignores):
+                    after[path] = stamp
+            is_plain = not any(
+                is_unmounted(p, before[p].device) for p in before.keys() - after.keys()
+            )
         except OSError:
+            is_plain = False
+        if is_plain:
+            self._apply(root, before, after)
+        else:
             self._survey(root)
-            return
-        after = {path: stamp for path, stamp in stamps.items() if stamp}
-        self._apply(root, self._watches.stamps(root, paths), after)
+
+    def _survey_within(
+        self, folders: dict[str, Ignores], top: str, ignores: Ignores
+    ) -> dict[str, Stamp]:
+        found = self._watches.survey(top, ignores)
+        if found.unreadable:
+            raise OSError(top)  # only a survey of the root keeps the list of troubles
+        if top in folders:
+            for folder in [f for f in folders if (f + os.sep).startswith(top + os.sep)]:
+                del folders[folder]
+        folders |= found.folders
+        return found.files
 
     def _apply(self, root: str, before: Mapping[str, Stamp], after: Mapping[str, Stamp]) -> None:
-        changes = list(compare(before, after))
+        changes = [_as_dropped_if_there(change) for change in compare(before, after)]
+        news: list[Change] = []
         for start in range(0, len(changes), BATCH):
+            batch = changes[start : start + BATCH]
             with self._store.transaction():
                 if root not in self._watches.roots():
                     return
-                self._watches.record(root, changes[start : start + BATCH])
-                if start == 0:
-                    news = [change for change in changes if _is_news(change)]
+                roles = self._watches.record(root, batch)
+                news += (c for c, role in zip(batch, roles, strict=True) if _is_news(c, role))
+                if start + BATCH >= len(changes):
                     for percept in percepts_of(news, root, self._clock.time()):
                         self._post(percept)
 
 
-def _is_news(change: Change) -> bool:
+def _needs_survey(root: str, paths: list[str]) -> bool:
+    """Whether the root itself, or the rules for what is in it, may have changed."""
+    names = {os.path.basename(path) for path in paths}
+    return root in paths or ".gitignore" in names or rules.is_environment(names)
+
+
+def _as_dropped_if_there(change: Change) -> Change:
+    """A file that .gitignore has come to cover was not deleted."""
+    is_there = change.verb is Verb.DELETED and os.path.isfile(change.path)
+    is_log = rules.role_of(change.path) is rules.Role.LOG  # it may have just been rotated
+    return replace(change, verb=Verb.DROPPED) if is_there and not is_log else change
+
+
+def _is_news(change: Change, role: rules.Role) -> bool:
     """Logs and large tables grow all the time. What they say is their own sensor's business."""
-    role = rules.role_of(change.path)
     if role is rules.Role.TABLE and change.verb is Verb.CHANGED:
         return change.stamp.size < rules.LARGE_TABLE
-    return change.verb is Verb.CREATED or role is not rules.Role.LOG
+    return change.verb is Verb.CREATED or (
+        role is not rules.Role.LOG and change.verb is not Verb.DROPPED
+    )
 
 
 def _anchor(root: str) -> str:

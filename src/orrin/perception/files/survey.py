@@ -38,9 +38,20 @@ class Survey:
     unreadable: dict[str, str] = field(default_factory=dict)
 
 
-def survey(root: str, excluded: Collection[str]) -> Survey:
-    """Links inside a folder are never followed. A root is watched even where git ignores it."""
+def survey(root: str, excluded: Collection[str], inherited: Ignores | None = None) -> Survey:
+    """Links inside a folder are never followed. A root is watched even where git ignores it.
+
+    With `inherited`, the rules of its parent, it is instead a folder within a watched one.
+    """
     found = Survey()
+    if inherited is not None:
+        if (
+            not os.path.islink(root)
+            and root not in excluded
+            and _is_watched_folder(root, inherited)
+        ):
+            _walk(root, inherited, excluded, found, is_root=False)
+        return found
     try:
         status = os.stat(root)
     except OSError as error:
@@ -49,15 +60,7 @@ def survey(root: str, excluded: Collection[str]) -> Survey:
     if stat.S_ISREG(status.st_mode):
         found.files[root] = Stamp.of(status)
         return found
-    pending = [(root, _inherited_ignores(root))]
-    while pending:
-        folder, ignores = pending.pop()
-        try:
-            pending += _list(folder, ignores, excluded, found)
-        except FileNotFoundError:
-            continue
-        except OSError as error:
-            found.unreadable[folder] = error.strerror or str(error)
+    _walk(root, _inherited_ignores(root), excluded, found, is_root=True)
     return found
 
 
@@ -80,13 +83,31 @@ def is_unmounted(path: str, device: int) -> bool:
     return False
 
 
+def _walk(
+    top: str, ignores: Ignores, excluded: Collection[str], found: Survey, *, is_root: bool
+) -> None:
+    pending = [(top, ignores)]
+    while pending:
+        folder, ignores = pending.pop()
+        try:
+            pending += _list(folder, ignores, excluded, found, is_root=is_root and folder == top)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError as error:
+            found.unreadable[folder] = error.strerror or str(error)
+
+
+def _is_watched_folder(path: str, ignores: Ignores) -> bool:
+    return not (rules.is_skipped_folder(os.path.basename(path)) or _is_ignored(path + "/", ignores))
+
+
 def _list(
-    folder: str, ignores: Ignores, excluded: Collection[str], found: Survey
+    folder: str, ignores: Ignores, excluded: Collection[str], found: Survey, *, is_root: bool
 ) -> Iterable[tuple[str, Ignores]]:
     with os.scandir(folder) as scan:
         entries = [entry for entry in scan if entry.path not in excluded]
     names = {entry.name for entry in entries}
-    if found.folders and rules.is_environment(names):
+    if not is_root and rules.is_environment(names):
         return []
     if ".gitignore" in names:
         ignores += _read_ignores(folder)
@@ -96,7 +117,7 @@ def _list(
         if printable(entry.name) != entry.name:
             found.unreadable[printable(entry.path)] = "its name is not plain text"
         elif entry.is_dir(follow_symlinks=False):
-            if not (rules.is_skipped_folder(entry.name) or _is_ignored(entry.path + "/", ignores)):
+            if _is_watched_folder(entry.path, ignores):
                 subfolders.append((entry.path, ignores))
         elif stamp := stamp_if_watched(entry.path, ignores):
             found.files[entry.path] = stamp

@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from orrin.errors import InputError, NotFoundError
 from orrin.perception.files import rules
 from orrin.perception.files.changes import Change, Verb
-from orrin.perception.files.survey import Stamp, Survey, survey
+from orrin.perception.files.roles import role_by_content
+from orrin.perception.files.rules import Role
+from orrin.perception.files.survey import Ignores, Stamp, Survey, survey
 from orrin.perception.hints import Hints
 from orrin.perception.troubles import Troubles
 from orrin.store import Migration, Store
@@ -17,10 +20,11 @@ from orrin.values.reports import Watch
 MIGRATIONS = (
     Migration(
         "perception.watches",
-        """CREATE TABLE watches (path TEXT PRIMARY KEY) WITHOUT ROWID;
+        """CREATE TABLE watches (path TEXT PRIMARY KEY, link TEXT) WITHOUT ROWID;
         CREATE TABLE files (
             path TEXT PRIMARY KEY,
             root TEXT NOT NULL REFERENCES watches,
+            role TEXT NOT NULL,
             size INTEGER NOT NULL,
             modified INTEGER NOT NULL,
             inode INTEGER NOT NULL,
@@ -29,6 +33,9 @@ MIGRATIONS = (
         CREATE INDEX files_by_root ON files (root)""",
     ),
 )
+
+_STAMPS = "SELECT path, size, modified, inode, device FROM files WHERE root = ?"
+_AFTER_SEPARATOR = chr(ord(os.sep) + 1)
 
 Reader = Callable[[Change], None]
 """Told of a change to a file, in the transaction that records the change."""
@@ -43,24 +50,24 @@ class Watches:
         home: Path,
         troubles: Troubles,
         hints: Hints,
-        readers: Mapping[rules.Role, Reader],
-        listeners: Sequence[Reader],
+        readers: Mapping[Role, Reader],
     ) -> None:
         self._store = store
         self._home = home
         self._troubles = troubles
         self._hints = hints
         self._readers = readers
-        self._listeners = listeners
 
-    def add(self, path: Path) -> str:
+    def add(self, path: Path, verb: Verb = Verb.FOUND) -> str:
         """Take stock before returning, so that whatever is written afterwards counts as new."""
         root = self._checked(path)
         if root in self.roots():
             return root
+        given = os.path.abspath(os.path.expanduser(path))
+        link = given if os.path.islink(given) and os.path.isfile(root) else None
         found = self.survey(root)
         with self._store.transaction():
-            self._store.write("INSERT OR IGNORE INTO watches VALUES (?)", root)
+            self._store.write("INSERT OR IGNORE INTO watches VALUES (?, ?)", root, link)
             self._store.write(
                 """UPDATE files SET root = ?1 WHERE length(root) < length(?1)
                 AND (path = ?1 OR substr(path, 1, length(?2)) = ?2)""",
@@ -68,13 +75,15 @@ class Watches:
                 os.path.join(root, ""),
             )
             new = sorted(found.files.keys() - self.stamps(root).keys())
-            self.record(root, [Change(Verb.FOUND, file, found.files[file]) for file in new])
+            self.record(root, [Change(verb, file, found.files[file]) for file in new])
         self._hints.add([root])
         return root
 
     def remove(self, path: Path) -> str:
         """What was read from it goes too, unless a wider watch still covers it."""
-        root = os.path.realpath(path.expanduser())
+        return self._remove(os.path.realpath(os.path.expanduser(path)))
+
+    def _remove(self, root: str) -> str:
         with self._store.transaction():
             if printable(root) != root or root not in self.roots():
                 raise NotFoundError(f"{root} is not being watched")
@@ -94,31 +103,54 @@ class Watches:
         counts = dict(self._store.rows("SELECT root, count(*) FROM files GROUP BY root"))
         return [Watch(r, counts.get(r, 0), self._troubles.under(r)) for r in self.roots()]
 
-    def survey(self, root: str) -> Survey:
-        return survey(root, excluded={str(self._home), *self.roots()})
+    def survey(self, top: str, inherited: Ignores | None = None) -> Survey:
+        return survey(top, {str(self._home), *self.roots()}, inherited)
 
-    def stamps(self, root: str, paths: Iterable[str] | None = None) -> dict[str, Stamp]:
-        select = "SELECT path, size, modified, inode, device FROM files WHERE root = ?"
-        if paths is None:
-            rows = self._store.rows(select, root)
-        else:
-            rows = [r for p in paths for r in self._store.rows(f"{select} AND path = ?", root, p)]
+    def stamps_under(self, root: str, folder: str) -> dict[str, Stamp]:
+        rows = self._store.rows(
+            f"{_STAMPS} AND path > ? AND path < ?", root, folder + os.sep, folder + _AFTER_SEPARATOR
+        )
         return {path: Stamp(*stamp) for path, *stamp in rows}
 
-    def record(self, root: str, changes: Sequence[Change]) -> None:
-        """The writes are lazy, or a busy log would cost a commit for each line."""
-        delete = "DELETE FROM files WHERE path = ?"
-        upsert = "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)"
+    def stamps(self, root: str, paths: Iterable[str] | None = None) -> dict[str, Stamp]:
+        if paths is None:
+            rows = self._store.rows(_STAMPS, root)
+        else:
+            rows = [r for p in paths for r in self._store.rows(f"{_STAMPS} AND path = ?", root, p)]
+        return {path: Stamp(*stamp) for path, *stamp in rows}
+
+    def record(self, root: str, changes: Sequence[Change]) -> list[Role]:
+        """Returns each file's role. The writes are lazy, or a busy log would commit each line."""
         with self._store.transaction():
-            for change in _split_role_changes(changes):
-                if change.verb in (Verb.DELETED, Verb.DROPPED, Verb.MOVED):
-                    self._store.write(delete, change.moved_from or change.path, lazy=True)
-                if change.verb not in (Verb.DELETED, Verb.DROPPED):
-                    self._store.write(upsert, change.path, root, *change.stamp, lazy=True)
-                self._readers[rules.role_of(change.path)](change)
-            for change in changes:
-                for listener in self._listeners:
-                    listener(change)
+            return [self._record(root, change) for change in changes]
+
+    def follow_links(self) -> list[str]:
+        """Move each watch on a link to a file along with the link. Returns the links."""
+        links = self._store.rows("SELECT path, link FROM watches WHERE link NOT NULL")
+        for root, link in links:
+            if os.path.isfile(link) and os.path.realpath(link) != root:
+                with suppress(InputError), self._store.transaction():
+                    self.add(Path(link), Verb.CREATED)
+                    self._remove(root)
+        return [link for _, link in links]
+
+    def _record(self, root: str, change: Change) -> Role:
+        path, old_path = change.path, change.moved_from or change.path
+        known = self._store.rows("SELECT role, size FROM files WHERE path = ?", old_path)
+        before = Role(known[0][0]) if known else None
+        self._store.write("DELETE FROM files WHERE path = ?", old_path, lazy=True)
+        if change.verb in (Verb.DELETED, Verb.DROPPED):
+            role = before or rules.role_of(path)
+        else:
+            stays_a_log = before is Role.LOG and path == old_path
+            role = Role.LOG if stays_a_log else role_by_content(path, is_named=path == root)
+            upsert = "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)"
+            self._store.write(upsert, path, root, role, *change.stamp, lazy=True)
+        if before and before is not role:
+            self._readers[before](Change(Verb.DROPPED, old_path, change.stamp))
+            change = Change(Verb.FOUND, path, change.stamp._replace(size=known[0][1]))
+        self._readers[role](change)
+        return role
 
     def _checked(self, path: Path) -> str:
         given = os.path.expanduser(path)
@@ -127,22 +159,13 @@ class Watches:
         root = os.path.realpath(given)
         if root in self.roots():
             return root  # even if it is missing just now
-        if not os.path.exists(root):
+        is_awaited = rules.role_of(root) is Role.LOG and os.path.isdir(os.path.dirname(root))
+        if not (os.path.exists(root) or is_awaited):
             raise InputError(f"cannot watch {root}: there is no such file or folder")
-        if not (os.path.isfile(root) or os.path.isdir(root)):
+        if os.path.exists(root) and not (os.path.isfile(root) or os.path.isdir(root)):
             raise InputError(f"cannot watch {root}: it is neither a file nor a folder")
         if Path(root).is_relative_to(self._home):
             raise InputError(f"cannot watch {root}: it is in Orrin's own home")
         if rules.holds_secrets(root) or rules.holds_secrets(given):
             raise InputError(f"cannot watch {root}: Orrin never reads keys or credentials")
         return root
-
-
-def _split_role_changes(changes: Iterable[Change]) -> Iterable[Change]:
-    """A rename that turns a document into a log, or back, concerns two readers."""
-    for change in changes:
-        if change.moved_from and rules.role_of(change.moved_from) != rules.role_of(change.path):
-            yield Change(Verb.DROPPED, change.moved_from, change.stamp)
-            yield Change(Verb.FOUND, change.path, change.stamp)
-        else:
-            yield change

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from orrin.perception.host.probe import Disk, Reading
 
@@ -20,6 +21,11 @@ class Breach:
     name: str
     text: str
     disk: Disk | None = None
+
+    def holds_up(self, reading: Reading, home: Path) -> bool:
+        """Whether heavy work must wait. A full disk matters to it only if the home is there."""
+        around = [disk for disk in reading.disks if home.is_relative_to(disk.mount)]
+        return self.disk in (None, max(around, key=lambda disk: len(disk.mount), default=None))
 
 
 def breaches(reading: Reading, ongoing: Collection[str]) -> Iterator[Breach]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 
 from orrin.clock import HOUR, MINUTE, Clock
 from orrin.faults import Faults
@@ -50,6 +51,7 @@ class HostSensor(Worker):
         store: Store,
         clock: Clock,
         faults: Faults,
+        home: Path,
         probe: Probe,
         learner: Learner,
         post: Post,
@@ -58,6 +60,7 @@ class HostSensor(Worker):
         self._store = store
         self._clock = clock
         self._faults = faults
+        self._home = home
         self._probe = probe
         self._learner = learner
         self._post = post
@@ -74,7 +77,7 @@ class HostSensor(Worker):
         loads = self._loads.see(reading, self._clock.time())
         worst = max(loads, key=lambda load: load.excess)
         capacity = (1 - max(reading.cpu - 0.5, 0)) * (1.0 if reading.battery is None else 0.5)
-        paused = "; ".join(breach.text for breach in breached)
+        paused = "; ".join(each.text for each in breached if each.holds_up(reading, self._home))
         self._publish(HostState(worst.excess, worst.text if worst.excess else "", capacity, paused))
 
         events = [*self._check_floors(breached), *self._check_disks(reading)]

@@ -18,10 +18,8 @@ class FoldersPart(Part):
         self._core = core
         self._hints = Hints(core.waker("folders"))
         self.notifier = Notifier(self._hints)
-        self.change_listeners: list[watches.Reader] = []
-        """Each is told of every change to any file, in the transaction that records it."""
         self.watches = watches.Watches(
-            core.store, core.home.path, core.troubles, self._hints, readers, self.change_listeners
+            core.store, core.home.path, core.troubles, self._hints, readers
         )
 
     def workers(self) -> Builders:

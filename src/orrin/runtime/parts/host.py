@@ -30,6 +30,7 @@ class HostPart(Part):
             store=core.store,
             clock=core.clock,
             faults=core.faults,
+            home=core.home.path,
             probe=probe,
             learner=self._learners(),
             post=core.inbox.post,

@@ -53,7 +53,7 @@ class MemoryPart(Part):
         )
 
     def commitments(self) -> Iterable[Commitment]:
-        return [Commitment("reading your documents", len(self.library))]
+        return [Commitment("reading your documents", self.library.place())]
 
     def expiring(self) -> Iterable[Expiring]:
         return [self.memories]
