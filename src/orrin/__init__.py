@@ -4,7 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from orrin.clock import VirtualClock
-from orrin.errors import HomeInUseError, InputError, NotFoundError, OrrinError, StoreError
+from orrin.errors import (
+    HomeInUseError,
+    InputError,
+    NotFoundError,
+    OrrinError,
+    StoreError,
+    UnclearError,
+)
 
 if TYPE_CHECKING:
     from orrin.agent import Orrin
@@ -18,6 +25,7 @@ __all__ = [
     "OrrinError",
     "Settings",
     "StoreError",
+    "UnclearError",
     "VirtualClock",
 ]
 

@@ -9,6 +9,10 @@ class InputError(OrrinError, ValueError):
     """A message, path or setting that Orrin cannot accept."""
 
 
+class UnclearError(InputError):
+    """A request could mean several things, or none. The message is the question to ask."""
+
+
 class NotFoundError(OrrinError, LookupError):
     """No record has that id."""
 

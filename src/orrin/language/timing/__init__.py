@@ -1,0 +1,1 @@
+"""Time phrases: finding them in a request, reading them, and resolving them to a schedule."""

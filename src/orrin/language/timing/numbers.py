@@ -1,0 +1,56 @@
+"""Numbers and lengths of time, in figures or words."""
+
+import re
+
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+fifteen sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_VALUES = {word: n for n, word in enumerate(_SMALL)} | {w: 20 + 10 * n for n, w in enumerate(_TENS)}
+_SPELLED = re.compile(
+    rf"\b(?:({'|'.join(_TENS)})[ -]({'|'.join(_SMALL[1:10])})|({'|'.join(_VALUES)}))\b"
+)
+_FRACTIONS = [
+    (r"\b(?:3 quarters) of an hour", "45 minutes"),
+    (r"\b(?:a )?quarter (?:of an )?hour", "15 minutes"),
+    (r"\b(?:a )?half[ -](?:an? )?(hour|minute|day)\b", r"0.5 \1"),
+    (r"\ba couple (?:of )?", "2 "),
+    (r"\ba fortnight", "2 weeks"),
+    (r"\ban? (?=second|minute|hour|day|week|month|year)", "1 "),
+    (r"\b(\d+) and a half\b", r"\1.5"),
+    (r"\b(\d+) (minute|hour|day)s? and a half\b", r"\1.5 \2"),
+]
+
+UNITS = {
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), ("seconds", 1)),
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), ("seconds", 60)),
+    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), ("seconds", 3600)),
+    **dict.fromkeys(("d", "day", "days"), ("days", 1)),
+    **dict.fromkeys(("w", "week", "weeks"), ("days", 7)),
+    **dict.fromkeys(("month", "months"), ("months", 1)),
+    **dict.fromkeys(("year", "years"), ("months", 12)),
+}
+_AMOUNT = rf"\d{{1,6}}(?:[.,]\d{{1,2}})? ?(?:{'|'.join(sorted(UNITS, key=len, reverse=True))})"
+SPAN = rf"{_AMOUNT}(?:,? ?(?:and )?{_AMOUNT}){{0,3}}"
+
+
+def in_figures(text: str) -> str:
+    """
+    >>> in_figures("in an hour and a half, or twenty-five minutes")
+    'in 1.5 hour, or 25 minutes'
+    """
+    text = _SPELLED.sub(lambda match: str(sum(_VALUES[w] for w in match.groups() if w)), text)
+    for pattern, replacement in _FRACTIONS:
+        text = re.sub(pattern, replacement, text)
+    return text
+
+
+def measure(span: str) -> dict[str, float]:
+    """
+    >>> measure("1 week and 1h30m")
+    {'days': 7.0, 'seconds': 5400.0}
+    """
+    totals: dict[str, float] = {}
+    for number, unit in re.findall(r"(\d+(?:[.,]\d+)?) ?([a-z]+)", span):
+        name, size = UNITS[unit]
+        totals[name] = totals.get(name, 0) + float(number.replace(",", ".")) * size
+    return totals

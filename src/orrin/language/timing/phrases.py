@@ -1,0 +1,204 @@
+"""Reads a time phrase into slots. A phrase is read whole or not at all."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from orrin.language.timing.numbers import SPAN, in_figures, measure
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+LAST_DAY = -1
+LONGEST = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Time:
+    hour: int
+    minute: int = 0
+    is_exact: bool = False
+    """It can only be one time of day, unlike a bare "at 8"."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Slots:
+    ahead: dict[str, float] | None = None
+    """Seconds, days and months from now."""
+    from_today: int | None = None
+    """0 for today, 1 for tomorrow."""
+    weekdays: tuple[int, ...] | None = None
+    which: str | None = None
+    """`next` or `next week`."""
+    day: int | None = None
+    month: int | None = None
+    year: int | None = None
+    day_or_month: tuple[int, int] | None = None
+    """A date in figures, in an order that is not known."""
+    every: dict[str, float] | None = None
+    times: tuple[Time, ...] | None = None
+    part: str | None = None
+    """Of the day: `am`, `pm`, `morning` and so on."""
+
+    def filled(self) -> dict[str, Any]:
+        values = ((field.name, getattr(self, field.name)) for field in fields(self))
+        return {name: value for name, value in values if value is not None}
+
+    @property
+    def names_a_day(self) -> bool:
+        return bool(self.filled().keys() - {"times", "part", "every"})
+
+    def amended_by(self, other: "Slots") -> "Slots":
+        """What the amendment says of the day, or of the time of day, replaces what was said."""
+        changes_day = other.names_a_day or other.every is not None
+        exact = "seconds" in (other.ahead or other.every or {})
+        when = Slots() if exact else self
+        day = Slots() if changes_day else replace(self, times=None, part=None)
+        if self.every and other.weekdays and not other.which:
+            day = Slots(every={"days": 7})
+        part = None if other.times else when.part
+        return replace(replace(day, times=when.times, part=part), **other.filled())
+
+
+_WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thur?s?|fri|sat|sun)"
+_WEEKDAY_LIST = rf"{_WEEKDAY}s?(?:(?:,? and |, ?| ?& ?|/| to | through |-){_WEEKDAY}s?){{0,6}}"
+_MONTH = f"({'|'.join(f'{name}|{name[:3]}' for name in MONTHS)}|sept)"
+_DAY = r"(\d{1,2})(?:st|nd|rd|th)?"
+_YEAR = r"(?:,? (20\d\d))?"
+_PART = "(morning|afternoon|evening|night)"
+_HOUR = r"(\d{1,2}|noon|midnight)"
+
+
+def _weekdays(text: str) -> tuple[int, ...]:
+    days = [[d[:3] for d in WEEKDAYS].index(word[:3]) for word in re.findall(_WEEKDAY, text)]
+    if len(days) == 2 and re.search(" to | through |-", text):
+        days = [(days[0] + n) % 7 for n in range((days[1] - days[0]) % 7 + 1)]
+    return tuple(sorted(set(days)))
+
+
+def _date(day: str, month: str, year: str | None) -> Slots:
+    number = [name[:3] for name in MONTHS].index(month[:3]) + 1
+    return Slots(day=int(day), month=number, year=int(year) if year else None)
+
+
+def _figures(one: str, other: str, year: str | None) -> Slots:
+    full_year = int(year) % 100 + 2000 if year else None
+    return Slots(day_or_month=(int(one), int(other)), year=full_year)
+
+
+def _time(hour: str, minute: str | None = None, half: str | None = None, shift: int = 0) -> Slots:
+    number = {"noon": 12, "midnight": 0}.get(hour) if hour.isalpha() else int(hour)
+    assert number is not None
+    if number > (12 if half else 23) or int(minute or 0) > 59 or abs(shift) > 59:
+        raise ValueError(hour)
+    is_exact = bool(half) or hour.isalpha() or hour.startswith("0") or number > 12
+    if half:
+        number = number % 12 + 12 * (half == "p")
+    number, minutes = divmod((number * 60 + int(minute or 0) + shift) % 1440, 60)
+    return Slots(times=(Time(number if is_exact else number or 12, minutes, is_exact),))
+
+
+def _past_or_to(amount: str, way: str, hour: str, half: str | None) -> Slots:
+    minutes = {"half": 30, "quarter": 15}.get(amount) or int(amount)
+    return _time(hour, None, half, minutes if way in ("past", "after") else -minutes)
+
+
+_UNIT_EVERY: dict[str, dict[str, float]] = {
+    "hour": {"seconds": 3600},
+    "dai": {"days": 1},
+    "week": {"days": 7},
+    "month": {"months": 1},
+    "year": {"months": 12},
+}
+_HALF = r"(?: ?([ap])m)"
+_FRAGMENTS: dict[str, Callable[..., Slots]] = {
+    rf"(?:in|after) (?:about )?({SPAN})(?: from now|'? time)?": lambda s: Slots(ahead=measure(s)),
+    rf"({SPAN}) (?:from (?:now|today)|later)": lambda span: Slots(ahead=measure(span)),
+    "today": lambda: Slots(from_today=0),
+    "tonight": lambda: Slots(from_today=0, part="night"),
+    f"this {_PART}": lambda part: Slots(from_today=0, part=part),
+    "tomorrow|tmrw": lambda: Slots(from_today=1),
+    "(?:the )?day after tomorrow": lambda: Slots(from_today=2),
+    f"(?:this |(?:this |the )?coming )?({_WEEKDAY})": lambda day: Slots(weekdays=_weekdays(day)),
+    f"next ({_WEEKDAY})": lambda day: Slots(weekdays=_weekdays(day), which="next"),
+    "next week": lambda: Slots(which="next week"),
+    r"(?:the )?(\d{1,2})(?:st|nd|rd|th)": lambda day: Slots(day=int(day)),
+    "(?:the )?first(?: day)?(?= of)": lambda: Slots(day=1),
+    "(?:the )?(?:last day|end)(?= of)": lambda: Slots(day=LAST_DAY),
+    "of the month": Slots,
+    f"(?:the )?{_DAY} (?:of )?{_MONTH}{_YEAR}": _date,
+    f"{_MONTH} (?:the )?{_DAY}{_YEAR}": lambda month, day, year: _date(day, month, year),
+    r"(20\d\d)[-/](\d\d?)[-/](\d\d?)": lambda y, m, d: Slots(year=int(y), month=int(m), day=int(d)),
+    r"(\d\d?)/(\d\d?)(?:/(\d{4}|\d\d))?": _figures,
+    r"(\d\d?)\.(\d\d?)\.(\d{4})?": _figures,
+    rf"(?:of )?(?:every|each) ({SPAN})": lambda span: Slots(every=measure(span)),
+    "(?:of )?(?:every|each) (minute|hour|day|week|month|year)": lambda unit: Slots(
+        every=measure(f"1 {unit}")
+    ),
+    "every other (hour|day|week)": lambda unit: Slots(every=measure(f"2 {unit}")),
+    f"every other ({_WEEKDAY})": lambda day: Slots(every={"days": 14}, weekdays=_weekdays(day)),
+    "(hour|dai|week|month|year)ly": lambda unit: Slots(every=_UNIT_EVERY[unit]),
+    "everyday": lambda: Slots(every={"days": 1}),
+    f"(?:every|each) {_PART}": lambda part: Slots(every={"days": 1}, part=part),
+    "(?:every|each) (?:week|work|working |business )day|(?:week|work)days": lambda: Slots(
+        every={"days": 7}, weekdays=(0, 1, 2, 3, 4)
+    ),
+    "(?:every|each) weekend|weekends": lambda: Slots(every={"days": 7}, weekdays=(5, 6)),
+    f"(?:(?:every|each) |(?={_WEEKDAY}s))({_WEEKDAY_LIST})": lambda days: Slots(
+        every={"days": 7}, weekdays=_weekdays(days)
+    ),
+    rf"(\d{{1,2}})(?:[:.](\d\d))?{_HALF}": _time,
+    r"(\d{1,2}):(\d\d)(?::00)?h?": _time,
+    r"(?:at|by|around|and) (\d{1,2})(?:(?:\.|h)(\d\d))?(?![ ]?[ap]m\b|[:/])": _time,
+    rf"(\d{{1,2}}) o'?clock(){_HALF}?": _time,
+    "(?:12 )?(noon|midnight)": _time,
+    "midday": lambda: _time("noon"),
+    rf"(?:a )?(half|quarter|\d\d?)(?: minutes)? (past|after|to) {_HOUR}{_HALF}?": _past_or_to,
+    f"(?:in the )?{_PART}s?": lambda part: Slots(part=part),
+    "([ap]m)": lambda half: Slots(part=half),
+}
+_READERS = [(re.compile(f"(?:{p})(?![^ ,])"), build) for p, build in _FRAGMENTS.items()]
+_LINK = re.compile(r"[ ,]*(?:(?:at|on|by|around|and|from|starting) |@ ?)?")
+_GAP = re.compile("[ ,]*")
+
+
+def read(phrase: str) -> Slots | None:
+    """
+    >>> read("next Friday 9am").filled()
+    {'weekdays': (4,), 'which': 'next', 'times': (Time(hour=9, minute=0, is_exact=True),)}
+    >>> read("Friday-ish")
+    """
+    if len(phrase) > LONGEST:
+        return None
+    text = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", " ".join(phrase.lower().split()))
+    text = in_figures(text.replace("\u2019", "'")).strip(" ,")
+    slots: Slots | None = Slots()
+    while text and slots:
+        fragment, text = _take(text)
+        slots = fragment and _joined(slots, fragment)
+    return slots if slots and slots.filled() else None
+
+
+def _take(text: str) -> tuple[Slots | None, str]:
+    """The longest fragment at the start, with or without a linking word before it."""
+    starts = {match.end() for pattern in (_GAP, _LINK) if (match := pattern.match(text))}
+    matches = [(m, b) for at in sorted(starts) for p, b in _READERS if (m := p.match(text, at))]
+    if not matches:
+        return None, ""
+    match, build = max(matches, key=lambda pair: pair[0].end())
+    try:
+        return build(*match.groups()), text[match.end() :]
+    except ValueError:
+        return None, ""
+
+
+def _joined(slots: Slots, more: Slots) -> Slots | None:
+    """None if the two say the same kind of thing twice. Only times of day can be listed."""
+    if slots.times and more.times:
+        return replace(slots, times=slots.times + more.times)
+    if slots.filled().keys() & more.filled().keys():
+        return None
+    return replace(slots, **more.filled())

@@ -1,0 +1,74 @@
+"""When something is due. Each schedule's description reads back as the same schedule."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta, tzinfo
+from typing import Literal
+
+from cronsim import CronSim
+
+
+@dataclass(frozen=True, slots=True)
+class Once:
+    at: float
+    kind: Literal["once"] = "once"
+
+    def next_after(self, time: float, zone: tzinfo) -> float | None:
+        return self.at if self.at > time else None
+
+    def describe(self, zone: tzinfo) -> str:
+        return describe_time(self.at, zone)
+
+
+@dataclass(frozen=True, slots=True)
+class Calendar:
+    """Follows the wall clock. A time that a clock change skips or repeats comes once that day."""
+
+    cron: tuple[str, ...]
+    words: str
+    kind: Literal["calendar"] = "calendar"
+
+    def next_after(self, time: float, zone: tzinfo) -> float | None:
+        start = datetime.fromtimestamp(time, zone)
+        # In a repeated hour, cronsim offers that hour's first pass even when it is over.
+        return min(
+            next(at for moment in CronSim(line, start) if (at := moment.timestamp()) > time)
+            for line in self.cron
+        )
+
+    def describe(self, zone: tzinfo) -> str:
+        return self.words
+
+
+@dataclass(frozen=True, slots=True)
+class Interval:
+    """Days keep the time on the wall clock; seconds are elapsed time."""
+
+    first: float
+    days: int = 0
+    seconds: int = 0
+    kind: Literal["interval"] = "interval"
+
+    def next_after(self, time: float, zone: tzinfo) -> float | None:
+        if time < self.first:
+            return self.first
+        if self.seconds:
+            return self.first + ((time - self.first) // self.seconds + 1) * self.seconds
+        first = datetime.fromtimestamp(self.first, zone)
+        past = int((time - self.first) // (self.days * 86400))
+        later = ((first + timedelta(days=self.days * n)).timestamp() for n in range(past, past + 3))
+        return next(at for at in later if at > time)
+
+    def describe(self, zone: tzinfo) -> str:
+        if self.days:
+            return f"every {self.days} days from {describe_time(self.first, zone)}"
+        hours, rest = divmod(self.seconds, 3600)
+        number, unit = (self.seconds // 60, "minute") if rest else (hours, "hour")
+        return f"every {unit}" if number == 1 else f"every {number} {unit}s"
+
+
+Schedule = Once | Calendar | Interval
+
+
+def describe_time(time: float, zone: tzinfo) -> str:
+    moment = datetime.fromtimestamp(time, zone)
+    return f"{moment:%A} {moment.day} {moment:%B %Y at %H:%M}"

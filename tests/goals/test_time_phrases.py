@@ -1,0 +1,201 @@
+from contextlib import suppress
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from orrin.errors import UnclearError
+from orrin.language.goal_requests import understand
+from orrin.language.timing.resolve import resolve
+from orrin.values.goals import Order
+
+BERLIN = ZoneInfo("Europe/Berlin")
+MONDAY = datetime(2027, 3, 1, 10, 18, tzinfo=BERLIN)
+
+
+def occasions(phrases, number=1, now=MONDAY):
+    schedule, time, found = resolve(phrases, now), now.timestamp(), []
+    while len(found) < number and (time := schedule.next_after(time, now.tzinfo)):
+        found.append(f"{datetime.fromtimestamp(time, now.tzinfo):%m-%d %H:%M}")
+    return ", ".join(found)
+
+
+ONCE = {
+    "in 2 minutes": "03-01 10:20",
+    "in an hour and a half": "03-01 11:48",
+    "in one and a half hours": "03-01 11:48",
+    "in half an hour": "03-01 10:48",
+    "in a quarter of an hour": "03-01 10:33",
+    "in three quarters of an hour": "03-01 11:03",
+    "in 1h30m": "03-01 11:48",
+    "in 2 hours and 15 minutes": "03-01 12:33",
+    "in 1,5 hours": "03-01 11:48",
+    "in Twenty-Five mins": "03-01 10:43",
+    "in a couple of hours": "03-01 12:18",
+    "90 minutes from now": "03-01 11:48",
+    "in 3 days": "03-04 10:18",
+    "in 2 days at 9am": "03-03 09:00",
+    "in a month": "04-01 10:18",
+    "in 4 weeks": "03-29 10:18",
+    "tomorrow": "03-02 09:00",
+    "tomorrow morning": "03-02 09:00",
+    "tomorrow evening at 7": "03-02 19:00",
+    "tomorrow at 3": "03-02 15:00",
+    "at 8 tomorrow": "03-02 08:00",
+    "the day after tomorrow at noon": "03-03 12:00",
+    "this afternoon": "03-01 15:00",
+    "tonight": "03-01 21:00",
+    "tonight at 11": "03-01 23:00",
+    "tonight at 1": "03-02 01:00",
+    "today at 8": "03-01 20:00",
+    "at midnight": "03-02 00:00",
+    "on Friday at midnight": "03-06 00:00",
+    "at 9am": "03-02 09:00",
+    "at 9 P.M.": "03-01 21:00",
+    "at 12am": "03-02 00:00",
+    "at 12:30pm": "03-01 12:30",
+    "at 17:45": "03-01 17:45",
+    "at 17.45": "03-01 17:45",
+    "at 11": "03-01 11:00",
+    "at 5 o'clock": "03-01 17:00",
+    "at half past 4": "03-01 16:30",
+    "at half past four in the morning": "03-02 04:30",
+    "at quarter to 1": "03-01 12:45",
+    "at ten past 3pm": "03-01 15:10",
+    "on the 3rd": "03-03 09:00",
+    "on the 1st": "04-01 09:00",
+    "on the 31st at 2pm": "03-31 14:00",
+    "on Monday": "03-08 09:00",
+    "on Monday at 3pm": "03-01 15:00",
+    "next Monday at 3pm": "03-08 15:00",
+    "next Friday 9am": "03-05 09:00",
+    "on Friday next week": "03-12 09:00",
+    "on March 15th, 2028 at 2:30 pm": "03-15 14:30",
+    "on the 15th of Feb": "02-15 09:00",
+    "on 2027-12-24 18:00": "12-24 18:00",
+    "on 24/12": "12-24 09:00",
+    "on 12/24/2027": "12-24 09:00",
+    "on 24.12.2027": "12-24 09:00",
+}
+RECURRING = {
+    "every weekday at 8:30": "03-02 08:30, 03-03 08:30, 03-04 08:30",
+    "at 6 every morning": "03-02 06:00, 03-03 06:00, 03-04 06:00",
+    "daily at 9am and 5pm": "03-01 17:00, 03-02 09:00, 03-02 17:00",
+    "on Mondays and Thursdays at 18:00": "03-01 18:00, 03-04 18:00, 03-08 18:00",
+    "every Fri to Sun at noon": "03-05 12:00, 03-06 12:00, 03-07 12:00",
+    "every Sunday evening": "03-07 18:00, 03-14 18:00, 03-21 18:00",
+    "every other Friday at 4pm": "03-05 16:00, 03-19 16:00, 04-02 16:00",
+    "every 3 days": "03-02 09:00, 03-05 09:00, 03-08 09:00",
+    "every 2 hours": "03-01 12:18, 03-01 14:18, 03-01 16:18",
+    "every half hour": "03-01 10:48, 03-01 11:18, 03-01 11:48",
+    "on the 31st of every month": "03-31 09:00, 04-30 09:00, 05-31 09:00",
+    "on the first of every month": "04-01 09:00, 05-01 09:00, 06-01 09:00",
+    "monthly on the 15th": "03-15 09:00, 04-15 09:00, 05-15 09:00",
+    "every year on 29 February": "02-29 09:00, 02-28 09:00, 02-28 09:00",
+}
+
+
+@pytest.mark.parametrize("form", ["Remind me {} to call Ada", "remind me to call Ada {}."])
+def test_a_time_reads_the_same_before_or_after_the_task(form):
+    for phrase, expected in (ONCE | RECURRING).items():
+        order = understand(form.format(phrase))
+        assert (order.text, occasions(order.when, 3)) == ("to call Ada", expected), phrase
+
+
+def test_a_schedules_description_reads_back_as_itself():
+    for phrase in ONCE | RECURRING:
+        description = resolve([phrase], MONDAY).describe(BERLIN)
+        assert occasions([description], 3) == occasions([phrase], 3), description
+
+
+@pytest.mark.parametrize(
+    ("message", "task", "expected"),
+    [
+        ("Tomorrow at 9, remind me to call Ada", "to call Ada", "03-02 09:00"),
+        ("remind me tomorrow to call Ada at 5pm", "to call Ada", "03-02 17:00"),
+        ("remind me at 5pm to call Ada tomorrow", "to call Ada", "03-02 17:00"),
+        (
+            "remind me at 5pm to book a table for Friday",
+            "to book a table for Friday",
+            "03-01 17:00",
+        ),
+        ("remind me in 5 min that the call is at 3pm", "that the call is at 3pm", "03-01 10:23"),
+        ("remind me to buy 2 lemons in 10 minutes", "to buy 2 lemons", "03-01 10:28"),
+        ("Could you set a reminder for 4pm to leave, please?", "to leave", "03-01 16:00"),
+        ("remind me in 5 minutes: tea", "tea", "03-01 10:23"),
+    ],
+)
+def test_the_task_keeps_its_own_words(message, task, expected):
+    order = understand(message)
+    assert (order.text, occasions(order.when)) == (task, expected)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "to call Ada",
+        "later to call Ada",
+        "in a bit to call Ada",
+        "at 9 to call Ada",
+        "tomorrow at 6 to call Ada",
+        "at 25:00 to call Ada",
+        "at 13pm to call Ada",
+        "on 3/4 to call Ada",
+        "on 30 February to call Ada",
+        "on Tuesday the 3rd to call Ada",
+        "today at 9am to call Ada",
+        "next week to call Ada",
+        "next Tuesday to call Ada",
+        "every week to call Ada",
+        "every 5 seconds to call Ada",
+        "in 999999 years to call Ada",
+        "tomorrow after lunch to call Ada",
+        "at 3pm EST to call Ada",
+        "tomorrow to call Ada at 3pm EST",
+        "to call Ada two days before Friday",
+        "to call Ada after lunch tomorrow",
+        "to call Ada every day except Sunday",
+        "to call Ada every second Friday",
+        "to call Ada on Friday or Saturday",
+        "to call Ada every day until Friday",
+        "every day until Friday to call Ada",
+        "to call Ada when I get home",
+    ],
+)
+def test_what_is_unclear_gets_a_question(rest):
+    with pytest.raises(UnclearError, match=r"\?"):
+        resolve(understand(f"Remind me {rest}").when, MONDAY)
+
+
+@pytest.mark.parametrize(
+    ("start", "phrase", "expected"),
+    [
+        ((3, 26, 12), "every weekday at 09:00", "03-29 09:00, 03-30 09:00"),
+        ((3, 27, 12), "every day at 02:30", "03-28 03:00, 03-29 02:30"),
+        ((10, 30, 12), "every day at 02:30", "10-31 02:30, 11-01 02:30"),
+        ((3, 28, 1), "in 2 hours", "03-28 04:00"),
+        ((3, 27, 12), "in a day", "03-28 12:00"),
+    ],
+)
+def test_clock_changes(start, phrase, expected):
+    assert occasions([phrase], 2, datetime(2027, *start, tzinfo=BERLIN)) == expected
+
+
+def test_a_repeated_hour_does_not_offer_its_first_pass_again():
+    second_pass = datetime(2027, 10, 31, 2, 10, tzinfo=BERLIN, fold=1)
+    assert occasions(["every day at 02:30"], now=second_pass) == "11-01 02:30"
+
+
+VOCABULARY = sorted({word for phrase in ONCE | RECURRING for word in phrase.split()} | {"0", "99"})
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from(VOCABULARY), max_size=5))
+def test_any_words_give_a_future_time_or_a_question(words):
+    order = understand(f"remind me {' '.join(words)} to go")
+    assert isinstance(order, Order)
+    with suppress(UnclearError):
+        schedule = resolve(order.when, MONDAY)
+        assert schedule.next_after(MONDAY.timestamp() - 1, BERLIN) >= MONDAY.timestamp()
