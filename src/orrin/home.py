@@ -44,17 +44,20 @@ class Home:
             owner = f" (pid {address.pid})" if address else ""
             raise HomeInUseError(f"Orrin is already running on {self.path}{owner}") from None
         except OSError as error:
-            raise InputError(f"cannot use {self.path} as the home: {error.strerror}") from None
+            raise self._unusable(error) from None
         self._address.unlink(missing_ok=True)
 
     def is_claimed(self) -> bool:
         """Whether another process owns it at this moment."""
+        if not os.path.exists(self._lock.lock_file):
+            return False
         try:
-            self.claim()
-        except HomeInUseError:
+            with self._lock.acquire(blocking=False):
+                return False
+        except Timeout:
             return True
-        self.release()
-        return False
+        except OSError as error:
+            raise self._unusable(error) from None
 
     def release(self) -> None:
         if self._lock.is_locked:
@@ -62,7 +65,7 @@ class Home:
             self._lock.release()
 
     def announce(self, port: int) -> None:
-        _write_privately(self._address, f"{os.getpid()} {port}")
+        write_privately(self._address, f"{os.getpid()} {port}")
 
     def address(self) -> Address | None:
         """Trust this only while it is claimed: a killed daemon leaves its address behind."""
@@ -75,12 +78,12 @@ class Home:
         """The API's token. It outlives restarts, so that an open page reconnects."""
         file = self.path / "token"
         if not file.exists():
-            _write_privately(file, secrets.token_urlsafe(32))
+            write_privately(file, secrets.token_urlsafe(32))
         return file.read_text().strip()
 
     def leave_restart_reason(self, reason: str) -> None:
         """For when the store itself is what cannot be reached."""
-        _write_privately(self._restart_reason, reason)
+        write_privately(self._restart_reason, reason)
 
     def take_restart_reason(self) -> str | None:
         if not self._restart_reason.exists():
@@ -89,11 +92,14 @@ class Home:
         self._restart_reason.unlink()
         return reason
 
+    def _unusable(self, error: OSError) -> InputError:
+        return InputError(f"cannot use {self.path} as the home: {error.strerror}")
 
-def _write_privately(file: Path, text: str) -> None:
+
+def write_privately(file: Path, text: str) -> None:
     draft = file.with_suffix(".new")
     draft.touch(mode=0o600)
-    with draft.open("w") as stream:
+    with draft.open("w", encoding="utf-8") as stream:
         stream.write(text)
         stream.flush()
         os.fsync(stream.fileno())

@@ -6,7 +6,7 @@ from orrin.clock import DAY
 from orrin.effects import standard
 from orrin.store import Migration, Store
 from orrin.text.words import overlap, steady_terms
-from orrin.values.outcomes import Effect
+from orrin.values.outcomes import Effect, EffectKind
 
 MIGRATIONS = (
     Migration(
@@ -44,7 +44,9 @@ class Ledger:
     def enter(self, effect: Effect, decision: int, now: float) -> float:
         """Record an effect, and return what it pays."""
         terms = sorted(steady_terms(effect.content))
-        address = _digest(" ".join([effect.kind, *terms]), 16)
+        # Each round of a goal is entered as its evidence, even one that pays nothing.
+        occasion = [effect.subject] if effect.kind is EffectKind.GOAL else []
+        address = _digest(" ".join([effect.kind, *occasion, *terms]), 16)
         if self._store.value("SELECT 1 FROM ledger WHERE address = ?", address):
             return 0.0
         subject = _digest(f"{effect.kind} {effect.subject}", 16) if effect.subject else None
@@ -55,6 +57,13 @@ class Ledger:
             *(address, now, decision, effect.kind, subject, sketch, paid),
         )
         return paid
+
+    def decision_on(self, kind: EffectKind, subject: str) -> int | None:
+        """The decision that first had an effect on a subject, if any has."""
+        decision: int | None = self._store.value(
+            "SELECT min(decision) FROM ledger WHERE subject = ?", _digest(f"{kind} {subject}", 16)
+        )
+        return decision
 
     def expire(self, now: float) -> None:
         newest = self._store.value("SELECT time FROM ledger ORDER BY id DESC LIMIT 1") or now

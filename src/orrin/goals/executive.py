@@ -1,0 +1,68 @@
+"""The Executive: gives each goal that is due its turn."""
+
+from collections.abc import Callable, Mapping
+from math import inf
+
+from orrin.clock import MINUTE, Clock
+from orrin.goals.book import GoalBook, Lane
+from orrin.goals.pursuit import Pursuit
+from orrin.worker import UNTIL_WOKEN, Worker
+
+TICK = 7.0
+TURNS = {Lane.USER: 20, Lane.OWN: 2}
+"""In each tick. Prompt goals are not counted, and go between any two other turns."""
+
+_PROMPT_BATCH = 50
+_LONGEST_NAP = MINUTE
+"""A nap is timed by a clock that does not see suspension, or the wall clock being set."""
+
+
+class Executive(Worker):
+    def __init__(
+        self,
+        book: GoalBook,
+        pursuit: Pursuit,
+        clock: Clock,
+        *,
+        versions: Mapping[str, Callable[[], object]],
+        is_paused: Callable[[], bool],
+    ) -> None:
+        """`versions` tells, for each event that goals wait for, a value that changes with it."""
+        self._book = book
+        self._pursuit = pursuit
+        self._clock = clock
+        self._versions = versions
+        self._is_paused = is_paused
+        self._seen: dict[str, object] = {}
+        self._tick_began = -inf
+        self._turns = dict(TURNS)
+
+    def step(self) -> float:
+        now = self._clock.time()
+        if not 0 <= now - self._tick_began < TICK:
+            self._tick_began, self._turns = now, dict(TURNS)
+        self._signal_changes()
+        for goal in self._book.due(Lane.PROMPT, now, _PROMPT_BATCH):
+            self._pursuit.take_turn(goal)
+        for lane, left in self._turns.items():
+            if left and not self._is_paused() and (due := self._book.due(lane, now, 1)):
+                self._turns[lane] -= 1
+                self._pursuit.take_turn(due[0])
+                break
+        return self._pause()
+
+    def _signal_changes(self) -> None:
+        for event, version in self._versions.items():
+            if self._book.is_awaited(event) and (current := version()) != self._seen.get(event):
+                self._seen[event] = current
+                self._book.signal(event)
+
+    def _pause(self) -> float:
+        times = []
+        for lane in Lane:
+            if (due := self._book.next_due(lane)) is not None:
+                must_wait = lane in TURNS and (not self._turns[lane] or self._is_paused())
+                times.append(max(due, self._tick_began + TICK) if must_wait else due)
+        if times:
+            return min(max(min(times) - self._clock.time(), 0.0), _LONGEST_NAP)
+        return _LONGEST_NAP if any(map(self._book.is_awaited, self._versions)) else UNTIL_WOKEN

@@ -1,0 +1,126 @@
+"""A goal: an aim that never changes, and the progress made toward it."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import tzinfo
+
+from orrin.goals.limits import Limit
+from orrin.values.goals import GoalKind, GoalState
+from orrin.values.schedules import Schedule
+
+_OWN = (GoalKind.EXPLANATION, GoalKind.RULE_TEST)
+_UNHURRIED = (GoalKind.QUESTION, GoalKind.BRIEF, *_OWN)
+
+_DONE_WHEN = {
+    GoalKind.REMINDER: "the reminder has been delivered",
+    GoalKind.MENTION: "a line that mentions it has been reported",
+    GoalKind.LIMIT: "a reading past the limit has been reported",
+    GoalKind.EXPECTATION: "the folder has been checked at the deadline",
+    GoalKind.QUESTION: "an answer has been delivered with its source",
+    GoalKind.BRIEF: "a brief in which each claim cites its source has been delivered",
+    GoalKind.DIGEST: "whatever was held back has been delivered",
+    GoalKind.EXPLANATION: "something you wrote about it has been found",
+    GoalKind.RULE_TEST: "the rule has been dropped, or has stood further trials",
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Aim:
+    """Fixed when the goal is made. To change a goal is to replace it."""
+
+    kind: GoalKind
+    text: str = ""
+    path: str = ""
+    schedule: Schedule | None = None
+    limit: Limit | None = None
+    rule: str = ""
+    standing: bool = False
+    """It begins a new round each time it is met."""
+    llm_callable_by: frozenset[str] = frozenset()
+
+    @property
+    def is_own(self) -> bool:
+        return self.kind in _OWN
+
+    @property
+    def is_unhurried(self) -> bool:
+        return self.kind in _UNHURRIED
+
+    @property
+    def done_when(self) -> str:
+        return _DONE_WHEN[self.kind] + ("; then it starts again" if self.standing else "")
+
+    def title(self, zone: tzinfo) -> str:
+        when = self.schedule.describe(zone) if self.schedule else ""
+        log = os.path.basename(self.path) or "any log"
+        return {
+            GoalKind.REMINDER: f"remind you {self.text}, {when}",
+            GoalKind.MENTION: f"tell you when {log} mentions “{self.text}”",
+            GoalKind.LIMIT: f"tell you when {self.limit}",
+            GoalKind.EXPECTATION: f"tell you if no new file has landed in {self.path}, {when}",
+            GoalKind.QUESTION: f"find out {self.text}",
+            GoalKind.BRIEF: f"write a brief on {self.text}",
+            GoalKind.DIGEST: f"send a digest of what was held back, {when or 'now'}",
+            GoalKind.EXPLANATION: f"explain “{self.text}”",
+            GoalKind.RULE_TEST: f"see whether this lasts: {self.text}",
+        }[self.kind]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """What there is to tell."""
+
+    text: str
+    origin: str
+    importance: float = 1.0
+    """Under the usual thresholds, it is held back or only recorded."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Progress:
+    """Within one round."""
+
+    facts: tuple[str, ...] = ()
+    """What the steps taken so far have brought about."""
+    failures: Mapping[str, int] = field(default_factory=dict)
+    occasion: float | None = None
+    """The scheduled time that this round is for."""
+    material: tuple[int, ...] = ()
+    """The ids of the memories gathered."""
+    report: Report | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Goal:
+    aim: Aim
+    created: float
+    due: float | None
+    """When the Executive next looks at it; None while it waits only for an event."""
+    set_by: int | None = None
+    """The decision that set it, if it was set in conversation or by Orrin."""
+    id: int = 0
+    version: int = 0
+    state: GoalState = GoalState.OPEN
+    waits_for: str = ""
+    snoozed_until: float = 0.0
+    round: int = 1
+    progress: Progress = field(default_factory=Progress)
+    mark: tuple[int, ...] = ()
+    """What a watch carries from round to round: the newest file seen, the last mention's time."""
+    history: tuple[str, ...] = ()
+    evidence: int | None = None
+    """The decision whose entry on the ledger last met the predicate."""
+    met: float | None = None
+
+    @property
+    def subject(self) -> str:
+        """The name of this round on the ledger."""
+        return f"goal {self.id} round {self.round}"
+
+    def noting(self, line: str) -> tuple[str, ...]:
+        return (*self.history[-9:], line)
+
+
+def id_in(subject: str) -> int:
+    return int(subject.split()[1])
