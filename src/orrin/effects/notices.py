@@ -45,6 +45,9 @@ class Notices:
         rows = self._store.rows(f"{_SELECT} WHERE held = ? AND id > ? ORDER BY id", held, after)
         return [self._notice(*row) for row in rows]
 
+    def last_id(self) -> int:
+        return int(self._store.value("SELECT coalesce(max(id), 0) FROM notices"))
+
     def count(self, *, held: bool) -> int:
         return int(self._store.value("SELECT count(*) FROM notices WHERE held = ?", held))
 

@@ -48,11 +48,14 @@ class Telemetry:
             for listener in self._listeners:
                 listener()
 
+    def listen(self, listener: Callable[[], None]) -> None:
+        with self._lock:
+            self._listeners.append(listener)
+
     @contextmanager
     def listening(self, listener: Callable[[], None]) -> Iterator[None]:
         """Call `listener` after each cycle is committed. It must only set a flag."""
-        with self._lock:
-            self._listeners.append(listener)
+        self.listen(listener)
         try:
             yield
         finally:

@@ -62,3 +62,7 @@ class Core:
 
     def waker(self, worker: str) -> Wake:
         return self.bells[worker].set
+
+    def on_activity(self, wake: Wake) -> None:
+        """Call `wake` after each cycle that had something in focus."""
+        self.telemetry.listen(lambda: wake() if self.telemetry.heartbeat.focus else None)
