@@ -35,4 +35,5 @@ $(BIN)/python:
 .venv/.%: requirements/%.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --require-hashes --no-deps -r $<
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	$(BIN)/python -m compileall -q src
 	@touch $@

@@ -11,6 +11,8 @@ from orrin.clock import Clock, SystemClock, VirtualClock
 from orrin.config import Settings, load_settings
 from orrin.effects import standard
 from orrin.errors import InputError, NotFoundError
+from orrin.facades.channels import Channels
+from orrin.facades.goals import Goals
 from orrin.functions.reporting import Notify
 from orrin.home import Home
 from orrin.language.facts import theme_of
@@ -56,6 +58,8 @@ class Orrin:
             probe = SystemProbe()
         self._engine = Engine(self.home, self.clock, self.settings, probe, seed)
         self._core, self._services = self._engine.core, self._engine.services
+        self.goals = Goals(self._services.goals.desk)
+        self.channels = Channels(self._services.delivery.outbox)
 
     def __enter__(self) -> Self:
         return self

@@ -62,14 +62,14 @@ def test_the_page_shows_thoughts_live_and_as_text(daemon, page):
     daemon.say("The <img src=x> tag is broken")
     expect(page.locator("#thoughts")).to_contain_text("<img src=x>", timeout=30_000)
     assert page.locator("#thoughts img").count() == 0
-    assert daemon.token not in page.url
+    assert daemon.token not in page.url + daemon.screen()
 
 
 def test_the_launch_code_works_once(tmp_path):
     with Orrin(tmp_path) as agent, socket.create_server(("127.0.0.1", 0)) as listener:
         backend = Backend(agent, listener, stop=pytest.fail)
         backend.start()
-        address, _, code = backend.launch_link.partition("#code=")
+        address, _, code = backend.one_time_link().partition("#code=")
         first, second = (
             httpx.post(f"{address}launch", json={"code": code}, trust_env=False) for _ in range(2)
         )

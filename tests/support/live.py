@@ -63,6 +63,7 @@ class Shell:
 class Daemon:
     def __init__(self, shell, arguments):
         self._screen = shell.folder / f"screen-{len(shell.daemons)}.txt"
+        self._home = Path(shell.environment["ORRIN_DATA_HOME"])
         self.http = httpx.Client(trust_env=False, timeout=30)
         with self._screen.open("w") as screen:
             self.process = shell.spawn(
@@ -70,8 +71,8 @@ class Daemon:
             )
 
     def ready(self):
-        link = eventually(lambda: re.search(r"(http://\S+)/#token=(\S+)", self.screen()))
-        self.link, self.url, self.token = link[0], link[1], link[2]
+        link = eventually(lambda: re.search(r"(http://\S+)/#code=\S+", self.screen()))
+        self.link, self.url, self.token = link[0], link[1], (self._home / "token").read_text()
         self.http.base_url = self.url
         self.http.headers["Authorization"] = f"Bearer {self.token}"
         eventually(self.is_healthy)

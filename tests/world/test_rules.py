@@ -101,3 +101,12 @@ def test_a_rule_explains_a_percept_that_is_no_log_line(world):
         world.perceive("latency is high", kind="series.high", intensity=0.8, surprise=0.8)
         world.run(hours=1)
     assert "90 seconds earlier came “notes/deploy.toml was changed”" in world.told()[-1]
+
+
+def test_a_new_rule_becomes_a_goal_of_orrins_own_to_test_it(world):
+    learn(world)
+    for _ in range(3):
+        episode(world)
+    (goal,) = [each for each in world.agent.goals.all(closed_too=True) if each.kind == "rule test"]
+    assert goal.state == "done"
+    assert sum(text.startswith("This still holds") for text in world.held()) == 1

@@ -4,12 +4,16 @@ import sys
 
 import typer
 
+from orrin.cli import channels, goals
 from orrin.cli.commands import app
 from orrin.cli.replay import replay
 from orrin.errors import OrrinError
 from orrin.text.display import printable
 
 app.command()(replay)
+
+app.add_typer(goals.app, name="goals")
+app.add_typer(channels.app, name="channels")
 
 
 def main() -> None:

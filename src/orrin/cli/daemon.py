@@ -6,9 +6,10 @@ import signal
 import socket
 import sys
 import threading
+import time
 import webbrowser
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from orrin.errors import HomeInUseError, InputError
@@ -20,22 +21,24 @@ _EXIT_WITHIN = 1.7
 
 def serve(paths: Sequence[Path], port: int | None, *, open_browser: bool) -> None:
     stopping = threading.Event()
+
+    def stop(*_: object) -> None:
+        threading.Thread(target=_stop_in_time, args=(stopping,), daemon=True).start()
+
     for number in _STOP_SIGNALS:
-        signal.signal(number, signal.default_int_handler)
+        signal.signal(number, stop)
     # A cycle makes many short database calls, and after each must win back the interpreter lock.
     sys.setswitchinterval(0.0005)
     with ExitStack() as stack:
-        with suppress(KeyboardInterrupt):
-            _start(stack, paths, port, stopping, open_browser=open_browser)
-            stopping.wait()
-        _ensure_exit()
+        _start(stack, paths, port, stop, open_browser=open_browser)
+        stopping.wait()
 
 
 def _start(
     stack: ExitStack,
     paths: Sequence[Path],
     port: int | None,
-    stopping: threading.Event,
+    stop: Callable[[], None],
     *,
     open_browser: bool,
 ) -> None:
@@ -56,21 +59,25 @@ def _start(
     for path in paths:
         agent.watch(path)
 
+    agent.channels.offer_desktop()
     terminal = Terminal(agent)
     logging.getLogger("orrin").addHandler(terminal)
     bound_port = listener.getsockname()[1]
     agent.start(restart=lambda: _restart(bound_port))
-    backend = Backend(agent, listener, stopping.set)
+    backend = Backend(agent, listener, stop)
     backend.start()
     stack.callback(backend.stop)
     agent.home.announce(bound_port)
 
     watched = ", ".join(watch.path for watch in agent.status().watches)
     terminal.say(f"Watching {watched or 'only this machine; add more with `orrin watch PATH`'}")
-    terminal.say(f"Open {backend.link}")
+    # Redirected output ends up in log files, so it gets a link that works only once.
+    terminal.say(f"Open {backend.link if sys.stdout.isatty() else backend.one_time_link()}")
     terminal.start()
     if open_browser and _has_desktop():
-        threading.Thread(target=webbrowser.open, args=(backend.launch_link,), daemon=True).start()
+        threading.Thread(
+            target=webbrowser.open, args=(backend.one_time_link(),), daemon=True
+        ).start()
 
 
 def _listen(port: int | None, usual: int) -> socket.socket:
@@ -93,10 +100,8 @@ def _restart(port: int) -> None:
     os.execv(sys.executable, [sys.executable, "-P", *command])
 
 
-def _ensure_exit() -> None:
+def _stop_in_time(stopping: threading.Event) -> None:
     """Whatever was acknowledged is committed, so a slow exit can safely be cut short."""
-    for number in _STOP_SIGNALS:
-        signal.signal(number, signal.SIG_IGN)
-    timer = threading.Timer(_EXIT_WITHIN, os._exit, args=(0,))
-    timer.daemon = True
-    timer.start()
+    stopping.set()
+    time.sleep(_EXIT_WITHIN)
+    os._exit(0)

@@ -5,6 +5,7 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import TypeVar
 
+from orrin.cli.remote_goals import RemoteChannels, RemoteGoals
 from orrin.errors import OrrinError
 from orrin.values import codec
 from orrin.values.decisions import Decision
@@ -20,6 +21,8 @@ class RemoteOrrin:
     def __init__(self, port: int, token: str) -> None:
         self._port = port
         self._token = token
+        self.goals = RemoteGoals(self._call)
+        self.channels = RemoteChannels(self._call)
 
     def say(self, text: str) -> Reply:
         return self._call(Reply, "POST", "say", text=text)
@@ -56,7 +59,7 @@ class RemoteOrrin:
     def stop(self) -> None:
         self._call(type(None), "POST", "stop")
 
-    def _call(self, shape: type[T], method: str, route: str, **body: object) -> T:
+    def _call(self, shape: type[T], method: str, route: str, /, **body: object) -> T:
         # http.client, unlike urllib, never sends the token to a proxy from the environment.
         connection = HTTPConnection("127.0.0.1", self._port, timeout=_TIMEOUT)
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}

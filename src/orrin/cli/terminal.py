@@ -26,7 +26,8 @@ class Terminal(logging.Handler):
         super().__init__()
         self._agent = agent
         self._last_thought = max((t.decision for t in agent.thoughts(limit=1)), default=0)
-        self._last_notice = max((notice.id for notice in agent.notices()), default=0)
+        self._unshown = agent.channels.terminal()
+        self._told: set[int] = set()
 
     def start(self) -> None:
         threading.Thread(target=self._follow, name="terminal", daemon=True).start()
@@ -72,14 +73,18 @@ class Terminal(logging.Handler):
 
     def _catch_up(self) -> None:
         thoughts = self._agent.thoughts(after=self._last_thought, limit=_BURST)
-        notices = {n.decision: n for n in self._agent.notices(after=self._last_notice)}
-        for thought in thoughts:
-            self._last_thought = thought.decision
-            if notice := notices.get(thought.decision):
-                self._last_notice = notice.id
-                _print_notice(notice)
-            else:
-                _print_thought(thought)
+        notices = self._unshown.waiting()
+        told = {notice.decision for notice in notices} | self._told
+        lines: list[Notice | Thought] = [
+            *notices,
+            *(thought for thought in thoughts if thought.decision not in told),
+        ]
+        for line in sorted(lines, key=lambda each: each.decision):
+            _print_notice(line) if isinstance(line, Notice) else _print_thought(line)
+        self._last_thought = max((t.decision for t in thoughts), default=self._last_thought)
+        self._told = {decision for decision in told if decision > self._last_thought}
+        if notices:
+            self._unshown.delivered(notices)
 
 
 def _print_thought(thought: Thought) -> None:

@@ -26,8 +26,9 @@ from orrin.values.regulation import Demand
 MEMORY_USED = 0.3
 ABILITIES = (
     "I can remember what you tell me, answer from that and from the files I watch, forget a fact,"
-    " and say what I am doing, why, and what has changed. To have something kept as it stands,"
-    " begin with “Remember that”."
+    " and say what I am doing, why, and what has changed. I can also remind you, watch a log, a"
+    " limit or a folder, find something out, write a brief and give a digest. To have something"
+    " kept as it stands, begin with “Remember that”."
 )
 
 _NO_SUBJECT = re.compile(r"(?i)everything|anything|something|what i (?:just )?said")

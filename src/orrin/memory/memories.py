@@ -108,6 +108,9 @@ class Memories:
             now - OBSERVATIONS_KEPT_FOR,
         )
 
+    def last_id(self) -> int:
+        return int(self._store.value("SELECT coalesce(max(id), 0) FROM memories"))
+
     def __len__(self) -> int:
         return int(self._store.value("SELECT count FROM memory_count"))
 

@@ -4,7 +4,9 @@ from orrin.perception.files.rules import Role
 from orrin.runtime.core import Core
 from orrin.runtime.parts import Part
 from orrin.runtime.parts.cognition import CognitionPart
+from orrin.runtime.parts.delivery import DeliveryPart
 from orrin.runtime.parts.folders import FoldersPart
+from orrin.runtime.parts.goals import GoalsPart
 from orrin.runtime.parts.host import HostPart
 from orrin.runtime.parts.logs import LogsPart
 from orrin.runtime.parts.memory import MemoryPart
@@ -18,6 +20,8 @@ SCHEMA = (
     *SeriesPart.migrations,
     *MemoryPart.migrations,
     *CognitionPart.migrations,
+    *GoalsPart.migrations,
+    *DeliveryPart.migrations,
 )
 """The store runs, in this order, the migrations that a database lacks."""
 
@@ -36,6 +40,8 @@ class Services:
             Role.TABLE: self.series.tables.on_change,
         }
         self.folders = FoldersPart(core, readers)
+        self.goals = GoalsPart(core, self.memory, self.folders, self.logs)
+        self.delivery = DeliveryPart(core)
         self.parts: list[Part] = [
             self.host,
             self.folders,
@@ -43,6 +49,8 @@ class Services:
             self.series,
             self.memory,
             self.cognition,
+            self.goals,
+            self.delivery,
         ]
         """Under a virtual clock, their workers step in this order."""
 

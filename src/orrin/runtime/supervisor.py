@@ -84,8 +84,9 @@ class Supervisor:
             stuck = [shift for shift in self._shifts.values() if self._is_stuck(shift)]
             reason = f"stuck for {duration(limit)}"
             holder = self._core.store.holder
-            if holder is not None and holder in stuck:
-                self._core.home.leave_restart_reason(f"{holder.name} {reason}")
+            # When the loop is waiting for the store, whoever holds it is the one that is stuck.
+            if holder is not None and (holder in stuck or self._shifts["loop"] in stuck):
+                self._core.home.leave_restart_reason(f"{holder.name.split()[0]} {reason}")
                 self._restart()
                 return
             for shift in stuck:

@@ -4,6 +4,7 @@ import secrets
 import socket
 import threading
 from collections.abc import Callable
+from hashlib import sha256
 from importlib.metadata import version
 from typing import Annotated
 
@@ -13,24 +14,22 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from orrin.agent import Orrin
-from orrin.errors import InputError, NotFoundError, OrrinError
+from orrin.errors import InputError, NotFoundError, OrrinError, UnclearError
 from orrin.text.display import printable
-from orrin.web import api
+from orrin.web import api, goals_api
 from orrin.web.guard import Guard
 from orrin.web.stream import ThoughtStream
 
-_STATUS: dict[type[Exception], int] = {InputError: 400, NotFoundError: 404}
+_STATUS: dict[type[Exception], int] = {InputError: 400, UnclearError: 400, NotFoundError: 404}
 
 
 class Backend:
     def __init__(self, agent: Orrin, listener: socket.socket, stop: Callable[[], None]) -> None:
         self._token = agent.home.token()
-        self._launch_code: str | None = secrets.token_urlsafe(32)
+        self._launch_codes: set[str] = set()
         self._stream = ThoughtStream(agent)
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        self.link = f"{address}#token={self._token}"
-        self.launch_link = f"{address}#code={self._launch_code}"
-        """For a browser's command line, which other users can read. It works once."""
+        self._address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        self.link = f"{self._address}#token={self._token}"
         config = uvicorn.Config(
             Guard(self._app(agent, stop), self._token),
             lifespan="off",
@@ -43,6 +42,12 @@ class Backend:
         self._thread = threading.Thread(
             target=self._server.run, args=([listener],), name="backend", daemon=True
         )
+
+    def one_time_link(self) -> str:
+        """For places that others can read, such as a browser's command line or a log file."""
+        code = secrets.token_urlsafe(32)
+        self._launch_codes.add(_hashed(code))
+        return f"{self._address}#code={code}"
 
     def start(self) -> None:
         self._thread.start()
@@ -62,6 +67,8 @@ class Backend:
         )
         app.add_exception_handler(OrrinError, _as_response)
         app.include_router(api.conversation_routes(agent, self._stream), prefix="/api")
+        app.include_router(goals_api.goal_routes(agent.goals), prefix="/api")
+        app.include_router(goals_api.channel_routes(agent.channels), prefix="/api")
         app.include_router(api.control_routes(agent, stop), prefix="/api")
 
         @app.get("/healthz")
@@ -71,14 +78,21 @@ class Backend:
 
         @app.post("/launch")
         async def launch(code: Annotated[str, Body(embed=True)]) -> str:
-            expected = (self._launch_code or "").encode()
-            if not (expected and secrets.compare_digest(printable(code).encode(), expected)):
-                raise HTTPException(401, "that launch code is wrong or has been used")
-            self._launch_code = None
+            if _hashed(code) not in self._launch_codes:
+                raise HTTPException(401, "that link has been used; `orrin open` gives a new one")
+            self._launch_codes.remove(_hashed(code))
             return self._token
+
+        @app.post("/api/link")
+        async def link() -> str:
+            return self.one_time_link()
 
         app.mount("/", StaticFiles(packages=[("orrin.web", "static")], html=True))
         return app
+
+
+def _hashed(code: str) -> str:
+    return sha256(printable(code).encode()).hexdigest()
 
 
 def _as_response(_request: Request, error: Exception) -> JSONResponse:

@@ -34,7 +34,7 @@ async function follow() {
   const response = await fetch(`api/thoughts?after=${after}`, {
     headers: { Authorization: `Bearer ${localStorage.getItem("token")}` },
   });
-  if (response.status === 401) return "Open the link that orrin run printed.";
+  if (response.status === 401) return "Run orrin open to sign in.";
   connection.textContent = "Live";
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";

@@ -82,6 +82,14 @@ class CausalModel:
         with self._store.transaction():
             return [_regularity(*each) for each in self._book().holding()]
 
+    def standing(self, name: str) -> tuple[int, str, str] | None:
+        """A rule's trials, its wording and its cause's origin; None if it does not hold."""
+        with self._store.transaction():
+            for rule, cause, effect in self._book().holding():
+                if _name(cause, effect) == name:
+                    return rule.trials, _regularity(rule, cause, effect), cause.origin
+        return None
+
     def forget(self, forgotten: Forgotten) -> None:
         self._store.rewrite("sorts", "sort", forgotten.scrub_json)
         self._cached = None
@@ -117,7 +125,7 @@ class CausalModel:
         turn, rule = development.turn, development.rule
         cause, effect = development.cause, development.effect
         kind = "rule.foretold" if turn is Turn.CONFIRMED else f"rule.{turn.name.lower()}"
-        theme, text = f"{kind}:{cause.key}>{effect.key}", _regularity(rule, cause, effect)
+        theme, text = f"{kind}:{_name(cause, effect)}", _regularity(rule, cause, effect)
         if turn is Turn.CONFIRMED:
             evidence = (cause.origin, effect.origin)
             self._confirm(Effect(EffectKind.PREDICTION, text, evidence, effect.intensity, theme))
@@ -137,12 +145,17 @@ class CausalModel:
                 gist=effect.label.partition("”")[0],
                 origin=origins.ORRIN,
                 theme=theme,
+                surprise=0.5 * (turn is Turn.FOUND),
                 time=development.time,
                 intensity=min(effect.intensity, loudest) if is_warning else 0.25,
                 urge=None if is_warning else Urge.EASE_OFF,
                 entities=(cause.key,),
             )
         )
+
+
+def _name(cause: Happening, effect: Happening) -> str:
+    return f"{cause.key}>{effect.key}"
 
 
 def _regularity(rule: Rule, cause: Happening, effect: Happening) -> str:

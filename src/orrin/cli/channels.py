@@ -1,0 +1,59 @@
+"""`orrin channels`"""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from orrin.cli import output
+from orrin.cli.connecting import connected
+from orrin.cli.goals import Json
+from orrin.values.goals import Delivery
+
+app = typer.Typer(rich_markup_mode=None)
+
+
+@app.callback(invoke_without_command=True)
+def channels(context: typer.Context, as_json: Json = False) -> None:
+    """Choose where notices go, besides the terminal and the page."""
+    if context.invoked_subcommand is None:
+        with connected() as agent:
+            _show(agent.channels.report(), as_json)
+
+
+@app.command()
+def add(url: Annotated[str, typer.Argument()] = "", name: str = "", as_json: Json = False) -> None:
+    """Add an Apprise URL, or `desktop`.
+
+    With no URL it asks for one, which keeps the URL out of your shell's history.
+    """
+    url = url or typer.prompt("URL", hide_input=True)
+    with connected() as agent:
+        _show(agent.channels.add(url, name), as_json)
+
+
+@app.command()
+def remove(name: str, as_json: Json = False) -> None:
+    """Remove a channel."""
+    with connected() as agent:
+        _show(agent.channels.remove(name), as_json)
+
+
+@app.command()
+def quiet(span: str, as_json: Json = False) -> None:
+    """Set quiet hours, such as 22:00-07:00, or `off`."""
+    with connected() as agent:
+        _show(agent.channels.set_quiet_hours(span), as_json)
+
+
+def _show(delivery: Delivery, as_json: bool) -> None:
+    output.show(delivery, _lines(delivery), as_json=as_json)
+
+
+def _lines(delivery: Delivery) -> Iterator[str]:
+    for channel in delivery.channels:
+        trouble = f"; retrying, as {channel.trouble}" if channel.trouble else ""
+        yield f"{channel.name}: {channel.waiting} waiting{trouble}"
+    if not delivery.channels:
+        yield "Notices go to the terminal and the page only."
+    yield f"Quiet hours: {delivery.quiet_hours or 'none'}"

@@ -1,0 +1,1 @@
+"""The facade's namespaces, such as `agent.goals`."""

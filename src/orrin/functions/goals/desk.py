@@ -1,0 +1,119 @@
+"""Where goals are placed, listed, snoozed, changed and cancelled, from any surface."""
+
+from dataclasses import dataclass, replace
+
+from orrin.clock import Clock
+from orrin.errors import InputError
+from orrin.functions.goals import watching
+from orrin.functions.goals.aims import Aims
+from orrin.goals.book import GoalBook
+from orrin.goals.model import Aim, Goal, Progress
+from orrin.goals.planner import Planner
+from orrin.language.timing.resolve import resolve
+from orrin.store import Store
+from orrin.values.goals import GoalKind, GoalReport, GoalState, Order
+from orrin.values.schedules import Once
+
+MOST_OPEN = 100_000
+MOST_WATCHES = 500
+"""Each is tried against every batch of log lines, or every reading of the host."""
+
+_WATCHES = (GoalKind.MENTION, GoalKind.LIMIT)
+_USUAL_SNOOZE = "in 10 minutes"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Desk:
+    store: Store
+    clock: Clock
+    book: GoalBook
+    aims: Aims
+    planner: Planner
+
+    def place(self, order: Order, decision: int | None = None) -> Goal:
+        with self.store.transaction():
+            return self.adopt(self.aims.of(order), decision)
+
+    def adopt(self, aim: Aim, decision: int | None = None) -> Goal:
+        """`decision` is the one that set the goal, and is paid when the goal is met."""
+        if aim.kind in _WATCHES and self.book.count_open(_WATCHES) >= MOST_WATCHES:
+            raise InputError(f"there are already {MOST_WATCHES} watches; cancel one first")
+        if len(self.book) >= MOST_OPEN:
+            raise InputError(f"there are already {MOST_OPEN:,} open goals; cancel one first")
+        now = self.clock.time()
+        occasion = (aim.schedule.next_after(now, self.clock.zone) or now) if aim.schedule else None
+        goal = Goal(
+            aim=aim,
+            created=now,
+            set_by=decision,
+            due=occasion or now,
+            progress=Progress(occasion=occasion),
+        )
+        return self.book.add(watching.armed(goal))
+
+    def cancel(self, id_: int, note: str = "cancelled by you") -> Goal:
+        with self.store.transaction():
+            goal = self._open(id_)
+            return self._save(replace(goal, state=GoalState.CANCELLED, history=goal.noting(note)))
+
+    def snooze(self, id_: int, when: str = "", *, just_delivered: bool = False) -> Goal:
+        """Put a goal off. For a reminder already delivered, set a new one with the same words."""
+        schedule = resolve([when or _USUAL_SNOOZE], self.clock.now())
+        if not isinstance(schedule, Once):
+            raise InputError("a snooze needs one time, and not a repeating one")
+        with self.store.transaction():
+            goal = self.book.get(id_)
+            is_over = just_delivered or goal.state is GoalState.DONE
+            if is_over and goal.aim.kind is GoalKind.REMINDER:
+                return self.adopt(replace(goal.aim, schedule=schedule, standing=False))
+            goal = self._open(id_)
+            if (occasion := goal.progress.occasion or 0) > schedule.at:
+                due = Once(occasion).describe(self.clock.zone)
+                raise InputError(f"goal {id_} is not due until {due}; move it instead")
+            note = f"snoozed until {schedule.describe(self.clock.zone)}"
+            return self._save(replace(goal, snoozed_until=schedule.at, history=goal.noting(note)))
+
+    def change(self, id_: int, when: str = "", text: str = "") -> Goal:
+        """An aim is fixed, so the goal is replaced. A new time keeps the day, and vice versa."""
+        with self.store.transaction():
+            aim = self._open(id_).aim
+            if not (when or text):
+                raise InputError("give a new time or a new text")
+            if when and aim.schedule is None:
+                raise InputError(f"goal {id_} has no time to change")
+            phrases = (aim.schedule.describe(self.clock.zone),) if aim.schedule else ()
+            order = Order(aim.kind, text or aim.text, (*phrases, when), aim.path, not aim.standing)
+            changed = self.aims.of(order if when else replace(order, when=("in 1 hour",)))
+            if not when:
+                changed = replace(changed, schedule=aim.schedule, standing=aim.standing)
+            new = self.adopt(changed)
+            self.cancel(id_, f"replaced by goal {new.id}")
+            return new
+
+    def report(self, goal: Goal) -> GoalReport:
+        is_open = goal.state is GoalState.OPEN
+        upcoming = max(goal.progress.occasion or 0, goal.snoozed_until) if is_open else 0
+        steps = self.planner.plan(goal) if is_open else None
+        return GoalReport(
+            id=goal.id,
+            kind=goal.aim.kind,
+            state=goal.state,
+            title=goal.aim.title(self.clock.zone),
+            done_when=goal.aim.done_when,
+            is_own=goal.aim.is_own,
+            next=self.clock.local(upcoming) if upcoming > self.clock.time() else None,
+            plan=() if steps is None else (*(step.name for step in steps), "deliver"),
+            history=goal.history,
+            evidence=goal.evidence,
+        )
+
+    def _open(self, id_: int) -> Goal:
+        goal = self.book.get(id_)
+        if goal.state is not GoalState.OPEN:
+            raise InputError(f"goal {id_} is already {goal.state}")
+        return goal
+
+    def _save(self, goal: Goal) -> Goal:
+        saved = self.book.save(goal)
+        assert saved, "it was loaded in this transaction"
+        return saved

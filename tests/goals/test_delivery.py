@@ -1,0 +1,128 @@
+import json
+import logging
+import os
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from orrin import InputError
+from support.live import eventually
+
+KEY = "k3yThatMustNotLeak"
+
+
+class Hook(HTTPServer):
+    """A webhook on loopback."""
+
+    status = 200
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"json://127.0.0.1:{self.server_port}/{KEY}"
+        self.received, self.requests = [], 0
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests += 1
+        if self.server.status == 200:
+            self.server.received.append(body["message"])
+        self.send_response(self.server.status)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hook():
+    with Hook() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_a_channel_that_is_down_gets_it_afterwards_and_once(world, hook, caplog):
+    caplog.set_level(logging.DEBUG, "orrin")
+    world.logs("ERROR from before the channel")
+    world.agent.channels.add(hook.url)
+    hook.status = 500
+    world.agent.say("Remind me in a minute to stretch")
+    world.run(hours=1)
+    assert 5 < hook.requests < 15
+    report = world.agent.channels.report()
+    assert (report.channels[0].waiting, bool(report.channels[0].trouble)) == (1, True)
+    world.restart()
+    hook.status = 200
+    world.run(hours=1)
+    assert hook.received == ["Reminder: stretch"]
+    assert world.told().count("Reminder: stretch") == 1
+    world.agent.close()
+    assert KEY not in f"{report} {caplog.text}"
+    assert KEY.encode() not in (world.home / "orrin.db").read_bytes()
+    assert (world.home / "channels.json").stat().st_mode & 0o077 == 0
+
+
+def test_quiet_hours_hold_everything_but_reminders(world, hook):
+    world.agent.channels.add(hook.url)
+    world.agent.channels.set_quiet_hours("8pm to 11am")
+    world.logs("ERROR disk on fire")
+    world.agent.say("Remind me at 10:00 to stretch")
+    world.run(minutes=119)
+    assert hook.received == ["Reminder: stretch"]
+    world.run(hours=2)
+    assert ["disk on fire" in text for text in hook.received] == [False, True]
+
+
+def test_a_removed_channel_gets_nothing_and_its_url_is_gone(world, hook):
+    world.agent.channels.add(hook.url, "phone")
+    world.agent.channels.remove("phone")
+    world.logs("ERROR disk on fire")
+    assert hook.requests == 0
+    assert KEY.encode() not in world.stored_bytes()
+
+
+def test_a_bad_url_is_refused_without_being_repeated(world):
+    with pytest.raises(InputError, match="Apprise") as refusal:
+        world.agent.channels.add(f"nonesuch://{KEY}")
+    assert KEY not in str(refusal.value)
+
+
+def test_a_live_reminder_reaches_the_terminal_the_desktop_and_a_hook(shell, hook):
+    script, shown = shell.folder / "notify-send", shell.folder / "shown"
+    script.write_text(f'#!/bin/sh\nprintf "%s\\n" "$@" >> {shown}\n')
+    script.chmod(0o755)
+    shell.environment |= {
+        "PATH": f"{shell.folder}{os.pathsep}{os.environ['PATH']}",
+        "DISPLAY": ":99",
+    }
+    daemon = shell.start()
+    assert [c["name"] for c in shell.json("channels", "add", hook.url)["channels"]] == [
+        "desktop",
+        "json",
+    ]
+    goal = shell.json("goals", "remind", "to fix <b>$(this)", "--when", "in 1 second")
+    assert eventually(lambda: hook.received) == ["Reminder: fix <b>$(this)"]
+    eventually(lambda: "Reminder: fix" in daemon.screen())
+    assert "fix &lt;b&gt;$(this)" in shown.read_text()
+    eventually(lambda: shell.json("goals", "show", goal["id"])["state"] == "done")
+    assert "Do you mean" in shell.error("goals", "remind", "x", "--when", "on 3/4")
+
+
+def test_a_notice_raised_with_no_daemon_reaches_the_next_terminal_once(shell):
+    first = shell.start()
+    first.kill()
+    log = shell.folder / "app.log"
+    log.touch()
+    shell.json("watch", log)
+    log.write_text("ERROR disk on fire\n")
+    shell.json("say", "hello")
+    second = shell.start()
+    eventually(lambda: "NOTICE 1" in second.screen())
+    shell.run("stop")
+    third = shell.start()
+    third.say("hello")
+    eventually(lambda: "hello" in third.screen())
+    assert "NOTICE" not in third.screen()
