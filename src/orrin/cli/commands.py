@@ -71,7 +71,8 @@ def stop() -> None:
     typer.echo("Stopped.")
 
 
-for command in (talking.say, talking.chat, talking.recall, talking.forget):
+app.command(context_settings={"ignore_unknown_options": True})(talking.say)  # "-5 degrees"
+for command in (talking.chat, talking.recall, talking.forget):
     app.command()(command)
 
 

@@ -1,0 +1,36 @@
+"""The reference page for settings is generated. To rewrite it, run this file as a script."""
+
+import re
+from pathlib import Path
+
+from orrin import Settings
+
+ROOT = Path(__file__).parents[2]
+PAGE = ROOT / "docs" / "configuration.md"
+HEADER = "| Setting | Default | Meaning |\n|---|---|---|\n"
+
+
+def with_current_table(page):
+    def shown(default):
+        text = str(default).lower() if isinstance(default, bool) else default
+        return "" if default is None else f"`{text}`"
+
+    rows = (
+        f"| `{name}` | {shown(field.default)} | {field.description} |\n"
+        for name, field in Settings.model_fields.items()
+    )
+    return page.partition(HEADER)[0] + HEADER + "".join(rows)
+
+
+def test_the_settings_page_is_current():
+    assert PAGE.read_text() == with_current_table(PAGE.read_text())
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in (ROOT / "README.md", *(ROOT / "docs").rglob("*.md")):
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(with_current_table(PAGE.read_text()))
