@@ -1,13 +1,14 @@
 """The documents: those yet to be read, those skipped, and the passages of the rest."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from orrin.memory.documents.passages import Reading
+from orrin.memory.documents.passages import Passage, Reading
 from orrin.memory.memories import Draft, Memories
 from orrin.memory.rows import digest_of
 from orrin.store import Migration, Store
+from orrin.text.words import sentences
 from orrin.values import origins
 from orrin.values.memories import Memory, MemoryKind
 from orrin.values.reports import Skipped
@@ -83,7 +84,7 @@ class Library:
         for id_, title, text in self._store.rows(select, origin):
             known[title, text].append(id_)
         new, kept = [], []
-        for position, each in enumerate(reading.passages):
+        for position, each in enumerate(self._less_forgotten(origin, reading.passages)):
             if ids := known[each.title, each.text]:
                 kept.append((each.line, each.page, position, ids.pop()))
                 continue
@@ -107,10 +108,8 @@ class Library:
         return new
 
     def shelve(self, drafts: Sequence[Draft]) -> None:
-        select = "SELECT 1 FROM forgotten_passages WHERE digest = ?"
         for draft in drafts:
-            if not self._store.value(select, digest_of(draft.text)):
-                self._memories.add(draft)
+            self._memories.add(draft)
 
     def finish(self, item: Unread, reading: Reading) -> None:
         self._store.write("DELETE FROM unread WHERE id = ?", item.id)
@@ -122,11 +121,10 @@ class Library:
             )
 
     def keep_out(self, forgotten: Iterable[Memory]) -> None:
-        """Only a hash of each passage is kept, by which to pass over it in later readings."""
-        self._store.write_many(
-            "INSERT OR IGNORE INTO forgotten_passages VALUES (?)",
-            [(digest_of(each.text),) for each in forgotten if each.kind is MemoryKind.PASSAGE],
-        )
+        """Only hashes are kept, by which to pass over the text in later readings."""
+        for each in forgotten:
+            if each.kind is MemoryKind.PASSAGE:
+                self._keep_out(each.origin, each.text)
 
     def out_of_reach(self) -> list[tuple[str, float]]:
         """The path and time of each file that is worth another try."""
@@ -146,3 +144,32 @@ class Library:
 
     def __len__(self) -> int:
         return int(self._store.value("SELECT count(*) FROM unread"))
+
+    def _keep_out(self, origin: str, text: str) -> None:
+        """The passage, wherever it moves; its sentences, however this file is edited."""
+        digests = [digest_of(text), *(digest_of(origin, each) for each in sentences(text))]
+        digests.append(digest_of(origin, None))  # marks the file as one to look through
+        self._store.write_many(
+            "INSERT OR IGNORE INTO forgotten_passages VALUES (?)", [(each,) for each in digests]
+        )
+
+    def _is_kept_out(self, *parts: str | None) -> bool:
+        select = "SELECT 1 FROM forgotten_passages WHERE digest = ?"
+        return bool(self._store.value(select, digest_of(*parts)))
+
+    def _less_forgotten(self, origin: str, passages: Sequence[Passage]) -> Iterator[Passage]:
+        if not self._store.value("SELECT 1 FROM forgotten_passages LIMIT 1"):
+            yield from passages
+            return
+        is_marked = self._is_kept_out(origin, None)
+        for passage in passages:
+            text = passage.text
+            if self._is_kept_out(text):
+                self._keep_out(origin, text)  # the file may have a new name
+                continue
+            for each in sentences(text) if is_marked else ():
+                if self._is_kept_out(origin, each):
+                    # Its line breaks stay, so that what follows keeps its line number.
+                    text = text.replace(each, "\n" * each.count("\n"), 1)
+            if text.strip():
+                yield replace(passage, text=text)
