@@ -7,13 +7,16 @@ from dataclasses import replace
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from io import BytesIO
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from orrin.errors import InputError
 from orrin.memory.documents.passages import Line, Reading, lines_of, markdown_lines, split
 from orrin.text.decoding import decode
 from orrin.text.reading import open_regular
 from orrin.text.secrets import mask_secrets
+
+if TYPE_CHECKING:
+    from bs4.element import NavigableString, Tag
 
 LARGEST_TEXT = 5 << 20
 LARGEST_FILE = 50 << 20
@@ -93,8 +96,10 @@ def _docx_lines(data: bytes) -> Iterator[Line]:
     number = 0
     for block in Document(BytesIO(data)).iter_inner_content():
         if isinstance(block, Table):
-            rows = (dict.fromkeys(cell.text for cell in row.cells) for row in block.rows)
-            texts, style = [" | ".join(cells) for cells in rows], ""
+            # A cell that spans columns comes once for each, as the same object.
+            rows = (dict.fromkeys(row.cells) for row in block.rows)
+            texts = [" | ".join(" ".join(cell.text.split()) for cell in row) for row in rows]
+            style = ""
         else:
             texts, style = [block.text], (block.style and block.style.name) or ""
         depth = style.removeprefix("Heading ")
@@ -125,27 +130,49 @@ def _html_lines(markup: str) -> Iterator[Line]:
 
     for node in BeautifulSoup(markup, "html.parser").descendants:
         if type(node) is NavigableString:  # comments, scripts and styles are of its subclasses
-            parent = next(each for each in node.parents if each.name not in _INLINE)
-            if parent is not block:
+            parent = _block_of(node)
+            if parent is not block and parent.name != "dl":  # there it is only spacing
                 yield from finished()
                 block = parent
             parts.append(node)
         elif isinstance(node, Tag) and node.name in ("td", "th"):
             parts.append(" | ")
+        elif isinstance(node, Tag) and node.name == "dd" and block and block.name == "dt":
+            parts[:] = ["".join(parts).rstrip(": \n"), ": "]
+            block = node
         elif isinstance(node, Tag) and node.name == "br":
             yield from finished()
     yield from finished()
 
 
+def _block_of(node: "NavigableString") -> "Tag":
+    """The element whose text it is part of. A cell's only paragraph is part of the row."""
+    for each in node.parents:
+        cell = each.parent if each.name == "p" else None
+        is_cell = cell and cell.name in ("td", "th") and not _has_sibling(each)
+        if each.name not in _INLINE and not is_cell:
+            break
+    return each
+
+
+def _has_sibling(tag: "Tag") -> bool:
+    return bool(tag.find_previous_sibling() or tag.find_next_sibling())
+
+
 def _mail(data: bytes) -> Reading:
     message = message_from_bytes(data, policy=policy.default)
     lines = [Line(mask_secrets(str(message["subject"] or "Mail")), level=1)]
+    for sender in getattr(message["from"], "addresses", ())[:1]:
+        lines.append(Line(f"from {sender.display_name or sender.addr_spec}", level=2))
     for name in ("From", "To"):
         lines += [Line(f"{name}: {message[name]}", 1)] if message[name] else []
     body = message.get_body(("plain", "html"))
     if isinstance(body, EmailMessage):
         is_html, raw = body.get_content_subtype() == "html", body.get_payload(decode=True)
-        text = body.get_content() if body.get_content_charset() else _text(cast(bytes, raw))
+        try:
+            text = cast(bytes, raw).decode(body.get_content_charset(""))
+        except (LookupError, UnicodeDecodeError):  # mail often names no charset, or a wrong one
+            text = _text(cast(bytes, raw))
         lines += [Line(""), *(_html_lines(text) if is_html else lines_of(text))]
     sent = getattr(message["date"], "datetime", None)
     return Reading(tuple(split(lines)), sent and sent.timestamp())

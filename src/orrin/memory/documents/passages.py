@@ -67,24 +67,36 @@ def markdown_lines(text: str) -> Iterator[Line]:
 
 
 def split(lines: Iterable[Line]) -> Iterator[Passage]:
-    """Whole paragraphs where they fit. A heading or a page starts a new passage."""
+    """Whole paragraphs where they fit. A heading or a page starts a new passage.
+
+    The rest of a table that is cut has the table's header as its last heading.
+    """
     headings: list[Line] = []
     held: list[Line] = []
     length = 0
+    header = ""
+    columns: list[Line] = []
     for line in _cut(line for line in lines if SIGNATURE not in line.text):
         limit = 2 * PASSAGE_LENGTH if line.text else PASSAGE_LENGTH
         if held and (line.level or line.page != held[0].page or length + len(line.text) > limit):
             has_only_heading = not any(each.text and not each.level for each in held)
             if not (has_only_heading and line.level > held[0].level):
-                yield _passage(held, headings)
+                yield _passage(held, [*headings, *columns])
             held, length = [], 0
+            columns = [Line(header)] if header and _is_row(line) else []
+        if line.text:
+            header = (header or line.text) if _is_row(line) else ""
         if line.level:
             headings = [*(each for each in headings if each.level < line.level), line]
         if held or line.text:
             held.append(line)
             length += 0 if line.level else len(line.text) + 1
     if held:
-        yield _passage(held, headings)
+        yield _passage(held, [*headings, *columns])
+
+
+def _is_row(line: Line) -> bool:
+    return (" | " in line.text or line.text.startswith("|")) and not line.level
 
 
 def _cut(lines: Iterable[Line]) -> Iterator[Line]:
