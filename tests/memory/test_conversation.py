@@ -39,6 +39,7 @@ def test_an_answer_quotes_a_note_and_names_its_file_line_and_date(world, encodin
         ("My dentist is Dr Okafor", "My dentist is Dr Lind", "Who is my dentist?"),
         ("my dentist is dr okafor", "my dentist is now dr lind", "who is my dentist"),
         ("I like tea", "I don't like tea any more", "Do I like tea?"),
+        ("My dentist is Dr Okafor", "Dr Lind is my dentist now", "Who is my dentist?"),
         ("I live in Utrecht", "I moved to Ghent", "Where do I live?"),
         ("The rent is 900 euros", "Actually, the rent is 950 euros", "How much is the rent?"),
         (
@@ -72,6 +73,9 @@ def test_history_can_be_asked_for_and_a_fact_can_come_back(agent):
         ("The meeting is at 10:30", "The meeting is in the library"),
         ("My dentist is Dr Lind", "Ana's dentist is Dr Okafor"),
         ("My friend is Ana", "My friend is Ben"),
+        ("My dentist is Dr Lind", "My dentist is Polish"),
+        ("I work at Acme", "I work at home on Fridays"),
+        ("My dentist is Dr Okafor and my doctor is Dr Rao", "My dentist is Dr Lind"),
     ],
 )
 def test_facts_that_can_both_be_true_both_stand(world, facts):
@@ -175,6 +179,8 @@ def test_a_question_asked_100_times_adds_nothing(world):
         "Defrost the freezer",
         "Turn off the lights",
         "I need you to call Ana",
+        "Tell Ana dinner is ready",
+        "unlock front door",
     ],
 )
 def test_a_request_is_declined_with_what_it_can_do(world, text):
@@ -194,14 +200,52 @@ def test_a_request_is_declined_with_what_it_can_do(world, text):
         "Remember that the gate sticks",
         "Don't forget that Ana is vegan",
         "明天部署kestrel服务",
+        "Phone number 0123 456789",
+        "Update: the rent went up",
+        "Copy of the deed sits in the safe",
+        "Am going to Rome in May",
+        "How to reset the router: hold the button",
+        "In May my boss will tell me the result",
+        "Make a note that Ana is vegan",
+        "Will Smith lives next door",
     ],
 )
 def test_a_statement_may_look_like_something_else(text):
     assert intent_of(text) is Intent.STATEMENT
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "give me my locker number",
+        "Can you remember my locker number?",
+        "I need to know my locker number",
+        "any idea what my locker number is",
+        "What is my locker number? Thanks",
+    ],
+)
+def test_a_question_may_look_like_something_else(world, text):
+    world.agent.say("My locker number is 12")
+    assert cited(world.agent.say(text)) == ["My locker number is 12"]
+    assert world.agent.status().memories == 1
+
+
+def test_a_fact_that_comes_before_a_question_is_kept(world):
+    world.agent.say("My doctor is Dr Rao")
+    reply = world.agent.say("My dentist is Dr Lind. Who is my doctor?")
+    assert reply.text.startswith("Noted.\n“My doctor is Dr Rao”")
+    assert cited(world.agent.say("Who is my dentist?")) == ["My dentist is Dr Lind."]
+    world.agent.say("I forgot my code. What is it?")
+    assert world.agent.status().memories == 2
+
+
+def test_a_correction_that_names_nothing_is_not_passed_off_as_made(world):
+    world.agent.say("My locker number is 12")
+    assert "nothing is replaced" in world.agent.say("No, it's 14").text
+
+
 def test_a_greeting_is_not_a_fact(world):
-    for text in ("Hello", "thanks!", "ok", "???"):
+    for text in ("Hello", "thanks!", "ok", "???", "lol", "thanks, that's great", "got it"):
         world.agent.say(text)
     assert world.agent.status().memories == 0
 

@@ -71,6 +71,25 @@ def test_a_forgotten_passage_stays_forgotten_though_its_file_is_read_again(world
     assert b"quokka" not in on_disk(world)
 
 
+def test_a_forgotten_passage_stays_forgotten_though_it_is_edited(world):
+    note = world.write("a.md", "The quokka hides here.\n")
+    world.write("other.md", "A walrus.\n")
+    world.agent.settle()
+    world.agent.forget("quokka")
+    note = note.rename(note.with_name("b.md"))
+    world.agent.settle()
+    note.write_text(note.read_text() + "The gate code is 4410.\n")
+    world.agent.settle()
+    assert "(b.md, line 2," in world.agent.say("What is the gate code?").text
+    assert b"quokka" not in on_disk(world)
+
+
+def test_asking_to_forget_one_fact_does_not_take_another_in_its_sentence(world):
+    world.agent.say("My locker is 12 and my bike code is 4410")
+    assert world.agent.say("Forget my locker").text.startswith("I forgot nothing")
+    assert "4410" in world.agent.say("What is my bike code?").text
+
+
 def test_a_crash_after_the_request_still_ends_in_forgetting(world):
     world.agent.say("My locker code is zq81")
     world.services.memory.erasures.request(world.agent.matching("zq81"))

@@ -11,8 +11,8 @@ from orrin.cli import output
 from orrin.cli.connecting import connected
 from orrin.cli.output import Json
 from orrin.errors import InputError, NotFoundError, OrrinError
+from orrin.language.facts import says_one_thing
 from orrin.text.display import printable
-from orrin.text.words import sentences
 from orrin.values.memories import Memory
 
 _LEAVING = ("exit", "quit", "/exit", "/quit")
@@ -61,7 +61,7 @@ def forget(
 ) -> None:
     """Erase a memory for good, by its id or by words that it holds.
 
-    If more than one sentence would go, it is all listed and you are asked first.
+    If more than one fact would go, it is all listed and you are asked first.
     """
     if bool(words) == bool(ids):
         raise InputError("give either some words or --id N")
@@ -77,7 +77,7 @@ def _chosen(words: str, *, every: bool) -> list[int]:
     if not found:
         raise NotFoundError("no memory holds those words; `orrin recall` shows ids, for --id N")
     # A bare number may have been meant as an id.
-    if not every and (len(found) > 1 or len(sentences(found[0].text)) > 1 or words.isdigit()):
+    if not every and (len(found) > 1 or not says_one_thing(found[0].text) or words.isdigit()):
         _confirm(found)
     return [memory.id for memory in found]
 

@@ -8,14 +8,20 @@ from orrin.clock import Clock
 from orrin.effects.replies import Replies, StoredReply
 from orrin.errors import InputError
 from orrin.language.answers import find_answer
-from orrin.language.facts import theme_of
-from orrin.language.intents import Intent, asks_for_help, fact_in, intent_of, to_forget
+from orrin.language.facts import is_vague_correction, says_one_thing, theme_of
+from orrin.language.intents import (
+    Intent,
+    asks_for_help,
+    fact_in,
+    facts_before_question,
+    intent_of,
+    to_forget,
+)
 from orrin.language.questions import understand
 from orrin.memory.erasures import Erasures
 from orrin.memory.memories import Draft, Memories
 from orrin.text.display import shorten
 from orrin.text.secrets import MASK
-from orrin.text.words import sentences
 from orrin.values import origins
 from orrin.values.functions import Effort, Moment, Spec
 from orrin.values.memories import Memory, MemoryKind
@@ -61,6 +67,28 @@ def has_intent(moment: Moment, *intents: Intent) -> bool:
     return bool(moment.message) and intent_of(moment.message) in intents
 
 
+def _keep(memories: Memories, moment: Moment, fact: str) -> str:
+    """Store a fact, and return what to say of that."""
+    theme = theme_of(fact)
+    before = memories.current_on(theme) if theme else None
+    id_ = memories.add(
+        Draft(
+            text=fact,
+            origin=origins.USER,
+            kind=MemoryKind.TOLD,
+            time=moment.percepts[0].time,
+            decision=moment.decision,
+            theme=theme,
+        )
+    )
+    text = "Noted, without the secret: I never store those." if MASK in fact else "Noted."
+    if before and before.id != id_:
+        text += f" It replaces “{shorten(before.text)}”, which I keep as history."
+    if is_vague_correction(fact):
+        text += " I can't tell what that corrects, so nothing is replaced. Say the whole fact."
+    return text
+
+
 @dataclass(frozen=True)
 class Answer:
     memories: Memories
@@ -76,7 +104,10 @@ class Answer:
         quotes = find_answer(question, moment.memories, self.memories.vectors.encoder)
         sources = list(dict.fromkeys(quote.source for quote in quotes))
         self.memories.strengthen(sources)
-        return reply(self.replies, moment, "\n".join(map(str, quotes)) or "I don't know.", sources)
+        text = "\n".join(map(str, quotes)) or "I don't know."
+        if fact := facts_before_question(moment.message):
+            text = f"{_keep(self.memories, moment, fact)}\n{text}"
+        return reply(self.replies, moment, text, sources)
 
 
 @dataclass(frozen=True)
@@ -89,22 +120,7 @@ class Remember:
         return has_intent(moment, Intent.STATEMENT)
 
     def run(self, moment: Moment) -> Outcome:
-        fact = fact_in(moment.message)
-        theme = theme_of(fact)
-        before = self.memories.current_on(theme) if theme else None
-        id_ = self.memories.add(
-            Draft(
-                text=fact,
-                origin=origins.USER,
-                kind=MemoryKind.TOLD,
-                time=moment.percepts[0].time,
-                decision=moment.decision,
-                theme=theme,
-            )
-        )
-        text = "Noted, without the secret: I never store those." if MASK in fact else "Noted."
-        if before and before.id != id_:
-            text += f" It replaces “{shorten(before.text)}”, which I keep as history."
+        text = _keep(self.memories, moment, fact_in(moment.message))
         return reply(self.replies, moment, text)
 
 
@@ -125,11 +141,7 @@ class Forget:
             found = [] if _NO_SUBJECT.fullmatch(words) else self.erasures.matching(words)
         except InputError:
             found = []
-        if (
-            len(found) == 1
-            and found[0].kind is MemoryKind.TOLD
-            and len(sentences(found[0].text)) == 1
-        ):
+        if len(found) == 1 and found[0].kind is MemoryKind.TOLD and says_one_thing(found[0].text):
             self.erasures.request(found)
             text = f"Forgotten: what you told me on {found[0].time:%Y-%m-%d}."
         elif found:

@@ -10,7 +10,7 @@ from orrin.language.meanings import Meanings
 from orrin.language.questions import Question
 from orrin.memory.encoder import Encoder
 from orrin.text.display import shorten
-from orrin.text.words import sentences, terms
+from orrin.text.words import sentences, terms, words
 from orrin.values import origins
 from orrin.values.memories import Memory, MemoryKind
 
@@ -19,9 +19,14 @@ LONGEST_QUOTE = 400
 _WEIGHED = 4
 """Sentences whose words are put to the encoder, which bounds the time that an answer takes."""
 _MOST_SENTENCES = 40
+_SHORT_REPLY = 6
+"""So few words after a question lean on it, as "Under the stairs." does."""
 _REFLOWED = (".html", ".htm", ".xhtml", ".docx", ".eml")
 """The lines of their passages are not the lines of the file."""
 _AS_GOOD = 0.051
+_MARKER = re.compile(r"^(?:(?:[-*+>]|#+|//+)\s+)+")
+"""Of a list, a quotation or a comment. The space tells it from "-18 degrees" and "/etc/hosts"."""
+_BOLD = re.compile(r"(?<![\w*])\*\*(\w[^*\n]*)\*\*(?![\w*])")
 _CARRIES_ON = re.compile(r"(?i)(?:it|its|he|his|she|her|they|their|this|that)\b")
 
 
@@ -31,7 +36,8 @@ class Quote:
     source: Memory
 
     def __str__(self) -> str:
-        return f"“{shorten(self.text.lstrip('-*>#/ '), LONGEST_QUOTE)}” ({self._citation()})"
+        text = _BOLD.sub(r"\1", _MARKER.sub("", self.text))
+        return f"“{shorten(text, LONGEST_QUOTE)}” ({self._citation()})"
 
     def _citation(self) -> str:
         source = self.source
@@ -42,7 +48,8 @@ class Quote:
         if source.page:
             parts.append(f"page {source.page}")
         elif source.line and PurePath(source.origin).suffix.lower() not in _REFLOWED:
-            above = source.text[: max(source.text.find(self.text), 0)].count("\n")
+            start = source.text.find(next(iter(sentences(self.text)), ""))
+            above = source.text[: max(start, 0)].count("\n")
             parts.append(f"line {source.line + above}")
         elif source.line:
             parts.append(f"from line {source.line}")
@@ -100,10 +107,21 @@ def _matches(question: Question, memories: Sequence[Memory]) -> Iterator[tuple[M
         is_passage = memory.kind is MemoryKind.PASSAGE
         file = PurePath(origins.label(memory.origin)).stem if is_passage else None
         context = " ".join(filter(None, (memory.speaker, memory.title, file)))
+        found = _worth_reading(memory.text, question)
+        is_mail = is_passage and memory.origin.lower().endswith(".eml")
         is_dated = bool(period and period.start <= memory.time <= period.end)
-        for sentence, setting, quoted in _in_their_settings(_worth_reading(memory.text, question)):
+        for sentence, setting, quoted in _in_their_settings(found, memory.title or ""):
+            if is_mail and _is_of_its_writer(sentence, question):
+                continue
             match = Match(question, sentence[: 2 * LONGEST_QUOTE], f"{context} {setting}", is_dated)
             yield match, Quote(quoted, memory)
+
+
+def _is_of_its_writer(sentence: str, question: Question) -> bool:
+    """In someone's mail, "I live in Hull" does not say where the asker lives."""
+    said = set(words(sentence))
+    speaks_of_self = not said.isdisjoint({"i", "my"}) and said.isdisjoint({"you", "your"})
+    return speaks_of_self and not {"i", "my"}.isdisjoint(words(question.text))
 
 
 def _worth_reading(text: str, question: Question) -> list[str]:
@@ -115,15 +133,18 @@ def _worth_reading(text: str, question: Question) -> list[str]:
     return sorted(found, key=lambda each: -len(keys.intersection(terms(each))))[:_MOST_SENTENCES]
 
 
-def _in_their_settings(found: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+def _in_their_settings(found: Sequence[str], title: str) -> Iterator[tuple[str, str, str]]:
     """Each statement, the words around it that it rests on, and what to quote for it."""
-    before = columns = ""
+    before = ""
+    columns = title if " | " in title else ""  # the rest of a table that was cut
     for sentence in found:
         columns = (columns or sentence) if " | " in sentence or sentence[0] == "|" else ""
         if not sentence.endswith(("?", "\uff1f")):
             yield sentence, columns, sentence
             if before and _CARRIES_ON.match(sentence):
                 yield sentence, _subject(before), f"{before} {sentence}"
+            elif before.endswith("?") and len(sentence.split()) <= _SHORT_REPLY:
+                yield sentence, before, f"{before} {sentence}"
         before = sentence if len(sentence) < LONGEST_QUOTE / 2 else ""
 
 

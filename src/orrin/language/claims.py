@@ -19,6 +19,12 @@ _UNSETTLED = re.compile(
     | not\ sure | forgot(?:ten)? | wonder(?:ing)? | (?:need|have|want)\ to\ (?:find|look\ up|ask)
     | unknown | tb[cd] )\b"""
 )
+_CALLED_OFF = re.compile(r"(?i)\b(?:is|was|been|got) (?:cancell?ed|called off|postponed)\W*$")
+
+
+def is_unsettled(sentence: str) -> bool:
+    """It says that something is not known."""
+    return bool(_UNSETTLED.search(sentence))
 
 
 class Claim:
@@ -45,8 +51,10 @@ class Claim:
         question = self._question
         if question.is_yes_or_no or question.wants_all:
             return question.is_yes_or_no or bool(self.news)
-        if not self.news or _UNSETTLED.search(self.text):
+        if not self.news or is_unsettled(self.text):
             return False
+        if question.shape in TIMES and _CALLED_OFF.search(self.text):
+            return True
         if question.shape in (Shape.PERSON, Shape.NAME):
             return self._names_someone()
         if question.shape is Shape.PLACE and self._has_the_action():
@@ -67,18 +75,19 @@ class Claim:
     def names(self) -> list[Token]:
         """The new names in it. A first word counts if it could be one."""
         first = self.tokens[0]
-        may_open = self.text[0].isupper() and first.key not in self._lexicon.verbs
+        may_open = self.text.lstrip("|-*+> ")[:1].isupper() and first.key not in self._lexicon.verbs
         capitalised = (t for t in self.news if t.is_name or (t is first and may_open))
-        return [token for token in capitalised if token.word.isalpha()]
+        value = self._complement()[:1]
+        described = [token for token in value if token.key in self._lexicon.nationalities]
+        if self._question.shape not in (Shape.PERSON, Shape.NAME):
+            described = []
+        return [token for token in capitalised if token.word.isalpha() and token not in described]
 
     def is_about_another(self) -> bool:
         """As "Sam's number" is, to one who asks for "my number", or "Ana lives" to "do I live"."""
         tokens, news, question = self.tokens, self.news, self._question
-        plain = [token for token in tokens if token.word not in self._lexicon.filler]
-        for owner, mark, owned in zip(plain, plain[1:], plain[2:], strict=False):
-            is_owned = mark.word == "s" and owner in news and owned.is_content and owned not in news
-            if is_owned and (question.is_first_person or owner.key in self._lexicon.people):
-                return not question.text.lower().startswith("whose")
+        if self._has_another_owner():
+            return not question.text.lower().startswith("whose")
         if not question.about_the_asker or any(token.word in FIRST_PERSON for token in tokens):
             return False
         subject = tokens[tokens[0].word in DETERMINERS :][:2] if tokens else []
@@ -86,6 +95,24 @@ class Claim:
             return False
         is_doer = subject[1].key in self._lexicon.verbs and subject[1] not in news
         return is_doer and (subject[0].key in self._lexicon.people or subject[0] in self.names())
+
+    def _has_another_owner(self) -> bool:
+        """What is asked of belongs to someone new, or someone new belongs to who is asked of."""
+        question, news, people = self._question, self.news, self._lexicon.people
+        owners = {cue.key for cue in question.cues if cue.is_owner}
+        plain = [token for token in self.tokens if token.word not in self._lexicon.filler]
+        for at, (owner, mark, owned) in enumerate(zip(plain, plain[1:], plain[2:], strict=False)):
+            if mark.word != "s" or not (owner.is_content and owned.is_content):
+                continue
+            if owner in news and owned not in news:
+                is_named = at and plain[at - 1].key in owners  # "my sister Ana's number"
+                if not is_named and (question.is_first_person or owners or owner.key in people):
+                    return True
+            elif owner not in news and owned in news and owned.key in people:
+                is_subject = owned not in self._complement()
+                if is_subject and not owners and all(c.role is Role.THING for c in question.cues):
+                    return True
+        return False
 
     def has_instead(self, missing: Cue) -> bool:
         """It has another word in the place of the missing one: "knee pain" for "hip pain"."""
@@ -112,7 +139,15 @@ class Claim:
         subject = self.tokens[1 : len(self.tokens) - len(self._complement())]
         is_qualified = any(a in self.news and b.key in heads for a, b in pairwise(subject))
         qualifies = any(a.key in heads and b in self.news for a, b in pairwise(subject))
-        return is_qualified or (qualifies and bool(self._complement()))
+        is_at_times = self._question.shape is Shape.PLACE and Shape.FREQUENCY.is_in(self.text)
+        return is_qualified or is_at_times or (qualifies and bool(self._complement()))
+
+    def is_bygone(self) -> bool:
+        """It says what was, to one who asks what is."""
+        verb = next((token.word for token in self.tokens if token.word in BE), "")
+        value = self._complement()[:1]
+        is_passive = any(self._lexicon.is_past(token.word) for token in value)
+        return verb in ("was", "were") and not (is_passive or self._question.is_past)
 
     def _is_date(self, token: Token) -> bool:
         is_named = token.key in self._lexicon.members("day") | self._lexicon.members("month")

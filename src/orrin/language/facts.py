@@ -30,6 +30,19 @@ _IS = re.compile(
     r"""(?ix) (?P<what>(?:my|our|the|\w+['\u2019]s)\ .{1,60}?)\ (?:is|has\ (?:moved|changed)\ to)
     \ (?:now\ )?(?:called\ |named\ )?(?P<value>.+)"""
 )
+_TURNED = re.compile(
+    r"(?P<value>[A-Z][\w.]*(?: [A-Z]\w+){0,2}) is (?P<what>(?:my|our) (?:new \w+|\w+(?= now)))"
+    r"(?: now)?[.!]?"
+)
+"""Without "new" or "now", "Ana is my student" leaves room for other students."""
+_SECOND_CLAUSE = re.compile(
+    r"""(?ix) (?:;|,|\ and|\ but)\ (?:(?:i|we|he|she|they)\b
+    |(?:[\w'\u2019]+\ ){1,5}(?:is|are|was|were|has|lives|works|likes)\b)"""
+)
+_CORRECTS_IT = re.compile(
+    r"""(?ix) (?:(?:no|actually|sorry|wait|oops|correction)\b\W*)+
+    (?:it['\u2019]?s|it\ is|that['\u2019]?s|make\ (?:that|it)|i\ meant)(?:\ \S+){1,3}$"""
+)
 _SORTS = (Shape.EMAIL, Shape.MONEY, Shape.DATE, Shape.CLOCK, Shape.CODE)
 _ONE_OF_MANY = "friend, colleague, neighbour, cousin, child, hobby, goal, task, client, meeting"
 
@@ -42,16 +55,33 @@ def theme_of(text: str, speaker: str | None = None) -> str | None:
     >>> theme_of("I like tea") == theme_of("I like cycling"), theme_of("My dentist is kind")
     (False, None)
     """
-    if len(text) > _LONGEST or len(sentences(text)) != 1:
+    if len(text) > _LONGEST or not says_one_thing(text):
         return None
-    text = text[found.end() :] if (found := _PREAMBLE.match(text)) else text
+    text = _without_preamble(text)
     if feels := _FEELS.match(text):
         return f"{speaker or ''}/{_key(feels['who'])}/like {_key(feels['what'])}"
     if does := _DOES.match(text):
-        return f"{speaker or ''}/{_key(does['who'])}/{does.lastgroup}"
+        is_at_times = Shape.FREQUENCY.is_in(text)  # "I work at home on Fridays"
+        return None if is_at_times else f"{speaker or ''}/{_key(does['who'])}/{does.lastgroup}"
+    if turned := _TURNED.fullmatch(text):
+        text = f"{turned['what']} is {turned['value']}"
     if (stated := _IS.match(text)) and (sort := _sort_of(stated["what"], stated["value"])):
         return f"{speaker or ''}/{_key(stated['what'])}/{sort}"
     return None
+
+
+def says_one_thing(text: str) -> bool:
+    """If not, to replace or forget it for one of its facts would take the others too."""
+    return len(sentences(text)) == 1 and not _SECOND_CLAUSE.search(_without_preamble(text))
+
+
+def is_vague_correction(text: str) -> bool:
+    """As "No, it's 14" is, which names nothing that it corrects."""
+    return len(text) < _LONGEST and bool(_CORRECTS_IT.match(text))
+
+
+def _without_preamble(text: str) -> str:
+    return text[found.end() :] if (found := _PREAMBLE.match(text)) else text
 
 
 def _key(phrase: str) -> str:
@@ -67,6 +97,8 @@ def _sort_of(subject: str, value: str) -> str | None:
         return None
     if "favo" in subject:
         return "value"
+    if lexicon.key(value) in lexicon.nationalities and "language" not in subject:
+        return None
     if value[0].isalpha() and value[0].islower() and not re.match(r"dr\b|\S+@", value):
         starts_with_place = re.match(r"(?:in|on|at|under|behind|inside|next to)\b", value)
         sorts = (Shape.DATE, Shape.CLOCK, Shape.PLACE) if starts_with_place else ()

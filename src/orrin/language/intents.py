@@ -3,9 +3,11 @@
 import re
 from enum import StrEnum
 from functools import lru_cache
+from itertools import takewhile
 
+from orrin.language.claims import is_unsettled
 from orrin.language.lexicon import english
-from orrin.text.words import STOP_WORDS, words
+from orrin.text.words import STOP_WORDS, sentences, words
 
 
 class Intent(StrEnum):
@@ -27,8 +29,9 @@ _OPENING = re.compile(
 )
 _POLITELY = r"(?:please,?\ )?(?:(?:can|could|would|will)\ you\ )?(?:please\ )?"
 _KEEP = re.compile(
-    rf"""(?ix) {_POLITELY}(?:remember|note|keep\ in\ mind|(?:don['\u2019]?t|do\ not)\ forget)
-    (?:\ that\b|\ this:|[:,])?\s+(?!(?:to|when|where|what|who|how)\b)"""
+    rf"""(?ix) {_POLITELY}(?:remember|(?:(?:make|take)\ a\ )?note|keep\ in\ mind
+    |(?:save|store|keep)(?=\ this:)|(?:don['\u2019]?t|do\ not|never)\ forget)
+    (?:\ that\b|\ this:|\ to\ self[:,]|[:,])?\s+(?!(?:to|when|where|what|who|how)\b)"""
 )
 _FORGET = re.compile(
     rf"""(?ix) {_POLITELY}forget\ (?:that\ |about\ |what\ i\ (?:said|told\ you)\ about\ )?
@@ -41,9 +44,11 @@ _FORMS = [
     (re.compile(rf"(?ix){pattern}"), intent)
     for pattern, intent in (
         (
-            r"""(?:hi|hello|hey|thanks|thank\ you|thx|cheers|ok|okay|yes|no|sure|great|cool|nice
-            |good\ (?:morning|afternoon|evening|night)|(?:good)?bye|how\ are\ you|never\ ?mind)
-            (?:\ (?:there|orrin|a\ lot|(?:so|very)\ much))?\W*$|\W*$""",
+            r"""(?:(?:hi|hello|hey|thanks|thank\ you|thx|cheers|ok|okay|yes|yep|yeah|no|nope|sure
+            |(?:that['\u2019]?s\ )?(?:great|cool|nice|fine|perfect|right)|lol|haha|hm+|oh|wow
+            |sorry|got\ it|i\ see|see\ you|well\ done|good\ (?:morning|afternoon|evening|night|job)
+            |(?:good)?bye|how\ are\ you|never\ ?mind)
+            (?:\ (?:there|orrin|a\ lot|(?:so|very)\ much))?\b\W*)+$|\W*$""",
             Intent.COURTESY,
         ),
         (_HELP, Intent.REQUEST),
@@ -64,7 +69,11 @@ _FORMS = [
         (
             rf"""{_POLITELY}(?:(?:tell|remind)\ me\ (?:again\ )?
             (?:(?:who|what|where|which|why|how)\b|when\b.*\?$|when\b.*\ (?:is|was)\W*$)
-            |tell\ me\ (?:about|my|our|the)\b)""",
+            |tell\ me\ (?:about|my|our|the)\b|show\ me\ what\ you\ know
+            |(?:tell|give|show)\ me\ (?:my|our|the|\w+['\u2019]s)\ (?!.*\b(?:digest|brief|goals))
+            |(?:find|remember|recall)\ (?:my|our|\w+['\u2019]s)\ .*\?$)
+            |do\ u\b|any\ idea\b|i\ wonder\ (?:if|whether|{_ASKS})\b|i\ (?:need|want)\ to\ know\b
+            |.*,\ {_ASKS}\ (?:is|was)\ it$""",
             Intent.QUESTION,
         ),
         (
@@ -75,31 +84,44 @@ _FORMS = [
         ),
         (r"(?s).*(?:[?\uff1f][!\s]*|吗)$", Intent.QUESTION),
         (
-            r"(?:when|whenever|if|every|each|in|at)\b.*\b(?:tell|remind|notify|alert)\ me\b",
+            r"""(?:when|whenever|if|every|each|in|at)\b.*
+            (?<!will\ )\b(?:tell|remind|notify|alert)\ me\b""",
             Intent.REQUEST,
         ),
-        (rf"(?:when|where|what|how)\ {_SUBJECT}\b", Intent.STATEMENT),
+        (
+            rf"""(?:when|where|what|how)\ {_SUBJECT}\b(?:\S*\ \S+){{3}}|how\ to\ .*:\ \S
+            |(?:am|was|were)\ (?:at|in|on|off|[a-z]{{2,}}(?<!th)ing)\b|[\w-]+:\ \S""",
+            Intent.STATEMENT,
+        ),
         (rf"{_ASKS}s?\b|(?:is|are|was|were|does|did|am)\b", Intent.QUESTION),
         (
-            r"(?:do|can|could|should|will|would|have|has)\ (?:i|we|you|they|he|she|it)\b",
+            r"""(?:do|can|could|should|will|would|have|has)\ (?:i|we|you|they|he|she|it)\b
+            |(?:can|could|should|will|would|has)\ (?:my|our|the|(?-i:[A-Z]\w+))
+            \ (?!.*\b(?:is|was|has|lives|works)\b)[a-z]*[^\Ws]\b""",
             Intent.QUESTION,
         ),
     )
 ]
 _COMMANDS = frozenset(
-    """add alert ask book brief buy calculate call cancel change check clean clear close compute
-    convert copy create delete deploy do download draft draw edit email erase explain fetch find fix
-    generate get give go help install keep kill launch list look mail make message monitor move
-    notify open order pay phone play print put read reboot remind remove rename reply reserve
-    restart run save schedule search send set show shut sing sort start stop summarise summarize
-    switch take tell text track translate turn update upload wake watch write""".split()  # noqa: SIM905
+    """alert book brief buy call change check clean clear close copy deploy do download draft draw
+    edit email find fix get give go help install keep kill launch list lock look mail make message
+    monitor move open order pay phone play print put read reboot reply reserve restart run save
+    schedule search set show shut sort start stop switch take text track turn update upload wake
+    watch write""".split()  # noqa: SIM905
 )
+"""Each may also begin a statement, as in "Book club is at 8"."""
+_ONLY_COMMANDS = frozenset(
+    """add ask calculate cancel compute convert create delete dim disable enable erase explain fetch
+    generate mute notify remind remove rename send sing sudo summarise summarize tell translate
+    uninstall unlock""".split()  # noqa: SIM905
+)
+_MAKE_IT_A_NOUN = frozenset({"of", "number", "day", "club", "code", "address", "date"})
 _OBJECTS = frozenset({"me", "my", "the", "a", "an", "all", "this", "that", "it", "our", "some"})
 _CLAUSE = re.compile(r"(?i)\b(?:that|when|whenever|if|whether|to|which|who|what|why|saying|and)\b")
 _TELLS = re.compile(
     r"""(?ix) : \s | \b(?:is|are|was|were|am|has|have|had|will|costs|starts|ends|opens|closes|meets
     |leaves|takes|needs|runs|comes|goes|arrives|expires|lives|works|likes|moved
-    |[a-z]+ed\ (?:on|at))\b"""
+    |falls|sits|gets|went|[a-z]+ed\ (?:on|at|today|yesterday|last))\b"""
 )
 _ADVERBS = frozenset(
     """today yesterday tomorrow tonight now once since under near behind inside during until over
@@ -134,6 +156,13 @@ def fact_in(text: str) -> str:
     return bare[keep.end() :].rstrip("?") if keep else text
 
 
+def facts_before_question(text: str) -> str:
+    """The statements with which a message begins, as in "I sold the car. Where is the bike?"."""
+    *leading, _ = sentences(text) or [""]
+    told = takewhile(lambda each: intent_of(each) is Intent.STATEMENT, leading)
+    return " ".join(fact_in(each) for each in told if not is_unsettled(each))
+
+
 def to_forget(text: str) -> str:
     found = _FORGET.match(_without_opening(text)) if len(text) < 2 * _ENDS else None
     return found["what"] if found else ""
@@ -148,8 +177,11 @@ def _is_imperative(text: str) -> bool:
     """A bare verb, with no second verb that would make the first a noun."""
     first, second = [*words(text[:100]), "", ""][:2]
     has_verb = bool(_TELLS.search(_CLAUSE.split(text[:300])[0]))
+    if first in _ONLY_COMMANDS:
+        return True
     if first in _COMMANDS:
-        return second in _OBJECTS or not has_verb
+        return second in _OBJECTS or not (has_verb or second in _MAKE_IT_A_NOUN)
     is_other = first in STOP_WORDS | _ADVERBS or first.endswith(("ing", "ly", "s"))
     is_bare = not (is_other or english().is_past(first) or has_verb)
+    is_bare = is_bare and english().key(first) not in english().people  # "Dad a nurse"
     return is_bare and second in _OBJECTS and text[len(first) :].startswith(" ")

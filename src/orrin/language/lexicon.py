@@ -34,8 +34,18 @@ class Lexicon:
         for names, members in table["kinds"].items():
             spelt = frozenset().union(*(same.get(k, {k}) for k in self.keys(members)))
             for name in self.keys(names):
-                self._members |= dict.fromkeys(same.get(name, {name}), spelt)
+                # "Car" is another word for "vehicle", but a bike is no kind of car.
+                self._members |= dict.fromkeys(same.get(name, {name}) - self.keys(members), spelt)
         self._fellows = _index(set(self._members.values()))
+        self._opposites: dict[str, frozenset[str]] = {}
+        for line in _lines(table["opposites"]):
+            one, other = map(self.keys, line.split("/"))
+            for key in one | other:
+                self._opposites[key] = self.opposites(key) | (other if key in one else one)
+        deeds = [list(map(self.key, _entries(line))) for line in _lines(table["dealings"])]
+        self.dealings = {key: (keys[0], key != keys[0]) for keys in deeds for key in keys}
+        """For each such verb, its deed and whether it tells that from the other side."""
+        self.nationalities = self.keys(table["nationalities"]) | self.members("languag")
         known = {*self._alike, *self._fellows, *self.light}
         self.phrases = frozenset(key for key in known if " " in key)
         phrases = (*self.phrases, *(self.key(each) for each in self.filler if " " in each))
@@ -61,6 +71,9 @@ class Lexicon:
 
     def members(self, key: str) -> frozenset[str]:
         return self._members.get(key, _NOTHING)
+
+    def opposites(self, key: str) -> frozenset[str]:
+        return self._opposites.get(key, _NOTHING)
 
     def rivals(self, key: str) -> frozenset[str]:
         """Other things of its kind."""

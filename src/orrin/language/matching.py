@@ -4,6 +4,7 @@ Everything that the question speaks of must be accounted for, the sentence must 
 person, and it must add something of the sort that is asked for.
 """
 
+import re
 from functools import cached_property, lru_cache
 
 from orrin.language.claims import Claim
@@ -11,6 +12,7 @@ from orrin.language.lexicon import english
 from orrin.language.meanings import Meanings
 from orrin.language.questions import Cue, Question, Role
 from orrin.language.shapes import TIMES, Shape
+from orrin.language.stance import says_otherwise
 from orrin.language.tokens import keys_of, tokens_of
 
 SAME, ALIKE, IMPLIED = 1.0, 0.9, 0.6
@@ -28,7 +30,8 @@ NEAR_ALONE = 0.75
 CLOSE_AS_A_WHOLE = 0.66
 LONG = 4
 
-_NARROWER = 0.15
+_SECOND_BEST = 0.15
+_RANGE = re.compile(r"\d\w* ?(?:to|until|till|[-\u2013]) ?\d")
 _SELF_EVIDENT = {Shape.EMAIL: "email", Shape.PHONE: "phone", Shape.MONEY: "pay"}
 
 
@@ -71,6 +74,8 @@ class Match:
             return 0.0
         if claim.is_about_another() or not claim.gives_what_is_asked():
             return 0.0
+        if says_otherwise(self._question, claim.tokens):
+            return 0.0
         return max(sum(grades.values()) / len(grades), 0.01)
 
     def strength(self, meanings: Meanings | None) -> float:
@@ -82,7 +87,8 @@ class Match:
         left = [cue for cue, grade in zip(self._grades, grades, strict=True) if not grade]
         if len(left) > 1 or (left and not self._can_spare(left[0], meanings)):
             return 0.0
-        return sum(grades) / len(grades) - _NARROWER * self._claim.is_narrower()
+        is_second_best = self._claim.is_narrower() or self._claim.is_bygone()
+        return sum(grades) / len(grades) - _SECOND_BEST * is_second_best
 
     def _can_spare(self, cue: Cue, meanings: Meanings | None) -> bool:
         """One word may go unmatched if the question is long, or is close to it as a whole."""
@@ -103,13 +109,22 @@ class Match:
             return SAME
         if not (lexicon.alike(cue.key) | lexicon.members(cue.key)).isdisjoint(self._keys):
             return ALIKE
+        if self._has_the_opposite(cue):
+            return 0.0
         if cue.role is Role.ACTION and cue.key in lexicon.light:
             return IMPLIED
         if shape in _SELF_EVIDENT and cue.key in lexicon.alike(_SELF_EVIDENT[shape]):
             return IMPLIED
         return IMPLIED if self._is_a_label(cue) and self._claim.gives_bare_code() else 0.0
 
+    def _has_the_opposite(self, cue: Cue) -> bool:
+        """Though "open 9 to 5" does tell when it closes."""
+        has_it = not self._lexicon.opposites(cue.key).isdisjoint(self._own)
+        return has_it and not _RANGE.search(self._claim.text)
+
     def _is_ruled_out(self, missing: Cue) -> bool:
+        if self._has_the_opposite(missing):
+            return True
         is_exact = missing.is_name or missing.is_date or any(map(str.isdigit, missing.word))
         if missing.role is Role.KIND:
             return missing.key in self._lexicon.named and not self._claim.names()

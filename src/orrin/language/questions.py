@@ -10,7 +10,7 @@ from orrin.language.lexicon import english
 from orrin.language.shapes import Shape
 from orrin.language.tokens import BE, DETERMINERS, FIRST_PERSON, Token, phrase_at, tokens_of
 from orrin.text.periods import Period, period_in
-from orrin.text.words import fold, words
+from orrin.text.words import fold, sentences, words
 
 
 class Role(Enum):
@@ -38,6 +38,7 @@ class Cue:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Question:
     text: str
+    tokens: tuple[Token, ...]
     cues: tuple[Cue, ...]
     shape: Shape
     period: Period | None
@@ -60,9 +61,14 @@ LONGEST = 400
 _LEAD_IN = re.compile(
     r"""(?ix) ^\W*(?:(?:hey|hi|ok|okay|so|and|orrin|please)\b\W*)*
     (?:(?:can|could|would)\ you\ (?:please\ )?)?
-    (?:(?:do\ you\ (?:know|remember|recall)|tell\ me|remind\ me|i\ wonder)\ (?:if\ |whether\ )?)?"""
+    (?:(?:(?:do\ (?:you|u)\ )?(?:know|remember|recall)|(?:tell|remind|show|give)\ me|find|any\ idea
+    |i\ wonder|i\ (?:need|want)\ to\ know)\ (?:if\ |whether\ )?)?"""
 )
-_ABOUT = re.compile(r"(?i)^(?:what (?:do you (?:know|remember)|did i (?:say|tell you)) )?about\b")
+_A_THING = re.compile(r"(?i)(?:my|our|the|\w+['\u2019]s)\b")
+_POINTS_BACK = frozenset({"it", "that", "he", "she", "they", "him", "her", "his", "them", "their"})
+_ABOUT = re.compile(
+    r"(?i)^(?:what (?:(?:do )?you (?:know|remember)|did i (?:say|tell you)) )?about\b"
+)
 _ASKING = frozenset({"who", "whom", "whose", "what", "which", "when", "where", "why", "how"})
 _DO = frozenset({"do", "does", "did", "can", "could", "should", "will", "would", "must"})
 _LINKS = frozenset({"to", "for", "of", "from", "with", "in", "on", "at", "about"})
@@ -110,7 +116,7 @@ _MANY_AT_ONCE = "like, love, enjoy, hate, dislike, speak, play, own, allergic, a
 
 
 def understand(text: str, now: datetime) -> Question:
-    text = _LEAD_IN.sub("", text[-LONGEST:]).strip() or text[-LONGEST:]
+    text = _question_in(text[-LONGEST:])
     asked = _WHAT_DO_THEY_DO.sub(r"\1 do for a living", _ABOUT.sub("", text))
     tokens = tokens_of(asked)
     plain = " ".join(token.word for token in tokens)
@@ -127,6 +133,7 @@ def understand(text: str, now: datetime) -> Question:
     lists = not english().keys(_MANY_AT_ONCE).isdisjoint(cue.key for cue in cues)
     return Question(
         text=text,
+        tokens=tuple(tokens),
         cues=cues,
         shape=shape,
         period=period,
@@ -138,6 +145,15 @@ def understand(text: str, now: datetime) -> Question:
         wants_history=bool(history),
         wants_all=bool(_ABOUT.match(text)) or (lists and shape is Shape.ANY and "what" in said),
     )
+
+
+def _question_in(message: str) -> str:
+    """Its last question if that stands alone, with "give me my code" put as "what is my code"."""
+    asked = [each for each in sentences(message) if each.endswith("?")]
+    text = asked[-1] if asked and _POINTS_BACK.isdisjoint(words(asked[-1])) else message
+    bare = _LEAD_IN.sub("", text).strip() or text
+    is_a_thing = _A_THING.match(bare) and (_YES_OR_NO | _ASKING).isdisjoint(words(bare))
+    return f"what is {bare}" if is_a_thing and bare != text else bare
 
 
 def _shape_of(plain: str) -> tuple[Shape, set[str]]:

@@ -12,6 +12,8 @@ FIRST_PERSON = frozenset({"i", "we", "me", "us"})
 BE = frozenset({"is", "are", "was", "were", "am", "be", "been", "m", "re"})
 DETERMINERS = frozenset({"my", "our", "the", "a", "an", "his", "her", "their", "your", "this"})
 
+_ALSO_NAMES = frozenset({"will", "may", "don"})
+_PLURAL_OWNER = re.compile(r"(?<=\ws)['\u2019](?= \w)")
 _CAPITALISED = re.compile(r"(?<=\S)\W+([^\W\d_a-z]\w+)")
 
 
@@ -24,6 +26,8 @@ class Token:
 
     @property
     def is_content(self) -> bool:
+        if self.is_name and self.word in _ALSO_NAMES:
+            return True
         return self.word not in STOP_WORDS and self.word not in english().filler
 
 
@@ -33,7 +37,7 @@ def tokens_of(text: str) -> list[Token]:
     )
     return [
         Token(word, english().key_of_word(word), word in names)
-        for word in pieces(fold(text))
+        for word in pieces(fold(_PLURAL_OWNER.sub("'s", text)))
         if word
     ]
 
