@@ -77,6 +77,7 @@ MAIL = "From: Sam <sam@example.org>\nContent-Type: text/plain; charset={}\n\n{}"
         ("a.md", "/srv/b is the backup path", "What is the backup path?", "/srv/b"),
         ("a.md", "Where is the fuse box?\nUnder the stairs.", "Where's the fuse box?", "Where is"),
         ("a.md", "| Name | Role |\n|--|--|\n| Ana | Plumber |", "Who is the plumber?", "| Ana"),
+        ("a.txt", "The key is in\xa0the\xa0shed", "Where is the key?", "The key is in the shed"),
         ("a.md", LONG_TABLE, "What is Zed's desk?", "| Zed | D99 |” (a.md, line 93"),
         ("a.py", "  # The port is 54.\n  return port", "What is the port?", "The port is 54.”"),
         ("a.html", "<dl><dt>Pool</dt>\n<dd>Opens at 6:30</dd>", "When does the pool open?", "Pool"),

@@ -10,6 +10,7 @@ from orrin.text.secrets import mask_secrets
 PASSAGE_LENGTH = 500
 """A passage ends at the first break between paragraphs after this, and by twice this."""
 
+_SPACES = str.maketrans("\f\xa0\u202f", "   ")
 _HEADING = re.compile(r"(#{1,6}) +(\S.*)")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _FENCE = re.compile(r" {0,3}(?:```|~~~)")
@@ -49,7 +50,7 @@ class Line:
 def lines_of(text: str, page: int | None = None) -> Iterator[Line]:
     """Numbered as an editor would, or else placed by page."""
     for number, line in enumerate(re.split(r"\r\n?|\n", mask_secrets(text)), 1):
-        yield Line(line.replace("\f", " ").rstrip(), None if page else number, page)
+        yield Line(line.translate(_SPACES).rstrip(), None if page else number, page)
 
 
 def markdown_lines(text: str) -> Iterator[Line]:
