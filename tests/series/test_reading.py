@@ -15,6 +15,7 @@ from orrin.perception.series.opening import TableFile
 from orrin.perception.series.survey import Known, survey
 
 START = datetime(2027, 3, 11, 21, tzinfo=UTC)
+HOUR = timedelta(hours=1)
 PAIRS = [(START + timedelta(hours=n), 990.25 + 3 * n) for n in range(60)]
 EXPECTED = [(time.timestamp(), [("Température", value)]) for time, value in PAIRS]
 
@@ -53,6 +54,7 @@ def german(value):
         '"%a, %d %b %Y %H:%M:%S +0000"',
         "%a %b %d %H:%M:%S %Y",
         "%Y%m%d%H%M%S",
+        "%Y年%m月%d日 %H:%M",
     ],
 )
 def test_dates_in_many_spellings(spelling):
@@ -66,6 +68,9 @@ def test_dates_in_many_spellings(spelling):
         table(lambda time: int(time.timestamp() * 1000)),
         table(lambda time: time.timestamp() / 86400 + 25569),
         table("{:%Y-%m-%d,%H:%M}".format).replace("time,", "date,time,"),
+        table(lambda time: f"{time + HOUR:%Y-%m-%d %H:%M} UTC+01:00"),
+        table(lambda time: f"{time - 5 * HOUR:%a %b %d %Y %T} GMT-0500 (Eastern Standard Time)"),
+        table(number=lambda value: f"{value} MiB" if value < 1024 else f"{value / 1024} GiB"),
         table(number=german, delimiter=";"),
         table(number=german, delimiter="\t"),
         table(number=lambda value: f'"{german(value)}"'),

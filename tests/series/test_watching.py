@@ -68,6 +68,16 @@ def test_an_export_that_is_written_afresh_is_not_learned_twice(world, step):
     assert "jumped to 140" in text
 
 
+def test_dates_filled_in_ahead_do_not_hide_the_values_that_come(world):
+    pairs, ahead = list(HISTORY), "2027-03-09 00:00,\n"
+    for value in 50, 51, 140:
+        pairs.append((world.clock.now(), value))
+        world.write("sheet.csv", HEADER + lines(pairs) + ahead)
+        world.run(minutes=30)
+    (text,) = world.told()
+    assert "jumped to 140" in text
+
+
 def test_what_was_learned_follows_a_table_that_is_moved(world, table):
     moved = table.rename(table.with_name("moved.csv"))
     world.run(minutes=1)

@@ -44,7 +44,7 @@ def read(path: str, place: Place, layout: Layout, clock: Clock) -> Gain:
     if batch.cursor.current == tail.Position() != place.cursor.current:
         return Gain([], False, replace(place, cursor=batch.cursor, surveyed=(0, 0), rereading=True))
     found = (layout.read(*cells, clock.zone) for cells in split(batch.lines, layout.delimiter))
-    rows = [row for row in found if row]
+    rows = [row for row in found if row and row.values]  # a sheet may have its dates filled in
     in_order = layout.order is Order.OLDEST_FIRST
     if not in_order:
         rows.sort(key=lambda row: row.time)

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from orrin.errors import InputError
-from orrin.perception.series.numbers import read_number
+from orrin.perception.series.numbers import factor, read_number
 from orrin.perception.series.times import Spelling, check_order
 from orrin.text.display import printable, shorten
 from orrin.text.secrets import mask_secrets
@@ -62,8 +62,8 @@ class Layout:
         values = []
         for place, name, unit in self.columns:
             number = read_number(cells[place], self.decimal_mark) if place < len(cells) else None
-            if number and number[1] in ("", unit):
-                values.append((f"{name} of {label}" if label else name, number[0]))
+            if number and (scale := factor(number[1], unit)):
+                values.append((f"{name} of {label}" if label else name, number[0] * scale))
         return Row(line, time, values)
 
 

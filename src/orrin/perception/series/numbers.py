@@ -19,6 +19,12 @@ _PLAIN = re.compile(r"-?\d{1,20}(?:\.\d+)?")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _ADDRESS = re.compile(r"\d+(?:\.\d+){3}")
 _LONGEST = 64
+_SCALES: tuple[dict[str, float], ...] = (
+    {"ns": 1e-9, "us": 1e-6, "\u03bcs": 1e-6, "ms": 1e-3, "s": 1, "sec": 1, "min": 60, "h": 3600},
+    {"B": 1, "bytes": 1, "kB": 1e3, "KB": 1e3, "MB": 1e6, "GB": 1e9, "TB": 1e12}
+    | {"KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40},
+    {"K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40},  # as du and df write them
+)
 
 
 def read_number(cell: str, mark: str) -> tuple[float, str] | None:
@@ -39,6 +45,17 @@ def read_number(cell: str, mark: str) -> tuple[float, str] | None:
     signs = match["sign"] + match["late_sign"] + match["trailing_sign"]
     negative = match["open"] or signs.strip("+")
     return (-value if negative else value, match["unit"]) if value < LARGEST else None
+
+
+def factor(unit: str, to: str) -> float | None:
+    """What turns a value in `unit` into one in `to`, if they measure the same thing.
+
+    >>> factor("s", "ms"), factor("", "ms"), factor("MB", "ms")
+    (1000.0, 1.0, None)
+    """
+    if unit in ("", to):
+        return 1.0
+    return next((scale[unit] / scale[to] for scale in _SCALES if {unit, to} <= scale.keys()), None)
 
 
 def decimal_mark(cells: Iterable[tuple[int, str]], delimiter: str) -> str:

@@ -184,15 +184,15 @@ def _check_width(header: int, body: Sequence[Cells]) -> None:
 
 
 def _column(place: int, name: str, body: Sequence[Cells]) -> Column | None:
-    """A column of numbers, all in one unit. It may have gaps, and words such as `n/a` for them."""
+    """A column of numbers, in the first unit that it names. It may have gaps, such as `n/a`."""
     cells = [cell for _, row in body if (cell := joined(row, [place]))]
     with_digits = [cell for cell in cells if any(map(str.isdigit, cell))]
     glance = with_digits[:: len(with_digits) // _GLANCE + 1]
     found = [number for cell in glance if (number := numbers.read_number(cell, "."))]
-    units = {unit for _, unit in found if unit}
-    if len(found) <= 0.8 * len(glance) or len(units) > 1:
+    first = next((unit for _, unit in found if unit), "")
+    if len(found) <= 0.8 * len(glance) or not all(numbers.factor(u, first) for _, u in found):
         return None
-    return Column(place, name, *units)
+    return Column(place, name, first)
 
 
 def _labels(

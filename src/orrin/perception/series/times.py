@@ -24,6 +24,10 @@ _DATE = re.compile(
       | \d{{4}}[-/\s]{_MONTH}[-/\s]{_DAY} )
     (?: (?:T|_|,?\s+) [^;|\t]* )?"""
 )
+_AROUND_OFFSET = re.compile(r"(?:GMT|UTC)(?=[-+]\d)|(?<=\d) \([^()]*\)$")
+"""The library reads GMT+1 as POSIX does, an hour behind. Those who write it mean an hour ahead."""
+
+_EAST_ASIAN = str.maketrans("年月日", "-- ")
 _LONGEST = 64
 _ENOUGH_TO_SEE_THE_PACE = 500
 _YEARS = range(1900, 2200)
@@ -58,6 +62,7 @@ class Spelling:
             return _SPREADSHEET_EPOCH + timedelta(seconds=round(_count(cell) * DAY))
         if self.unit:
             return datetime.fromtimestamp(_count(cell) * self.unit, zone)
+        cell = _AROUND_OFFSET.sub("", cell).translate(_EAST_ASIAN)
         if len(cell) > _LONGEST or not (match := _DATE.fullmatch(cell)):
             raise ValueError(cell)
         if cell[4:5] == "-":
