@@ -5,6 +5,7 @@ import pytest
 from orrin.clock import DAY, HOUR
 from orrin.values.percepts import Happening
 from orrin.world.rules.book import RuleBook, Turn
+from orrin.world.rules.rule import Rule
 
 CAUSE, EFFECT = "INFO reindex started", "ERROR search timed out"
 
@@ -80,6 +81,13 @@ def test_a_prediction_is_not_scored_while_orrin_is_closed(world):
     world.agent.settle()
     world.logs("WARN something else")
     assert world.services.logs.causes.regularities() == before
+
+
+def test_a_few_long_waits_do_not_promise_time_to_act():
+    rule = Rule("effect")
+    for lead in (1, 2, 280, 0, 1, 240, 1, 3):
+        rule.score(lead, chance=0.01)
+    assert not rule.is_worth_interrupting()
 
 
 def test_a_warning_can_be_rated_away(world):

@@ -4,7 +4,7 @@ The test is Wald's sequential probability ratio test, so it may be looked at aft
 """
 
 from dataclasses import dataclass
-from math import log
+from math import expm1, log, log1p
 
 from orrin.clock import DAY, MINUTE, decay
 
@@ -36,6 +36,7 @@ class Rule:
     reliability: float = _DEPENDABLE
     """The share of its latest predictions that came true."""
     lead: float = 0.0
+    """A geometric mean, so that one long wait does not promise time to act."""
     holds: bool = False
     warnings: float = 0.0
     """A count that halves each day."""
@@ -55,7 +56,8 @@ class Rule:
             self.evidence += log(_DEPENDABLE / chance)
         if lead is not None:
             self.hits += 1
-            self.lead += (lead - self.lead) / min(self.hits, 10)
+            usual = log1p(self.lead)
+            self.lead = expm1(usual + (log1p(lead) - usual) / min(self.hits, 10))
 
     def note_warning(self, time: float) -> None:
         self.warnings = 1 + self.warnings * decay(time - self.last_warning, DAY)
