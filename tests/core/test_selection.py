@@ -91,7 +91,7 @@ def test_a_glut_of_notices_from_one_source_is_devalued_for_a_while(world):
     for number in range(30):
         world.logs(f"ERROR {nonsense(number)}")
         world.run(seconds=10)
-    assert 6 <= len(world.told()) <= 13
+    assert 6 <= len(world.told()) <= 16
     assert len(world.told()) + len(world.held()) == 30
     assert world.logs(f"ERROR {nonsense(40)}", to=world.notes / "other.log")
     world.run(hours=1)

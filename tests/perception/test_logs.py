@@ -158,6 +158,6 @@ def test_what_a_grouped_notice_leaves_out_is_held(world):
 def test_a_glut_of_errors_does_not_hold_back_a_fatal_one(world):
     for number in range(20):
         world.logs(f"ERROR {nonsense(number)}")
-        world.run(seconds=40)
+        world.run(seconds=5)
     assert world.held()
     assert world.logs("FATAL data corruption in the journal")

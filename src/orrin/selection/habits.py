@@ -9,7 +9,7 @@ from orrin.values.functions import Effort, Spec
 RUT_AFTER = 3
 RUT_HALF_LIFE = HOUR
 SATED_AFTER = 6
-SATIETY_HALF_LIFE = 15 * MINUTE
+SATIETY_HALF_LIFE = 5 * MINUTE
 _STEP = 0.15
 _DEEPEST = 1.0
 
