@@ -24,7 +24,7 @@ class Seen:
     def traced(self, record):
         self.records.append(record)
 
-    def progressed(self, line, time, share):
+    def progressed(self, line, share):
         pass
 
 
@@ -98,6 +98,12 @@ def test_a_job_that_runs_and_stops_every_night_is_soon_left_alone(play):
         f"2026-05-{day:02} 02:{minute:02}:00 INFO copied part\n" for day, minute in nights
     )
     assert [notice.time.day for notice in play(log).notices] == [1, 2]
+
+
+def test_a_clock_that_is_set_back_brings_no_burst(play):
+    hours = [(hour, minute) for hour in (10, 3) for minute in range(60)]
+    log = "".join(f"2026-05-01 {h:02}:{m:02}:00 WARN disk is slow\n" for h, m in hours)
+    assert play(log).notices == []
 
 
 def test_a_banner_before_the_first_stamp_does_not_set_the_clock(play):

@@ -28,7 +28,7 @@ class Script:
     def told(self, notice):
         self.notices.append((notice.line, notice.time.timestamp() - START))
 
-    def progressed(self, line, time, share):
+    def progressed(self, line, share):
         self.share = share
 
 

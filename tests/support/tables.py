@@ -36,7 +36,7 @@ class Listener:
     def told(self, notice):
         self.notices.append(notice)
 
-    def progressed(self, line, time, share):
+    def progressed(self, line, share):
         assert 0 <= share <= 1
 
 

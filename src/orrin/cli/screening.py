@@ -71,7 +71,7 @@ class Screening:
         elif self._trace:
             typer.echo(printable(f"line {record.line:,}: pattern {record.pattern}"))
 
-    def progressed(self, line: int, time: float, share: float) -> None:
+    def progressed(self, line: int, share: float) -> None:
         self._lines = max(self._lines, line)
         if share >= self._shown + _VISIBLE_PROGRESS:
             self._shown = share

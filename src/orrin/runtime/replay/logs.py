@@ -6,6 +6,7 @@ from itertools import islice
 from math import inf
 from pathlib import Path
 
+from orrin.clock import MINUTE
 from orrin.perception.logs import archive, stamps
 from orrin.perception.logs.events import Event
 from orrin.perception.logs.levels import Level
@@ -20,6 +21,9 @@ UNSTAMPED_PACE = 1.0
 """Seconds between the lines of a log that has no stamps."""
 
 _MOST_TOGETHER = 1000
+_SET_BACK = 5 * MINUTE
+"""A stamp this far behind is not merely out of order: one of the log's clocks is wrong."""
+
 _PREAMBLE = 1000
 """Lines without a stamp that may come first. They take the time of the first stamp."""
 
@@ -48,6 +52,7 @@ class _Playing:
         first = next(filter(None, map(self._stamped_time, self._records(_PREAMBLE))), None)
         self._time = first or self._clock.time()
         self._pace = 0.0 if first else UNSTAMPED_PACE
+        self._last_stamp = self._time
         self._due = inf
         self._line, self._share, self._handed_over = 0, 0.0, 0
 
@@ -70,6 +75,10 @@ class _Playing:
     def _time_of(self, record: Record) -> float:
         """Time never goes back, and a line without a stamp comes with the one before it."""
         if time := self._stamped_time(record):
+            previous, self._last_stamp = self._last_stamp, time
+            if max(time, previous) < self._time - _SET_BACK:
+                # Such lines keep their pace, or they would all be one burst.
+                return self._time + min(max(time - previous, 0.0), MINUTE)
             return max(time, self._time)
         is_head = self._pace and not self._reader.event.is_carried_on(record, self._time)
         return self._time + self._pace if is_head else self._time

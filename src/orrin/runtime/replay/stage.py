@@ -31,7 +31,7 @@ class Audience(Protocol):
 
     def traced(self, record: Traced) -> None: ...
 
-    def progressed(self, line: int, time: float, share: float) -> None:
+    def progressed(self, line: int, share: float) -> None:
         """Called for every record, so it must be quick."""
 
 
@@ -78,7 +78,7 @@ class Stage:
         self._line = line
         if self._woken():
             self.settle()
-        self._audience.progressed(line, self.core.clock.time(), share)
+        self._audience.progressed(line, share)
 
     def trace(self, line: int, pattern: int | str) -> None:
         self._audience.traced(Traced(line, pattern))
