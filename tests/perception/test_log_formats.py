@@ -75,6 +75,25 @@ STYLES = {
         ERROR transfer of {5|60|7} EUR from {alice|bob|carol} to {dave|erin|frank} failed
         ERROR user {alice|mark|Sterling} not found
         ERROR order {a1b2|ffffffff|550e8400-e29b-41d4-a716-446655440000} for {a@b.org|Ada Lovelace|c@d.net} is stuck
+        ERROR payment failed for user {ada|will|may} order 7
+        ERROR permission denied for table {users|orders|carts}
+        ERROR session {z2Ifvqm8|EyhzhDkd|u8CIJh1i} expired for {ada|bo|McDonald}
+        ERROR customer {Ada Lovelace|Larry Page|Alfred Long-Baker} has no address
+        ERROR login failed for {mohammed|root|admin}
+        ERROR Unknown recipient: {ada|bo|cy}
+        ERROR Failed to start nginx.service
+        ERROR Failed to start backup.service
+        ERROR write failed errno=ENOSPC
+        ERROR write failed errno=EACCES
+        ERROR task failed with {1|22|3}
+        ERROR task failed with DiskFull
+        ERROR connection to stripe failed
+        ERROR connection to twilio failed
+        ERROR connection to database failed
+        ERROR cannot reach redis
+        ERROR cannot reach postgres
+        ERROR cannot reach stripe
+        ERROR cannot reach twilio
         ERROR cannot connect to database
         ERROR cannot connect to cache
         ERROR database connection refused
@@ -122,6 +141,9 @@ def test_repeats_share_a_pattern_and_other_lines_do_not(style):
         ("fail: Shop.Hosting[1]", "error"),
         ("Unpacking liberror-perl", "info"),
         ("job done error=none", "info"),
+        ("Mar  1 09:00:00 box kernel: nfs: server nas not responding", "trouble"),
+        ("Mar  1 09:00:00 box mailer[3]: relay: Connection refused", "trouble"),
+        ("Mar  1 09:00:00 box mailer[3]: couldn't look up the relay", "warning"),
         ('10.0.0.1 - - [01/Mar/2027:09:00:00 +0100] "GET /error HTTP/1.1" 404 5', "info"),
         ('10.0.0.1 - - [01/Mar/2027:09:00:00 +0100] "GET / HTTP/1.1" 503 5', "error"),
         ("2027-03-01 09:00:00 UTC [12] LOG:  checkpoint complete", "info"),
@@ -188,6 +210,13 @@ def test_a_word_is_a_value_once_enough_lines_differ_in_it_alone():
     book, parser = PatternBook(), Parser()
     for number in range(50):
         book.see(parser.parse(f"ERROR {nonsense(number, 1)} failed").wording, 0)
+    assert len(book.patterns) == patterns.VARIANTS
+
+
+def test_a_name_in_brackets_is_soon_known_for_a_value():
+    book, parser = PatternBook(), Parser()
+    for name in ("ada", "bo", "cy", "di", "ed", "flo", "gus"):
+        book.see(parser.parse(f"ERROR [{name}] quota exceeded").wording, 0)
     assert len(book.patterns) == patterns.VARIANTS
 
 

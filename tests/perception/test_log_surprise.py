@@ -1,8 +1,12 @@
 """New errors, bursts and silences in a live log."""
 
+from random import Random
+
 import pytest
 
+from orrin.clock import HOUR
 from orrin.perception.logs import reader
+from orrin.perception.logs.rhythm import Rhythm
 from support.fakes import nonsense
 
 TRACE = [
@@ -71,6 +75,19 @@ def test_a_known_error_with_a_new_exception_is_new_even_across_reads(world):
     for line in [*TRACE[:-1], "OSError: no room"]:
         write(world, line)
     assert world.told()[1:] == ["New error in app.log: ERROR job crashed — OSError: no room"]
+
+
+def test_a_syslog_line_that_ends_in_brackets_is_no_frame_of_the_error_before_it(world):
+    write(world, "Mar  1 09:00:00 box shop[7]: sync failed")
+    write(world, "Mar  1 09:00:01 box su[8]: pam_unix(su:auth): authentication failure (uid=0)")
+    assert len(world.told()) == 2
+
+
+def test_a_new_error_every_minute_is_no_glut(world):
+    for number in range(20):
+        world.append(f"ERROR {nonsense(number)}")
+        world.run(minutes=1)
+    assert len(world.told()) == 20
 
 
 def test_repeats_with_other_names_bring_no_second_notice(world):
@@ -146,6 +163,41 @@ def test_regular_lines_that_stop_together_are_one_notice(world):
     world.run(hours=5)
     (text,) = world.told()
     assert "“INFO heartbeat ok” came about every 60 seconds, and has not for 4 minutes" in text
+
+
+@pytest.mark.parametrize("unevenness", [0, 14])
+def test_quiet_after_a_busy_hour_is_no_news(make_world, unevenness):
+    world, random = make_world(idle_sleep=3600), Random(0)
+    for _ in range(2):
+        for order in range(260):
+            world.append(f"INFO took order {order}")
+            world.run(seconds=15 + random.uniform(-unevenness, unevenness))
+        world.run(hours=12)
+    assert world.told() == []
+
+
+def test_quick_traffic_that_stops_while_its_log_goes_on_is_missed(world):
+    beat(world, 70, "INFO took order 7", seconds=10)
+    beat(world, 5)
+    (text,) = world.told()
+    assert "took order" in text
+
+
+@pytest.mark.parametrize(("line", "every"), [("INFO heartbeat ok", 1), ("INFO outbox drained", 6)])
+def test_a_timer_that_stops_with_the_traffic_is_missed(world, line, every):
+    for step in range(80):
+        world.append("INFO took order 7", *[line] * (step % every == 0))
+        world.run(seconds=10)
+    world.run(hours=1)
+    (text,) = world.told()
+    assert line in text
+
+
+def test_an_uneven_line_may_stay_away_as_long_as_it_has_before():
+    rhythm, random, time = Rhythm(), Random(0), 0.0
+    for gap in [1, 1, HOUR, *(random.uniform(2, 30) for _ in range(300))]:
+        rhythm.beat(time := time + gap)
+    assert HOUR < rhythm.allowance() < 3 * HOUR
 
 
 def test_time_spent_closed_is_not_silence(world):

@@ -14,7 +14,8 @@ OPEN_FOR = 30.0
 
 _FRAME = re.compile(
     r"""(?x)\s|\#011|at\ \S+(?:\ ?\(|$)|\.\.\.\ \d+\ |goroutine\ \d|created\ by\ |\[signal\ |\#\d+\s
-    |[\w./*()-]+\(.*\)$|[}\])]+[,;]?$|(?i:stack\ ?(?:back)?trace:)|exit\ status\ \d|Node\.js\ v"""
+    |[\w./*()-]+\([^()]*\)$|[}\])]+[,;]?$|(?i:stack\ ?(?:back)?trace:)
+    |exit\ status\ \d|Node\.js\ v"""
 )
 _CHAINED = ("During handling of", "The above exception")
 _THROWN = re.compile(r"(Caused by: )?[\w.$]{0,200}(?:Error|Exception|Interrupt|Exit)(?::|$| \[)")
@@ -90,5 +91,5 @@ class Event:
             return False
         if record.stamp:
             return is_open and bool(_FRAME.match(body))
-        spills_over = self.stamped and record.wording.level is Level.INFO
+        spills_over = self.stamped and record.wording.level in (Level.INFO, Level.WARNING)
         return body[:1].isspace() or (is_open and (spills_over or bool(_FRAME.match(body))))

@@ -38,11 +38,13 @@ STATED = re.compile(
 _TROUBLE = re.compile(
     r"""(?ix)(?<!\b0\ )(?<!\bno\ )(?<!without\ )(?<![/.-])\b
     (?:(?-i:[\w.]{1,80}(?:Error|Exception))|error|exception|fail(?:ed|ure)|fatal|panic(?:ked)?
-    |crashed|segfault|segmentation\ fault|out\ of\ memory|no\ space\ left)
+    |crashed|segfault|segmentation\ fault|out\ of\ memory|no\ space\ left
+    |(?:connection|access|permission)\ (?:refused|denied)|timed\ out|unreachable|not\ responding
+    |corrupt(?:ed|ion)?|deadlock|core\ dumped|read-only\ file\ system|disk\ (?:is\ )?full)
     \b(?!/|-\w|(?::\ |=)(?:0|false|null|nil|none)\b)"""
 )
 _DUMPED = re.compile(r"(?i)(?:[:=] ?(?:0x[0-9a-f]+|(?:[0-9a-f]{8}){1,2})|\.\. ?\d)$")
-_HINTS = ("error", "exception", "fail", "fatal", "panic", "fault", "crashed", "memory", "space")
+_DIFFICULTY = re.compile(r"(?i)\b(?:can(?:no|')t|could(?: no|n')t|unable to|too many)\b")
 
 
 def named_by(stated: re.Match[str]) -> Level:
@@ -54,9 +56,9 @@ def suggested_by(message: str) -> Level:
     >>> [suggested_by(t).value for t in ("sync failed", "7 passed, 0 failed", "GET /error/page")]
     ['trouble', 'info', 'info']
     """
-    lower = message.lower()
-    troubled = any(hint in lower for hint in _HINTS) and _TROUBLE.search(message)
-    return Level.TROUBLE if troubled else Level.INFO
+    if _TROUBLE.search(message):
+        return Level.TROUBLE
+    return Level.WARNING if _DIFFICULTY.search(message) else Level.INFO
 
 
 def is_state_dump(line: str) -> bool:

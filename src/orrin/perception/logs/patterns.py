@@ -13,7 +13,7 @@ from itertools import islice
 from orrin.perception.logs.levels import Level
 from orrin.perception.logs.records import Wording
 from orrin.perception.logs.rhythm import Rhythm
-from orrin.perception.logs.vocabulary import GRAMMAR, LINKS, STATES, Role, role_of
+from orrin.perception.logs.vocabulary import GRAMMAR, LINKS, STATES, Role, is_jumbled, role_of
 from orrin.perception.logs.wording import BLANK
 
 MOST_PATTERNS = 5000
@@ -26,6 +26,7 @@ _ANY = "*"
 
 _MOST_COMPARED = 40
 _BEFORE_INFINITIVES = frozenset({"failed", "unable", "trying", "attempting", "refusing", "about"})
+_REACHING = frozenset({"connect", "connecting", "connection", "reconnect"})
 
 Template = tuple[str, ...]
 
@@ -148,7 +149,9 @@ def _merged(known: Template, new: Template) -> Template | None:
         roles = (_role_at(known, place), _role_at(new, place))
         are_names = min(roles) is Role.NAME and max(roles) <= Role.UNSURE
         if BLANK in (known[place], new[place]):
-            needed += 1 if are_names else 4  # where one has a value, so may the other
+            # Where one has a value, so may the other. A random id may happen to hold no digit.
+            is_id = is_jumbled(known[place]) or is_jumbled(new[place])
+            needed += 1 if are_names or is_id else 4
         elif are_names and wider[place - 1] != _ANY:  # two words in a row name a thing
             before = known[place - 1]
             needed += 1 if before in LINKS or role_of(before) in (Role.PART, Role.UNSURE) else 2
@@ -171,19 +174,31 @@ def _many_variants(known: Iterable[Pattern], new: Template) -> list[tuple[Templa
     return [
         ((*variants[0].template[:place], _ANY, *variants[0].template[place + 1 :]), variants[0])
         for place, variants in by_place.items()
-        if len(variants) >= (VARIANTS if role_of(new[place]) <= Role.UNSURE else 4 * VARIANTS)
+        if _is_a_value(place, [new, *(variant.template for variant in variants)])
     ]
 
 
+def _is_a_value(place: int, variants: list[Template]) -> bool:
+    """It takes a few that have a name there, the first among them, or else many."""
+    are_names = [role_of(each[place].removesuffix(":")) <= Role.UNSURE for each in variants]
+    return (are_names[0] and sum(are_names) > VARIANTS) or len(variants) > 4 * VARIANTS
+
+
 def _role_at(template: Template, place: int) -> Role:
-    """A word that the vocabulary lacks may still stand where only a verb can."""
+    """A word that the vocabulary lacks may stand where only a verb, a system or a name can."""
     word, before = template[place], template[place - 1].lower()
     if word == BLANK:
         return Role.NAME
     after = template[place + 1] if place + 1 < len(template) else ""
     infinitive = before == "to" and template[place - 2].lower() in _BEFORE_INFINITIVES
     is_verb = infinitive or before in ("cannot", "can't", "not") or after in ("the", "a", "an")
-    return Role.FIXED if is_verb else role_of(word)
+    is_reached = before == "reach" or (before == "to" and template[place - 2].lower() in _REACHING)
+    if is_verb or (is_reached and "-" not in word):  # a service, and not one host of many
+        return Role.FIXED
+    is_object = before in LINKS and (after in ("", BLANK) or after in LINKS)
+    if is_object and word.endswith("ed") and word.lower() not in STATES:
+        return Role.UNSURE  # "for mohammed"
+    return role_of(word)
 
 
 def _differences(known: Template, new: Template) -> Iterator[int]:

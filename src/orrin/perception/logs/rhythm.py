@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from math import inf
 
-from orrin.clock import DAY, HOUR, MINUTE
+from orrin.clock import DAY, HOUR, MINUTE, decay
 
 WINDOW = MINUTE
 _PEAK_KEPT = 0.95
@@ -45,6 +45,11 @@ class Rhythm:
     """The gaps measured. Lines within a second of each other are one beat."""
     gap: float = 0.0
     jitter: float = 0.0
+    longest_gap: float = 0.0
+    """It fades over weeks."""
+    spell: float = 0.0
+    """For how long it has been coming without a break."""
+    longest_spell: float = 0.0
     missing: bool = False
     lapses: int = 0
     """How many times in a row it has been missed."""
@@ -69,6 +74,9 @@ class Rhythm:
             rate = max(_RATE, 1 / self.beats)
             self.jitter += rate * (abs(gap - self.gap) * (self.beats > 1) - self.jitter)
             self.gap += rate * (gap - self.gap)
+            self.longest_gap = max(gap, self.longest_gap * decay(gap, 7 * DAY))
+        self.spell = self.spell + gap if 0 < gap < HOUR and not self.missing else 0.0
+        self.longest_spell = max(self.longest_spell, self.spell)
         self.last, self.missing = time, False
 
     def began_lately(self) -> bool:
@@ -84,14 +92,17 @@ class Rhythm:
         """True for the one line that takes a window past both `least` and `factor` times usual."""
         return self.in_window >= least and self.in_window == max(least, int(factor * self.peak))
 
+    def keeps_time(self) -> bool:
+        # The fewer the gaps, the more alike they must be for that to be no accident.
+        tolerance = self.gap * min(self.beats / 100, 0.2)
+        return self.beats >= (4 if self.gap > HOUR else 8) and self.jitter <= tolerance
+
     def allowance(self) -> float:
         """How long the line may stay away before that is a surprise; forever, if it is erratic."""
         span = self.last - self.first
-        # The fewer the gaps, the more alike they must be for that to be no accident.
-        tolerance = self.gap * min(self.beats / 100, 0.2)
-        if self.beats >= (4 if self.gap > HOUR else 8) and self.jitter <= tolerance:
+        if self.keeps_time():
             if span >= 10 * MINUTE:
                 return max(min(4 * self.gap, 1.5 * self.gap + 10 * MINUTE), 2 * MINUTE)
         elif self.beats >= 200 and span >= HOUR and self.jitter <= self.gap:
-            return max(30 * self.gap, 15 * MINUTE)
+            return max(30 * self.gap, 2 * self.longest_gap, 15 * MINUTE)
         return inf

@@ -1,14 +1,20 @@
 """Regular lines that have stopped."""
 
+import re
 from dataclasses import dataclass
 from math import inf
 
-from orrin.clock import MINUTE
+from orrin.clock import HOUR, MINUTE
 from orrin.perception.logs.levels import Level
 from orrin.perception.logs.patterns import Pattern, PatternBook
 
 LISTEN_EVERY = MINUTE
 _AWAY = 3 * MINUTE
+_LONGEST_SPELL_OF_WORK = 3 * HOUR
+_SLOWEST_WORK = 25.0
+"""Seconds between lines. A slower line that keeps time comes from a timer."""
+
+_SIGN_OF_LIFE = re.compile(r"(?i)heart.?beat|alive|health|watchdog|\b(?:ping|pong|poll|tick)")
 
 
 @dataclass(slots=True)
@@ -47,12 +53,27 @@ def miss(book: PatternBook, late: list[Pattern]) -> list[Pattern]:
 
     A line that fell silent along with one already missing is part of the same outage.
     """
-    outages = [p.rhythm.last for p in book.patterns.values() if p.rhythm.missing]
+    known = book.patterns.values()
+    latest = max((pattern.rhythm.last for pattern in known), default=0.0)
+    outages = [p.rhythm.last for p in known if p.rhythm.missing and not _is_work_done(p, latest)]
     news = []
     for pattern in sorted(late, key=lambda each: each.rhythm.gap):
         rhythm = pattern.rhythm
         rhythm.missing = True
+        if _is_work_done(pattern, latest):
+            continue
         is_known = any(abs(began - rhythm.last) <= rhythm.allowance() for began in outages)
         if rhythm.silences.is_news(pattern.last_seen) and not is_known:
             news.append(pattern)
     return news
+
+
+def _is_work_done(pattern: Pattern, latest: float) -> bool:
+    """Whether it was only the traffic of a busy spell, after which the whole log went quiet."""
+    rhythm = pattern.rhythm
+    is_timed = rhythm.gap > _SLOWEST_WORK or _SIGN_OF_LIFE.search(" ".join(pattern.template))
+    return (
+        not (is_timed and rhythm.keeps_time())
+        and rhythm.longest_spell < _LONGEST_SPELL_OF_WORK
+        and latest - rhythm.last < rhythm.allowance() / 2
+    )

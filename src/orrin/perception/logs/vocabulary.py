@@ -27,8 +27,8 @@ LINKS = _words("about as at by for from in into of on to via with named called")
 
 GRAMMAR = LINKS | _words(
     """a after again all already an and any are be because been before being but can cannot could
-    did do does during has have if is it its may more must no none not now off only or out over
-    should since still than that the then this too under until up was were when while will without
+    did do does during has have if is it its more must no none not now off only or out over
+    should since still than that the then this too under until up was were when while without
     would yet"""
 )
 
@@ -52,7 +52,7 @@ STATES = _words(
 """They say how things went, and not what it was that went so."""
 
 _PARTS = _words(
-    """access account address admin agent alarm api app archive array audio audit auth backend
+    """access account address agent alarm api app archive array audio audit auth backend
     backup balance bank batch battery binary block board body boot bridge broker browser bucket
     buffer build bus byte cache call camera card cart catalog certificate channel charge check
     checkout checksum child class client clock cloud cluster code column command config console
@@ -68,7 +68,7 @@ _PARTS = _words(
     offset order output owner package packet page parent password path payload payment peer phase
     pipe pipeline plugin pod point policy pool port postgres power price primary printer process
     product profile program protocol proxy query queue quota rabbitmq raid range rate record redis
-    refund region registry remote replica reply report request resource response result role root
+    refund region registry remote replica reply report request resource response result role
     route row rule scan schema screen script search secondary secret sensor server service session
     shard shell signal signature size slot smtp snapshot socket software source space spool sql ssh
     ssl stack stage standby state status step stock storage store stream string swap switch syntax
@@ -80,6 +80,17 @@ _PARTS = _words(
 _INFLECTED = re.compile(r"[A-Za-z-]{3,}(?:ed|ing|ble|[lt]ully|ally)")
 _DERIVED = re.compile(r"[a-z]{4,}(?:er|or|ion|ment|ity|ance|ence|ure|al|ive)s?")
 _CODE = re.compile(r".[^A-Z]*[A-Z].*|.*[.:#\u2e80-\uffff].*")
+_HUMP = re.compile(r"[A-Z]?[a-z]{2,}")
+
+
+def is_jumbled(word: str) -> bool:
+    """Whether it mixes cases and yet holds no known word, as a random id does.
+
+    >>> [is_jumbled(word) for word in ("EyhzhDkd", "DiskFull", "ENOSPC", "Ada")]
+    [True, False, False, False]
+    """
+    is_mixed = word.isalpha() and not (word.isupper() or word[1:].islower())
+    return is_mixed and all(role_of(hump) is Role.NAME for hump in _HUMP.findall(word))
 
 
 @lru_cache(maxsize=10_000)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from orrin.perception.logs.stamps import MONTHS
-from orrin.perception.logs.vocabulary import GRAMMAR, STATES, Role, role_of
+from orrin.perception.logs.vocabulary import GRAMMAR, LINKS, STATES, Role, role_of
 from orrin.text.secrets import MASK
 
 BLANK = "_"
@@ -17,7 +17,11 @@ _NUMBER_IN_SCRIPT = re.compile(r"(?<=[\u2e80-\uffff])\d+|(?<!\d)\d+(?=[\u2e80-\u
 _CHUNK = re.compile(r"""[^\s,;()\[\]{}<>"|=]+""")
 _ADDRESS = re.compile(r"[/\\@]|^~|^(?:[0-9A-Fa-f]{0,4}:){3}")
 _PIECE = re.compile(r"\w(?:[\w$'~+-]|\.(?=\w))*")
-_VALUE = re.compile(r".*\d.*|[a-f]{6,}|[A-F]{6,}|.*\.(?:[a-z]+|[A-Z]{3})|.{60,}")
+_VALUE = re.compile(
+    r".*\d.*|[a-f]{6,}|[A-F]{6,}|.{60,}"
+    r"|.*\.(?!service$|timer$|mount$|socket$)(?:[a-z]+|[A-Z]{3})"  # a systemd unit is no file
+)
+_ERRNO = re.compile(r"E[A-Z]{2,14}")
 _VALUE_WORDS = frozenset(
     {"true", "false", "null", "nil", "True", "False", "None", "AM", "PM", "UTC", "GMT", "localhost"}
     | {name.capitalize() for name in (*MONTHS, "mon", "tue", "wed", "thu", "fri", "sat", "sun")}
@@ -25,7 +29,12 @@ _VALUE_WORDS = frozenset(
 _UNIT = re.compile(
     r"(?i)[kmgt]i?b?|b|bytes?|[mnuµ]?s|(?:milli|micro)?sec(?:ond)?s?|min(?:ute)?s?|h|hours?|days?"
 )
-_NAMING = frozenset({"user", "username", "account", "customer", "host", "tenant"})
+_NAMING = frozenset(
+    {"user", "username", "account", "customer", "host", "tenant", "recipient", "sender"}
+)
+_HOLDING = frozenset({"table", "bucket", "topic", "queue", "collection", "namespace", "schema"})
+"""After a word such as "in", one of these is followed by its name."""
+
 _NAMED_BEFORE_ASIDE = re.compile(rf"(?i)\b({'|'.join(sorted(_NAMING))}) ([\w-]+)(?= [\[(]|[,;])")
 
 
@@ -53,7 +62,9 @@ def words_of(message: str) -> list[str]:
 def _assigned(match: re.Match[str]) -> str:
     value = match[0][1:].strip("\"'")
     key = match.string[max(match.start() - 10, 0) : match.start()]
-    return f" {value} " if value.lower() in STATES or _TELLING_KEY.search(key) else " 0 "
+    is_errno = key.lower().endswith(("errno", "code")) and _ERRNO.fullmatch(value)
+    is_telling = is_errno or value.lower() in STATES or _TELLING_KEY.search(key)
+    return f" {value} " if is_telling else " 0 "
 
 
 def _quoted(match: re.Match[str]) -> str:
@@ -84,13 +95,17 @@ def _is_proper(word: str) -> bool:
 
 
 def _without_names(words: list[str]) -> list[str]:
-    """Blanks a word whose place gives it away: "user X", and "for X from"."""
+    """Blanks a word whose place gives it away: "user X", "in table X", and "for X from"."""
     kept = words[:1]
     for before, word, after in zip(words, words[1:], [*words[2:], BLANK], strict=False):
-        if _is_proper(before) and _is_proper(word):
+        is_surname = kept[-1] == BLANK and before.istitle() and word.istitle()
+        if (_is_proper(before) and _is_proper(word)) or (is_surname and word.lower() not in STATES):
             continue  # a full name is one name
         stands_alone = after == BLANK or after in GRAMMAR or role_of(word) is Role.NAME
-        named = (before.lower() in _NAMING and stands_alone) or (before, after) == ("for", "from")
+        stands_alone = stands_alone or (before.islower() and word.istitle())
+        holds = before in _HOLDING and len(kept) > 1 and kept[-2] in LINKS
+        is_naming = holds or before.lower() in _NAMING
+        named = (is_naming and stands_alone) or (before, after) == ("for", "from")
         is_state = word.endswith("ed") if after == "from" else word.lower() in STATES
         if named and not is_state and word not in GRAMMAR:
             word = BLANK
