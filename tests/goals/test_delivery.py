@@ -1,6 +1,7 @@
 import json
 import logging
 import os
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -109,6 +110,31 @@ def test_a_live_reminder_reaches_the_terminal_the_desktop_and_a_hook(shell, hook
     assert "fix &lt;b&gt;$(this)" in shown.read_text()
     eventually(lambda: shell.json("goals", "show", goal["id"])["state"] == "done")
     assert "Do you mean" in shell.error("goals", "remind", "x", "--when", "on 3/4")
+
+
+def test_a_channel_that_hangs_delays_no_other_and_outlasts_a_kill(shell, hook):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        silent.settimeout(30)
+        daemon = shell.start()
+        shell.json("channels", "add", f"form://127.0.0.1:{silent.getsockname()[1]}/?rto=60")
+        shell.json("channels", "add", hook.url)
+        daemon.say("Remind me in 1 second to eat")
+        with silent.accept()[0]:
+            daemon.say("Remind me in 1 second to drink")
+            eventually(lambda: "Reminder: drink" in hook.received)
+            troubles = [channel["trouble"] for channel in shell.json("channels")["channels"]]
+            assert not any(troubles), "the first request is still hanging"
+            daemon.kill()
+        shell.start()
+        with silent.accept()[0] as again:
+            assert again.recv(4) == b"POST"
+    assert hook.received == ["Reminder: eat", "Reminder: drink"]
+
+
+@pytest.mark.parametrize("span", ["10-7", "1-3pm"])
+def test_quiet_hours_that_could_start_at_either_of_two_times_are_refused(world, span):
+    with pytest.raises(InputError, match="22:00-07:00"):
+        world.agent.channels.set_quiet_hours(span)
 
 
 def test_a_notice_raised_with_no_daemon_reaches_the_next_terminal_once(shell):

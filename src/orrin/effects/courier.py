@@ -1,10 +1,14 @@
 """Takes notices from the outbox to their channels, beside the loop."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import partial
+from threading import Thread
 
 from orrin.clock import MINUTE, Clock
 from orrin.effects.channels import DESKTOP, DeliveryError, send_to_desktop, send_to_url
 from orrin.effects.outbox import LONGEST_RETRY, Outbox, Route
+from orrin.errors import InputError
 from orrin.text.display import count, shorten
 from orrin.values.reports import Notice
 from orrin.worker import UNTIL_WOKEN, Worker
@@ -13,28 +17,47 @@ MOST_SEPARATELY = 3
 """A longer backlog, as after an outage or a night of quiet hours, goes as one message."""
 
 _MOST_LISTED = 10
+_LOOK_UP_AFTER = 0.1
+"""Real seconds spent waiting for senders before looking for new notices."""
 
 
 class Courier(Worker):
+    """Each channel sends on a thread of its own, so one that hangs delays no other."""
+
     def __init__(self, outbox: Outbox, clock: Clock, is_urgent: Callable[[Notice], bool]) -> None:
         self._outbox = outbox
         self._clock = clock
         self._is_urgent = is_urgent
+        self._under_way: dict[Future[str], tuple[Route, Sequence[Notice]]] = {}
 
     def step(self) -> float:
-        """One message a step, so that a new notice need not wait behind every broken channel."""
+        pause = self._dispatch()
+        if not self._under_way:
+            return pause
+        finished, _ = wait(self._under_way, _LOOK_UP_AFTER, FIRST_COMPLETED)
+        for sending in finished:
+            route, notices = self._under_way.pop(sending)
+            if trouble := sending.result():
+                self._outbox.failed(route, trouble, self._clock.time())
+            else:
+                self._outbox.delivered(route.name, notices)
+        return 0.0
+
+    def _dispatch(self) -> float:
+        """Start a message on each channel that is ready. Returns the seconds until another is."""
         pause, quiet_hours = UNTIL_WOKEN, self._outbox.quiet_hours()
+        busy = {route.name for route, _ in self._under_way.values()}
         for route in self._outbox.routes():
-            waiting = self._outbox.waiting(route.name)
+            waiting = [] if route.name in busy else self._outbox.waiting(route.name)
             if waiting and quiet_hours and self._clock.now() in quiet_hours:
                 waiting, pause = list(filter(self._is_urgent, waiting)), min(pause, MINUTE)
             if not waiting:
                 continue
-            if 0 < (wait := route.retry_at - self._clock.time()) <= LONGEST_RETRY:
-                pause = min(pause, wait)
+            if 0 < (left := route.retry_at - self._clock.time()) <= LONGEST_RETRY:
+                pause = min(pause, left)
                 continue
-            self._send(route, self._next_message(waiting))
-            return 0.0
+            notices = self._next_message(waiting)
+            self._under_way[_in_background(partial(self._send, route, notices))] = route, notices
         return pause
 
     def _next_message(self, waiting: Sequence[Notice]) -> Sequence[Notice]:
@@ -43,7 +66,8 @@ class Courier(Worker):
         batch = urgent or waiting
         return batch if len(batch) > MOST_SEPARATELY else batch[:1]
 
-    def _send(self, route: Route, notices: Sequence[Notice]) -> None:
+    def _send(self, route: Route, notices: Sequence[Notice]) -> str:
+        """Returns the trouble, if there was any."""
         text = notices[0].text if len(notices) == 1 else _summary(notices)
         try:
             if route.name == DESKTOP:
@@ -51,11 +75,25 @@ class Courier(Worker):
             elif url := self._outbox.urls.get(route.name):
                 send_to_url(url, text)
             else:
-                raise DeliveryError("its URL is missing; remove it and add it again")
-        except DeliveryError as error:
-            self._outbox.failed(route, str(error), self._clock.time())
-        else:
-            self._outbox.delivered(route.name, notices)
+                return "its URL is missing; remove it and add it again"
+        except (DeliveryError, InputError) as error:
+            return str(error)
+        return ""
+
+
+def _in_background(work: Callable[[], str]) -> Future[str]:
+    """A pool's threads would keep the process from exiting until a hung channel timed out."""
+    future: Future[str] = Future()
+
+    def run() -> None:
+        trouble = "sending failed unexpectedly"
+        try:
+            trouble = work()
+        finally:
+            future.set_result(trouble)
+
+    Thread(target=run, name="sender", daemon=True).start()
+    return future
 
 
 def _summary(notices: Sequence[Notice]) -> str:

@@ -91,11 +91,9 @@ class Outbox:
         self.urls.set(name, None)
 
     def routes(self) -> list[Route]:
-        """The courier's channels, those that work first."""
+        """The courier's channels."""
         rows = self._store.rows(
-            """SELECT name, failures, retry_at FROM channels WHERE is_on AND name != ?
-            ORDER BY failures, name != ?, name""",
-            *_BUILT_IN,
+            "SELECT name, failures, retry_at FROM channels WHERE is_on AND name != ?", TERMINAL
         )
         return [Route(*row) for row in rows]
 

@@ -25,7 +25,11 @@ class QuietHours:
     def parse(text: str) -> "QuietHours":
         if match := _SPAN.fullmatch(text.strip().lower()):
             with suppress(ValueError):
-                return QuietHours(_time(*match.groups()[:3]), _time(*match.groups()[3:]))
+                span = QuietHours(_time(*match.groups()[:3]), _time(*match.groups()[3:]))
+                # "10-7" and "1-3pm" start at an hour that could be either of two.
+                is_bare = not match[3] and match[1][0] != "0" and span.start.hour <= 12
+                if not (is_bare and (span.end < span.start or match[6] == "pm")):
+                    return span
         raise InputError("give quiet hours like 22:00-07:00, or `off`")
 
     def __contains__(self, moment: datetime) -> bool:
