@@ -12,7 +12,7 @@ from orrin.effects.briefs import Claim
 from orrin.goals.model import Goal, Report
 from orrin.goals.planner import REPORT, Advanced, DeadEnd, Step, StepResult, Waiting, reporting
 from orrin.language.answers import find_answer
-from orrin.language.questions import understand
+from orrin.language.questions import Question, Role, understand
 from orrin.memory.memories import Memories
 from orrin.text.display import count
 from orrin.text.words import sentences, terms, words
@@ -29,7 +29,25 @@ MOST_SOURCES = 40
 MOST_CLAIMS = 60
 _RECALLED = 20
 _AWAIT_READING = 7.0
-_BULLET = re.compile(r"^\s*(?:[-*+>]|\d+[.)])\s+")
+_WHETHER = re.compile(
+    r"(?i)^(?:if|whether)(?: or not)? (?:(.+?) (is|are|was|were|has|have|will) )?"
+)
+_WONDERING = re.compile(
+    r"(?i)\b(?:ask(?:ed)?|check|confirm|find out|wonder\w*|unsure|not sure|no idea|(?:n.t|to) know)"
+    r"\b(?: \w+){0,2} (?:when|whether|if|who|where|what|how|which|why)\b"
+)
+_TABLE_HEAD = re.compile(r"(?m)^.*\|.*\n[ |:]*-[- |:]*\|[- |:]*$")
+_MARKDOWN = [
+    (re.compile(pattern), plain)
+    for pattern, plain in (
+        (r"^\s*(?:[-*+>]|\d+[.)])\s+", ""),
+        (r"^\[ \]", "☐"),
+        (r"^\[[xX]\]", "☑"),
+        (r"(\*\*|`)(.+?)\1", r"\2"),
+        (r"^\|\s*|\s*\|$", ""),
+        (r" +\| +", " · "),
+    )
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,9 +66,10 @@ class ResearchSteps:
         yield Step(name="write and check", needs=brief | {MATERIAL}, gives=REPORT, run=self._write)
 
     def _find_out(self, goal: Goal) -> StepResult:
-        question = understand(f"{goal.aim.text.rstrip('?')}?", self.clock.now())
-        recalled = self.memories.search(question.text, _RECALLED)
+        question = understand(_asked_directly(goal.aim.text), self.clock.now())
+        recalled = [*map(_without_wondering, self.memories.search(question.text, _RECALLED))]
         quotes = find_answer(question, recalled, self.memories.vectors.encoder)
+        quotes = [quote for quote in quotes if _settles(question, quote.text)]
         if not quotes:
             return Waiting(goal, event=MEMORY)
         text = f"You asked me to find out {goal.aim.text}: {' '.join(map(str, quotes))}"
@@ -87,6 +106,34 @@ class ResearchSteps:
         return reporting(goal, Report(text, claims[0].source.origin))
 
 
+def _asked_directly(text: str) -> str:
+    """
+    >>> _asked_directly("whether Anna is coming")
+    'is Anna coming?'
+    """
+    return _WHETHER.sub(r"\2 \1 ", text).strip(" ?") + "?"
+
+
+def _settles(question: Question, quote: str) -> bool:
+    """A remark on the permit may do for a reply, but must not close "whether it was approved"."""
+    actions = " ".join(cue.word for cue in question.cues if cue.role is Role.ACTION)
+    return not question.is_yes_or_no or set(terms(actions)) <= set(terms(quote))
+
+
+def _without_wondering(memory: Memory) -> Memory:
+    """A note to "ask when the tiles arrive" shares every word of the question, and is no answer."""
+    text = memory.text
+    for sentence in filter(_WONDERING.search, sentences(text)):
+        text = text.replace(sentence, "")
+    return replace(memory, text=text)
+
+
+def _plain(sentence: str) -> str:
+    for markup, plain in _MARKDOWN:
+        sentence = markup.sub(plain, sentence)
+    return sentence
+
+
 def _is_about_a_file(memory: Memory) -> bool:
     return memory.kind is MemoryKind.OBSERVATION and origins.kind(memory.origin) == "file"
 
@@ -100,8 +147,8 @@ def _claims(topic: str, material: Sequence[Memory]) -> list[Claim]:
     wanted = set(terms(topic))
     claims: dict[tuple[str, ...], Claim] = {}
     for memory in material:
-        all_of_it = len(wanted.intersection(terms(_title(memory)))) >= 0.5 * len(wanted)
-        for sentence in (_BULLET.sub("", each) for each in sentences(memory.text)):
+        all_of_it = len(wanted.intersection(terms(_title(memory)))) > 0.5 * len(wanted)
+        for sentence in map(_plain, sentences(_TABLE_HEAD.sub("", memory.text))):
             own = set(terms(sentence))
             if not sentence.startswith("#") and own - wanted and (all_of_it or own & wanted):
                 claims.setdefault(tuple(words(sentence)), Claim(sentence, memory))
