@@ -1,6 +1,8 @@
 import re
 from dataclasses import replace
 
+import pytest
+
 from orrin.effects.briefs import Claim, shortfall
 from orrin.functions.goals.curiosity import MOST_OWN
 from orrin.values import origins
@@ -19,6 +21,28 @@ def test_an_open_question_is_answered_when_a_document_says_so(world):
     assert "30 June 2028" in answer
     assert "flat.md" in answer
     assert world.agent.goals.get(1).state == "done"
+
+
+@pytest.mark.parametrize(
+    ("question", "remark", "answer"),
+    [
+        (
+            "when the tiles arrive",
+            "Ask when the tiles arrive by Friday.",
+            "The tiles arrive on 12 May.",
+        ),
+        ("if the permit was approved", "We applied for the permit.", "The permit was approved."),
+        ("whether Anna is coming", "Is Anna coming?", "Anna is coming with Tom."),
+    ],
+)
+def test_only_an_answer_closes_a_question(world, question, remark, answer):
+    world.agent.say(f"Find out {question} and let me know")
+    world.write("a.md", remark)
+    world.run(minutes=1)
+    world.write("b.md", answer)
+    world.run(minutes=1)
+    (told,) = world.told()
+    assert answer in told
 
 
 def brief(world, topic):
@@ -44,6 +68,14 @@ def test_each_claim_in_a_brief_cites_its_source(world):
     assert "film" not in text
     assert "<b>" not in text
     assert world.agent.why(world.agent.notices()[0].decision).reward > 0
+
+
+def test_a_brief_leaves_out_a_neighbouring_topic_and_the_notes_markup(world):
+    table = "| Item | Cost |\n|---|---|\n| Worktop | 900 |"
+    world.write("a.md", f"# Kitchen renovation\n\n- [x] **measure** the wall\n\n{table}")
+    world.write("b.md", "# Bathroom renovation\n\nAfter the kitchen. A shower costs 800.")
+    text = brief(world, "the kitchen renovation by Friday")
+    assert re.findall(r"(?m)^- (.+) \[", text) == ["☑ measure the wall", "Worktop · 900"]
 
 
 def test_a_failed_step_is_replanned_around(world):

@@ -78,6 +78,12 @@ ONCE = {
     "on 24/12": "12-24 09:00",
     "on 12/24/2027": "12-24 09:00",
     "on 24.12.2027": "12-24 09:00",
+    "at half 4": "03-01 16:30",
+    "at 430pm": "03-01 16:30",
+    "10 minutes before 3pm": "03-01 14:50",
+    "two days before Friday": "03-03 09:00",
+    "the day before March 15": "03-14 09:00",
+    "a week from tomorrow": "03-09 09:00",
 }
 RECURRING = {
     "every weekday at 8:30": "03-02 08:30, 03-03 08:30, 03-04 08:30",
@@ -92,6 +98,11 @@ RECURRING = {
     "every half hour": "03-01 10:48, 03-01 11:18, 03-01 11:48",
     "on the 31st of every month": "03-31 09:00, 04-30 09:00, 05-31 09:00",
     "on the first of every month": "04-01 09:00, 05-01 09:00, 06-01 09:00",
+    "every day except Wednesday": "03-02 09:00, 03-04 09:00, 03-05 09:00",
+    "thu-sat at 7am": "03-04 07:00, 03-05 07:00, 03-06 07:00",
+    "on the first Monday of every month": "04-05 09:00, 05-03 09:00, 06-07 09:00",
+    "on the last Friday of every month": "03-26 09:00, 04-30 09:00, 05-28 09:00",
+    "every day starting Friday 5 March": "03-05 09:00, 03-06 09:00, 03-07 09:00",
     "monthly on the 15th": "03-15 09:00, 04-15 09:00, 05-15 09:00",
     "every year on 29 February": "02-29 09:00, 02-28 09:00, 02-28 09:00",
 }
@@ -125,6 +136,19 @@ def test_a_schedules_description_reads_back_as_itself():
         ("remind me to buy 2 lemons in 10 minutes", "to buy 2 lemons", "03-01 10:28"),
         ("Could you set a reminder for 4pm to leave, please?", "to leave", "03-01 16:00"),
         ("remind me in 5 minutes: tea", "tea", "03-01 10:23"),
+        ("remind me to call on Friday about tea at 3pm", "to call about tea", "03-05 15:00"),
+        ("remind me to call at 3pm to say thanks", "to call to say thanks", "03-01 15:00"),
+        ("remind me to plan a movie night tomorrow", "to plan a movie night", "03-02 09:00"),
+        ("remind me to read pages 2 and 3 tomorrow", "to read pages 2 and 3", "03-02 09:00"),
+        ("remind me at 5pm to go 10 minutes early", "to go 10 minutes early", "03-01 17:00"),
+        ("remind me I have to go at 5pm", "that I have to go", "03-01 17:00"),
+        ("Tea on Friday at 3pm. Remind me an hour before", "Tea on Friday at 3pm", "03-05 14:00"),
+        ("pls remind me tmrw at 8 to go? thanks", "to go", "03-02 08:00"),
+        ("I need a reminder to go at 5pm", "to go", "03-01 17:00"),
+        ("ping me in 20m about the build", "about the build", "03-01 10:38"),
+        ("remember to go tomorrow at 5pm", "to go", "03-02 17:00"),
+        ("set a timer for 10 minutes", "of your alarm", "03-01 10:28"),
+        ("wake me up at 6:30am", "to wake up", "03-02 06:30"),
     ],
 )
 def test_the_task_keeps_its_own_words(message, task, expected):
@@ -154,9 +178,19 @@ def test_the_task_keeps_its_own_words(message, task, expected):
         "tomorrow after lunch to call Ada",
         "at 3pm EST to call Ada",
         "tomorrow to call Ada at 3pm EST",
-        "to call Ada two days before Friday",
+        "to call Ada two days before the party",
+        "to leave an hour before my flight at 6pm",
+        "to book a table for 7pm tomorrow",
+        "to move the meeting on Friday to Monday",
+        "to call Ada on Friday with the news at 3pm",
+        "to call Ada at 3 with the news tomorrow",
+        "at 3pm to call Ada and at 5pm to call Bob",
+        "at 3pm to call Ada tomorrow morning",
+        "every day at 8am to take the pills for 5 days",
+        "tomorrow at 8 to have dinner",
+        "tomorrow at 5 to wake up",
+        "to get some sun",
         "to call Ada after lunch tomorrow",
-        "to call Ada every day except Sunday",
         "to call Ada every second Friday",
         "to call Ada on Friday or Saturday",
         "to call Ada every day until Friday",
@@ -166,7 +200,35 @@ def test_the_task_keeps_its_own_words(message, task, expected):
 )
 def test_what_is_unclear_gets_a_question(rest):
     with pytest.raises(UnclearError, match=r"\?"):
-        resolve(understand(f"Remind me {rest}").when, MONDAY)
+        resolve((order := understand(f"Remind me {rest}")).when, MONDAY, order.text)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Sundays remind me of home",
+        "3 things remind me that life is good",
+        "The digest is too long",
+        "Watch Dune for fun",
+        "Remember that the meeting is tomorrow at 5pm",
+        "Tell me about the meeting tomorrow",
+        "Remind me where I parked",
+    ],
+)
+def test_a_remark_or_a_question_is_not_a_request(message):
+    assert understand(message) is None
+
+
+def test_the_small_hours_belong_to_the_night_before():
+    night = MONDAY.replace(hour=0, minute=30)
+    assert occasions(["tonight at 1"], now=night) == "03-01 01:00"
+    assert occasions(["tomorrow at 9am", "today"], now=night) == "03-01 09:00"
+    with pytest.raises(UnclearError, match="today, or Tuesday"):
+        resolve(["tomorrow at 9am"], night)
+
+
+def test_todays_weekday_with_no_time_is_next_weeks():
+    assert occasions(["on Monday"], now=MONDAY.replace(hour=8)) == "03-08 09:00"
 
 
 @pytest.mark.parametrize(

@@ -72,3 +72,35 @@ def test_an_expectation_fires_on_absence(make_world, tmp_path):
     ]
     assert world.told()[0] == f"No new file has landed in {backups}"
     assert world.agent.status().memories == 0
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Tell me if app.log contains panic or hiccup",
+        'Tell me if app.log says "kernel panic" or "small hiccup"',
+        "Alert me whenever there's a hiccup in app.log",
+        "If app.log says hiccup again, let me know",
+    ],
+)
+def test_a_mention_is_found_however_it_was_asked_for(world, message):
+    world.agent.say(message)
+    (notice,) = world.logs("INFO a small hiccup")
+    assert "mentions" in notice.text
+
+
+@pytest.mark.parametrize(
+    ("condition", "expected"),
+    [
+        ("the battery reaches 20%", "battery is below 20%"),
+        ("the disk is 90% full", "disk use is above 90%"),
+        ("free space drops to 5GB", "free disk is below 5 GB"),
+        ("CPU goes above 90% for 5 minutes", "one condition"),
+        ("app.log mentions retry more than 5 times", "cannot count"),
+        ("~/ doesn't get a new file by 7am each day", "every day at 07:00"),
+        ("no file appears in ~/ for 24 hours", "every 24 hours"),
+    ],
+)
+def test_a_condition_is_kept_whole_or_refused(world, monkeypatch, condition, expected):
+    monkeypatch.setenv("HOME", str(world.notes))
+    assert expected in world.agent.say(f"Tell me if {condition}").text

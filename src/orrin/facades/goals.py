@@ -21,11 +21,11 @@ class Goals:
 
     def snooze(self, id_: int, when: str = "") -> GoalReport:
         """For a reminder that is already done, this sets a new one."""
-        return self._desk.report(self._desk.snooze(id_, when))
+        return self._desk.report(self._desk.snooze(id_, [when] if when else []))
 
     def change(self, id_: int, *, when: str = "", text: str = "") -> GoalReport:
         """Returns the goal that replaces it."""
-        return self._desk.report(self._desk.change(id_, when, text))
+        return self._desk.report(self._desk.change(id_, [when] if when else [], text))
 
     def cancel(self, id_: int) -> GoalReport:
         return self._desk.report(self._desk.cancel(id_))

@@ -9,11 +9,15 @@ from orrin.perception.host.probe import Reading
 
 _SIZES = {"m": 10**6, "g": 10**9, "t": 10**12, "mi": 2**20, "gi": 2**30, "ti": 2**40}
 _CONDITION = re.compile(
-    r"""(?ix) (?P<subject>.*?)\b(?:(?P<below>below|under|(?:less|lower)\ than)
-    |above|over|exceeds|reaches|(?:more|higher)\ than)\s+
-    (?P<number>\d{1,7}(?:[.,]\d{1,2})?)\s*(?:(?P<size>[mgt]i?)(?:b|igs?|[a-z]+bytes?)?|%|per\ ?cent)
+    r"""(?ix) (?P<subject>.*?)
+    (?: (?P<below> < | \b(?:below|under|(?:less|lower)\ than|(?:drops|falls|down)\ to))
+      | (?P<above> > | \b(?:above|over|past|exceeds|(?:more|higher)\ than))
+      | \b(?:reaches|hits|is|at|gets|to) )
+    \s*(?P<number>\d{1,7}(?:[.,]\d{1,2})?)
+    \s*(?:(?P<size>[mgt]i?)(?:b|igs?|[a-z]+bytes?)?|%|per\ ?cent)
     (?P<after>\s.*)?"""
 )
+_FURTHER_CONDITION = re.compile(r"(?i)(?:^|\s)(?:\d|(?:minutes?|hours?|while|or|and|unless)\b)")
 _MARGIN = 0.1
 _LARGE_DISK = 4 << 30
 
@@ -42,14 +46,20 @@ class Limit:
         number = float(match["number"].replace(",", "."))
         if not match["size"] and number > 100:
             raise InputError("a percentage cannot be over 100")
+        if _FURTHER_CONDITION.search(words):
+            raise InputError("a limit is one condition, met as soon as a reading crosses it")
         says_used = re.search(r"(?i)\b(?:use|used|usage|load|full)\b", words)
         says_free = re.search(r"(?i)\b(?:free|available|left|remaining)\b", words)
-        by_default = name == "battery" or (bool(match["below"]) and name in ("disk", "memory"))
+        # With "reaches", it is whichever way such a figure is usually neared.
+        is_small = (number < 50 and name == "battery") or bool(match["size"])
+        falls = bool(says_free) or (is_small and not says_used)
+        below = bool(match["below"]) or (falls and not match["above"])
+        by_default = name == "battery" or (below and name in ("disk", "memory"))
         mount = re.search(r"(?<!\S)/\S*", words)
         return Limit(
             resource=name,  # type: ignore[arg-type]
             of_free=bool(says_free) or (by_default and not says_used),
-            below=bool(match["below"]),
+            below=below,
             value=number * _SIZES[match["size"].lower()] if match["size"] else number / 100,
             in_bytes=bool(match["size"]),
             mount=mount[0] if mount else "",
@@ -61,7 +71,7 @@ class Limit:
         return "; ".join(
             f"{self._subject(place)} is {self._amount(value)}"
             for place, value in self._values(reading).items()
-            if (value < bound if self.below else value > bound)
+            if (value < bound if self.below else value >= bound)
         )
 
     def __str__(self) -> str:

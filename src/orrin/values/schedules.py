@@ -60,7 +60,8 @@ class Interval:
 
     def describe(self, zone: tzinfo) -> str:
         if self.days:
-            return f"every {self.days} days from {describe_time(self.first, zone)}"
+            days = "day" if self.days == 1 else f"{self.days} days"
+            return f"every {days} from {describe_time(self.first, zone)}"
         hours, rest = divmod(self.seconds, 3600)
         number, unit = (self.seconds // 60, "minute") if rest else (hours, "hour")
         return f"every {unit}" if number == 1 else f"every {number} {unit}s"

@@ -27,6 +27,7 @@ _NEEDS_TEXT = {
     GoalKind.QUESTION: "say what to find out",
     GoalKind.BRIEF: "say what the brief is to be about",
 }
+_COUNTED = re.compile(r"(?i) (?:twice|(?:more than|over|at least) \w+ times)\b")
 _ANY_LOG = re.compile(r"(?i)(?:(?:the|any|my|a) )?logs?(?: file)?|")
 
 
@@ -40,16 +41,13 @@ class Aims:
 
     def of(self, order: Order) -> Aim:
         """Raises InputError, or UnclearError with a question that a time phrase would answer."""
-        if len(order.text) > LONGEST_TEXT:
-            raise InputError(f"a goal's text may be {LONGEST_TEXT:,} characters at most")
-        aim = Aim(kind=order.kind, text=mask_secrets(printable(order.text.strip())))
+        aim = Aim(kind=order.kind)
         if aim.is_own:
             raise InputError(f"Orrin sets goals of the kind “{aim.kind}” for itself")
-        if not aim.text and order.kind in _NEEDS_TEXT:
-            raise InputError(_NEEDS_TEXT[order.kind])
+        aim = self.reworded(aim, order.text)
         match order.kind:
             case GoalKind.REMINDER:
-                return self._scheduled(replace(aim, text=_as_task(aim.text)), order)
+                return self._scheduled(aim, order)
             case GoalKind.EXPECTATION:
                 return self._scheduled(replace(aim, path=self._folder(order.path)), order)
             case GoalKind.DIGEST if order.when:
@@ -57,11 +55,23 @@ class Aims:
             case GoalKind.MENTION:
                 return replace(aim, path=self._log(order.path), standing=not order.once)
             case GoalKind.LIMIT:
-                return replace(aim, limit=self._limit(aim.text), standing=not order.once)
+                return replace(aim, standing=not order.once)
         return aim
 
+    def reworded(self, aim: Aim, text: str) -> Aim:
+        if len(text) > LONGEST_TEXT:
+            raise InputError(f"a goal's text may be {LONGEST_TEXT:,} characters at most")
+        text = mask_secrets(printable(text.strip()))
+        if not text and aim.kind in _NEEDS_TEXT:
+            raise InputError(_NEEDS_TEXT[aim.kind])
+        if aim.kind is GoalKind.MENTION and _COUNTED.search(text):
+            raise InputError("I watch for each mention, and cannot count them")
+        if aim.kind is GoalKind.LIMIT:
+            return replace(aim, text=text, limit=self._limit(text))
+        return replace(aim, text=_as_task(text) if aim.kind is GoalKind.REMINDER else text)
+
     def _scheduled(self, aim: Aim, order: Order) -> Aim:
-        schedule = resolve(order.when, self.clock.now())
+        schedule = resolve(order.when, self.clock.now(), aim.text)
         return replace(aim, schedule=schedule, standing=not isinstance(schedule, Once))
 
     def _log(self, name: str) -> str:

@@ -1,5 +1,6 @@
 """Where goals are placed, listed, snoozed, changed and cancelled, from any surface."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from orrin.clock import Clock
@@ -9,7 +10,8 @@ from orrin.functions.goals.aims import Aims
 from orrin.goals.book import GoalBook
 from orrin.goals.model import Aim, Goal, Progress
 from orrin.goals.planner import Planner
-from orrin.language.timing.resolve import resolve
+from orrin.language.timing.phrases import read
+from orrin.language.timing.resolve import amend, resolve
 from orrin.store import Store
 from orrin.values.goals import GoalKind, GoalReport, GoalState, Order
 from orrin.values.schedules import Once
@@ -56,9 +58,10 @@ class Desk:
             goal = self._open(id_)
             return self._save(replace(goal, state=GoalState.CANCELLED, history=goal.noting(note)))
 
-    def snooze(self, id_: int, when: str = "", *, just_delivered: bool = False) -> Goal:
+    def snooze(self, id_: int, when: Sequence[str], *, just_delivered: bool = False) -> Goal:
         """Put a goal off. For a reminder already delivered, set a new one with the same words."""
-        schedule = resolve([when or _USUAL_SNOOZE], self.clock.now())
+        when = when or [_USUAL_SNOOZE]
+        schedule = resolve(when, self.clock.now())
         if not isinstance(schedule, Once):
             raise InputError("a snooze needs one time, and not a repeating one")
         with self.store.transaction():
@@ -68,12 +71,11 @@ class Desk:
                 return self.adopt(replace(goal.aim, schedule=schedule, standing=False))
             goal = self._open(id_)
             if (occasion := goal.progress.occasion or 0) > schedule.at:
-                due = Once(occasion).describe(self.clock.zone)
-                raise InputError(f"goal {id_} is not due until {due}; move it instead")
+                schedule = self._counted_from(occasion, when[-1], id_)
             note = f"snoozed until {schedule.describe(self.clock.zone)}"
             return self._save(replace(goal, snoozed_until=schedule.at, history=goal.noting(note)))
 
-    def change(self, id_: int, when: str = "", text: str = "") -> Goal:
+    def change(self, id_: int, when: Sequence[str], text: str = "") -> Goal:
         """An aim is fixed, so the goal is replaced. A new time keeps the day, and vice versa."""
         with self.store.transaction():
             aim = self._open(id_).aim
@@ -81,12 +83,12 @@ class Desk:
                 raise InputError("give a new time or a new text")
             if when and aim.schedule is None:
                 raise InputError(f"goal {id_} has no time to change")
-            phrases = (aim.schedule.describe(self.clock.zone),) if aim.schedule else ()
-            order = Order(aim.kind, text or aim.text, (*phrases, when), aim.path, not aim.standing)
-            changed = self.aims.of(order if when else replace(order, when=("in 1 hour",)))
-            if not when:
-                changed = replace(changed, schedule=aim.schedule, standing=aim.standing)
-            new = self.adopt(changed)
+            if text:
+                aim = self.aims.reworded(aim, text)
+            if when and aim.schedule:
+                schedule = amend(aim.schedule, when, self.clock.now())
+                aim = replace(aim, schedule=schedule, standing=not isinstance(schedule, Once))
+            new = self.adopt(aim)
             self.cancel(id_, f"replaced by goal {new.id}")
             return new
 
@@ -106,6 +108,16 @@ class Desk:
             history=goal.history,
             evidence=goal.evidence,
         )
+
+    def _counted_from(self, occasion: float, when: str, id_: int) -> Once:
+        """A snooze that would end before the goal is due makes sense only as a length of time."""
+        slots = read(when)
+        if not slots or slots.filled().keys() != {"ahead"}:
+            due = Once(occasion).describe(self.clock.zone)
+            raise InputError(f"goal {id_} is not due until {due}; move it instead")
+        schedule = resolve([when], self.clock.local(occasion))
+        assert isinstance(schedule, Once)
+        return schedule
 
     def _open(self, id_: int) -> Goal:
         goal = self.book.get(id_)

@@ -35,7 +35,9 @@ def possible_days(slots: Slots, today: date) -> list[date]:
             + relativedelta(months=int(ahead.get("months", 0)), days=int(ahead.get("days", 0)))
         ]
     elif slots.weekdays:
-        return _named(slots.weekdays[0], slots.which, today)
+        # Someone who means today says so, or gives a time.
+        days = _named(slots.weekdays[0], slots.which, today)
+        return [day for day in days if day != today or slots.times or slots.part]
     elif slots.which:
         raise UnclearError("Which day next week?")
     else:

@@ -12,8 +12,19 @@ MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
+NTH = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": -1}
 LAST_DAY = -1
 LONGEST = 200
+
+_NEAR_HOURS = 4
+_HOURS_OF = {
+    "am": range(12),
+    "pm": range(12, 24),
+    "morning": range(12),
+    "afternoon": range(12, 19),
+    "evening": (*range(16, 24), 0),
+    "night": (*range(17, 24), *range(6)),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +33,15 @@ class Time:
     minute: int = 0
     is_exact: bool = False
     """It can only be one time of day, unlike a bare "at 8"."""
+
+    def fits(self, part: str) -> bool:
+        return not self.is_exact or self.hour in _HOURS_OF[part]
+
+    def settled_by(self, earlier: "Time") -> "Time":
+        """To move something from 8pm "to 9" is to move it to 9pm."""
+        hours = (self.hour % 12, self.hour % 12 + 12) if earlier.is_exact else ()
+        near = [hour for hour in hours if abs(hour - earlier.hour) <= _NEAR_HOURS]
+        return Time(near[0], self.minute, is_exact=True) if near and not self.is_exact else self
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -42,6 +62,11 @@ class Slots:
     times: tuple[Time, ...] | None = None
     part: str | None = None
     """Of the day: `am`, `pm`, `morning` and so on."""
+    shift: dict[str, float] | None = None
+    """From the time that the rest names, as in "an hour before 3pm"."""
+    nth: int | None = None
+    """Which of the month's Mondays, say; -1 for the last."""
+    days_off: tuple[int, ...] | None = None
 
     def filled(self) -> dict[str, Any]:
         values = ((field.name, getattr(self, field.name)) for field in fields(self))
@@ -49,7 +74,7 @@ class Slots:
 
     @property
     def names_a_day(self) -> bool:
-        return bool(self.filled().keys() - {"times", "part", "every"})
+        return bool(self.filled().keys() - {"times", "part", "every", "shift", "days_off"})
 
     def amended_by(self, other: "Slots") -> "Slots":
         """What the amendment says of the day, or of the time of day, replaces what was said."""
@@ -59,8 +84,15 @@ class Slots:
         day = Slots() if changes_day else replace(self, times=None, part=None)
         if self.every and other.weekdays and not other.which:
             day = Slots(every={"days": 7})
-        part = None if other.times else when.part
-        return replace(replace(day, times=when.times, part=part), **other.filled())
+        times, part = when.times, when.part
+        if other.times:
+            times = tuple(new.settled_by(times[0]) if times else new for new in other.times)
+            times = other.times if other.part else times
+            part = None if any(new.is_exact for new in times) else part
+        elif other.part and not all(old.fits(other.part) for old in times or ()):
+            times = None
+        kept = replace(day, part=part, shift=when.shift)
+        return replace(replace(kept, **other.filled()), times=times)
 
 
 _WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thur?s?|fri|sat|sun)"
@@ -106,6 +138,11 @@ def _past_or_to(amount: str, way: str, hour: str, half: str | None) -> Slots:
     return _time(hour, None, half, minutes if way in ("past", "after") else -minutes)
 
 
+def _shift(span: str, way: str) -> Slots:
+    sign = 1 if way in ("after", "from", "on") else -1
+    return Slots(shift={unit: sign * size for unit, size in measure(span).items()})
+
+
 _UNIT_EVERY: dict[str, dict[str, float]] = {
     "hour": {"seconds": 3600},
     "dai": {"days": 1},
@@ -117,10 +154,13 @@ _HALF = r"(?: ?([ap])m)"
 _FRAGMENTS: dict[str, Callable[..., Slots]] = {
     rf"(?:in|after) (?:about )?({SPAN})(?: from now|'? time)?": lambda s: Slots(ahead=measure(s)),
     rf"({SPAN}) (?:from (?:now|today)|later)": lambda span: Slots(ahead=measure(span)),
-    "today": lambda: Slots(from_today=0),
-    "tonight": lambda: Slots(from_today=0, part="night"),
-    f"this {_PART}": lambda part: Slots(from_today=0, part=part),
-    "tomorrow|tmrw": lambda: Slots(from_today=1),
+    rf"({SPAN}) (before(?:hand)?|earl(?:y|ier)|in advance|after)": _shift,
+    r"(\d\d? weeks?) (from|on)": _shift,
+    "the (day|week) (before)": lambda unit, way: _shift(f"1 {unit}", way),
+    "(?:later )?today": lambda: Slots(from_today=0),
+    "(?:later )?toni(?:ght|te)": lambda: Slots(from_today=0, part="night"),
+    f"(?:later )?this {_PART}": lambda part: Slots(from_today=0, part=part),
+    "tomm?orr?ow|tmrw?|tmw": lambda: Slots(from_today=1),
     "(?:the )?day after tomorrow": lambda: Slots(from_today=2),
     f"(?:this |(?:this |the )?coming )?({_WEEKDAY})": lambda day: Slots(weekdays=_weekdays(day)),
     f"next ({_WEEKDAY})": lambda day: Slots(weekdays=_weekdays(day), which="next"),
@@ -129,6 +169,13 @@ _FRAGMENTS: dict[str, Callable[..., Slots]] = {
     "(?:the )?first(?: day)?(?= of)": lambda: Slots(day=1),
     "(?:the )?(?:last day|end)(?= of)": lambda: Slots(day=LAST_DAY),
     "of the month": Slots,
+    f"(?:the |every )?({'|'.join(NTH)}) ({_WEEKDAY}) (?:of|in) (?:every|each) month": (
+        lambda nth, day: Slots(every={"months": 1}, nth=NTH[nth], weekdays=_weekdays(day))
+    ),
+    f"(?:except|but not) (?:on |for )?({_WEEKDAY_LIST})": lambda days: Slots(
+        days_off=_weekdays(days)
+    ),
+    "(?:except|but not) (?:on |at |for )?weekends": lambda: Slots(days_off=(5, 6)),
     f"(?:the )?{_DAY} (?:of )?{_MONTH}{_YEAR}": _date,
     f"{_MONTH} (?:the )?{_DAY}{_YEAR}": lambda month, day, year: _date(day, month, year),
     r"(20\d\d)[-/](\d\d?)[-/](\d\d?)": lambda y, m, d: Slots(year=int(y), month=int(m), day=int(d)),
@@ -147,10 +194,11 @@ _FRAGMENTS: dict[str, Callable[..., Slots]] = {
         every={"days": 7}, weekdays=(0, 1, 2, 3, 4)
     ),
     "(?:every|each) weekend|weekends": lambda: Slots(every={"days": 7}, weekdays=(5, 6)),
-    f"(?:(?:every|each) |(?={_WEEKDAY}s))({_WEEKDAY_LIST})": lambda days: Slots(
+    f"(?:(?:every|each) |(?={_WEEKDAY}(?:s|-| through )))({_WEEKDAY_LIST})": lambda days: Slots(
         every={"days": 7}, weekdays=_weekdays(days)
     ),
-    rf"(\d{{1,2}})(?:[:.](\d\d))?{_HALF}": _time,
+    rf"(\d{{1,2}})(?:[:.]?(\d\d))?{_HALF}": _time,
+    r"half (\d\d?)(?: ?([ap])m)?": lambda hour, half: _time(hour, "30", half),
     r"(\d{1,2}):(\d\d)(?::00)?h?": _time,
     r"(?:at|by|around|and) (\d{1,2})(?:(?:\.|h)(\d\d))?(?![ ]?[ap]m\b|[:/])": _time,
     rf"(\d{{1,2}}) o'?clock(){_HALF}?": _time,
@@ -161,7 +209,9 @@ _FRAGMENTS: dict[str, Callable[..., Slots]] = {
     "([ap]m)": lambda half: Slots(part=half),
 }
 _READERS = [(re.compile(f"(?:{p})(?![^ ,])"), build) for p, build in _FRAGMENTS.items()]
-_LINK = re.compile(r"[ ,]*(?:(?:at|on|by|around|and|from|starting) |@ ?)?")
+_LINK = re.compile(
+    r"[ ,]*(?:(?:at about|at around|at|on|by|around|and|from|starting(?: on| from)?) |@ ?)?"
+)
 _GAP = re.compile("[ ,]*")
 
 
@@ -180,6 +230,11 @@ def read(phrase: str) -> Slots | None:
         fragment, text = _take(text)
         slots = fragment and _joined(slots, fragment)
     return slots if slots and slots.filled() else None
+
+
+def as_time(phrase: str) -> str:
+    """With the "at" or "in" that it needs to be read, or nothing."""
+    return next(filter(read, (phrase, f"at {phrase}", f"in {phrase}")), "")
 
 
 def _take(text: str) -> tuple[Slots | None, str]:

@@ -1,5 +1,6 @@
 """Settles which time of day was meant, or asks."""
 
+import re
 from datetime import datetime, time
 
 from orrin.errors import UnclearError
@@ -7,17 +8,22 @@ from orrin.language.timing.phrases import Slots, Time
 
 _USUAL = {"morning": time(9), "afternoon": time(15), "evening": time(18), "night": time(21)}
 _SMALL_HOURS = range(6)
+# A task cannot settle the half of the day ("book dinner"), but it can put the usual one in doubt.
+_EARLY_TASK = re.compile(r"(?i)\b(?:wake|get up|alarm|breakfast|sunrise|airport)\b")
+_LATE_TASK = re.compile(r"(?i)\b(?:dinner|supper|bed(?:time)?|sleep|party|pub|drinks|concert)\b")
 
 
-def times_of_day(slots: Slots, now: datetime) -> list[time]:
+def times_of_day(slots: Slots, now: datetime, task: str) -> list[time]:
     if slots.times:
-        return sorted({_settled(each, slots, now) for each in slots.times})
+        if slots.part and not any(each.fits(slots.part) for each in slots.times):
+            raise UnclearError("That names two different times of day. Which do you mean?")
+        return sorted({_settled(each, slots, now, task) for each in slots.times})
     if slots.part in ("am", "pm"):
         raise UnclearError("At what time?")
     return [_USUAL[slots.part or "morning"]]
 
 
-def _settled(said: Time, slots: Slots, now: datetime) -> time:
+def _settled(said: Time, slots: Slots, now: datetime, task: str) -> time:
     if said.is_exact:
         return time(said.hour, said.minute)
     early, late = time(said.hour % 12, said.minute), time(said.hour % 12 + 12, said.minute)
@@ -30,7 +36,7 @@ def _settled(said: Time, slots: Slots, now: datetime) -> time:
         choice = _on_a_given_day(early, late)
     else:
         choice = _whichever_is_next(early, late, now.time())
-    if choice is None:
+    if choice is None or (_LATE_TASK if choice == early else _EARLY_TASK).search(task):
         raise UnclearError(f"Do you mean {early:%H:%M} or {late:%H:%M}?")
     return choice
 
