@@ -149,3 +149,8 @@ def test_a_log_line_cannot_command_the_terminal(shell):
     for text in (daemon.screen(), shell.run("notices").stdout, shell.run("why").stdout):
         assert "\x1b" not in text
         assert "[bold]ouch" in text
+
+
+def test_words_may_begin_with_a_dash(shell):
+    shell.json("say", "-18", "degrees", "is", "the", "freezer", "setting")
+    assert shell.json("recall", "-18")[0]["text"] == "-18 degrees is the freezer setting"

@@ -71,8 +71,9 @@ def stop() -> None:
     typer.echo("Stopped.")
 
 
-app.command(context_settings={"ignore_unknown_options": True})(talking.say)  # "-5 degrees"
-for command in (talking.chat, talking.recall, talking.forget):
+for command in (talking.say, talking.recall):  # their words may begin with a dash
+    app.command(context_settings={"ignore_unknown_options": True})(command)
+for command in (talking.chat, talking.forget):
     app.command()(command)
 
 
