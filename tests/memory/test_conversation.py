@@ -313,3 +313,9 @@ def test_any_words_can_be_understood_and_matched(question, sentence):
     match = Match(understand(question, START), sentence, "", is_dated=False)
     assert 0 <= match.promise <= 1
     assert not match.promise or match.strength(None) <= 1
+
+
+@pytest.mark.parametrize("opening", ["tell me", "Sorry, tell me"])
+def test_an_indirect_question_needs_no_question_mark(world, opening):
+    world.agent.say("The lease ends on 3 June")
+    assert "3 June" in world.agent.say(f"{opening} when the lease ends").text

@@ -24,9 +24,10 @@ class Intent(StrEnum):
 _ENDS = 300
 """What kind a long message is shows in this many characters at each end."""
 
-_OPENING = re.compile(
-    r"(?i)(?:(?:hi|hello|hey|ok|okay|so|and|also|orrin|btw|by the way|fyi|thanks)\b[\s,:!.]+)*"
-)
+OPENERS = "hi|hello|hey|ok|okay|so|and|also|orrin|sorry|btw|fyi|thanks"
+"""Words that may open any message, and add nothing to it."""
+
+_OPENING = re.compile(rf"(?i)(?:(?:{OPENERS}|by the way)\b[\s,:!.]+)*")
 _POLITELY = r"(?:please,?\ )?(?:(?:can|could|would|will)\ you\ )?(?:please\ )?"
 _KEEP = re.compile(
     rf"""(?ix) {_POLITELY}(?:remember|(?:(?:make|take)\ a\ )?note|keep\ in\ mind
@@ -68,7 +69,7 @@ _FORMS = [
         ),
         (
             rf"""{_POLITELY}(?:(?:tell|remind)\ me\ (?:again\ )?
-            (?:(?:who|what|where|which|why|how)\b|when\b.*\?$|when\b.*\ (?:is|was)\W*$)
+            (?:who|what|where|which|why|how|when)\b
             |tell\ me\ (?:about|my|our|the)\b|show\ me\ what\ you\ know
             |(?:tell|give|show)\ me\ (?:my|our|the|\w+['\u2019]s)\ (?!.*\b(?:digest|brief|goals))
             |(?:find|remember|recall)\ (?:my|our|\w+['\u2019]s)\ .*\?$)

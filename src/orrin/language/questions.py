@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, auto
 
+from orrin.language.intents import OPENERS
 from orrin.language.lexicon import english
 from orrin.language.shapes import Shape
 from orrin.language.tokens import BE, DETERMINERS, FIRST_PERSON, Token, phrase_at, tokens_of
@@ -59,7 +60,7 @@ LONGEST = 400
 """Of a longer message only the end is read, which is where the question is."""
 
 _LEAD_IN = re.compile(
-    r"""(?ix) ^\W*(?:(?:hey|hi|ok|okay|so|and|orrin|please)\b\W*)*
+    rf"""(?ix) ^\W*(?:(?:{OPENERS}|please)\b\W*)*
     (?:(?:can|could|would)\ you\ (?:please\ )?)?
     (?:(?:(?:do\ (?:you|u)\ )?(?:know|remember|recall)|(?:tell|remind|show|give)\ me|find|any\ idea
     |i\ wonder|i\ (?:need|want)\ to\ know)\ (?:if\ |whether\ )?)?"""
