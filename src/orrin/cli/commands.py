@@ -73,8 +73,8 @@ def stop() -> None:
 
 for command in (talking.say, talking.recall):  # their words may begin with a dash
     app.command(context_settings={"ignore_unknown_options": True})(command)
-for command in (talking.chat, talking.forget):
-    app.command()(command)
+app.command()(talking.chat)
+app.command()(talking.forget)
 
 
 @app.command()

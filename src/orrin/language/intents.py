@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from orrin.language.claims import is_unsettled
-from orrin.language.lexicon import english
+from orrin.language.lexicon import OPENERS, english
 from orrin.text.words import STOP_WORDS, sentences, words
 
 
@@ -23,9 +23,6 @@ class Intent(StrEnum):
 
 _ENDS = 300
 """What kind a long message is shows in this many characters at each end."""
-
-OPENERS = "hi|hello|hey|ok|okay|so|and|also|orrin|sorry|btw|fyi|thanks"
-"""Words that may open any message, and add nothing to it."""
 
 _OPENING = re.compile(rf"(?i)(?:(?:{OPENERS}|by the way)\b[\s,:!.]+)*")
 _POLITELY = r"(?:please,?\ )?(?:(?:can|could|would|will)\ you\ )?(?:please\ )?"

@@ -12,6 +12,9 @@ from orrin.text.words import stem, words
 LONGEST_PHRASE = 3
 _NOTHING: frozenset[str] = frozenset()
 
+OPENERS = "hi|hello|hey|ok|okay|so|and|also|orrin|sorry|btw|fyi|thanks"
+"""Words that may open any message, and add nothing to it."""
+
 
 class Lexicon:
     def __init__(self, source: str) -> None:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, auto
 
-from orrin.language.intents import OPENERS
-from orrin.language.lexicon import english
+from orrin.language.lexicon import OPENERS, english
 from orrin.language.shapes import Shape
 from orrin.language.tokens import BE, DETERMINERS, FIRST_PERSON, Token, phrase_at, tokens_of
 from orrin.text.periods import Period, period_in
