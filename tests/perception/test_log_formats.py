@@ -26,6 +26,7 @@ STYLES = {
         Mar  1 09:00:01 gate sshd[7]: Invalid user {webmaster|0|default} from 10.0.0.1
         Mar  1 09:00:01 gate sshd[7]: input_userauth_request: invalid user {oracle|user|FILTER} [preauth]
         Mar  1 09:00:01 gate sshd[7]: pam_unix(sshd:auth): check pass; user unknown
+        Mar  1 09:00:01 gate sshd[7]: session opened for user {ada|user|bo} by (uid=0)
         Mar  1 09:00:01 gate sshd[7]: Connection closed by {10.0.0.1|fe80::1:2|a.example.org} [preauth]
         Mar  1 09:00:01 gate sshd[7]: error: Received disconnect from 10.0.0.{1|2|3}: 3: Auth fail [preauth]
     """,

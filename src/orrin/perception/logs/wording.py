@@ -75,7 +75,8 @@ def _quoted(match: re.Match[str]) -> str:
 
 
 def _unnamed(match: re.Match[str]) -> str:
-    return match[0] if match[2].lower() in STATES else f"{match[1]} 0"
+    is_name = match[2].lower() not in STATES and match[2] not in GRAMMAR
+    return f"{match[1]} 0" if is_name else match[0]
 
 
 @lru_cache(maxsize=10_000)
