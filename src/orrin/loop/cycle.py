@@ -1,6 +1,7 @@
 """The cycle. Each stage takes immutable values and returns new ones."""
 
 from dataclasses import dataclass
+from time import thread_time
 
 from orrin.attention.ignition import Gate
 from orrin.loop.execute import Executor
@@ -33,6 +34,7 @@ class Loop(Worker):
     idler: Idler
 
     def step(self) -> float:
+        began = thread_time()
         with self.store.transaction():
             scene = self.perceiver.perceive()
             recalled = self.recaller.recall(scene, self.preparer.last_focus)
@@ -48,6 +50,7 @@ class Loop(Worker):
             reward = self.rewarder.reward(choice, moment, result)
             self.recorder.persist(broadcast, triggers, moment, choice, result, reward)
 
+        self.recorder.charge(thread_time() - began, deliberate=bool(triggers))
         pause = self.maintainer.maintain(scene, broadcast, levels)
         self.idler.idle(scene, levels)
         return pause

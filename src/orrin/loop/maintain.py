@@ -1,7 +1,8 @@
-"""Stage 9: heartbeat, flushing, retention, and the pause before the next cycle."""
+"""Stage 9: heartbeat, vitals, flushing, retention, and the pause before the next cycle."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import nan
 from typing import Protocol
 
 from orrin.clock import HOUR, MINUTE
@@ -9,8 +10,9 @@ from orrin.config import Settings
 from orrin.loop.perceive import BUDGET, Scene
 from orrin.loop.telemetry import Heartbeat, Tally, Telemetry
 from orrin.regulation import cadence
+from orrin.regulation.vitals import Mark
 from orrin.store import Checkpoints, Store
-from orrin.values.regulation import Levels
+from orrin.values.regulation import Levels, Signal
 from orrin.values.workspace import Broadcast
 
 RETENTION_EVERY = 6 * HOUR
@@ -31,6 +33,8 @@ class Maintainer:
     telemetry: Telemetry
     settings: Settings
     expiring: Sequence[Expiring]
+    set_points: Callable[[], Mapping[Signal, float]]
+    sample: Callable[[float, Mapping[str, Mark]], None]
     _unflushed: float = FLUSH_EVERY
 
     def maintain(self, scene: Scene, broadcast: Broadcast, levels: Levels) -> float:
@@ -39,6 +43,7 @@ class Maintainer:
         backlog = len(scene.percepts) > dealt_with or len(scene.percepts) >= BUDGET
         pause = cadence.pause(scene.quiet_for, scene.host.capacity, self.settings)
         tally.pause = 0.0 if backlog else pause
+        self.sample(scene.time, self._marks(levels))
         self.telemetry.beat(Heartbeat(replace(tally), levels, focus.text if focus else ""))
 
         self._unflushed += scene.elapsed
@@ -55,3 +60,7 @@ class Maintainer:
                     table.expire(scene.time)
             self.store.compact()
         return tally.pause
+
+    def _marks(self, levels: Levels) -> dict[str, Mark]:
+        signals = {s.value: (levels.signals[s], at, at) for s, at in self.set_points().items()}
+        return signals | {d.value: (level, nan, nan) for d, level in levels.demands.items()}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from orrin.clock import Clock
+from orrin.goals.model import id_in
 from orrin.loop.execute import Result
 from orrin.loop.perceive import Scene
 from orrin.loop.recall import Recalled
@@ -10,10 +11,16 @@ from orrin.loop.telemetry import Tally
 from orrin.selection.decisions import Decisions
 from orrin.selection.selector import Choice
 from orrin.store import Checkpoints, Store
-from orrin.values.decisions import Contender, Decision
+from orrin.text.display import shorten
+from orrin.values.decisions import SAID, Contender, Decision, Perceived
 from orrin.values.functions import Moment
 from orrin.values.outcomes import Done, Failed
+from orrin.values.percepts import Duty, Percept
+from orrin.values.rooms import Use
 from orrin.values.workspace import Bid, Broadcast
+
+MOST_PERCEPTS = 8
+LONGEST_PERCEPT = 2000
 
 
 class Recorder:
@@ -55,14 +62,14 @@ class Recorder:
     ) -> None:
         """With nothing in focus, no ignition and only one arm, there was no decision to store."""
         outcome, winner = result.outcome, broadcast.winner
-        self._tally.cycles += 1
-        self._tally.ignitions += bool(triggers)
-        self._tally.llm_calls += bool(outcome.tokens)
+        self._count(triggers, choice, result)
         if winner or triggers or len(choice.scores) > 1:
             decision = Decision(
                 id=moment.decision,
                 time=self._clock.local(moment.time),
                 cycle=self._tally.cycles,
+                percepts=tuple(map(_perceived, moment.percepts[:MOST_PERCEPTS])),
+                recalled=len(moment.memories),
                 winner=_contender(winner) if winner else None,
                 rivals=tuple(map(_contender, broadcast.rivals)),
                 triggers=tuple(map(str, triggers)),
@@ -81,8 +88,27 @@ class Recorder:
         if self._store.will_commit:
             self.save()
 
+    def charge(self, cpu: float, *, deliberate: bool) -> None:
+        """It is only shown. No decision rests on it, so a run still repeats exactly."""
+        if deliberate:
+            self._tally.deliberate_cpu += cpu
+        else:
+            self._tally.reactive_cpu += cpu
+
     def save(self) -> None:
         self._checkpoints.save()
+
+    def _count(self, triggers: Sequence[str], choice: Choice, result: Result) -> None:
+        tally, tokens = self._tally, result.outcome.tokens
+        tally.cycles += 1
+        tally.ignitions += bool(triggers)
+        tally.llm_calls += bool(tokens)
+        fired = {str(each): tally.triggers.get(each, 0) + 1 for each in triggers}
+        tally.triggers = {**tally.triggers, **fired}
+        name = choice.function.spec.name
+        use = tally.uses.get(name, Use())
+        use = Use(use.picks + 1, use.seconds + result.seconds, use.tokens + tokens)
+        tally.uses = {**tally.uses, name: use}
 
     def _is_new_thought(self, moment: Moment) -> bool:
         """A standing concern that wins again is the same thought."""
@@ -93,4 +119,20 @@ class Recorder:
 
 
 def _contender(bid: Bid) -> Contender:
-    return Contender(bid.candidate.kind, bid.candidate.text, round(bid.salience, 3))
+    candidate = bid.candidate
+    return Contender(
+        candidate.kind, candidate.text, round(bid.salience, 3), len(candidate.percepts)
+    )
+
+
+def _perceived(percept: Percept) -> Perceived:
+    # With its opening, even a message of one word is prose, which forgetting reaches.
+    text = SAID + percept.content if percept.duty is Duty.REPLY else percept.text
+    is_report = percept.duty is Duty.PROMISE and percept.subject
+    return Perceived(
+        kind=percept.kind,
+        text=text if len(text) <= LONGEST_PERCEPT else shorten(text, LONGEST_PERCEPT),
+        origin=percept.origin,
+        intensity=round(percept.intensity, 3),
+        goal=id_in(percept.subject) if is_report else None,
+    )

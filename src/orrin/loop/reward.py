@@ -1,6 +1,8 @@
 """Stage 7: pay immediate reward, queue delayed credit, and settle what has come due."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 from orrin.effects import standard
 from orrin.effects.ledger import Ledger
@@ -10,7 +12,9 @@ from orrin.loop.council import Council
 from orrin.loop.execute import Result
 from orrin.regulation.regulator import Regulator
 from orrin.selection.decisions import Decisions, Settlement
-from orrin.selection.selector import Choice, Selector
+from orrin.selection.experience import LearnedValues
+from orrin.selection.lessons import Lessons
+from orrin.selection.selector import Choice, Selector, Setting
 from orrin.values.functions import Moment
 from orrin.values.outcomes import Credit, Done, Failed, Outcome
 from orrin.values.peers import Act
@@ -27,6 +31,8 @@ class Rewarder:
         selector: Selector,
         regulator: Regulator,
         council: Council,
+        values: LearnedValues,
+        lessons: Lessons,
     ) -> None:
         self._ledger = ledger
         self._decisions = decisions
@@ -34,6 +40,8 @@ class Rewarder:
         self._selector = selector
         self._regulator = regulator
         self._council = council
+        self._values = values
+        self._lessons = lessons
 
     def reward(self, choice: Choice, moment: Moment, result: Result) -> float:
         spec = choice.function.spec
@@ -41,7 +49,9 @@ class Rewarder:
         self._regulator.after_action(spec, result.outcome, reward)
         self._selector.learn_cost(spec, result.seconds, result.outcome.tokens)
         if moment.focus or len(choice.scores) > 1:
-            error = self._selector.learn(choice, moment, reward)
+            because = _earning(result.outcome, reward)
+            with self._lesson(spec.name, moment.decision, choice.setting, because):
+                error = self._selector.learn(choice, moment, reward)
             self._regulator.after_experience(error, f"{spec.name}: {result.outcome.summary}")
         if moment.focus:
             self._council.witness(Act(moment.focus, spec, reward))
@@ -50,21 +60,33 @@ class Rewarder:
             if matters:
                 self._precedents.add(moment.decision, matters, spec.serves)
         for due in self._decisions.settle():
-            error = self._selector.revise(
-                due.function, due.decision, due.setting, due.reward, verdict=due.verdict
-            )
-            self._regulator.after_experience(error, due.reason)
+            self._regulator.after_experience(self._revise(due), due.reason)
             if due.verdict:
                 self._pass_on(due)
         return reward
+
+    def _revise(self, due: Settlement) -> float:
+        with self._lesson(due.function, due.decision, due.setting, due.reason, due.verdict):
+            return self._selector.revise(
+                due.function, due.decision, due.setting, due.reward, verdict=due.verdict
+            )
+
+    @contextmanager
+    def _lesson(
+        self, function: str, decision: int, setting: Setting, because: str, verdict: bool = False
+    ) -> Iterator[None]:
+        """Record what the block does to a function's value in one setting."""
+        before = self._values.estimate(function, setting.context).value
+        yield
+        after = self._values.estimate(function, setting.context).value
+        self._lessons.note(function, decision, (before, after), because, verdict=verdict)
 
     def _pass_on(self, verdict: Settlement) -> None:
         """A rating also judges holding the notice back, and the investigation that led to it."""
         self._precedents.rate(verdict.decision, useful=verdict.reward > 0)
         chosen = self._decisions.get(verdict.decision).chosen
         if chosen == Hold.spec.name:
-            reward = min(verdict.reward, 0.0)
-            self._selector.revise(chosen, verdict.decision, verdict.setting, reward, verdict=True)
+            self._revise(replace(verdict, function=chosen, reward=min(verdict.reward, 0.0)))
         if inquiry := self._precedents.investigation_behind(verdict.decision):
             with suppress(NotFoundError):  # it had no effect, so it is not kept as long
                 function = self._decisions.get(inquiry).chosen
@@ -76,3 +98,9 @@ class Rewarder:
         for credit in outcome.credits:
             self._decisions.credit(credit)
         return sum(self._ledger.enter(e, moment.decision, moment.time) for e in outcome.effects)
+
+
+def _earning(outcome: Outcome, reward: float) -> str:
+    if isinstance(outcome, Failed):
+        return "it failed"
+    return f"its effect paid {reward:+.2f}" if reward else "it earned nothing"

@@ -1,11 +1,12 @@
 """What the loop shows of itself to other threads."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from orrin.values.regulation import HostState, Levels
+from orrin.values.rooms import Use
 
 
 @dataclass(slots=True)
@@ -20,6 +21,11 @@ class Tally:
     pause: float = 0.0
     quiet_for: float = 0.0
     since_retention: float = 0.0
+    reactive_cpu: float = 0.0
+    deliberate_cpu: float = 0.0
+    triggers: Mapping[str, int] = field(default_factory=dict)
+    uses: Mapping[str, Use] = field(default_factory=dict)
+    """Both are replaced and never changed, since a heartbeat's copy shares them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from orrin.home import Home
 from orrin.perception.host.probe import Probe
 from orrin.runtime.core import Core
 from orrin.runtime.forgetting import Forgetting
+from orrin.runtime.parts.insight import InsightPart, TappedProbe
 from orrin.runtime.services import SCHEMA, Services
 from orrin.runtime.slots import Slot
 from orrin.runtime.stepping import SteppingDriver
@@ -27,10 +28,13 @@ class Engine:
         with ExitStack() as stack:
             home.claim()
             stack.callback(home.release)
-            store = Store(home.database, SCHEMA)
+            store = Store(home.database, (*SCHEMA, *InsightPart.migrations))
             stack.callback(store.close)
-            self.core = core = Core(home, store, clock, settings, probe)
+            tap = TappedProbe(probe) if probe else None
+            self.core = core = Core(home, store, clock, settings, tap)
             self.services = services = Services(core)
+            self.insight = InsightPart(core, tap, services.series.monitor)
+            services.parts.append(self.insight)
             core.commitments = lambda: [c for part in services.parts for c in part.commitments()]
             core.watched = services.folders.watches.roots
             self.registry = Registry(
@@ -62,6 +66,6 @@ class Engine:
     def _make_slots(self, random: Random) -> dict[str, Slot]:
         builders = {name: b for part in self.services.parts for name, b in part.workers().items()}
         builders["loop"] = lambda: Forgetting(
-            self.services, lambda: build_loop(self.services, self.registry, random)
+            self.services, lambda: build_loop(self.services, self.insight, self.registry, random)
         )
         return {name: Slot(name, self.core.bells[name], b) for name, b in builders.items()}

@@ -18,25 +18,34 @@ from orrin.loop.recall import Recaller
 from orrin.loop.reward import Rewarder
 from orrin.loop.telemetry import Heartbeat, Tally
 from orrin.regulation.regulator import Regulator, RegulatorState
+from orrin.runtime.parts.insight import InsightPart
 from orrin.runtime.services import Services
 from orrin.selection.experience import LearnedValues
 from orrin.selection.registry import Registry
 from orrin.selection.selector import Selector, SelectorState
 from orrin.store import Checkpoints
+from orrin.values.rooms import Appraisal
 
 _RATINGS_AUDITED = 20
 
 
-def build_loop(services: Services, registry: Registry, random: Random) -> Loop:
+def build_loop(
+    services: Services, insight: InsightPart, registry: Registry, random: Random
+) -> Loop:
     core, parts, memories = services.core, services.parts, services.memory.memories
     checkpoints = Checkpoints(core.store)
     tally = checkpoints.restore("tally", Tally)
-    regulator = Regulator(checkpoints.restore("regulator", RegulatorState))
+    regulation = checkpoints.restore("regulator", RegulatorState)
+    regulator, values = Regulator(regulation), LearnedValues(core.store)
     depths = checkpoints.restore("depths", Depths)
+    selection = checkpoints.restore("selector", SelectorState)
+    insight.appraise = lambda spec: Appraisal(
+        values.typical(spec.name), selection.costs.predict(spec)
+    )
     selector = Selector(
-        checkpoints.restore("selector", SelectorState),
+        selection,
         registry=registry,
-        values=LearnedValues(core.store),
+        values=values,
         settings=core.settings,
         faults=core.faults,
         random=random,
@@ -63,7 +72,14 @@ def build_loop(services: Services, registry: Registry, random: Random) -> Loop:
         selector=selector,
         executor=Executor(core.store, core.inbox, core.clock, core.faults),
         rewarder=Rewarder(
-            core.ledger, core.decisions, services.cognition.precedents, selector, regulator, council
+            core.ledger,
+            core.decisions,
+            services.cognition.precedents,
+            selector,
+            regulator,
+            council,
+            values,
+            insight.lessons,
         ),
         recorder=Recorder(tally, core.store, checkpoints, core.decisions, core.clock),
         maintainer=Maintainer(
@@ -73,6 +89,8 @@ def build_loop(services: Services, registry: Registry, random: Random) -> Loop:
             telemetry=core.telemetry,
             settings=core.settings,
             expiring=[table for part in parts for table in part.expiring()],
+            set_points=lambda: {s: each.set_point for s, each in regulation.arbiter.states.items()},
+            sample=insight.sample,
         ),
         idler=Idler(
             tally=tally,

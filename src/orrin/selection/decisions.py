@@ -1,6 +1,7 @@
 """The stored decisions, and the credit that reaches them later."""
 
 from dataclasses import dataclass, replace
+from math import inf
 
 from orrin.clock import DAY, Clock
 from orrin.errors import NotFoundError
@@ -11,6 +12,7 @@ from orrin.values import codec
 from orrin.values.decisions import Decision
 from orrin.values.outcomes import Credit
 from orrin.values.reports import Thought
+from orrin.values.rooms import Entry, Sieve
 from orrin.worker import Wake
 
 MIGRATIONS = (
@@ -21,10 +23,13 @@ MIGRATIONS = (
             time REAL NOT NULL,
             is_thought INTEGER NOT NULL,
             has_effect INTEGER NOT NULL,
+            is_ignited INTEGER NOT NULL,
+            is_bound INTEGER NOT NULL,
             record TEXT NOT NULL,
             setting TEXT NOT NULL
         );
-        CREATE INDEX decisions_by_age ON decisions (has_effect, time);
+        CREATE INDEX decisions_by_age ON decisions (has_effect, time, is_thought);
+        CREATE INDEX decisions_bound ON decisions (id) WHERE is_bound;
         CREATE TABLE credits (
             decision INTEGER NOT NULL REFERENCES decisions ON DELETE CASCADE,
             topic TEXT NOT NULL,
@@ -40,7 +45,15 @@ MIGRATIONS = (
 
 KEPT_FOR = 30 * DAY
 KEPT_WITH_EFFECT_FOR = 400 * DAY
-_LARGEST_ID = (1 << 63) - 1
+LARGEST_ID = (1 << 63) - 1
+
+_SIEVES = {
+    Sieve.ALL: "1",
+    Sieve.THOUGHTS: "is_thought",
+    Sieve.EFFECTS: "has_effect",
+    Sieve.IGNITIONS: "is_ignited",
+    Sieve.SITUATIONS: "is_bound",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +82,9 @@ class Decisions:
     ) -> None:
         """A thought is committed at once, since its id is about to be shown."""
         self._store.write(
-            "INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             *(decision.id, decision.time.timestamp(), is_thought, has_effect),
+            *(bool(decision.triggers), bool(decision.winner and decision.winner.parts > 1)),
             *(codec.dump(decision), codec.dump(setting)),
             lazy=not is_thought,
         )
@@ -85,10 +99,15 @@ class Decisions:
         return self.get(id_)
 
     def get(self, id_: int) -> Decision:
+        if decision := self.find(id_):
+            return decision
+        raise NotFoundError(f"there is no decision {id_}")
+
+    def find(self, id_: int) -> Decision | None:
         select = "SELECT record FROM decisions WHERE id = ?"
-        record = self._store.value(select, id_) if 0 < id_ <= _LARGEST_ID else None
+        record = self._store.value(select, id_) if 0 < id_ <= LARGEST_ID else None
         if record is None:
-            raise NotFoundError(f"there is no decision {id_}")
+            return None
         rows = self._store.rows(
             "SELECT decision, amount, reason, verdict_on FROM credits WHERE decision = ?", id_
         )
@@ -111,6 +130,35 @@ class Decisions:
         )
         decisions = (self._load(record) for (record,) in reversed(rows))
         return [Thought(d.id, d.time, d.winner.text, d.outcome) for d in decisions if d.winner]
+
+    def entries(self, sieve: Sieve, limit: int, before: int = LARGEST_ID) -> list[Entry]:
+        """Newest first."""
+        rows = self._store.rows(
+            f"SELECT record FROM decisions WHERE {_SIEVES[sieve]} AND id < ?"
+            " ORDER BY id DESC LIMIT ?",
+            *(before, limit),
+        )
+        return [
+            Entry(
+                decision=each.id,
+                time=each.time,
+                text=each.subject,
+                chosen=each.chosen,
+                outcome=each.outcome,
+                triggers=each.triggers,
+                parts=each.winner.parts if each.winner else 0,
+            )
+            for each in (self._load(record) for (record,) in rows)
+        ]
+
+    def last_before(self, time: float) -> int:
+        return int(self._between("coalesce(max(id), 0)", -inf, time))
+
+    def count_between(self, start: float, end: float) -> int:
+        return int(self._between("count(*)", start, end))
+
+    def count_thoughts(self, since: float) -> int:
+        return int(self._between("total(is_thought)", since, inf))
 
     def credit(self, credit: Credit) -> None:
         """Queue credit. Each reason pays a decision once, but a verdict can be changed."""
@@ -145,6 +193,16 @@ class Decisions:
             """DELETE FROM decisions
             WHERE (has_effect = 0 AND time < ? OR has_effect = 1 AND time < ?) AND id < ?""",
             *(now - KEPT_FOR, now - KEPT_WITH_EFFECT_FOR, self.next_id() - 1),
+        )
+
+    def _between(self, aggregate: str, start: float, end: float) -> float:
+        """Naming both values of `has_effect` lets the index answer this alone."""
+        return float(
+            self._store.value(
+                f"""SELECT {aggregate} FROM decisions INDEXED BY decisions_by_age
+                WHERE has_effect IN (0, 1) AND time >= ? AND time < ?""",
+                *(start, end),
+            )
         )
 
     def _settlement(self, id_: int) -> Settlement:

@@ -1,6 +1,7 @@
 """The learned value of every function, and the stored experience it is learned from."""
 
 from collections import defaultdict
+from statistics import fmean
 
 from orrin.selection.learner import CAPACITY, Context, Estimate, Learner
 from orrin.store import Migration, Store
@@ -26,6 +27,7 @@ OVERRULED_FROM = 0.5
 """A verdict overrules the unjudged experiences that are at least this similar to it."""
 
 MOST_VERDICTS = CAPACITY * 3 // 4
+_TYPICAL_OF = 10
 
 _WORTH_KEEPING = """
     SELECT id FROM (
@@ -42,6 +44,14 @@ class LearnedValues:
 
     def estimate(self, function: str, context: Context) -> Estimate:
         return self._learners[function].estimate(context)
+
+    def typical(self, function: str) -> float | None:
+        """Its value now, averaged over its latest contexts. Any thread may ask."""
+        select = "SELECT context FROM experiences WHERE function = ? ORDER BY id DESC LIMIT ?"
+        with self._store.transaction():  # the loop learns only while it holds the store
+            rows = self._store.rows(select, function, _TYPICAL_OF)
+            values = [self.estimate(function, codec.load(Context, c)).value for (c,) in rows]
+        return fmean(values) if values else None
 
     def learn(
         self,

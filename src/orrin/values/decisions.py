@@ -7,12 +7,28 @@ from datetime import datetime
 from orrin.values.outcomes import Credit
 from orrin.values.percepts import Urge
 
+SAID = "You said: "
+
 
 @dataclass(frozen=True, slots=True)
 class Contender:
     kind: str
     text: str
     salience: float
+    parts: int = 0
+    """The percepts that it stands for: several in a bound situation."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Perceived:
+    """What is kept of a percept."""
+
+    kind: str
+    text: str
+    origin: str
+    intensity: float
+    goal: int | None = None
+    """The goal that it reports on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +63,10 @@ class Decision:
     id: int
     time: datetime
     cycle: int
+    percepts: tuple[Perceived, ...] = ()
+    """The strongest of those that the winner stood for."""
+    recalled: int = 0
+    """How many memories were recalled for them."""
     winner: Contender | None
     rivals: tuple[Contender, ...]
     triggers: tuple[str, ...]
@@ -62,6 +82,16 @@ class Decision:
     @property
     def chosen(self) -> str:
         return self.scores[0].function
+
+    @property
+    def subject(self) -> str:
+        return self.winner.text if self.winner else ""
+
+    @property
+    def said(self) -> str:
+        """The message that it answered, if any."""
+        messages = (each.text for each in self.percepts if each.kind == "message")
+        return next(messages, "").removeprefix(SAID)
 
     def __str__(self) -> str:
         sections = {

@@ -1,0 +1,212 @@
+"""What each room of the page shows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+from enum import StrEnum
+
+from orrin.values.decisions import Decision
+from orrin.values.goals import GoalReport
+from orrin.values.memories import Memory
+from orrin.values.reports import Notice, Thought
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Overview:
+    time: datetime
+    zone: str
+    unseen: int
+    """Notices that interrupted after the time asked about."""
+    paused: str
+    demo: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Turn:
+    said: str
+    reply: str
+    time: datetime
+    decision: int
+    sources: list[Memory]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Now:
+    """Each list has its newest first."""
+
+    thoughts: list[Thought]
+    turns: list[Turn]
+    notices: list[Notice]
+    held: list[Notice]
+    watched: list[str]
+    unread: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Absence:
+    since: datetime
+    notices: int
+    held: int
+    thoughts: int
+    goals_met: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Gauge:
+    """Levels from 0 to 1, one for each of the chart's times. None where there is none."""
+
+    group: str
+    name: str
+    values: list[float | None]
+    low: list[float | None]
+    high: list[float | None]
+    """The learned band. A signal's is its set point, so its two edges meet."""
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    start: float
+    end: float
+    times: list[float]
+    gauges: list[Gauge]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    """A decision in a list."""
+
+    decision: int
+    time: datetime
+    text: str
+    chosen: str
+    outcome: str
+    triggers: tuple[str, ...]
+    parts: int
+    """How many percepts the winner stood for."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BrainReport:
+    cycles: int
+    pause: float
+    quiet_for: float
+    latest: Decision | None
+    """The last competition that had a winner."""
+    situations: list[Entry]
+    ignitions: list[Entry]
+    chart: Chart
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """What one function has been picked for, across restarts."""
+
+    picks: int = 0
+    seconds: float = 0.0
+    tokens: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Appraisal:
+    """Both are in units of reward."""
+
+    value: float | None
+    """Its learned value, averaged over its latest contexts. None if it has had none."""
+    cost: float
+
+
+@dataclass(frozen=True, slots=True)
+class FunctionReport:
+    name: str
+    use: Use
+    appraisal: Appraisal
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CognitionReport:
+    cycles: int
+    ignitions: int
+    triggers: Mapping[str, int]
+    functions: list[FunctionReport]
+    reactive_cpu: float
+    deliberate_cpu: float
+    """Seconds of the loop's own thread, across restarts."""
+    llm_calls: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Lesson:
+    time: datetime
+    function: str
+    decision: int
+    before: float
+    after: float
+    because: str
+    about: str = ""
+    """What was in focus; empty once the decision has expired."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LedgerEntry:
+    time: datetime
+    decision: int
+    kind: str
+    paid: float
+    about: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LearningReport:
+    from_you: list[Lesson]
+    from_experience: list[Lesson]
+    rules: list[str]
+    ledger: list[LedgerEntry]
+
+
+class Sieve(StrEnum):
+    """Which decisions a list holds."""
+
+    ALL = "all"
+    THOUGHTS = "thoughts"
+    EFFECTS = "effects"
+    IGNITIONS = "ignitions"
+    SITUATIONS = "situations"
+
+
+@dataclass(frozen=True, slots=True)
+class Day:
+    date: date
+    decisions: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TimelinePage:
+    entries: list[Entry]
+    older: int | None
+    """Give this as `before` for the next page."""
+    days: list[Day]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GoalPage:
+    goals: list[GoalReport]
+    older: int | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MemoryPage:
+    memories: list[Memory]
+    older: int | None
+    total: int
+    recall: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Preference:
+    name: str
+    description: str
+    value: bool | str
+    """What the next start will use. An unset time zone is empty."""
+    needs_restart: bool
+    overridden_by: str | None
+    """The environment variable that outranks the file, if one is set."""
