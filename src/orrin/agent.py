@@ -11,8 +11,13 @@ from orrin.clock import Clock, SystemClock, VirtualClock
 from orrin.config import Settings, load_settings
 from orrin.effects import standard
 from orrin.errors import InputError, NotFoundError
+from orrin.facades.archive import Archive
+from orrin.facades.brain import Brain
 from orrin.facades.channels import Channels
+from orrin.facades.feed import Feed
 from orrin.facades.goals import Goals
+from orrin.facades.learning import Learning
+from orrin.facades.preferences import Preferences
 from orrin.functions.reporting import Notify
 from orrin.home import Home
 from orrin.language.facts import theme_of
@@ -60,6 +65,12 @@ class Orrin:
         self._core, self._services = self._engine.core, self._engine.services
         self.goals = Goals(self._services.goals.desk)
         self.channels = Channels(self._services.delivery.outbox)
+        insight = self._engine.insight
+        self.feed = Feed(self._services, self.goals)
+        self.archive = Archive(self._services, self.goals)
+        self.brain = Brain(self._core, insight, self._engine.registry)
+        self.learning = Learning(self._core, insight.lessons, self._services.logs.causes)
+        self.preferences = Preferences(self.home.config, self.settings)
 
     def __enter__(self) -> Self:
         return self

@@ -71,9 +71,18 @@ def load_settings(file: Path) -> Settings:
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0])
-        variable = f"ORRIN_{name.upper()}"
-        where = variable if os.environ.get(variable) else f"{name} in {file}"
+        where = overriding_variable(name) or f"{name} in {file}"
         raise InputError(f"bad setting {where}: {problem['msg']}") from None
+
+
+def overriding_variable(name: str) -> str | None:
+    variable = f"ORRIN_{name.upper()}"
+    return variable if os.environ.get(variable) else None
+
+
+def setting_name(key: str) -> str:
+    """The setting that a key in the file stands for."""
+    return key.lower().replace("-", "_").removeprefix("orrin_")
 
 
 def _read(file: Path) -> dict[str, Any]:
@@ -85,7 +94,7 @@ def _read(file: Path) -> dict[str, Any]:
         return {}
     except (OSError, InputError, tomllib.TOMLDecodeError) as error:
         raise InputError(f"cannot read {file}: {error}") from None
-    named = {key.lower().replace("-", "_").removeprefix("orrin_"): v for key, v in table.items()}
+    named = {setting_name(key): value for key, value in table.items()}
     for name in sorted(named.keys() - Settings.model_fields.keys()):
         hints = [f"; did you mean {m}?" for m in get_close_matches(name, Settings.model_fields, 1)]
         raise InputError(f"unknown setting {name} in {file}{''.join(hints)}")

@@ -7,16 +7,17 @@ from fastapi import APIRouter, Body, Query
 from fastapi.responses import StreamingResponse
 
 from orrin.agent import Orrin
+from orrin.errors import InputError
 from orrin.values.decisions import Decision
 from orrin.values.memories import Memory
 from orrin.values.reports import Notice, Reply, Status
-from orrin.web.stream import ThoughtStream
+from orrin.web.stream import Streams
 
 Text = Annotated[str, Body(embed=True)]
 After = Annotated[int, Query(ge=0, lt=1 << 63)]
 
 
-def conversation_routes(agent: Orrin, stream: ThoughtStream) -> APIRouter:
+def conversation_routes(agent: Orrin, streams: Streams) -> APIRouter:
     router = APIRouter()
 
     @router.post("/say")
@@ -50,12 +51,19 @@ def conversation_routes(agent: Orrin, stream: ThoughtStream) -> APIRouter:
     @router.get("/thoughts")
     def thoughts(after: After = 0) -> StreamingResponse:
         """Server-sent events: the latest thoughts, then each new one."""
-        return StreamingResponse(stream.events(after), media_type="text/event-stream")
+        return streams.thoughts(after)
+
+    @router.get("/cycles")
+    def cycles() -> StreamingResponse:
+        """Server-sent events: one at once, then one whenever the loop has cycled."""
+        return streams.cycles()
 
     return router
 
 
-def control_routes(agent: Orrin, stop: Callable[[], None]) -> APIRouter:
+def control_routes(
+    agent: Orrin, stop: Callable[[], None], restart: Callable[[], None] | None
+) -> APIRouter:
     router = APIRouter()
 
     @router.get("/status")
@@ -73,5 +81,13 @@ def control_routes(agent: Orrin, stop: Callable[[], None]) -> APIRouter:
     @router.post("/stop")
     def stop_daemon() -> None:
         stop()
+
+    @router.post("/restart")
+    def restart_daemon() -> None:
+        """Start afresh on the same port, with the settings as they are now saved."""
+        if restart is None:
+            raise InputError("this Orrin cannot restart itself")
+        agent.preferences.all()  # a file that the next start would refuse is refused now
+        restart()
 
     return router

@@ -16,22 +16,30 @@ from fastapi.staticfiles import StaticFiles
 from orrin.agent import Orrin
 from orrin.errors import InputError, NotFoundError, OrrinError, UnclearError
 from orrin.text.display import printable
-from orrin.web import api, goals_api
+from orrin.web import api, goals_api, rooms_api
 from orrin.web.guard import Guard
-from orrin.web.stream import ThoughtStream
+from orrin.web.stream import Streams
 
 _STATUS: dict[type[Exception], int] = {InputError: 400, UnclearError: 400, NotFoundError: 404}
 
 
 class Backend:
-    def __init__(self, agent: Orrin, listener: socket.socket, stop: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        agent: Orrin,
+        listener: socket.socket,
+        stop: Callable[[], None],
+        restart: Callable[[], None] | None = None,
+        *,
+        demo: bool = False,
+    ) -> None:
         self._token = agent.home.token()
         self._launch_codes: set[str] = set()
-        self._stream = ThoughtStream(agent)
+        self._streams = Streams(agent)
         self._address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         self.link = f"{self._address}#token={self._token}"
         config = uvicorn.Config(
-            Guard(self._app(agent, stop), self._token),
+            Guard(self._app(agent, stop, restart, demo), self._token),
             lifespan="off",
             ws="none",
             log_level="error",
@@ -53,23 +61,29 @@ class Backend:
         self._thread.start()
 
     def stop(self) -> None:
-        self._stream.close()
+        self._streams.close()
         self._server.should_exit = True
         self._thread.join(0.5)
 
-    def _app(self, agent: Orrin, stop: Callable[[], None]) -> FastAPI:
+    def _app(
+        self, agent: Orrin, stop: Callable[[], None], restart: Callable[[], None] | None, demo: bool
+    ) -> FastAPI:
         app = FastAPI(
             title="Orrin",
             version=version("orrin"),
             openapi_url="/api/openapi.json",
             docs_url=None,
             redoc_url=None,
+            description="Every route under /api needs the header `Authorization: Bearer TOKEN`.",
         )
         app.add_exception_handler(OrrinError, _as_response)
-        app.include_router(api.conversation_routes(agent, self._stream), prefix="/api")
+        app.include_router(api.conversation_routes(agent, self._streams), prefix="/api")
         app.include_router(goals_api.goal_routes(agent.goals), prefix="/api")
         app.include_router(goals_api.channel_routes(agent.channels), prefix="/api")
-        app.include_router(api.control_routes(agent, stop), prefix="/api")
+        app.include_router(rooms_api.live_routes(agent, demo=demo), prefix="/api")
+        app.include_router(rooms_api.archive_routes(agent), prefix="/api")
+        app.include_router(rooms_api.settings_routes(agent), prefix="/api")
+        app.include_router(api.control_routes(agent, stop, restart), prefix="/api")
 
         @app.get("/healthz")
         async def health() -> JSONResponse:

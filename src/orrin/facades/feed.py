@@ -1,0 +1,80 @@
+"""`agent.feed`"""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from orrin.effects.history import EffectHistory
+from orrin.facades.goals import Goals
+from orrin.runtime.services import Services
+from orrin.text.display import shorten
+from orrin.values.goals import GoalKind, GoalReport, Order
+from orrin.values.outcomes import EffectKind
+from orrin.values.rooms import Absence, Now, Overview, Turn
+
+MOST_THOUGHTS = 60
+MOST_TURNS = 20
+_QUOTED = 300
+
+
+class Feed:
+    """What has been thought, said and told lately."""
+
+    def __init__(self, services: Services, goals: Goals) -> None:
+        self._services = services
+        self._core = services.core
+        self._goals = goals
+        self._history = EffectHistory(self._core.store, self._core.clock)
+
+    def overview(self, seen: datetime | None = None) -> Overview:
+        clock = self._core.clock
+        return Overview(
+            time=clock.now(),
+            zone=str(clock.zone),
+            unseen=self._history.count_notices(clock.timestamp(seen), held=False) if seen else 0,
+            paused=self._core.telemetry.host.paused,
+        )
+
+    def now(self, notices: int = 20) -> Now:
+        with self._core.store.transaction():
+            return Now(
+                thoughts=self._core.decisions.thoughts(0, MOST_THOUGHTS)[::-1],
+                turns=list(self._turns()),
+                notices=self._history.notices(notices, held=False),
+                held=self._history.notices(notices, held=True),
+                watched=list(self._services.folders.watches.roots()),
+                unread=len(self._services.memory.library),
+            )
+
+    def away(self, since: datetime) -> Absence:
+        start = self._core.clock.timestamp(since)
+        return Absence(
+            since=since,
+            notices=self._history.count_notices(start, held=False),
+            held=self._history.count_notices(start, held=True),
+            thoughts=self._core.decisions.count_thoughts(start),
+            goals_met=self._history.count_effects(EffectKind.GOAL, start),
+        )
+
+    def snooze(self, notice_id: int, when: str) -> GoalReport:
+        """Set a reminder that brings a notice back."""
+        notice = self._history.notice(notice_id)
+        decision = self._core.decisions.find(notice.decision)
+        desk = self._services.goals.desk
+        id_ = decision.percepts[0].goal if decision and decision.percepts else None
+        goal = desk.book.find(id_) if id_ else None
+        # A reminder keeps its own words, however often it is put off.
+        if goal and goal.aim.kind is GoalKind.REMINDER:
+            return desk.report(desk.snooze(goal.id, when, just_delivered=True))
+        text = f"of “{shorten(notice.text.splitlines()[0], _QUOTED)}”"
+        return self._goals.add(Order(GoalKind.REMINDER, text, (when,)))
+
+    def _turns(self) -> Iterator[Turn]:
+        for reply in self._history.replies(MOST_TURNS):
+            if decision := self._core.decisions.find(reply.decision):
+                yield Turn(
+                    said=decision.said,
+                    reply=reply.text,
+                    time=decision.time,
+                    decision=decision.id,
+                    sources=self._services.memory.memories.get(reply.sources),
+                )
