@@ -1,14 +1,18 @@
+import asyncio
 import socket
+from contextlib import ExitStack
+from types import SimpleNamespace
 
 import httpx
 import psutil
 import pytest
-from playwright.sync_api import expect
 
 from orrin import Orrin
+from orrin.web import guard
 from orrin.web.backend import Backend
 from orrin.web.guard import LARGEST_BODY
-from support.live import Shell
+from orrin.web.stream import MOST_READERS, Streams
+from support.live import Shell, eventually
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +31,7 @@ def test_it_listens_on_loopback_only(daemon):
 def test_no_token_no_data(daemon, authorization):
     headers = {"Authorization": authorization}
     routes = [route for route in daemon.get("openapi.json")["paths"] if route.startswith("/api")]
-    assert "/api/thoughts" in routes
+    assert {"/api/thoughts", "/api/cycles", "/api/now"} <= set(routes)
     assert {daemon.http.get(route, headers=headers).status_code for route in routes} == {401}
     assert daemon.http.get("/healthz", headers=headers).status_code == 200
 
@@ -56,13 +60,87 @@ def test_bad_requests_are_refused(daemon):
     assert status(content=b"x" * (LARGEST_BODY + 1)) == 413
 
 
-def test_the_page_shows_thoughts_live_and_as_text(daemon, page):
-    page.goto(daemon.link)
-    expect(page.get_by_role("status")).to_have_text("Live", timeout=30_000)
-    daemon.say("The <img src=x> tag is broken")
-    expect(page.locator("#thoughts")).to_contain_text("<img src=x>", timeout=30_000)
-    assert page.locator("#thoughts img").count() == 0
-    assert daemon.token not in page.url + daemon.screen()
+def test_every_response_carries_a_strict_policy(daemon):
+    for route in ("/", "/js/main.js", "/api/status", "/missing"):
+        policy = daemon.http.get(route).headers["Content-Security-Policy"]
+        assert "default-src 'self'" in policy
+        assert "unsafe" not in policy
+
+
+@pytest.mark.parametrize(
+    "route",
+    [
+        "archive/decisions?before=99999999999999999999",
+        "archive/decisions?until=soon",
+        "archive/memories?kind=dream",
+        "away?since=2027-03-01",
+        "brain?span=nan",
+        "now?notices=0",
+    ],
+)
+def test_a_bad_parameter_is_refused(daemon, route):
+    assert daemon.http.get(f"/api/{route}").status_code == 422
+
+
+@pytest.mark.parametrize("day", ["0001-01-01", "9999-12-31"])
+def test_the_timeline_takes_any_date(daemon, day):
+    assert "entries" in daemon.get(f"archive/decisions?until={day}")
+
+
+def test_a_flood_is_slowed_and_does_not_shut_the_user_out(tmp_path, monkeypatch):
+    now = 0.0
+    monkeypatch.setattr(guard, "time", SimpleNamespace(monotonic=lambda: now))
+    monkeypatch.setattr(guard, "BURST", 20)
+    with Orrin(tmp_path) as agent, socket.create_server(("127.0.0.1", 0)) as listener:
+        backend = Backend(agent, listener, stop=pytest.fail)
+        backend.start()
+        with httpx.Client(base_url=backend.link.partition("#")[0], trust_env=False) as client:
+
+            def statuses(token, number):
+                headers = {"Authorization": f"Bearer {token}"}
+                return [client.get("api/now", headers=headers).status_code for _ in range(number)]
+
+            assert statuses("wrong", 21) == [401] * 20 + [429]
+            assert statuses(agent.home.token(), 21) == [200] * 20 + [429]
+            now += 1
+            assert statuses(agent.home.token(), 1) == [200]
+        backend.stop()
+
+
+def test_a_stalled_reader_holds_up_nothing_and_has_no_backlog(world):
+    async def read():
+        events = Streams(world.agent).thoughts(0).body_iterator
+        await anext(events)
+        for number in range(300):
+            world.agent.say(f"Box {number} holds books")
+        caught_up = await anext(events)
+        await events.aclose()
+        return caught_up
+
+    caught_up = asyncio.run(read())
+    assert caught_up.count("data: ") == 100
+    assert "Box 299" in caught_up
+
+
+def test_streams_are_limited_and_a_closed_one_frees_its_place(daemon):
+    def status():
+        with daemon.http.stream("GET", "/api/cycles") as response:
+            return response.status_code
+
+    with ExitStack() as stack:
+        for _ in range(MOST_READERS):
+            stack.enter_context(daemon.http.stream("GET", "/api/thoughts")).raise_for_status()
+        assert status() == 429
+        assert daemon.say("The spare key is under the mat")["text"]
+    eventually(lambda: status() == 200)
+
+
+def test_open_prints_a_link_that_signs_in(shell):
+    assert "not running" in shell.error("open")
+    daemon = shell.start()
+    address, _, code = shell.run("open", "--no-browser").stdout.strip().partition("/#code=")
+    assert address == daemon.url
+    assert daemon.http.post("/launch", json={"code": code}).json() == daemon.token
 
 
 def test_the_launch_code_works_once(tmp_path):

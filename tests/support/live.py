@@ -51,8 +51,8 @@ class Shell:
         (line,) = result.stderr.splitlines()
         return line
 
-    def start(self, *arguments):
-        self.daemons.append(Daemon(self, arguments))
+    def start(self, *arguments, command="run"):
+        self.daemons.append(Daemon(self, command, arguments))
         return self.daemons[-1].ready()
 
     def close(self):
@@ -61,18 +61,21 @@ class Shell:
 
 
 class Daemon:
-    def __init__(self, shell, arguments):
+    def __init__(self, shell, command, arguments):
         self._screen = shell.folder / f"screen-{len(shell.daemons)}.txt"
-        self._home = Path(shell.environment["ORRIN_DATA_HOME"])
+        self._home = Path(shell.environment["ORRIN_DATA_HOME"]) if command == "run" else None
         self.http = httpx.Client(trust_env=False, timeout=30)
         with self._screen.open("w") as screen:
             self.process = shell.spawn(
-                "run", "--port=0", "--no-browser", *arguments, stdout=screen, stderr=screen
+                command, "--port=0", "--no-browser", *arguments, stdout=screen, stderr=screen
             )
 
     def ready(self):
         link = eventually(lambda: re.search(r"(http://\S+)/#code=\S+", self.screen()))
-        self.link, self.url, self.token = link[0], link[1], (self._home / "token").read_text()
+        self.home = self._home or Path(
+            eventually(lambda: re.search(r"ORRIN_DATA_HOME=(\S+)", self.screen()))[1]
+        )
+        self.link, self.url, self.token = link[0], link[1], (self.home / "token").read_text()
         self.http.base_url = self.url
         self.http.headers["Authorization"] = f"Bearer {self.token}"
         eventually(self.is_healthy)

@@ -6,10 +6,14 @@ import typer
 
 from orrin.cli import channels, goals
 from orrin.cli.commands import app
+from orrin.cli.demo import demo
+from orrin.cli.opening import open_page
 from orrin.cli.replay import replay
 from orrin.errors import OrrinError
 from orrin.text.display import printable
 
+app.command("open")(open_page)
+app.command()(demo)
 app.command()(replay)
 
 app.add_typer(goals.app, name="goals")

@@ -56,6 +56,9 @@ class RemoteOrrin:
             Decision, "GET", "why" if decision is None else f"why?decision={decision}"
         )
 
+    def link(self) -> str:
+        return self._call(str, "POST", "link")
+
     def stop(self) -> None:
         self._call(type(None), "POST", "stop")
 

@@ -1,0 +1,37 @@
+"""`orrin demo`: the daemon, in a throw-away home, watching a scripted shop."""
+
+import signal
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from orrin.cli.commands import NoBrowser, Port
+from orrin.cli.daemon import Ending, go_live, listen
+from orrin.home import Home
+
+
+def demo(port: Port = 0, no_browser: NoBrowser = False) -> None:
+    """See Orrin at work on a scripted scenario. Nothing is kept."""
+    scratch = TemporaryDirectory(prefix="orrin-demo-", ignore_cleanup_errors=True)
+    ending = Ending(last_act=scratch.cleanup)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, ending.stop)
+    with scratch as folder, ExitStack() as stack:
+        from orrin.agent import Orrin
+        from orrin.demo import Shop
+
+        listener = stack.enter_context(listen(port or 0))
+        home = Home(Path(folder, "home"))
+        home.path.mkdir()
+        home.config.write_text("embeddings = false\n")  # so that nothing is downloaded
+        agent = stack.enter_context(Orrin(home.path))
+        shop = Shop(Path(folder, "shop"), agent)
+        shop.furnish()
+        agent.watch(shop.folder)
+        terminal = go_live(
+            stack, agent, listener, ending, ending.stop, open_browser=not no_browser, demo=True
+        )
+        terminal.say("This is a demo: the loop is real, the shop is a script. Ctrl-C removes both.")
+        terminal.say(f"Other commands reach it with ORRIN_DATA_HOME={home.path}")
+        shop.play(lambda pause: ending.asked.wait(pause.total_seconds()))
+        ending.asked.wait()
