@@ -1,0 +1,47 @@
+// Numbers and times in words. Times are shown in Orrin's zone, whatever the browser's is.
+
+let now = new Date().toISOString();
+
+export const setNow = (time) => (now = time);
+
+const wall = (time) => new Date(`${time.slice(0, 19)}Z`);
+const DAY = { weekday: "short", day: "numeric", month: "short", timeZone: "UTC" };
+const dayOfThisYear = new Intl.DateTimeFormat(undefined, DAY);
+const dayOfAnyYear = new Intl.DateTimeFormat(undefined, { ...DAY, year: "numeric" });
+const whole = new Intl.NumberFormat();
+
+export function day(time) {
+  const format = time.slice(0, 4) === now.slice(0, 4) ? dayOfThisYear : dayOfAnyYear;
+  return format.format(new Date(time.slice(0, 10)));
+}
+
+export const when = (time) =>
+  time.slice(0, 10) === now.slice(0, 10) ? time.slice(11, 19) : `${day(time)} ${time.slice(11, 16)}`;
+
+export function clock(seconds) {
+  const offset = wall(now) - Math.floor(Date.parse(now) / 1000) * 1000;
+  return new Date(seconds * 1000 + offset).toISOString().slice(11, 16);
+}
+
+export const number = (value) => whole.format(value);
+export const count = (n, noun, plural = `${noun}s`) => `${number(n)} ${n === 1 ? noun : plural}`;
+export const percent = (share) => `${(100 * share).toFixed(share > 0 && share < 0.1 ? 1 : 0)}%`;
+export const words = (name) => name.replaceAll("_", " ");
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export function signed(value, digits = 2) {
+  const size = Math.abs(value).toFixed(digits);
+  return Number(size) === 0 ? size : `${value < 0 ? "−" : "+"}${size}`;
+}
+
+export function duration(seconds) {
+  if (seconds < 1) return `${(seconds * 1000).toFixed(seconds && seconds < 0.01 ? 1 : 0)} ms`;
+  if (seconds < 90) return `${Number(seconds.toFixed(seconds < 10 ? 1 : 0))} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+export function source({ origin, line, page }) {
+  const names = { user: "you", host: "this machine", orrin: "Orrin" };
+  const place = page ? `, page ${page}` : line ? `, line ${line}` : "";
+  return (names[origin] ?? origin.split(/[/\\]/).pop()) + place;
+}

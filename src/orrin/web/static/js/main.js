@@ -1,0 +1,75 @@
+// The shell: which room is open, the connection, and the title of the tab.
+
+import { explain, get, Refusal, takeKey } from "./api.js";
+import { h } from "./dom.js";
+import { setNow } from "./format.js";
+import { coalesced, follow } from "./live.js";
+import { lastSeen, noteLooking } from "./presence.js";
+import * as rooms from "./rooms/index.js";
+
+const STATES = { live: "Live", reconnecting: "Reconnecting…", "signed-out": "Signed out" };
+const byId = (id) => document.getElementById(id);
+const links = [...document.querySelectorAll(".rail nav a")];
+
+let room;
+
+function announce(id, text) {
+  byId(id).hidden = !text;
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+function showState(state) {
+  byId("connection").dataset.state = state;
+  announce("connection", STATES[state]);
+  byId("offline").hidden = state !== "reconnecting";
+  byId("sign-in").hidden = state !== "signed-out";
+  byId("room").hidden = state === "signed-out";
+}
+
+async function look(shown) {
+  const overview = await get("overview", { seen: document.hidden && lastSeen() });
+  setNow(overview.time);
+  if (!document.hidden) noteLooking(overview.time);
+  document.title = `${overview.unseen ? `(${overview.unseen}) ` : ""}${shown.title} · Orrin`;
+  byId("demo").hidden = !overview.demo;
+  announce("paused", overview.paused && `Heavy work is paused: ${overview.paused}`);
+  return overview;
+}
+
+async function update(shown) {
+  try {
+    const [overview, data] = await Promise.all([look(shown), !document.hidden && shown.load()]);
+    if (data) await shown.draw(data, overview);
+    if (shown !== room) return;
+    announce("failure", "");
+    if (data) byId("room").ariaBusy = "false";
+  } catch (error) {
+    if (!(error instanceof Refusal)) console.warn(error);
+    else if (shown === room && error.status !== 401) announce("failure", explain(error));
+  }
+}
+
+async function route() {
+  await takeKey();
+  const [path, search] = location.hash.slice(2).split("?");
+  const [asked, id] = path.split("/");
+  const name = asked in rooms ? asked : "now";
+  const opened = rooms[name]({ ...Object.fromEntries(new URLSearchParams(search)), id });
+  const [previous, focused] = [room, document.activeElement.id];
+  room = Object.assign(opened, { update: coalesced(() => update(opened)) });
+  const heading = h("h1", { tabindex: -1 }, room.title);
+  byId("room").ariaBusy = "true";
+  byId("room").dataset.name = name;
+  byId("room").replaceChildren(h("header.title", heading, h("p.hint", room.lede)), ...room.view);
+  const current = `#/${name === "decision" ? "timeline" : name}`;
+  for (const link of links) link.ariaCurrent = link.hash === current ? "page" : null;
+  if (previous) (byId(focused) ?? heading).focus({ preventScroll: true });
+  scrollTo(0, 0);
+  room.update();
+}
+
+byId("skip").addEventListener("click", () => document.querySelector("main").focus());
+addEventListener("hashchange", route);
+addEventListener("refresh", () => room.update());
+await route();
+follow(() => room?.update(), showState);

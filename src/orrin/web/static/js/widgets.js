@@ -1,0 +1,133 @@
+// The pieces that rooms share.
+
+import { explain, query } from "./api.js";
+import { h } from "./dom.js";
+import { when, words } from "./format.js";
+
+const TOAST_MS = 6000;
+const LONG_TEXT = 500;
+const LONG_LINES = 5;
+let toastTimer;
+
+export const refresh = () => dispatchEvent(new Event("refresh"));
+
+export function toast(text) {
+  const element = document.getElementById("toast");
+  element.textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (element.textContent = ""), TOAST_MS);
+}
+
+export const link = (room, values = {}) => `#/${room}?${query(values)}`;
+export const time = (moment) => h("time", { datetime: moment }, when(moment));
+export const tag = (text, tone = "plain") => h(`span.tag.${tone}`, text);
+export const empty = (...text) => h("p.empty", ...text);
+export const meta = (...parts) => h("p.meta", parts.map((each) => each && [h("span", each), " "]));
+export const rows = (items, draw, none) =>
+  items.length ? items.map((item) => h("li", draw(item))) : h("li", empty(none));
+
+export const why = (decision, text = "Why") =>
+  h("a", { href: `#/decision/${decision}`, "aria-label": `${text}: decision ${decision}` }, text);
+
+export const card = (title, hint, ...body) =>
+  h("section.card", h("header", h("h2", title), hint && h("p.hint", hint)), body);
+
+export const stat = (label, value, note) =>
+  h(".stat", h("p.hint", label), h("p.figure", value), h("p.hint", note));
+
+export const field = (label, control) => h("label.field", h("span", label), control);
+
+export const input = (name, options = {}) =>
+  h("input", { name, type: "text", autocomplete: "off", required: true, ...options });
+
+/** Long text, such as a passage, starts folded. */
+export function folded(text) {
+  const body = h("p.text", text);
+  if (text.length <= LONG_TEXT && text.split("\n").length <= LONG_LINES) return body;
+  return h(".folded", body, h("details", h("summary", "All of it")));
+}
+
+export const entry = (each) => [
+  h("p.text", each.text || "Nothing was salient"),
+  meta(
+    time(each.time),
+    `${words(each.chosen)}: ${each.outcome}`,
+    each.parts > 1 && tag(`binds ${each.parts} percepts`),
+    each.triggers.length > 0 && tag(each.triggers.join(", "), "warm"),
+    why(each.decision),
+  ),
+];
+
+/** Links that choose one value of a room's parameter. */
+export function tabs(label, choices, current, href) {
+  const tab = ([value, text]) =>
+    h("a", { id: `tab-${value}`, href: href(value), "aria-current": value === current && "true" }, text);
+  return h("nav.tabs", { "aria-label": label }, choices.map(tab));
+}
+
+export function table(label, columns, body) {
+  const row = ([name, ...cells]) =>
+    h("tr", h("th", { scope: "row" }, name), cells.map((cell) => h("td", cell)));
+  const head = h("thead", h("tr", columns.map((name) => h("th", { scope: "col" }, name))));
+  const region = { id: `table-${label}`.replaceAll(" ", "-"), tabindex: 0, role: "region", "aria-label": label };
+  return h(".scroll", region, h("table", head, h("tbody", body.map(row))));
+}
+
+/** `action` may return a confirmation to show. */
+export function button(text, action, options = {}) {
+  async function onclick() {
+    const said = await action().catch(explain);
+    if (typeof said === "string") toast(said);
+    refresh();
+  }
+  return h("button", { type: "button", onclick, ...options }, text);
+}
+
+/** A refusal is shown beside the form, and leaves what was typed. */
+export function form(fields, verb, action) {
+  const problem = h("p.problem", { role: "alert" });
+  async function onsubmit(event) {
+    event.preventDefault();
+    if (element.ariaBusy) return;
+    element.ariaBusy = "true";
+    problem.textContent = "";
+    try {
+      const said = await action(Object.fromEntries(new FormData(element)));
+      element.reset();
+      if (typeof said === "string") toast(said);
+      refresh();
+    } catch (error) {
+      problem.textContent = explain(error);
+    }
+    element.ariaBusy = null;
+  }
+  const element = h("form", { onsubmit }, fields, h("button.primary", verb), problem);
+  return element;
+}
+
+/** A button that opens a form in a dialog, out of reach of the room's live updates. */
+export function asking(text, { title, body, verb, action }, options = {}) {
+  function onclick() {
+    const confirm = form(body(), verb, (values) => action(values).then((said) => (dialog.close(), said)));
+    const back = h("button", { type: "button", onclick: () => dialog.close() }, "Back");
+    confirm.lastChild.before(back);
+    const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() }, h("h2", title), confirm);
+    document.body.append(dialog);
+    dialog.showModal();
+  }
+  return h("button", { type: "button", onclick, ...options }, text);
+}
+
+export function snoozing(id, action) {
+  const body = () => field("Until", input("when", { value: "in 1 hour" }));
+  const snooze = async (values) => `Snoozed until ${when((await action(values)).next)}.`;
+  return asking("Snooze", { title: "Snooze", body, verb: "Snooze", action: snooze }, { id });
+}
+
+export const pager = (room, values, older) =>
+  (older || values.before) &&
+  h(
+    "p.pager",
+    values.before && h("a", { href: link(room, { ...values, before: null }) }, "← Newest"),
+    older && h("a", { href: link(room, { ...values, before: older }) }, "Older →"),
+  );

@@ -1,0 +1,176 @@
+"""The page in real Chromium, against a real daemon."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from support.live import eventually
+
+ROOMS = ("Now", "Brain", "Cognition", "Goals", "Memory", "Learning", "Timeline", "Settings")
+MARKUP = "<img src=x onerror=alert(1)>"
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def page(page):
+    """No journey may raise in the page, or break its content security policy."""
+    problems = []
+    page.on("pageerror", lambda error: problems.append(error.message))
+    page.on("console", lambda said: "Policy" in said.text and problems.append(said.text))
+    yield page
+    assert problems == []
+
+
+@pytest.fixture
+def log(tmp_path):
+    path = tmp_path / "watched" / "app.log"
+    path.parent.mkdir()
+    path.touch()
+    return path
+
+
+def visit(page, daemon):
+    page.goto(daemon.link)
+    expect(page.get_by_role("status")).to_have_text("Live")
+
+
+def enter(page, room):
+    page.get_by_role("navigation", name="Rooms").get_by_role("link", name=room).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(room)
+    expect(page.locator("#room")).to_have_attribute("aria-busy", "false")
+
+
+def type_in(page, label, text):
+    page.get_by_label(label, exact=True).fill(text)
+    page.keyboard.press("Enter")
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def shows(page, text):
+    expect(page.locator("#room")).to_contain_text(text)
+
+
+def test_a_first_run_leads_to_an_answer(shell, page, tmp_path):
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes" / "lease.md").write_text("The lease ends on 30 September.")
+    daemon = shell.start()
+    visit(page, daemon)
+    assert daemon.token not in page.url + daemon.screen()
+    type_in(page, "Folder or file", str(tmp_path / "nots"))
+    shows(page, "no such file")
+    type_in(page, "Folder or file", str(tmp_path / "notes"))
+    shows(page, "Now ask it something")
+    type_in(page, "Message", "When does the lease end?")
+    expect(page.get_by_role("log")).to_contain_text("30 September")
+    expect(page.get_by_role("log")).to_contain_text("from lease.md")
+    page.get_by_role("log").get_by_role("link", name="Why").click()
+    shows(page, "user input")
+
+
+def test_a_notice_is_rated_explained_and_snoozed(shell, page, log):
+    visit(page, shell.start("--watch", log))
+    page.get_by_label("Message", exact=True).fill("half a thought")
+    log.write_text("ERROR disk on fire\n")
+    notices = page.locator(".notices")
+    notices.get_by_role("button", name="Not useful").press("Enter")
+    expect(notices.get_by_role("button", name="Not useful", pressed=True)).to_be_focused()
+    expect(page.get_by_label("Message", exact=True)).to_have_value("half a thought")
+    press(notices, "Snooze")
+    type_in(page, "Until", "in 2 hours")
+    expect(page.locator("#toast")).to_contain_text("Snoozed until")
+    notices.get_by_role("link", name="Why").click()
+    expect(page.locator(".picture h2")).to_have_count(6)
+    expect(page.locator(".picture .stack")).not_to_have_count(0)
+    shows(page, "you rated notice 1 not useful")
+    enter(page, "Learning")
+    shows(page, "because you rated notice 1 not useful")
+    enter(page, "Goals")
+    shows(page, "disk on fire")
+
+
+def test_goals_are_set_and_cancelled_and_memories_forgotten(shell, page):
+    daemon = shell.start()
+    daemon.say("My locker code is zq81")
+    daemon.say("The spare key is under the mat")
+    visit(page, daemon)
+    enter(page, "Goals")
+    page.get_by_label("Of what").fill("to call the bank")
+    type_in(page, "When", "in 3 hours")
+    press(page, "Cancel")
+    press(page.get_by_role("dialog"), "Cancel the goal")
+    shows(page, "No open goals")
+    page.get_by_role("link", name="Closed").click()
+    shows(page, "cancelled by you")
+
+    enter(page, "Memory")
+    type_in(page, "Search memories", "locker")
+    expect(page.locator("#room")).not_to_contain_text("spare key")
+    press(page, "Forget")
+    press(page.get_by_role("dialog"), "Forget")
+    shows(page, "No memory matches")
+    assert daemon.get("status")["memories"] == 1
+
+
+def test_a_setting_takes_effect_by_a_restart_that_the_page_outlives(shell, page):
+    visit(page, shell.start())
+    enter(page, "Settings")
+    shows(page, "set by ORRIN_EMBEDDINGS")
+    page.get_by_role("switch", name="Ignition gate").click()
+    expect(page.get_by_role("switch", name="Ignition gate")).not_to_be_checked()
+    type_in(page, "Time zone", "Asia/Tokyo")
+    expect(page.get_by_text("after a restart")).to_have_count(2)
+    press(page, "Restart now")
+    expect(page.get_by_role("status")).to_have_text("Reconnecting…")
+    shows(page, "running in Asia/Tokyo")
+    expect(page.get_by_role("status")).to_have_text("Live")
+    enter(page, "Cognition")
+    shows(page, "gate off")
+
+
+def test_it_says_when_signed_out_or_away_or_lost(shell, page, log):
+    daemon = shell.start("--watch", log)
+    page.goto(daemon.url)
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+    log.write_text("ERROR disk on fire\n")
+    eventually(lambda: daemon.get("notices"))
+    page.evaluate("localStorage.setItem('seen', new Date(Date.now() - 3600e3).toISOString())")
+    visit(page, daemon)
+    shows(page, "While you were away")
+    shows(page, "1 notice")
+    press(page, "Dismiss")
+    expect(page.get_by_text("While you were away")).to_have_count(0)
+    page.goto(f"{daemon.url}/#/decision/999")
+    expect(page.get_by_role("alert")).to_have_text("There is no decision 999")
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+def test_every_room_is_accessible_fits_and_shows_markup_as_text(shell, page, log, scheme, width):
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 800})
+    daemon = shell.start("--watch", log.parent)
+    (log.parent / f"{MARKUP}.md").write_text("Some notes.")
+    log.write_text(f"ERROR cannot render {MARKUP} {'x' * 150}\n")
+    (notice,) = eventually(lambda: daemon.get("notices"))
+    daemon.http.put(f"/api/notices/{notice['id']}/rating", json={"useful": True})
+    daemon.say(f"Remind me in 2 hours to fix {MARKUP}")
+    visit(page, daemon)
+    for text in (f"{MARKUP}.md", f"cannot render {MARKUP}", f"to fix {MARKUP}"):
+        shows(page, text)
+
+    def check():
+        found = Axe().run(page).response["violations"]
+        serious = [each for each in found if each["impact"] in ("serious", "critical")]
+        assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        expect(page.locator("main img")).to_have_count(0)
+
+    for room in ROOMS:
+        enter(page, room)
+        check()
+    page.goto(f"{daemon.url}/#/decision/{notice['decision']}")
+    page.get_by_text("The numbers").click()
+    check()
