@@ -114,7 +114,7 @@ def measure(page: Page, daemon: Daemon, log: Path, prose: Prose, repeats: int) -
     for _ in range(repeats):
         page.reload()
         loads.append(page.evaluate("window.shown.then((at) => at - performance.timeOrigin)"))
-    report("Whole page, from nothing", loads)
+    report("Reloading the page", loads)
 
     times: dict[str, list[float]] = {room: [] for room in ROOMS}
     for _ in range(repeats):

@@ -1,4 +1,5 @@
 import asyncio
+import re
 import socket
 from contextlib import ExitStack
 from types import SimpleNamespace
@@ -60,9 +61,12 @@ def test_bad_requests_are_refused(daemon):
     assert status(content=b"x" * (LARGEST_BODY + 1)) == 413
 
 
-def test_every_response_carries_a_strict_policy(daemon):
-    for route in ("/", "/js/main.js", "/api/status", "/missing"):
-        policy = daemon.http.get(route).headers["Content-Security-Policy"]
+def test_every_response_has_a_strict_policy_and_only_assets_are_cached(daemon):
+    script = re.search(r'src="(\S+js)"', daemon.http.get("/").text)[1]
+    for route in ("/", script, "/api/status", "/missing"):
+        headers = daemon.http.get(route).headers
+        assert (headers["Cache-Control"] == "no-store") == (route != script)
+        policy = headers["Content-Security-Policy"]
         assert "default-src 'self'" in policy
         assert "unsafe" not in policy
 

@@ -5,7 +5,7 @@ import pytest
 from orrin import InputError, NotFoundError
 from orrin.clock import DAY
 from orrin.facades.archive import PAGE
-from orrin.regulation.vitals import MOST_POINTS
+from orrin.regulation.vitals import MOST_POINTS, TICK
 from orrin.selection.lessons import MOST_KEPT
 from orrin.values.rooms import Sieve
 from support.fakes import Machine
@@ -102,7 +102,7 @@ def test_the_charts_are_bounded_and_keep_a_spike_beside_its_band(make_world):
     assert len(chart.times) <= MOST_POINTS + 1
     assert max(cpu.values) == 0.9
     assert cpu.low[-1] <= 0.05 <= cpu.high[-1] < 0.5
-    oldest = world.core.store.value("SELECT min(tick) * 2 FROM vitals")
+    oldest = world.core.store.value("SELECT min(tick) * ? FROM vitals", TICK)
     assert world.clock.time() - oldest < 1.25 * DAY
 
 

@@ -17,7 +17,7 @@ MIGRATIONS = (
 )
 
 KEPT_FOR = DAY
-TICK = 2
+TICK = 5
 """Seconds. There is at most one sample in each."""
 
 MOST_POINTS = 240
@@ -58,6 +58,7 @@ class Vitals:
         step = max((end - times[0]) / MOST_POINTS, TICK)
         _, firsts = np.unique(times // step, return_index=True)
         points = np.fmax.reduceat(samples.astype(np.float32).reshape(len(rows), -1, 3), firsts)
+        points = points.astype(float).clip(0, 1).round(3)
         gauges = [
             Gauge(group=group, name=name, values=_known(v), low=_known(low), high=_known(high))
             for (group, name), (v, low, high) in zip(
@@ -74,4 +75,4 @@ class Vitals:
 
 
 def _known(levels: list[float]) -> list[float | None]:
-    return [None if isnan(level) else round(min(max(level, 0), 1), 3) for level in levels]
+    return [None if isnan(level) else level for level in levels]

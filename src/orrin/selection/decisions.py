@@ -29,7 +29,7 @@ MIGRATIONS = (
             setting TEXT NOT NULL
         );
         CREATE INDEX decisions_by_age ON decisions (has_effect, time, is_thought);
-        CREATE INDEX decisions_bound ON decisions (id) WHERE is_bound;
+        CREATE INDEX decisions_bound ON decisions (is_bound) WHERE is_bound = 1;
         CREATE TABLE credits (
             decision INTEGER NOT NULL REFERENCES decisions ON DELETE CASCADE,
             topic TEXT NOT NULL,
@@ -52,7 +52,7 @@ _SIEVES = {
     Sieve.THOUGHTS: "is_thought",
     Sieve.EFFECTS: "has_effect",
     Sieve.IGNITIONS: "is_ignited",
-    Sieve.SITUATIONS: "is_bound",
+    Sieve.SITUATIONS: "is_bound = 1",
 }
 
 
@@ -114,9 +114,9 @@ class Decisions:
         return replace(self._load(record), credits=tuple(Credit(*row) for row in rows))
 
     def recent(self, limit: int, *, with_effect: bool = False) -> list[Decision]:
-        """The latest that were thoughts, newest first."""
+        """The latest that were thoughts, newest first. By the index, all would be sorted."""
         rows = self._store.rows(
-            """SELECT record FROM decisions WHERE is_thought AND has_effect >= ?
+            """SELECT record FROM decisions NOT INDEXED WHERE is_thought AND has_effect >= ?
             ORDER BY id DESC LIMIT ?""",
             *(with_effect, limit),
         )

@@ -11,13 +11,13 @@ from typing import Annotated
 import uvicorn
 from fastapi import Body, FastAPI, HTTPException, Request
 from fastapi.responses import JSONResponse
-from fastapi.staticfiles import StaticFiles
 
 from orrin.agent import Orrin
 from orrin.errors import InputError, NotFoundError, OrrinError, UnclearError
 from orrin.text.display import printable
 from orrin.web import api, goals_api, rooms_api
 from orrin.web.guard import Guard
+from orrin.web.page import add_page
 from orrin.web.stream import Streams
 
 _STATUS: dict[type[Exception], int] = {InputError: 400, UnclearError: 400, NotFoundError: 404}
@@ -101,7 +101,7 @@ class Backend:
         async def link() -> str:
             return self.one_time_link()
 
-        app.mount("/", StaticFiles(packages=[("orrin.web", "static")], html=True))
+        add_page(app)
         return app
 
 
