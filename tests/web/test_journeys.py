@@ -147,6 +147,30 @@ def test_it_says_when_signed_out_or_away_or_lost(shell, page, log):
     expect(page.get_by_role("alert")).to_have_text("There is no decision 999")
 
 
+def test_a_tab_in_the_background_counts_new_notices(shell, page, log):
+    def set_hidden(hidden):
+        page.evaluate(
+            """(value) => {
+                Object.defineProperty(document, "hidden", { value, configurable: true });
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            hidden,
+        )
+
+    daemon = shell.start("--watch", log)
+    page.clock.install()
+    visit(page, daemon)
+    enter(page, "Now")
+    set_hidden(True)
+    log.write_text("ERROR disk on fire\n")
+    eventually(lambda: daemon.get("notices"))
+    page.clock.run_for(30_000)
+    expect(page).to_have_title("(1) Now · Orrin")
+    set_hidden(False)
+    shows(page, "disk on fire")
+    expect(page).to_have_title("Now · Orrin")
+
+
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
 def test_every_room_is_accessible_fits_and_shows_markup_as_text(shell, page, log, scheme, width):
     page.emulate_media(color_scheme=scheme)

@@ -1,8 +1,10 @@
-import { get, send } from "../api.js";
+import { explain, get, send } from "../api.js";
 import { bar } from "../charts.js";
 import { fill, h } from "../dom.js";
 import { count, source } from "../format.js";
-import { asking, card, folded, input, link, meta, pager, refresh, rows, tabs, tag, time, why } from "../widgets.js";
+import {
+  asking, card, folded, input, link, meta, pager, refresh, rows, tabs, tag, time, toast, why,
+} from "../widgets.js";
 
 const KINDS = [["", "All"], ["told", "Told"], ["passage", "Read"], ["observation", "Observed"]];
 const FULL_STRENGTH = 3;
@@ -45,7 +47,7 @@ export function open({ kind = "", before }) {
   function find(event) {
     event?.preventDefault();
     const query = words.value.trim();
-    search = query ? send("POST", "recall", { query, k: FOUND }) : null;
+    search = query ? send("POST", "recall", { query, k: FOUND }).catch((error) => toast(explain(error))) : null;
     refresh();
   }
   words.addEventListener("input", () => words.value || find());
