@@ -26,7 +26,11 @@ export function competition({ winner, rivals }) {
       each === winner ? "li.won" : "li",
       h("p.text.clamped", each.text),
       h("p.measure", bar(each.salience / full), each.salience.toFixed(2)),
-      meta(each === winner && tag("won", "good"), each.kind, each.parts > 1 && `binds ${each.parts}`),
+      meta(
+        each === winner && tag("won", "good"),
+        each.kind,
+        each.parts > 1 && `binds ${each.parts}`,
+      ),
     );
   return h("ol.contenders", [winner, ...rivals].map(row));
 }
@@ -64,12 +68,22 @@ export function gauge(chart, each) {
     h("figcaption", h("span", name), h("strong", percent(known.at(-1)))),
     svg(
       "svg",
-      { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", role: "img", "aria-label": label },
+      {
+        viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+        preserveAspectRatio: "none",
+        role: "img",
+        "aria-label": label,
+      },
       svg("path.band", { d: path(band) }),
       svg("path.edge", { d: path(highs) }),
       svg("path.line", { d: path(runs(chart, each.values)) }),
     ),
-    h("p.axis", h("span", clock(chart.start)), h("span", bandOf(each)), h("span", clock(chart.end))),
+    h(
+      "p.axis",
+      h("span", clock(chart.start)),
+      h("span", bandOf(each)),
+      h("span", clock(chart.end)),
+    ),
   );
 }
 
@@ -97,16 +111,23 @@ export function stackedScores(scores, nameOf) {
     return h(
       "span.stack",
       { "aria-hidden": "true" },
-      Object.entries(score.terms).filter(([, value]) => value).map(segment),
+      Object.entries(score.terms)
+        .filter(([, value]) => value)
+        .map(segment),
       h("span.zero", { "--from": place(0) }),
       h("span.total", { "--from": place(total(score)) }),
     );
   }
 
   const used = terms.filter((term) => scores.some((score) => score.terms[term]));
-  const row = (score) => h("li", h("span", nameOf(score)), stack(score), h("strong", signed(total(score))));
+  const row = (score) =>
+    h("li", h("span", nameOf(score)), stack(score), h("strong", signed(total(score))));
   return [
     h("ol.scores", scores.map(row)),
-    h("ul.legend", used.map((term) => h("li", colour(term), term)), h("li.sum", "total")),
+    h(
+      "ul.legend",
+      used.map((term) => h("li", colour(term), term)),
+      h("li.sum", "total"),
+    ),
   ];
 }

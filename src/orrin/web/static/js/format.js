@@ -16,7 +16,9 @@ export function day(time) {
 }
 
 export const when = (time) =>
-  time.slice(0, 10) === now.slice(0, 10) ? time.slice(11, 19) : `${day(time)} ${time.slice(11, 16)}`;
+  time.slice(0, 10) === now.slice(0, 10)
+    ? time.slice(11, 19)
+    : `${day(time)} ${time.slice(11, 16)}`;
 
 export function clock(seconds) {
   const offset = wall(now) - Math.floor(Date.parse(now) / 1000) * 1000;

@@ -22,7 +22,11 @@ export const link = (room, values = {}) => `#/${room}?${query(values)}`;
 export const time = (moment) => h("time", { datetime: moment }, when(moment));
 export const tag = (text, tone = "plain") => h(`span.tag.${tone}`, text);
 export const empty = (...text) => h("p.empty", ...text);
-export const meta = (...parts) => h("p.meta", parts.map((each) => each && [h("span", each), " "]));
+export const meta = (...parts) =>
+  h(
+    "p.meta",
+    parts.map((each) => each && [h("span", each), " "]),
+  );
 export const rows = (items, draw, none) =>
   items.length ? items.map((item) => h("li", draw(item))) : h("li", empty(none));
 
@@ -61,15 +65,34 @@ export const entry = (each) => [
 /** Links that choose one value of a room's parameter. */
 export function tabs(label, choices, current, href) {
   const tab = ([value, text]) =>
-    h("a", { id: `tab-${value}`, href: href(value), "aria-current": value === current && "true" }, text);
+    h(
+      "a",
+      { id: `tab-${value}`, href: href(value), "aria-current": value === current && "true" },
+      text,
+    );
   return h("nav.tabs", { "aria-label": label }, choices.map(tab));
 }
 
 export function table(label, columns, body) {
   const row = ([name, ...cells]) =>
-    h("tr", h("th", { scope: "row" }, name), cells.map((cell) => h("td", cell)));
-  const head = h("thead", h("tr", columns.map((name) => h("th", { scope: "col" }, name))));
-  const region = { id: `table-${label}`.replaceAll(" ", "-"), tabindex: 0, role: "region", "aria-label": label };
+    h(
+      "tr",
+      h("th", { scope: "row" }, name),
+      cells.map((cell) => h("td", cell)),
+    );
+  const head = h(
+    "thead",
+    h(
+      "tr",
+      columns.map((name) => h("th", { scope: "col" }, name)),
+    ),
+  );
+  const region = {
+    id: `table-${label}`.replaceAll(" ", "-"),
+    tabindex: 0,
+    role: "region",
+    "aria-label": label,
+  };
   return h(".scroll", region, h("table", head, h("tbody", body.map(row))));
 }
 
@@ -108,10 +131,17 @@ export function form(fields, verb, action) {
 /** A button that opens a form in a dialog, out of reach of the room's live updates. */
 export function asking(text, { title, body, verb, action }, options = {}) {
   function onclick() {
-    const confirm = form(body(), verb, (values) => action(values).then((said) => (dialog.close(), said)));
+    const confirm = form(body(), verb, (values) =>
+      action(values).then((said) => (dialog.close(), said)),
+    );
     const back = h("button", { type: "button", onclick: () => dialog.close() }, "Back");
     confirm.lastChild.before(back);
-    const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() }, h("h2", title), confirm);
+    const dialog = h(
+      "dialog",
+      { "aria-label": title, onclose: () => dialog.remove() },
+      h("h2", title),
+      confirm,
+    );
     document.body.append(dialog);
     dialog.showModal();
   }

@@ -4,7 +4,11 @@ import { fill, h } from "../dom.js";
 import { count, duration, number, signed, words } from "../format.js";
 import { card, empty, entry, link, meta, rows, tabs, time, why } from "../widgets.js";
 
-const SPANS = [["600", "10 minutes"], ["3600", "Hour"], ["86400", "Day"]];
+const SPANS = [
+  ["600", "10 minutes"],
+  ["3600", "Hour"],
+  ["86400", "Day"],
+];
 const GROUPS = { signal: "Signals", demand: "Demands", host: "This machine" };
 
 function stages({ latest, pause, quiet_for }) {

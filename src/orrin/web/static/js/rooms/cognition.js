@@ -5,7 +5,8 @@ import { count, duration, number, percent, signed, words } from "../format.js";
 import { card, empty, stat, table } from "../widgets.js";
 
 const COLUMNS = ["Function", "Picks", "Learned value", "Predicted cost", "Time taken", "Tokens"];
-const each = (seconds, cycles) => (cycles ? `${duration(seconds / cycles)} a cycle` : "no cycles yet");
+const each = (seconds, cycles) =>
+  cycles ? `${duration(seconds / cycles)} a cycle` : "no cycles yet";
 
 const functionRow = ({ name, use, appraisal: { value, cost } }) => [
   words(name),
@@ -19,7 +20,8 @@ const functionRow = ({ name, use, appraisal: { value, cost } }) => [
 function triggerBars(triggers) {
   const ranked = Object.entries(triggers).sort(([, a], [, b]) => b - a);
   if (!ranked.length) return empty("No trigger has fired yet.");
-  const row = ([name, n]) => h("li", h("span", name), bar(n / ranked[0][1]), h("strong", number(n)));
+  const row = ([name, n]) =>
+    h("li", h("span", name), bar(n / ranked[0][1]), h("strong", number(n)));
   return h("ol.scores", ranked.map(row));
 }
 
@@ -31,7 +33,11 @@ export function open() {
     view: [
       card("Thinking cost", "The loop's own CPU time and tokens, since the first start.", cost),
       card("Ignition", "How often each trigger has fired.", h(".beside", rate, triggers)),
-      card("Functions", "Value and cost are in units of reward. A value is the mean over its last ten contexts.", functions),
+      card(
+        "Functions",
+        "Value and cost are in units of reward. A value is the mean over its last ten contexts.",
+        functions,
+      ),
     ],
     load: () => get("cognition"),
     draw(report) {
@@ -42,8 +48,16 @@ export function open() {
       fill(triggers, triggerBars(report.triggers));
       fill(
         cost,
-        stat("CPU, reactive", duration(report.reactive_cpu), each(report.reactive_cpu, cycles - ignitions)),
-        stat("CPU, deliberate", duration(report.deliberate_cpu), each(report.deliberate_cpu, ignitions)),
+        stat(
+          "CPU, reactive",
+          duration(report.reactive_cpu),
+          each(report.reactive_cpu, cycles - ignitions),
+        ),
+        stat(
+          "CPU, deliberate",
+          duration(report.deliberate_cpu),
+          each(report.deliberate_cpu, ignitions),
+        ),
         stat("Tokens", number(tokens), count(report.llm_calls, "LLM call")),
       );
       const ranked = report.functions.toSorted((a, b) => b.use.picks - a.use.picks);

@@ -12,7 +12,11 @@ const amount = (value) => tag(signed(value), value > 0 ? "good" : value < 0 ? "b
 function percepts({ percepts: kept, winner, recalled }) {
   if (!kept.length) return empty("Nothing from outside: this came from Orrin's own state.");
   const row = (each) =>
-    h("li", h("p.text", each.text), meta(each.kind, `from ${source(each)}`, `intensity ${each.intensity.toFixed(2)}`));
+    h(
+      "li",
+      h("p.text", each.text),
+      meta(each.kind, `from ${source(each)}`, `intensity ${each.intensity.toFixed(2)}`),
+    );
   return [
     h("ol.rows", kept.map(row)),
     winner.parts > kept.length && h("p.hint", `And ${number(winner.parts - kept.length)} more.`),
@@ -22,31 +26,50 @@ function percepts({ percepts: kept, winner, recalled }) {
 
 function ignition({ triggers, conclusion }) {
   if (!triggers.length) return h("p", "Reactive: no trigger fired.");
-  const finding = (each) => h("li", h("p.text", each.claim), meta(`belief ${each.belief.toFixed(2)}`));
+  const finding = (each) =>
+    h("li", h("p.text", each.claim), meta(`belief ${each.belief.toFixed(2)}`));
   return [
-    h("p.tags", "Deliberate, ignited by", triggers.map((each) => tag(each, "warm"))),
+    h(
+      "p.tags",
+      "Deliberate, ignited by",
+      triggers.map((each) => tag(each, "warm")),
+    ),
     conclusion?.findings.length > 0 && h("ol.rows", conclusion.findings.map(finding)),
     conclusion?.checked.length > 0 && h("p.hint", `Checked: ${conclusion.checked.join(" · ")}`),
   ];
 }
 
 function selection({ scores, masked }) {
-  const name = (score) => (score === scores[0] ? tag(words(score.function), "good") : words(score.function));
-  const terms = Object.keys(scores[0].terms).map((term) => [term, ...scores.map((s) => signed(s.terms[term], 3))]);
+  const name = (score) =>
+    score === scores[0] ? tag(words(score.function), "good") : words(score.function);
+  const terms = Object.keys(scores[0].terms).map((term) => [
+    term,
+    ...scores.map((s) => signed(s.terms[term], 3)),
+  ]);
   const totals = ["total", ...scores.map((score) => signed(total(score), 3))];
   return [
     stackedScores(scores, name),
     h(
       "details",
       h("summary", "The numbers"),
-      table("Score terms", ["Term", ...scores.map((score) => words(score.function))], [...terms, totals]),
+      table(
+        "Score terms",
+        ["Term", ...scores.map((score) => words(score.function))],
+        [...terms, totals],
+      ),
       masked.length > 0 && h("p.hint", `Not eligible: ${masked.map(words).join(", ")}.`),
     ),
   ];
 }
 
 const outcome = ({ scores, failed, outcome: text, reward }) =>
-  h("p.tags", amount(reward), h("strong", words(scores[0].function)), failed && tag("failed", "bad"), h("span.text", text));
+  h(
+    "p.tags",
+    amount(reward),
+    h("strong", words(scores[0].function)),
+    failed && tag("failed", "bad"),
+    h("span.text", text),
+  );
 
 const credit = ({ credits }) =>
   credits.length
@@ -61,7 +84,11 @@ export function open({ id }) {
     view: [about, picture],
     load: () => get("why", { decision: id }),
     draw(decision) {
-      const around = h("a", { href: link("timeline", { before: decision.id + 1 }) }, "What came before");
+      const around = h(
+        "a",
+        { href: link("timeline", { before: decision.id + 1 }) },
+        "What came before",
+      );
       const moment = `${day(decision.time)} ${decision.time.slice(11, 19)}`;
       fill(about, meta(moment, `cycle ${number(decision.cycle)}`, around));
       fill(

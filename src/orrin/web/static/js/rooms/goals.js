@@ -2,15 +2,37 @@ import { get, send } from "../api.js";
 import { fill, h } from "../dom.js";
 import { capital, words } from "../format.js";
 import {
-  asking, card, field, form, input, link, meta, pager, rows, snoozing, tabs, tag, time, why,
+  asking,
+  card,
+  field,
+  form,
+  input,
+  link,
+  meta,
+  pager,
+  rows,
+  snoozing,
+  tabs,
+  tag,
+  time,
+  why,
 } from "../widgets.js";
 
 /** For each kind: its name, then the label and an example of each field. */
 const KINDS = {
-  reminder: ["Remind me", { text: ["Of what", "to call the bank"], when: ["When", "tomorrow at 9am"] }],
-  mention: ["Tell me when a log mentions", { text: ["Phrase", "timed out"], path: ["Log", "any log"] }],
+  reminder: [
+    "Remind me",
+    { text: ["Of what", "to call the bank"], when: ["When", "tomorrow at 9am"] },
+  ],
+  mention: [
+    "Tell me when a log mentions",
+    { text: ["Phrase", "timed out"], path: ["Log", "any log"] },
+  ],
   limit: ["Tell me of a limit", { text: ["Condition", "free disk below 10 GB"] }],
-  expectation: ["Expect a new file", { path: ["Folder", "~/backups"], when: ["By when", "every day at 6am"] }],
+  expectation: [
+    "Expect a new file",
+    { path: ["Folder", "~/backups"], when: ["By when", "every day at 6am"] },
+  ],
   question: ["Find out", { text: ["Question", "When does the lease end?"] }],
   brief: ["Write a brief", { text: ["Topic", "the office move"] }],
   digest: ["Send what was held back", { when: ["When", "every day at 6pm"] }],
@@ -32,13 +54,24 @@ function goal(each) {
       "dl.facts",
       fact("Done when", each.done_when),
       fact("Next", each.next && time(each.next)),
-      fact("Steps left", each.plan.length > 0 && h("ol.plan", each.plan.map((step) => h("li", words(step))))),
+      fact(
+        "Steps left",
+        each.plan.length > 0 &&
+          h(
+            "ol.plan",
+            each.plan.map((step) => h("li", words(step))),
+          ),
+      ),
       fact("Progress", each.history.length > 0 && each.history.map((line) => h("p", line))),
       fact("Evidence", each.evidence && why(each.evidence, "The decision that met it")),
     ),
     h(
       ".actions",
-      meta(tag(each.state, TONES[each.state]), `${each.kind} ${each.id}`, each.is_own && "Orrin's own"),
+      meta(
+        tag(each.state, TONES[each.state]),
+        `${each.kind} ${each.id}`,
+        each.is_own && "Orrin's own",
+      ),
       each.state === "open" && [
         snoozing(`snooze-${each.id}`, (values) => send("POST", `${route}/snooze`, values)),
         asking("Cancel", cancel, { id: `cancel-${each.id}` }),
@@ -53,21 +86,38 @@ function newGoal() {
   const kind = h("select", { onchange: showFields }, options);
   function showFields() {
     const asked = Object.entries(KINDS[kind.value][1]);
-    fill(fields, asked.map(([name, [label, placeholder]]) => field(label, input(name, { placeholder }))));
+    fill(
+      fields,
+      asked.map(([name, [label, placeholder]]) => field(label, input(name, { placeholder }))),
+    );
   }
   async function add({ when, ...rest }) {
-    const added = await send("POST", "goals", { ...rest, kind: kind.value, when: when ? [when] : [] });
+    const added = await send("POST", "goals", {
+      ...rest,
+      kind: kind.value,
+      when: when ? [when] : [],
+    });
     return `Added: ${added.title}`;
   }
   showFields();
-  return card("New goal", "Or just say it in the conversation.", field("Kind", kind), form(fields, "Add goal", add));
+  return card(
+    "New goal",
+    "Or just say it in the conversation.",
+    field("Kind", kind),
+    form(fields, "Add goal", add),
+  );
 }
 
 export function open({ closed = "", before }) {
   const [list, more] = [h("ol.rows"), h("div")];
   const goals = card("Your goals", "", list, more);
-  const states = [["", "Open"], ["true", "Closed"]];
-  goals.firstChild.append(tabs("State", states, closed, (value) => link("goals", { closed: value })));
+  const states = [
+    ["", "Open"],
+    ["true", "Closed"],
+  ];
+  goals.firstChild.append(
+    tabs("State", states, closed, (value) => link("goals", { closed: value })),
+  );
   return {
     title: "Goals",
     lede: "A goal closes only when the test that was set with it holds.",

@@ -43,9 +43,19 @@ export function open() {
     ],
     load: () => get("learning"),
     draw(report) {
-      fill(taught, rows(report.from_you, lesson, "Rate a notice, and what that changes shows here."));
+      fill(
+        taught,
+        rows(report.from_you, lesson, "Rate a notice, and what that changes shows here."),
+      );
       fill(found, rows(report.from_experience, lesson, "No value has moved yet."));
-      fill(rules, rows(report.rules, (rule) => h("p.text", rule), "None yet. A rule needs one event to follow another several times."));
+      fill(
+        rules,
+        rows(
+          report.rules,
+          (rule) => h("p.text", rule),
+          "None yet. A rule needs one event to follow another several times.",
+        ),
+      );
       fill(ledger, rows(report.ledger, effect, "Nothing has had an effect yet."));
     },
   };

@@ -3,10 +3,28 @@ import { bar } from "../charts.js";
 import { fill, h } from "../dom.js";
 import { count, source } from "../format.js";
 import {
-  asking, card, folded, input, link, meta, pager, refresh, rows, tabs, tag, time, toast, why,
+  asking,
+  card,
+  folded,
+  input,
+  link,
+  meta,
+  pager,
+  refresh,
+  rows,
+  tabs,
+  tag,
+  time,
+  toast,
+  why,
 } from "../widgets.js";
 
-const KINDS = [["", "All"], ["told", "Told"], ["passage", "Read"], ["observation", "Observed"]];
+const KINDS = [
+  ["", "All"],
+  ["told", "Told"],
+  ["passage", "Read"],
+  ["observation", "Observed"],
+];
 const FULL_STRENGTH = 3;
 const FOUND = 30;
 
@@ -15,7 +33,10 @@ function memory(each, forget) {
     title: "Forget this for good?",
     body: () => [
       h("p.text.clamped", each.text),
-      h("p.hint", "It is erased from the store and from every record that quotes it. Your files are not changed."),
+      h(
+        "p.hint",
+        "It is erased from the store and from every record that quotes it. Your files are not changed.",
+      ),
     ],
     verb: "Forget",
     action: () => forget(each),
@@ -28,7 +49,12 @@ function memory(each, forget) {
       meta(
         h("span", { title: each.origin }, `from ${each.speaker ?? source(each)}`),
         time(each.time),
-        h("span.measure.small", "strength", bar(each.strength / FULL_STRENGTH), each.strength.toFixed(1)),
+        h(
+          "span.measure.small",
+          "strength",
+          bar(each.strength / FULL_STRENGTH),
+          each.strength.toFixed(1),
+        ),
         each.repeats > 1 && count(each.repeats, "time"),
         each.replaced && tag("since replaced"),
         each.decision && why(each.decision),
@@ -43,11 +69,18 @@ export function open({ kind = "", before }) {
   const kinds = tabs("Kind", KINDS, kind, (value) => link("memory", { kind: value }));
   // What is searched for stays out of the address, and so out of the browser's history.
   let search = null;
-  const words = input("words", { type: "search", required: false, "aria-label": "Search memories", placeholder: "Search by words or meaning" });
+  const words = input("words", {
+    type: "search",
+    required: false,
+    "aria-label": "Search memories",
+    placeholder: "Search by words or meaning",
+  });
   function find(event) {
     event?.preventDefault();
     const query = words.value.trim();
-    search = query ? send("POST", "recall", { query, k: FOUND }).catch((error) => toast(explain(error))) : null;
+    search = query
+      ? send("POST", "recall", { query, k: FOUND }).catch((error) => toast(explain(error)))
+      : null;
     refresh();
   }
   words.addEventListener("input", () => words.value || find());
@@ -56,7 +89,12 @@ export function open({ kind = "", before }) {
     find();
     return "Forgotten.";
   }
-  const searching = h("form", { role: "search", onsubmit: find }, words, h("button.primary", "Search"));
+  const searching = h(
+    "form",
+    { role: "search", onsubmit: find },
+    words,
+    h("button.primary", "Search"),
+  );
   const memories = card("Memories", "", searching, summary, list, more);
   memories.firstChild.append(kinds);
 
@@ -68,8 +106,13 @@ export function open({ kind = "", before }) {
     draw([page, found]) {
       kinds.hidden = Boolean(found);
       summary.textContent = `${count(page.total, "memory", "memories")}. Recall goes by ${page.recall}.`;
-      const none = found ? "No memory matches that." : "Nothing here yet. Tell Orrin something, or watch a folder.";
-      fill(list, rows(found ?? page.memories, (each) => memory(each, forget), none));
+      const none = found
+        ? "No memory matches that."
+        : "Nothing here yet. Tell Orrin something, or watch a folder.";
+      fill(
+        list,
+        rows(found ?? page.memories, (each) => memory(each, forget), none),
+      );
       fill(more, !found && pager("memory", { kind, before }, page.older));
     },
   };

@@ -3,7 +3,20 @@ import { fill, h } from "../dom.js";
 import { count, source, when } from "../format.js";
 import { awaySince, dismissAbsence } from "../presence.js";
 import {
-  button, card, empty, field, folded, form, input, link, meta, rows, snoozing, tabs, time, why,
+  button,
+  card,
+  empty,
+  field,
+  folded,
+  form,
+  input,
+  link,
+  meta,
+  rows,
+  snoozing,
+  tabs,
+  time,
+  why,
 } from "../widgets.js";
 
 const PAGE = 20;
@@ -32,7 +45,11 @@ function notice(each) {
 const turn = (each) => [
   each.said && h(".said", folded(each.said)),
   h("p.text.reply", each.reply),
-  meta(time(each.time), ...new Set(each.sources.map((m) => `from ${source(m)}`)), why(each.decision)),
+  meta(
+    time(each.time),
+    ...new Set(each.sources.map((m) => `from ${source(m)}`)),
+    why(each.decision),
+  ),
 ];
 
 const thought = (each) => [
@@ -51,7 +68,11 @@ function absence(away) {
   return h(
     "section.card.accent",
     h("h2", "While you were away"),
-    h(".actions", h("p", `Since ${when(away.since)}: ${summary}.`), button("Dismiss", async () => dismissAbsence())),
+    h(
+      ".actions",
+      h("p", `Since ${when(away.since)}: ${summary}.`),
+      button("Dismiss", async () => dismissAbsence()),
+    ),
   );
 }
 
@@ -63,9 +84,21 @@ function welcome() {
   return h(
     "section.card.accent",
     h("h2", "Give Orrin something to watch"),
-    h("p", "A folder of notes lets it answer questions. With a log or a CSV file, it tells you when something is out of the ordinary. Nothing leaves this machine."),
-    form(field("Folder or file", input("path", { placeholder: "~/Documents/notes" })), "Watch", watch),
-    h("p.hint", "Or say “Remind me in 1 minute to stretch” below, or run ", h("code", "orrin demo"), " to see it at work."),
+    h(
+      "p",
+      "A folder of notes lets it answer questions. With a log or a CSV file, it tells you when something is out of the ordinary. Nothing leaves this machine.",
+    ),
+    form(
+      field("Folder or file", input("path", { placeholder: "~/Documents/notes" })),
+      "Watch",
+      watch,
+    ),
+    h(
+      "p.hint",
+      "Or say “Remind me in 1 minute to stretch” below, or run ",
+      h("code", "orrin demo"),
+      " to see it at work.",
+    ),
   );
 }
 
@@ -73,17 +106,31 @@ const nextStep = (unread) =>
   h(
     "section.card.accent",
     h("h2", unread ? `Reading: ${count(unread, "file")} to go` : "Now ask it something"),
-    h("p", "Ask below about anything in those files, or ", h("a", { href: link("memory") }, "see what it has read"), ". Anything unusual will come as a notice."),
+    h(
+      "p",
+      "Ask below about anything in those files, or ",
+      h("a", { href: link("memory") }, "see what it has read"),
+      ". Anything unusual will come as a notice.",
+    ),
   );
 
 export function open({ show = "told", most = PAGE }) {
   const [guide, more] = [h(".stacked"), h("div")];
   const [notices, turns, thoughts] = [h("ol.rows.notices"), h("ol.turns"), h("ol.stream")];
   const talk = h(".talk", { tabindex: 0, role: "log", "aria-label": "Messages" }, turns);
-  const message = input("text", { id: "message", "aria-label": "Message", placeholder: "Ask, tell, or set a reminder" });
-  const kinds = [["told", "Told you"], ["held", "Held back"]];
+  const message = input("text", {
+    id: "message",
+    "aria-label": "Message",
+    placeholder: "Ask, tell, or set a reminder",
+  });
+  const kinds = [
+    ["told", "Told you"],
+    ["held", "Held back"],
+  ];
   const noticeCard = card("Notices", "", notices, more);
-  noticeCard.firstChild.append(tabs("Notices", kinds, show, (value) => link("now", { show: value })));
+  noticeCard.firstChild.append(
+    tabs("Notices", kinds, show, (value) => link("now", { show: value })),
+  );
   thoughts.id = "thoughts";
 
   return {
@@ -93,23 +140,46 @@ export function open({ show = "told", most = PAGE }) {
       guide,
       h(
         ".columns.wide-left",
-        h(".stacked", card("Conversation", "", talk, form(message, "Send", (said) => send("POST", "say", said))), noticeCard),
+        h(
+          ".stacked",
+          card(
+            "Conversation",
+            "",
+            talk,
+            form(message, "Send", (said) => send("POST", "say", said)),
+          ),
+          noticeCard,
+        ),
         card("Thought stream", "Each winner of the workspace, newest first.", thoughts),
       ),
     ],
     load: () => get("now", { notices: most }),
     async draw(now) {
       const listed = show === "held" ? now.held : now.notices;
-      const none = show === "held" ? "Nothing has been held back." : "Nothing has been worth interrupting you for.";
+      const none =
+        show === "held"
+          ? "Nothing has been held back."
+          : "Nothing has been worth interrupting you for.";
       fill(notices, rows(listed, notice, none));
       const longer = link("now", { show, most: Math.min(most * 5, MOST) });
-      fill(more, listed.length >= most && most < MOST && h("p.pager", h("a", { href: longer }, "Show more")));
-      fill(turns, now.turns.toReversed().map((each) => h("li", turn(each))));
-      if (!now.turns.length) fill(turns, h("li", empty("Tell it a fact, ask about your files, or set a reminder.")));
+      fill(
+        more,
+        listed.length >= most && most < MOST && h("p.pager", h("a", { href: longer }, "Show more")),
+      );
+      fill(
+        turns,
+        now.turns.toReversed().map((each) => h("li", turn(each))),
+      );
+      if (!now.turns.length)
+        fill(turns, h("li", empty("Tell it a fact, ask about your files, or set a reminder.")));
       fill(thoughts, rows(now.thoughts, thought, "Nothing has caught its attention yet."));
       const away = awaySince() && (await get("away", { since: awaySince() }));
       const isGuided = sessionStorage.getItem("guided") && !now.turns.length;
-      fill(guide, away && absence(away), now.watched.length ? isGuided && nextStep(now.unread) : welcome());
+      fill(
+        guide,
+        away && absence(away),
+        now.watched.length ? isGuided && nextStep(now.unread) : welcome(),
+      );
     },
   };
 }

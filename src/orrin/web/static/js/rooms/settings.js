@@ -6,7 +6,10 @@ import { asking, button, card, field, form, input, meta, rows, tag } from "../wi
 function watch({ path, files, trouble }) {
   const confirm = {
     title: "Stop watching?",
-    body: () => [h("p.text", path), h("p.hint", "What was read from its documents is dropped. The files are not changed.")],
+    body: () => [
+      h("p.text", path),
+      h("p.hint", "What was read from its documents is dropped. The files are not changed."),
+    ],
     verb: "Stop watching",
     action: () => send("POST", "unwatch", { path }).then(() => "No longer watched."),
   };
@@ -40,13 +43,23 @@ function flag(each) {
     "aria-label": name,
     disabled: Boolean(each.overridden_by),
   });
-  return h(".actions.unbroken", h("div", h("p.tags", h("strong", name), standing(each)), h("p.hint", each.description)), toggle);
+  return h(
+    ".actions.unbroken",
+    h("div", h("p.tags", h("strong", name), standing(each)), h("p.hint", each.description)),
+    toggle,
+  );
 }
 
 function zone(each, running) {
-  const box = input("value", { value: each.value, list: "zones", required: false, placeholder: "The system's" });
+  const box = input("value", {
+    value: each.value,
+    list: "zones",
+    required: false,
+    placeholder: "The system's",
+  });
   return [
-    !each.overridden_by && form(field("Time zone", box), "Save zone", ({ value }) => save(each.name, value)),
+    !each.overridden_by &&
+      form(field("Time zone", box), "Save zone", ({ value }) => save(each.name, value)),
     h("p.tags", h("span.hint", `Orrin is running in ${running}.`), standing(each)),
   ];
 }
@@ -62,8 +75,16 @@ const restart = (isDemo) =>
     "section.card.accent",
     h(
       ".actions",
-      h("p", isDemo ? "Saved, but it takes a restart, and the demo cannot restart." : "Saved. It takes effect when Orrin restarts."),
-      !isDemo && button("Restart now", () => send("POST", "restart").then(() => "Restarting…"), { class: "primary" }),
+      h(
+        "p",
+        isDemo
+          ? "Saved, but it takes a restart, and the demo cannot restart."
+          : "Saved. It takes effect when Orrin restarts.",
+      ),
+      !isDemo &&
+        button("Restart now", () => send("POST", "restart").then(() => "Restarting…"), {
+          class: "primary",
+        }),
     ),
   );
 
@@ -87,10 +108,25 @@ export function open() {
         h(
           ".stacked",
           card("Watched paths", "", watches, form(path, "Watch", addWatch)),
-          card("Channels", "Notices always show here and in the terminal.", channels, form(url, "Add channel", (values) => send("POST", "channels", values))),
-          card("Time", "In quiet hours, channels send only reminders and safety alerts.", quiet, zones, h("datalist", { id: "zones" }, known)),
+          card(
+            "Channels",
+            "Notices always show here and in the terminal.",
+            channels,
+            form(url, "Add channel", (values) => send("POST", "channels", values)),
+          ),
+          card(
+            "Time",
+            "In quiet hours, channels send only reminders and safety alerts.",
+            quiet,
+            zones,
+            h("datalist", { id: "zones" }, known),
+          ),
         ),
-        h(".stacked", card("Flags", "Saved in config.toml.", flags), card("Faults and skipped files", "", troubles)),
+        h(
+          ".stacked",
+          card("Flags", "Saved in config.toml.", flags),
+          card("Faults and skipped files", "", troubles),
+        ),
       ),
     ],
     load: () => Promise.all([get("status"), get("channels"), get("settings")]),
@@ -99,9 +135,28 @@ export function open() {
       fill(watches, rows(status.watches, watch, "Only this machine is watched."));
       fill(channels, rows(delivery.channels, channel, "No channels."));
       fill(quiet, quietHours(delivery.quiet_hours));
-      fill(zones, zone(settings.find((each) => each.name === "time_zone"), overview.zone));
-      fill(flags, rows(settings.filter((each) => typeof each.value === "boolean"), flag));
-      fill(troubles, rows([...status.faults.map(fault), ...status.skipped.map(skipped)], (drawn) => drawn, "None."));
+      fill(
+        zones,
+        zone(
+          settings.find((each) => each.name === "time_zone"),
+          overview.zone,
+        ),
+      );
+      fill(
+        flags,
+        rows(
+          settings.filter((each) => typeof each.value === "boolean"),
+          flag,
+        ),
+      );
+      fill(
+        troubles,
+        rows(
+          [...status.faults.map(fault), ...status.skipped.map(skipped)],
+          (drawn) => drawn,
+          "None.",
+        ),
+      );
     },
   };
 }

@@ -3,14 +3,21 @@ import { fill, h } from "../dom.js";
 import { count, day } from "../format.js";
 import { card, entry, field, form, input, link, pager, rows, tabs } from "../widgets.js";
 
-const SIEVES = [["", "All"], ["thoughts", "Thoughts"], ["effects", "With an effect"], ["ignitions", "Ignited"]];
+const SIEVES = [
+  ["", "All"],
+  ["thoughts", "Thoughts"],
+  ["effects", "With an effect"],
+  ["ignitions", "Ignited"],
+];
 
 export function open({ sieve = "", until, before }) {
   const [days, axis, list, more] = [h("ol.days"), h("p.axis"), h("ol.rows"), h("div")];
   const goTo = async (values) => void (location.hash = link("timeline", { sieve, ...values }));
   const date = field("Go back to", input("until", { type: "date", value: until }));
   const decisions = card(until ? `Up to ${day(until)}` : "Latest decisions", "", list, more);
-  decisions.firstChild.append(tabs("Show", SIEVES, sieve, (value) => link("timeline", { sieve: value, until })));
+  decisions.firstChild.append(
+    tabs("Show", SIEVES, sieve, (value) => link("timeline", { sieve: value, until })),
+  );
 
   function column(each, most) {
     const label = `${day(each.date)}: ${count(each.decisions, "decision")}`;
@@ -20,7 +27,10 @@ export function open({ sieve = "", until, before }) {
       "aria-label": label,
       "aria-current": each.date === until && "date",
     };
-    return h("li", each.decisions > 0 && h("a", options, h("span", { "--share": each.decisions / most })));
+    return h(
+      "li",
+      each.decisions > 0 && h("a", options, h("span", { "--share": each.decisions / most })),
+    );
   }
 
   return {
@@ -30,7 +40,10 @@ export function open({ sieve = "", until, before }) {
     load: () => get("archive/decisions", { sieve, until, before }),
     draw(page) {
       const most = Math.max(...page.days.map((each) => each.decisions));
-      fill(days, page.days.map((each) => column(each, most)));
+      fill(
+        days,
+        page.days.map((each) => column(each, most)),
+      );
       fill(axis, h("span", day(page.days[0].date)), h("span", "today"));
       fill(list, rows(page.entries, entry, "No such decision is kept."));
       fill(more, pager("timeline", { sieve, until, before }, page.older));
