@@ -59,13 +59,12 @@ class Feed:
         """Set a reminder that brings a notice back."""
         notice = self._history.notice(notice_id)
         decision = self._core.decisions.find(notice.decision)
-        desk = self._services.goals.desk
         id_ = decision.percepts[0].goal if decision and decision.percepts else None
-        goal = desk.book.find(id_) if id_ else None
-        # A reminder keeps its own words, however often it is put off.
+        goal = self._services.goals.book.find(id_) if id_ else None
         if goal and goal.aim.kind is GoalKind.REMINDER:
-            return desk.report(desk.snooze(goal.id, when, just_delivered=True))
-        text = f"of “{shorten(notice.text.splitlines()[0], _QUOTED)}”"
+            text = goal.aim.text  # it keeps its own words, however often it is put off
+        else:
+            text = f"of “{shorten(notice.text.splitlines()[0], _QUOTED)}”"
         return self._goals.add(Order(GoalKind.REMINDER, text, (when,)))
 
     def _turns(self) -> Iterator[Turn]:
