@@ -61,6 +61,15 @@ def test_bad_requests_are_refused(daemon):
     assert status(content=b"x" * (LARGEST_BODY + 1)) == 413
 
 
+def test_a_path_to_watch_is_full_and_may_be_pasted_in_quotes(daemon, tmp_path):
+    def watch(path):
+        return daemon.http.post("/api/watch", json={"path": path})
+
+    for relative in ("", " ", ".", "notes"):
+        assert "full path" in watch(relative).json()["detail"]
+    assert watch(f' "{tmp_path}" ').json() == str(tmp_path.resolve())
+
+
 def test_every_response_has_a_strict_policy_and_only_assets_are_cached(daemon):
     script = re.search(r'src="(\S+js)"', daemon.http.get("/").text)[1]
     for route in ("/", script, "/api/status", "/missing"):

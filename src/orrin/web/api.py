@@ -1,5 +1,6 @@
 """The routes under /api. Each is one call on the facade."""
 
+import os
 from collections.abc import Callable
 from typing import Annotated
 
@@ -72,7 +73,7 @@ def control_routes(
 
     @router.post("/watch")
     def watch(path: Text) -> str:
-        return agent.watch(path)
+        return agent.watch(_full(path))
 
     @router.post("/unwatch")
     def unwatch(path: Text) -> str:
@@ -91,3 +92,12 @@ def control_routes(
         restart()
 
     return router
+
+
+def _full(typed: str) -> str:
+    """A relative path would be taken from wherever the daemon happened to be started."""
+    is_exact = os.path.lexists(os.path.expanduser(typed))
+    path = typed if is_exact else typed.strip().strip("\"'")  # file managers copy it in quotes
+    if not os.path.isabs(os.path.expanduser(path)):
+        raise InputError("give the full path, such as ~/Documents/notes")
+    return path
