@@ -27,7 +27,7 @@ def test_the_conversation_outlives_a_restart(world):
     assert latest.sources == reply.sources
 
 
-def test_an_absence_counts_only_what_came_after_it(world):
+def test_an_absence_counts_only_what_came_during_it(world):
     world.logs("ERROR disk on fire")
     world.agent.say("Remind me in 30 minutes to stretch")
     world.run(minutes=1)
@@ -36,6 +36,11 @@ def test_an_absence_counts_only_what_came_after_it(world):
     away = world.agent.feed.away(left)
     assert (away.notices, away.goals_met, away.thoughts) == (1, 1, 1)
     assert world.agent.feed.overview(left).unseen == 1
+    back = world.clock.now()
+    world.run(minutes=1)
+    world.agent.say("Remind me in 1 minute to sit down")
+    world.run(minutes=2)
+    assert world.agent.feed.away(left, back) == away
 
 
 def test_a_snoozed_notice_comes_back_and_does_not_grow(world):
@@ -49,6 +54,13 @@ def test_a_snoozed_notice_comes_back_and_does_not_grow(world):
     assert second.text == first.text
     with pytest.raises(NotFoundError):
         world.agent.feed.snooze(1 << 70, "in 1 hour")
+
+
+def test_a_snoozed_list_comes_back_with_more_than_its_heading(world):
+    (notice,) = world.logs("ERROR disk on fire")
+    text = "Also part of notice 1:\nthe fan stopped"
+    listed = world.core.notices.add(text, notice.decision, held=True)
+    assert "the fan stopped" in world.agent.feed.snooze(listed, "in 1 hour").title
 
 
 def test_a_rating_is_a_lesson_that_routine_does_not_push_out(world):

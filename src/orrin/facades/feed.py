@@ -1,7 +1,9 @@
 """`agent.feed`"""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
+from functools import partial
+from math import inf
 
 from orrin.effects.history import EffectHistory
 from orrin.facades.goals import Goals
@@ -45,15 +47,22 @@ class Feed:
                 unread=len(self._services.memory.library),
             )
 
-    def away(self, since: datetime) -> Absence:
+    def away(self, since: datetime, until: datetime | None = None) -> Absence:
+        """What happened between two times. Without `until`, up to now."""
         start = self._core.clock.timestamp(since)
-        return Absence(
-            since=since,
-            notices=self._history.count_notices(start, held=False),
-            held=self._history.count_notices(start, held=True),
-            thoughts=self._core.decisions.count_thoughts(start),
-            goals_met=self._history.count_effects(EffectKind.GOAL, start),
-        )
+        end = max(self._core.clock.timestamp(until), start) if until else inf
+
+        def within(count_since: Callable[[float], int]) -> int:
+            return count_since(start) - count_since(end)
+
+        with self._core.store.transaction():
+            return Absence(
+                since=since,
+                notices=within(partial(self._history.count_notices, held=False)),
+                held=within(partial(self._history.count_notices, held=True)),
+                thoughts=within(self._core.decisions.count_thoughts),
+                goals_met=within(partial(self._history.count_effects, EffectKind.GOAL)),
+            )
 
     def snooze(self, notice_id: int, when: str) -> GoalReport:
         """Set a reminder that brings a notice back."""
@@ -64,7 +73,7 @@ class Feed:
         if goal and goal.aim.kind is GoalKind.REMINDER:
             text = goal.aim.text  # it keeps its own words, however often it is put off
         else:
-            text = f"of “{shorten(notice.text.splitlines()[0], _QUOTED)}”"
+            text = f"of “{shorten(_gist(notice.text), _QUOTED)}”"
         return self._goals.add(Order(GoalKind.REMINDER, text, (when,)))
 
     def _turns(self) -> Iterator[Turn]:
@@ -77,3 +86,9 @@ class Feed:
                     decision=decision.id,
                     sources=self._services.memory.memories.get(reply.sources),
                 )
+
+
+def _gist(text: str) -> str:
+    """The first line, unless that only heads a list."""
+    first = text.partition("\n")[0]
+    return text if first.endswith(":") else first

@@ -28,8 +28,8 @@ def live_routes(agent: Orrin, *, demo: bool) -> APIRouter:
         return agent.feed.now(notices)
 
     @router.get("/away")
-    def away(since: AwareDatetime) -> rooms.Absence:
-        return agent.feed.away(since)
+    def away(since: AwareDatetime, until: AwareDatetime | None = None) -> rooms.Absence:
+        return agent.feed.away(since, until)
 
     @router.post("/notices/{notice}/snooze")
     def snooze_notice(notice: int, when: Annotated[str, Body(embed=True)]) -> GoalReport:
