@@ -115,6 +115,87 @@ def test_goals_are_set_and_cancelled_and_memories_forgotten(shell, page):
     assert daemon.get("status")["memories"] == 1
 
 
+def test_what_is_forgotten_from_elsewhere_leaves_the_search_results(shell, page):
+    daemon = shell.start()
+    daemon.say("My locker code is zq81")
+    daemon.say("The spare key is under the mat")
+    visit(page, daemon)
+    enter(page, "Memory")
+    type_in(page, "Search memories", "locker")
+    expect(page.locator("#room")).not_to_contain_text("spare key")
+    shows(page, "zq81")
+    daemon.http.post("/api/forget", json={"what": "zq81"}).raise_for_status()
+    shows(page, "No memory matches")
+    for room in ROOMS:
+        enter(page, room)
+        assert "zq81" not in page.content()
+    assert "zq81" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+
+
+def test_no_typing_is_lost(shell, page):
+    visit(page, shell.start())
+    box, waiting = page.get_by_label("Message", exact=True), []
+    page.route("**/api/say", lambda route: waiting.append(route))
+
+    def sent():
+        return eventually(lambda: page.wait_for_timeout(10) or (waiting and waiting.pop()))
+
+    type_in(page, "Message", "The spare key is under the mat")
+    page.keyboard.type("The bins")
+    sent().continue_()
+    expect(page.get_by_role("log")).to_contain_text("under the mat")
+    enter(page, "Brain")
+    enter(page, "Now")
+    expect(box).to_have_value("The bins")
+    box.press("Enter")
+    sent().abort()
+    shows(page, "not answering")
+    expect(box).to_have_value("The bins")
+
+
+def test_focus_and_place_survive_updates_and_tabs(shell, page):
+    daemon = shell.start()
+    daemon.say("Hello")
+    page.set_viewport_size({"width": 360, "height": 640})
+    visit(page, daemon)
+    enter(page, "Timeline")
+    today = page.locator(".days a").last
+    label = today.get_attribute("aria-label")
+    today.focus()
+    daemon.say("Hello again")
+    expect(today).not_to_have_attribute("aria-label", label)
+    expect(today).to_be_focused()
+    enter(page, "Brain")
+    page.get_by_role("link", name="10 minutes").click()
+    expect(page.get_by_role("link", name="10 minutes")).to_have_attribute("aria-current", "true")
+    expect(page.locator("#room")).to_have_attribute("aria-busy", "false")
+    expect(page.get_by_role("heading", name="Over time")).to_be_in_viewport()
+
+
+def test_a_mention_needs_no_log_named_and_a_channel_is_removed_only_on_purpose(shell, page, log):
+    daemon = shell.start("--watch", log)
+    visit(page, daemon)
+    enter(page, "Goals")
+    page.get_by_label("Kind").select_option("mention")
+    type_in(page, "Phrase", "timed out")
+    expect(page.locator(".headline")).to_contain_text("timed out")
+    enter(page, "Settings")
+    type_in(page, "Apprise URL, or “desktop”", f"json://{daemon.url.removeprefix('http://')}")
+    press(page, "Remove")
+    expect(page.get_by_role("button", name="Back")).to_be_focused()
+    press(page.get_by_role("dialog"), "Remove")
+    shows(page, "No channels")
+
+
+def test_a_page_from_before_an_upgrade_reloads_itself(shell, page):
+    daemon = shell.start()
+    visit(page, daemon)
+    page.route("**/js/main.js", lambda route: route.fulfill(status=404), times=1)
+    with page.expect_event("load"):
+        daemon.http.post("/api/restart")
+    expect(page.get_by_role("status")).to_have_text("Live")
+
+
 def test_a_setting_takes_effect_by_a_restart_that_the_page_outlives(shell, page):
     visit(page, shell.start())
     enter(page, "Settings")
@@ -145,6 +226,8 @@ def test_it_says_when_signed_out_or_away_or_lost(shell, page, log):
     expect(page.get_by_text("While you were away")).to_have_count(0)
     page.goto(f"{daemon.url}/#/decision/999")
     expect(page.get_by_role("alert")).to_have_text("There is no decision 999")
+    page.goto(f"{daemon.url}/#/timeline?until=soon")
+    expect(page.locator("#failure")).to_contain_text("valid date")
 
 
 def test_a_tab_in_the_background_counts_new_notices(shell, page, log):

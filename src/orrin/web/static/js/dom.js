@@ -38,5 +38,9 @@ export function fill(parent, ...children) {
   wanted.forEach((child, index) => {
     if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index]);
   });
-  if (!focused.isConnected) document.getElementById(focused.id)?.focus({ preventScroll: true });
+  if (!focused.isConnected) successor(focused, parent)?.focus({ preventScroll: true });
 }
+
+/** What took a control's place: the element with its id, or a link to the same address. */
+const successor = ({ id, href }, parent) =>
+  document.getElementById(id) ?? [...parent.querySelectorAll("a")].find((a) => a.href === href);

@@ -18,7 +18,14 @@ function announce(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
+/** After an upgrade this script is no longer served, and may not fit the API. */
+async function reloadIfOutdated() {
+  const asked = fetch(import.meta.url, { method: "HEAD", cache: "no-store" });
+  if ((await asked.catch(() => null))?.status === 404) location.reload();
+}
+
 function showState(state) {
+  if (state === "live") reloadIfOutdated();
   byId("connection").dataset.state = state;
   announce("connection", STATES[state]);
   byId("offline").hidden = state !== "reconnecting";
@@ -42,7 +49,9 @@ async function update(shown) {
     if (data) await shown.draw(data, overview);
     if (shown !== room) return;
     announce("failure", "");
-    if (data) byId("room").ariaBusy = "false";
+    if (!data) return;
+    byId("room").ariaBusy = "false";
+    byId("room").style.minHeight = "";
   } catch (error) {
     if (!(error instanceof Refusal)) console.warn(error);
     else if (shown === room && error.status !== 401) announce("failure", explain(error));
@@ -54,9 +63,14 @@ async function route() {
   const [path, search] = location.hash.slice(2).split("?");
   const [asked, id] = path.split("/");
   const name = asked in rooms ? asked : "now";
-  const opened = rooms[name]({ ...Object.fromEntries(new URLSearchParams(search)), id });
+  const parameters = { ...Object.fromEntries(new URLSearchParams(search)), id };
   const [previous, focused] = [room, document.activeElement.id];
-  room = Object.assign(opened, { update: coalesced(() => update(opened)) });
+  const opened = rooms[name](parameters);
+  const place = [name, id, parameters.before].join();
+  room = Object.assign(opened, { place, update: coalesced(() => update(opened)) });
+  // Another tab of the same room keeps the reader's place, so the room may not shrink as it loads.
+  const stays = previous?.place === place;
+  byId("room").style.minHeight = stays ? `${byId("room").offsetHeight}px` : "";
   const heading = h("h1", { tabindex: -1 }, room.title);
   byId("room").ariaBusy = "true";
   byId("room").dataset.name = name;
@@ -64,7 +78,7 @@ async function route() {
   const current = `#/${name === "decision" ? "timeline" : name}`;
   for (const link of links) link.ariaCurrent = link.hash === current ? "page" : null;
   if (previous) (byId(focused) ?? heading).focus({ preventScroll: true });
-  scrollTo(0, 0);
+  if (!stays) scrollTo(0, 0);
   room.update();
 }
 

@@ -3,11 +3,12 @@
 const AWAY_MS = 10 * 60_000;
 
 export const lastSeen = () => localStorage.getItem("seen");
-export const awaySince = () => localStorage.getItem("away");
-export const dismissAbsence = () => localStorage.removeItem("away");
+export const lastAbsence = () => JSON.parse(localStorage.getItem("absence"));
+export const dismissAbsence = () => localStorage.removeItem("absence");
 
 export function noteLooking(now) {
   const seen = lastSeen();
-  if (seen && Date.parse(now) - Date.parse(seen) >= AWAY_MS) localStorage.setItem("away", seen);
+  if (seen && Date.parse(now) - Date.parse(seen) >= AWAY_MS)
+    localStorage.setItem("absence", JSON.stringify({ since: seen, until: now }));
   localStorage.setItem("seen", now);
 }

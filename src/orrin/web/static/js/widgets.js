@@ -134,7 +134,9 @@ export function asking(text, { title, body, verb, action }, options = {}) {
     const confirm = form(body(), verb, (values) =>
       action(values).then((said) => (dialog.close(), said)),
     );
-    const back = h("button", { type: "button", onclick: () => dialog.close() }, "Back");
+    // With nothing to type, a held Enter key would otherwise confirm what cannot be undone.
+    const autofocus = !confirm.querySelector("input");
+    const back = h("button", { type: "button", autofocus, onclick: () => dialog.close() }, "Back");
     confirm.lastChild.before(back);
     const dialog = h(
       "dialog",

@@ -18,7 +18,7 @@ import {
   why,
 } from "../widgets.js";
 
-/** For each kind: its name, then the label and an example of each field. */
+/** For each kind: its name, then each field's label, an example, and any options. */
 const KINDS = {
   reminder: [
     "Remind me",
@@ -26,7 +26,7 @@ const KINDS = {
   ],
   mention: [
     "Tell me when a log mentions",
-    { text: ["Phrase", "timed out"], path: ["Log", "any log"] },
+    { text: ["Phrase", "timed out"], path: ["Log", "any log", { required: false }] },
   ],
   limit: ["Tell me of a limit", { text: ["Condition", "free disk below 10 GB"] }],
   expectation: [
@@ -88,7 +88,9 @@ function newGoal() {
     const asked = Object.entries(KINDS[kind.value][1]);
     fill(
       fields,
-      asked.map(([name, [label, placeholder]]) => field(label, input(name, { placeholder }))),
+      asked.map(([name, [label, placeholder, options]]) =>
+        field(label, input(name, { placeholder, ...options })),
+      ),
     );
   }
   async function add({ when, ...rest }) {

@@ -1,4 +1,4 @@
-import { explain, get, send } from "../api.js";
+import { get, send } from "../api.js";
 import { bar } from "../charts.js";
 import { fill, h } from "../dom.js";
 import { count, source } from "../format.js";
@@ -15,7 +15,6 @@ import {
   tabs,
   tag,
   time,
-  toast,
   why,
 } from "../widgets.js";
 
@@ -28,7 +27,7 @@ const KINDS = [
 const FULL_STRENGTH = 3;
 const FOUND = 30;
 
-function memory(each, forget) {
+function memory(each) {
   const confirm = {
     title: "Forget this for good?",
     body: () => [
@@ -39,7 +38,7 @@ function memory(each, forget) {
       ),
     ],
     verb: "Forget",
-    action: () => forget(each),
+    action: () => send("POST", "forget", { what: [each.id] }).then(() => "Forgotten."),
   };
   return [
     each.title && h("p.hint", each.title),
@@ -68,7 +67,7 @@ export function open({ kind = "", before }) {
   const [list, more, summary] = [h("ol.rows"), h("div"), h("p.hint")];
   const kinds = tabs("Kind", KINDS, kind, (value) => link("memory", { kind: value }));
   // What is searched for stays out of the address, and so out of the browser's history.
-  let search = null;
+  let query = "";
   const words = input("words", {
     type: "search",
     required: false,
@@ -77,18 +76,12 @@ export function open({ kind = "", before }) {
   });
   function find(event) {
     event?.preventDefault();
-    const query = words.value.trim();
-    search = query
-      ? send("POST", "recall", { query, k: FOUND }).catch((error) => toast(explain(error)))
-      : null;
+    query = words.value.trim();
     refresh();
   }
+  // Asked again at each update, so that what is forgotten from elsewhere leaves the results.
+  const search = () => (query ? send("POST", "recall", { query, k: FOUND }) : null);
   words.addEventListener("input", () => words.value || find());
-  async function forget({ id }) {
-    await send("POST", "forget", { what: [id] });
-    find();
-    return "Forgotten.";
-  }
   const searching = h(
     "form",
     { role: "search", onsubmit: find },
@@ -102,17 +95,14 @@ export function open({ kind = "", before }) {
     title: "Memory",
     lede: "What you told Orrin, what it read and what it saw. Use makes a memory stronger.",
     view: [memories],
-    load: () => Promise.all([get("archive/memories", { kind, before }), search]),
+    load: () => Promise.all([get("archive/memories", { kind, before }), search()]),
     draw([page, found]) {
       kinds.hidden = Boolean(found);
       summary.textContent = `${count(page.total, "memory", "memories")}. Recall goes by ${page.recall}.`;
       const none = found
         ? "No memory matches that."
         : "Nothing here yet. Tell Orrin something, or watch a folder.";
-      fill(
-        list,
-        rows(found ?? page.memories, (each) => memory(each, forget), none),
-      );
+      fill(list, rows(found ?? page.memories, memory, none));
       fill(more, !found && pager("memory", { kind, before }, page.older));
     },
   };

@@ -1,7 +1,7 @@
-import { get, send } from "../api.js";
+import { explain, get, send } from "../api.js";
 import { fill, h } from "../dom.js";
 import { count, source, when } from "../format.js";
-import { awaySince, dismissAbsence } from "../presence.js";
+import { dismissAbsence, lastAbsence } from "../presence.js";
 import {
   button,
   card,
@@ -12,6 +12,7 @@ import {
   input,
   link,
   meta,
+  refresh,
   rows,
   snoozing,
   tabs,
@@ -21,6 +22,13 @@ import {
 
 const PAGE = 20;
 const MOST = 1000;
+
+// It outlives the room, so that a message being written survives a look elsewhere.
+const message = input("text", {
+  id: "message",
+  "aria-label": "Message",
+  placeholder: "Ask, tell, or set a reminder",
+});
 
 function notice(each) {
   const [headline, ...evidence] = each.text.split("\n");
@@ -57,20 +65,20 @@ const thought = (each) => [
   meta(time(each.time), each.outcome, why(each.decision)),
 ];
 
-function absence(away) {
+function absence({ since, until }, away) {
   const parts = [
     away.notices && count(away.notices, "notice"),
     away.held && `${away.held} held back`,
     away.goals_met && `${count(away.goals_met, "goal")} met`,
     away.thoughts && count(away.thoughts, "thought"),
   ].filter(Boolean);
-  const summary = parts.length ? parts.join(", ") : "nothing came up";
+  if (!parts.length) return null;
   return h(
     "section.card.accent",
     h("h2", "While you were away"),
     h(
       ".actions",
-      h("p", `Since ${when(away.since)}: ${summary}.`),
+      h("p", `From ${when(since)} to ${when(until)}: ${parts.join(", ")}.`),
       button("Dismiss", async () => dismissAbsence()),
     ),
   );
@@ -114,15 +122,28 @@ const nextStep = (unread) =>
     ),
   );
 
+/** The box empties at once, so that the next message can be written while this is answered. */
+function composer() {
+  const problem = h("p.problem", { role: "alert" });
+  async function onsubmit(event) {
+    event.preventDefault();
+    const text = message.value;
+    message.value = problem.textContent = "";
+    try {
+      await send("POST", "say", { text });
+      refresh();
+    } catch (error) {
+      message.value = `${text} ${message.value}`.trim();
+      problem.textContent = explain(error);
+    }
+  }
+  return h("form", { onsubmit }, message, h("button.primary", "Send"), problem);
+}
+
 export function open({ show = "told", most = PAGE }) {
   const [guide, more] = [h(".stacked"), h("div")];
   const [notices, turns, thoughts] = [h("ol.rows.notices"), h("ol.turns"), h("ol.stream")];
   const talk = h(".talk", { tabindex: 0, role: "log", "aria-label": "Messages" }, turns);
-  const message = input("text", {
-    id: "message",
-    "aria-label": "Message",
-    placeholder: "Ask, tell, or set a reminder",
-  });
   const kinds = [
     ["told", "Told you"],
     ["held", "Held back"],
@@ -140,16 +161,7 @@ export function open({ show = "told", most = PAGE }) {
       guide,
       h(
         ".columns.wide-left",
-        h(
-          ".stacked",
-          card(
-            "Conversation",
-            "",
-            talk,
-            form(message, "Send", (said) => send("POST", "say", said)),
-          ),
-          noticeCard,
-        ),
+        h(".stacked", card("Conversation", "", talk, composer()), noticeCard),
         card("Thought stream", "Each winner of the workspace, newest first.", thoughts),
       ),
     ],
@@ -173,11 +185,12 @@ export function open({ show = "told", most = PAGE }) {
       if (!now.turns.length)
         fill(turns, h("li", empty("Tell it a fact, ask about your files, or set a reminder.")));
       fill(thoughts, rows(now.thoughts, thought, "Nothing has caught its attention yet."));
-      const away = awaySince() && (await get("away", { since: awaySince() }));
+      const span = lastAbsence();
+      const away = span && (await get("away", span));
       const isGuided = sessionStorage.getItem("guided") && !now.turns.length;
       fill(
         guide,
-        away && absence(away),
+        away && absence(span, away),
         now.watched.length ? isGuided && nextStep(now.unread) : welcome(),
       );
     },

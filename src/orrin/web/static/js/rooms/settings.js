@@ -20,12 +20,19 @@ function watch({ path, files, trouble }) {
   ];
 }
 
-const channel = ({ name, waiting, trouble }) =>
-  h(
+function channel({ name, waiting, trouble }) {
+  const confirm = {
+    title: `Remove ${name}?`,
+    body: () => h("p.hint", "It gets no more notices, and its address is not kept."),
+    verb: "Remove",
+    action: () => send("POST", "channels/remove", { name }).then(() => "Removed."),
+  };
+  return h(
     ".actions",
     meta(h("strong", name), waiting > 0 && `${waiting} waiting`, trouble && tag(trouble, "bad")),
-    button("Remove", () => send("POST", "channels/remove", { name })),
+    asking("Remove", confirm, { id: `remove-${name}` }),
   );
+}
 
 const save = (name, value) => send("PUT", `settings/${name}`, { value });
 
@@ -52,6 +59,7 @@ function flag(each) {
 
 function zone(each, running) {
   const box = input("value", {
+    id: "zone",
     value: each.value,
     list: "zones",
     required: false,
@@ -65,7 +73,12 @@ function zone(each, running) {
 }
 
 function quietHours(span) {
-  const box = input("span", { value: span, required: false, placeholder: "22:00-07:00" });
+  const box = input("span", {
+    id: "quiet-hours",
+    value: span,
+    required: false,
+    placeholder: "22:00-07:00",
+  });
   const set = (values) => send("PUT", "channels/quiet-hours", values).then(() => "Saved.");
   return form(field("Quiet hours", box), "Save hours", set);
 }

@@ -13,8 +13,9 @@ const SIEVES = [
 export function open({ sieve = "", until, before }) {
   const [days, axis, list, more] = [h("ol.days"), h("p.axis"), h("ol.rows"), h("div")];
   const goTo = async (values) => void (location.hash = link("timeline", { sieve, ...values }));
-  const date = field("Go back to", input("until", { type: "date", value: until }));
-  const decisions = card(until ? `Up to ${day(until)}` : "Latest decisions", "", list, more);
+  const date = input("until", { type: "date", value: until, max: "9999-12-31" });
+  const title = date.value ? `Up to ${day(date.value)}` : "Latest decisions";
+  const decisions = card(title, "", list, more);
   decisions.firstChild.append(
     tabs("Show", SIEVES, sieve, (value) => link("timeline", { sieve: value, until })),
   );
@@ -36,7 +37,10 @@ export function open({ sieve = "", until, before }) {
   return {
     title: "Timeline",
     lede: "Decisions are kept for 30 days, and those that had an effect for 400.",
-    view: [card("The last 30 days", "", days, axis, form(date, "Go", goTo)), decisions],
+    view: [
+      card("The last 30 days", "", days, axis, form(field("Go back to", date), "Go", goTo)),
+      decisions,
+    ],
     load: () => get("archive/decisions", { sieve, until, before }),
     draw(page) {
       const most = Math.max(...page.days.map((each) => each.decisions));
