@@ -85,7 +85,7 @@ def live(folder: Path, idle_seconds: float) -> None:
         stops.append(daemon.stop_seconds)
     print(f"Start to first cycle: median {median(starts):.2f} s; stop: at most {max(stops):.2f} s")
     with Daemon(folder / "home", notes, log) as daemon:
-        time.sleep(60)
+        time.sleep(30)
         cpu = sum(daemon.process.cpu_times()[:4])
         time.sleep(idle_seconds)
         cpu = sum(daemon.process.cpu_times()[:4]) - cpu
@@ -100,7 +100,7 @@ def live(folder: Path, idle_seconds: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--idle-seconds", type=float, default=300)
+    parser.add_argument("--idle-seconds", type=float, default=120)
     idle_seconds = parser.parse_args().idle_seconds
     with tempfile.TemporaryDirectory() as folder:
         simulated(Path(folder, "simulated"))

@@ -91,7 +91,7 @@ def fill(home: Path, log: Path, prose: Prose, memories: int, daily: int) -> None
         with core.store.transaction():  # a day without one quiet moment
             for ago in range(0, int(DAY), TICK):
                 marks = {"surprise": (ago % 97 / 100, 0.1, 0.1), "cpu": (ago % 89 / 100, 0, 0.5)}
-                agent._engine.insight.vitals.add(clock.time() - ago, marks)
+                agent._engine.services.insight.vitals.add(clock.time() - ago, marks)
 
 
 def milliseconds_to_show(page: Page, selector: str, text: str, act) -> float:

@@ -65,7 +65,7 @@ class Orrin:
         self._core, self._services = self._engine.core, self._engine.services
         self.goals = Goals(self._services.goals.desk)
         self.channels = Channels(self._services.delivery.outbox)
-        insight = self._engine.insight
+        insight = self._engine.services.insight
         self.feed = Feed(self._services, self.goals)
         self.archive = Archive(self._services, self.goals)
         self.brain = Brain(self._core, insight, self._engine.registry)

@@ -66,7 +66,7 @@ def test_a_snoozed_list_comes_back_with_more_than_its_heading(world):
 def test_a_rating_is_a_lesson_that_routine_does_not_push_out(world):
     (notice,) = world.logs("ERROR disk on fire")
     world.agent.rate(notice.id, useful=False)
-    lessons = world.agent._engine.insight.lessons
+    lessons = world.agent._engine.services.insight.lessons
     for _ in range(MOST_KEPT + 5):
         lessons.note("rest", 1, (0.0, 0.5), "routine", verdict=False)
     assert len(lessons.latest(1000, verdict=False)) == MOST_KEPT

@@ -1,5 +1,6 @@
 """The `orrin` command."""
 
+import os
 import sys
 
 import typer
@@ -21,6 +22,8 @@ app.add_typer(channels.app, name="channels")
 
 
 def main() -> None:
+    # Orrin's matrices are small, and idle BLAS threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         sys.exit(app(prog_name="orrin", standalone_mode=False))
     except OrrinError as error:

@@ -1,5 +1,6 @@
 """`orrin run`: the agent, its backend and its terminal, in one process."""
 
+import gc
 import logging
 import os
 import signal
@@ -11,7 +12,7 @@ import webbrowser
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from orrin.errors import HomeInUseError, InputError
 from orrin.home import Home
@@ -44,16 +45,21 @@ class Ending:
         self.is_restart = True
         self.asked.set()
 
+    def exit(self) -> NoReturn:
+        """Skips the interpreter's own shutdown, which aborts if a thread is inside the encoder."""
+        self._last_act()
+        os._exit(0)
+
     def _stop_in_time(self) -> None:
         """Whatever was acknowledged is committed, so a slow exit can safely be cut short."""
         self.asked.set()
         time.sleep(_EXIT_WITHIN)
-        self._last_act()
-        os._exit(0)
+        self.exit()
 
 
 def serve(paths: Sequence[Path], port: int | None, *, open_browser: bool) -> None:
     ending = Ending()
+    gc.disable()  # until `go_live`: collecting while importing adds a fifth to the start
     with ExitStack() as stack:
         agent = stack.enter_context(_claim(Home.default()))
         if port is None and "port" in agent.settings.model_fields_set:
@@ -69,6 +75,7 @@ def serve(paths: Sequence[Path], port: int | None, *, open_browser: bool) -> Non
         ending.asked.wait()
     if ending.is_restart:
         _restart(bound_port)
+    ending.exit()
 
 
 def go_live(
@@ -88,8 +95,10 @@ def go_live(
     sys.setswitchinterval(0.0005)
     terminal = Terminal(agent)
     logging.getLogger("orrin").addHandler(terminal)
-    agent.start(restart=when_stuck)
     backend = Backend(agent, listener, ending.stop, None if demo else ending.restart, demo=demo)
+    gc.freeze()  # what was imported lives as long as the process, so is not worth scanning
+    gc.enable()
+    agent.start(restart=when_stuck)
     backend.start()
     stack.callback(backend.stop)
     agent.home.announce(listener.getsockname()[1])

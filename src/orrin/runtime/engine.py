@@ -11,7 +11,6 @@ from orrin.home import Home
 from orrin.perception.host.probe import Probe
 from orrin.runtime.core import Core
 from orrin.runtime.forgetting import Forgetting
-from orrin.runtime.parts.insight import InsightPart, TappedProbe
 from orrin.runtime.services import SCHEMA, Services
 from orrin.runtime.slots import Slot
 from orrin.runtime.stepping import SteppingDriver
@@ -28,13 +27,10 @@ class Engine:
         with ExitStack() as stack:
             home.claim()
             stack.callback(home.release)
-            store = Store(home.database, (*SCHEMA, *InsightPart.migrations))
+            store = Store(home.database, SCHEMA)
             stack.callback(store.close)
-            tap = TappedProbe(probe) if probe else None
-            self.core = core = Core(home, store, clock, settings, tap)
+            self.core = core = Core(home, store, clock, settings, probe)
             self.services = services = Services(core)
-            self.insight = InsightPart(core, tap, services.series.monitor)
-            services.parts.append(self.insight)
             core.commitments = lambda: [c for part in services.parts for c in part.commitments()]
             core.watched = services.folders.watches.roots
             self.registry = Registry(
@@ -66,6 +62,6 @@ class Engine:
     def _make_slots(self, random: Random) -> dict[str, Slot]:
         builders = {name: b for part in self.services.parts for name, b in part.workers().items()}
         builders["loop"] = lambda: Forgetting(
-            self.services, lambda: build_loop(self.services, self.insight, self.registry, random)
+            self.services, lambda: build_loop(self.services, self.registry, random)
         )
         return {name: Slot(name, self.core.bells[name], b) for name, b in builders.items()}

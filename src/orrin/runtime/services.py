@@ -8,6 +8,7 @@ from orrin.runtime.parts.delivery import DeliveryPart
 from orrin.runtime.parts.folders import FoldersPart
 from orrin.runtime.parts.goals import GoalsPart
 from orrin.runtime.parts.host import HostPart
+from orrin.runtime.parts.insight import InsightPart
 from orrin.runtime.parts.logs import LogsPart
 from orrin.runtime.parts.memory import MemoryPart
 from orrin.runtime.parts.series import SeriesPart
@@ -22,6 +23,7 @@ SCHEMA = (
     *CognitionPart.migrations,
     *GoalsPart.migrations,
     *DeliveryPart.migrations,
+    *InsightPart.migrations,
 )
 """The store runs, in this order, the migrations that a database lacks."""
 
@@ -42,6 +44,7 @@ class Services:
         self.folders = FoldersPart(core, readers)
         self.goals = GoalsPart(core, self.memory, self.folders, self.logs)
         self.delivery = DeliveryPart(core)
+        self.insight = InsightPart(core, self.series.monitor)
         self.parts: list[Part] = [
             self.host,
             self.folders,
@@ -51,6 +54,7 @@ class Services:
             self.cognition,
             self.goals,
             self.delivery,
+            self.insight,
         ]
         """Under a virtual clock, their workers step in this order."""
 

@@ -18,7 +18,6 @@ from orrin.loop.recall import Recaller
 from orrin.loop.reward import Rewarder
 from orrin.loop.telemetry import Heartbeat, Tally
 from orrin.regulation.regulator import Regulator, RegulatorState
-from orrin.runtime.parts.insight import InsightPart
 from orrin.runtime.services import Services
 from orrin.selection.experience import LearnedValues
 from orrin.selection.registry import Registry
@@ -29,10 +28,9 @@ from orrin.values.rooms import Appraisal
 _RATINGS_AUDITED = 20
 
 
-def build_loop(
-    services: Services, insight: InsightPart, registry: Registry, random: Random
-) -> Loop:
+def build_loop(services: Services, registry: Registry, random: Random) -> Loop:
     core, parts, memories = services.core, services.parts, services.memory.memories
+    insight = services.insight
     checkpoints = Checkpoints(core.store)
     tally = checkpoints.restore("tally", Tally)
     regulation = checkpoints.restore("regulator", RegulatorState)

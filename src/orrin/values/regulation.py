@@ -1,7 +1,7 @@
 """Control signals, demands and the state of the host."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -48,3 +48,5 @@ class HostState:
     """The share of the machine that is free for Orrin, from 0 to 1."""
     paused: str = ""
     """Why heavy work is paused; empty when it is not."""
+    loads: Mapping[str, float] = field(default_factory=dict)
+    """The shares of CPU, memory and swap in use, as last read."""

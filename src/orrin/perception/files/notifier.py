@@ -92,7 +92,7 @@ class Notifier:
             *folders,
             watch_filter=None,
             recursive=False,
-            step=100,
+            step=80,
             debounce=400,
             rust_timeout=300,
             yield_on_timeout=True,

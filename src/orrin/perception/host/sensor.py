@@ -78,7 +78,9 @@ class HostSensor(Worker):
         worst = max(loads, key=lambda load: load.excess)
         capacity = (1 - max(reading.cpu - 0.5, 0)) * (1.0 if reading.battery is None else 0.5)
         paused = "; ".join(each.text for each in breached if each.holds_up(reading, self._home))
-        self._publish(HostState(worst.excess, worst.text if worst.excess else "", capacity, paused))
+        shares = {"cpu": reading.cpu, "memory": reading.memory, "swap": reading.swap}
+        summary = worst.text if worst.excess else ""
+        self._publish(HostState(worst.excess, summary, capacity, paused, shares))
 
         events = [*self._check_floors(breached), *self._check_disks(reading)]
         percepts = [self._with_evidence(*event) for event in events]
