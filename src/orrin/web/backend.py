@@ -18,6 +18,7 @@ from orrin.text.display import printable
 from orrin.web import api, goals_api, rooms_api
 from orrin.web.guard import Guard
 from orrin.web.page import add_page
+from orrin.web.server import QuietServer
 from orrin.web.stream import Streams
 
 _STATUS: dict[type[Exception], int] = {InputError: 400, UnclearError: 400, NotFoundError: 404}
@@ -45,8 +46,9 @@ class Backend:
             log_level="error",
             proxy_headers=False,
             server_header=False,
+            date_header=False,
         )
-        self._server = uvicorn.Server(config)
+        self._server = QuietServer(config)
         self._thread = threading.Thread(
             target=self._server.run, args=([listener],), name="backend", daemon=True
         )
@@ -62,7 +64,7 @@ class Backend:
 
     def stop(self) -> None:
         self._streams.close()
-        self._server.should_exit = True
+        self._server.stop()
         self._thread.join(0.5)
 
     def _app(
@@ -77,13 +79,6 @@ class Backend:
             description="Every route under /api needs the header `Authorization: Bearer TOKEN`.",
         )
         app.add_exception_handler(OrrinError, _as_response)
-        app.include_router(api.conversation_routes(agent, self._streams), prefix="/api")
-        app.include_router(goals_api.goal_routes(agent.goals), prefix="/api")
-        app.include_router(goals_api.channel_routes(agent.channels), prefix="/api")
-        app.include_router(rooms_api.live_routes(agent, demo=demo), prefix="/api")
-        app.include_router(rooms_api.archive_routes(agent), prefix="/api")
-        app.include_router(rooms_api.settings_routes(agent), prefix="/api")
-        app.include_router(api.control_routes(agent, stop, restart), prefix="/api")
 
         @app.get("/healthz")
         async def health() -> JSONResponse:
@@ -101,6 +96,14 @@ class Backend:
         async def link() -> str:
             return self.one_time_link()
 
+        # After /healthz, since a router is built when a request first gets as far as it.
+        app.include_router(api.conversation_routes(agent, self._streams), prefix="/api")
+        app.include_router(goals_api.goal_routes(agent.goals), prefix="/api")
+        app.include_router(goals_api.channel_routes(agent.channels), prefix="/api")
+        app.include_router(rooms_api.live_routes(agent, demo=demo), prefix="/api")
+        app.include_router(rooms_api.archive_routes(agent), prefix="/api")
+        app.include_router(rooms_api.settings_routes(agent), prefix="/api")
+        app.include_router(api.control_routes(agent, stop, restart), prefix="/api")
         add_page(app)
         return app
 
