@@ -73,3 +73,13 @@ def test_a_notice_says_how_often_it_has_come_up_before(world):
         world.perceive("latency is high", intensity=0.8, surprise=0.8)
         world.run(hours=1)
     assert world.told()[-1].endswith("come up 2 times before, last on 2027-03-01 at 10:00")
+
+
+def test_a_note_saved_just_before_is_no_explanation(world):
+    world.write("shopping.md", "Milk")
+    world.write("limits.toml", "workers = 0")
+    world.run(seconds=40)
+    world.write("diary.md", "It rained")
+    world.run(seconds=10)
+    (notice,) = world.logs("ERROR queue worker lost its lock")
+    assert ("limits.toml" in notice.text, ".md" in notice.text) == (True, False)

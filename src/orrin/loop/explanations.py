@@ -17,6 +17,9 @@ from orrin.values.percepts import Urge
 from orrin.world.precedents import Precedents
 from orrin.world.rules.model import CausalModel
 
+_PROSE = (".md", ".txt", ".pdf", ".docx", ".eml")
+"""Saving a note breaks nothing."""
+
 JUST_BEFORE = 5 * MINUTE
 
 
@@ -74,7 +77,9 @@ class FollowsAChange:
                 if kind == "file" and name != origins.label(focus.origin):
                     named = name in focus.content
                     strength, favours = (1.0, Urge.INTERRUPT) if named else (0.6, None)
-                    yield Evidence(f"{earlier}, {memory.text}", memory.origin, strength, favours)
+                    if named or not name.lower().endswith(_PROSE):
+                        claim = f"{earlier}, {memory.text}"
+                        yield Evidence(claim, memory.origin, strength, favours)
                 elif kind == "log" and announces_a_change(memory.text):
                     claim = f"{earlier}, {name} said: {shorten(memory.text, 160)}"
                     yield Evidence(claim, memory.origin, 0.7)
