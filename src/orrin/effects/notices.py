@@ -1,5 +1,7 @@
 """Notices: those that interrupted the user, and those that were held back."""
 
+from dataclasses import replace
+from math import inf
 from typing import Any
 
 from orrin.clock import DAY, Clock
@@ -48,15 +50,25 @@ class Notices:
     def last_id(self) -> int:
         return int(self._store.value("SELECT coalesce(max(id), 0) FROM notices"))
 
-    def count(self, *, held: bool) -> int:
-        return int(self._store.value("SELECT count(*) FROM notices WHERE held = ?", held))
+    def latest(self, limit: int, *, held: bool) -> list[Notice]:
+        """Newest first."""
+        rows = self._store.rows(f"{_SELECT} WHERE held = ? ORDER BY id DESC LIMIT ?", held, limit)
+        return [self._notice(*row) for row in rows]
 
-    def rate(self, id_: int, *, useful: bool) -> Notice:
+    def get(self, id_: int) -> Notice:
         rows = self._store.rows(f"{_SELECT} WHERE id = ?", id_) if 0 < id_ < 1 << 63 else []
         if not rows:
             raise NotFoundError(f"there is no notice {id_}")
+        return self._notice(*rows[0])
+
+    def count(self, since: float = -inf, *, held: bool) -> int:
+        count = "SELECT count(*) FROM notices WHERE held = ? AND time > ?"
+        return int(self._store.value(count, held, since))
+
+    def rate(self, id_: int, *, useful: bool) -> Notice:
+        notice = self.get(id_)
         self._store.write("UPDATE notices SET useful = ? WHERE id = ?", useful, id_)
-        return self._notice(*rows[0][:-1], useful)
+        return replace(notice, useful=useful)
 
     def latest_ratings(self, limit: int) -> list[bool]:
         rows = self._store.rows(

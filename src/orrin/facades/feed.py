@@ -32,7 +32,7 @@ class Feed:
         return Overview(
             time=clock.now(),
             zone=str(clock.zone),
-            unseen=self._history.count_notices(clock.timestamp(seen), held=False) if seen else 0,
+            unseen=self._core.notices.count(since=clock.timestamp(seen), held=False) if seen else 0,
             paused=self._core.telemetry.host.paused,
         )
 
@@ -41,8 +41,8 @@ class Feed:
             return Now(
                 thoughts=self._core.decisions.thoughts(0, MOST_THOUGHTS)[::-1],
                 turns=list(self._turns()),
-                notices=self._history.notices(notices, held=False),
-                held=self._history.notices(notices, held=True),
+                notices=self._core.notices.latest(notices, held=False),
+                held=self._core.notices.latest(notices, held=True),
                 watched=list(self._services.folders.watches.roots()),
                 unread=len(self._services.memory.library),
             )
@@ -58,15 +58,15 @@ class Feed:
         with self._core.store.transaction():
             return Absence(
                 since=since,
-                notices=within(partial(self._history.count_notices, held=False)),
-                held=within(partial(self._history.count_notices, held=True)),
+                notices=within(partial(self._core.notices.count, held=False)),
+                held=within(partial(self._core.notices.count, held=True)),
                 thoughts=within(self._core.decisions.count_thoughts),
                 goals_met=within(partial(self._history.count_effects, EffectKind.GOAL)),
             )
 
     def snooze(self, notice_id: int, when: str) -> GoalReport:
         """Set a reminder that brings a notice back."""
-        notice = self._history.notice(notice_id)
+        notice = self._core.notices.get(notice_id)
         decision = self._core.decisions.find(notice.decision)
         id_ = decision.percepts[0].goal if decision and decision.percepts else None
         goal = self._services.goals.book.find(id_) if id_ else None
