@@ -7,7 +7,7 @@ import typer
 
 from orrin.cli import output
 from orrin.cli.connecting import connected
-from orrin.cli.goals import Json
+from orrin.cli.output import Json
 from orrin.values.goals import Delivery
 
 app = typer.Typer(rich_markup_mode=None)

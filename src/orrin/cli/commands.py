@@ -9,12 +9,12 @@ import typer
 
 from orrin.cli import output, talking
 from orrin.cli.connecting import connected, find_daemon
+from orrin.cli.output import Json
 from orrin.errors import InputError, OrrinError
 from orrin.home import Home
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-Json = output.Json
 Watched = Annotated[
     list[Path] | None,
     typer.Option(

@@ -8,12 +8,12 @@ import typer
 
 from orrin.cli import output
 from orrin.cli.connecting import connected
+from orrin.cli.output import Json
 from orrin.cli.remote import RemoteOrrin
 from orrin.values.goals import GoalKind, GoalReport, GoalState, Order
 
 app = typer.Typer(rich_markup_mode=None)
 
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Id = Annotated[int, typer.Argument(metavar="ID")]
 When = Annotated[str, typer.Option(help="Such as 'in 20 minutes' or 'every weekday at 8:30'.")]
 Once = Annotated[bool, typer.Option("--once", help="End the watch the first time it fires.")]

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from orrin.cli.commands import Json
+from orrin.cli.output import Json
 from orrin.errors import InputError
 from orrin.home import Home
 from orrin.text.display import count

@@ -51,7 +51,7 @@ def build_loop(services: Services, registry: Registry, random: Random) -> Loop:
     workspace = Workspace(checkpoints.restore("workspace", WorkspaceState), selector.is_muted)
     council = Council(
         [peer for part in parts for peer in part.peers()],
-        commitments=lambda: [each for part in parts for each in part.commitments()],
+        commitments=core.commitments,
         ratings=lambda: core.notices.latest_ratings(_RATINGS_AUDITED),
         faults=core.faults,
     )

@@ -1,14 +1,11 @@
 """The routes for goals and channels."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Body
+from fastapi import APIRouter
 
 from orrin.facades.channels import Channels
 from orrin.facades.goals import Goals
 from orrin.values.goals import Delivery, GoalReport, Order
-
-Text = Annotated[str, Body(embed=True)]
+from orrin.web.api import Text
 
 
 def goal_routes(goals: Goals) -> APIRouter:

@@ -7,7 +7,8 @@ from datetime import date, timedelta
 from dateutil.relativedelta import relativedelta
 
 from orrin.errors import UnclearError
-from orrin.language.timing.phrases import LAST_DAY, MONTHS, WEEKDAYS, Slots
+from orrin.language.timing.phrases import LAST_DAY, Slots
+from orrin.text.periods import MONTHS, WEEKDAYS
 
 
 def day_and_month(slots: Slots) -> tuple[int | None, int | None]:

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
-from orrin.language.timing.phrases import MONTHS, WEEKDAYS, Slots, read
+from orrin.language.timing.phrases import Slots, read
+from orrin.text.periods import MONTHS, WEEKDAYS
 
 _MOST_WORDS = 16
 _MOST_CLAUSES = 4

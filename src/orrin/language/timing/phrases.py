@@ -6,12 +6,8 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from orrin.language.timing.numbers import SPAN, in_figures, measure
+from orrin.text.periods import MONTHS, WEEKDAYS
 
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
 NTH = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": -1}
 LAST_DAY = -1
 LONGEST = 200

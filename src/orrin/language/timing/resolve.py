@@ -10,9 +10,10 @@ from dateutil.relativedelta import relativedelta
 from orrin.clock import DAY
 from orrin.errors import UnclearError
 from orrin.language.timing.days import day_and_month, possible_days
-from orrin.language.timing.phrases import LAST_DAY, MONTHS, NTH, WEEKDAYS, Slots, read
+from orrin.language.timing.phrases import LAST_DAY, NTH, Slots, read
 from orrin.language.timing.times_of_day import times_of_day
 from orrin.text.display import shorten
+from orrin.text.periods import MONTHS, WEEKDAYS
 from orrin.values.schedules import Calendar, Interval, Once, Schedule
 
 FURTHEST = 50 * 365 * DAY
