@@ -10,11 +10,11 @@ run: install
 
 install: .venv/.run
 
-test: .venv/.dev
+test: .venv/.dev .venv/.torch
 	@command -v chromium >/dev/null || $(BIN)/playwright install chromium
 	$(BIN)/pytest -q -n auto $(ARGS)
 
-lint: .venv/.dev
+lint: .venv/.dev .venv/.torch
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -26,11 +26,16 @@ bench: .venv/.bench
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 lock:
 	$(COMPILE) -o requirements/run.txt
-	$(COMPILE) -c requirements/run.txt --group dev -o requirements/dev.txt
+	$(COMPILE) -c requirements/run.txt --extra anthropic --extra gemini --group dev -o requirements/dev.txt
 	$(COMPILE) -c requirements/run.txt --group bench -o requirements/bench.txt
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
+
+# Not locked by hash, since PyTorch has a different build for each kind of processor.
+.venv/.torch: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet torch==2.13.0
+	@touch $@
 
 .venv/.%: requirements/%.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --require-hashes --no-deps -r $<

@@ -9,6 +9,7 @@ from orrin.errors import (
     InputError,
     NotFoundError,
     OrrinError,
+    SkillError,
     StoreError,
     UnclearError,
 )
@@ -24,6 +25,7 @@ __all__ = [
     "Orrin",
     "OrrinError",
     "Settings",
+    "SkillError",
     "StoreError",
     "UnclearError",
     "VirtualClock",

@@ -14,10 +14,15 @@ from orrin.errors import InputError, NotFoundError
 from orrin.facades.archive import Archive
 from orrin.facades.brain import Brain
 from orrin.facades.channels import Channels
+from orrin.facades.connections import Connections
 from orrin.facades.feed import Feed
 from orrin.facades.goals import Goals
 from orrin.facades.learning import Learning
+from orrin.facades.llm import Llm
+from orrin.facades.native import Native
 from orrin.facades.preferences import Preferences
+from orrin.facades.skills import Skills
+from orrin.facades.upkeep import Upkeep
 from orrin.functions.reporting import Notify
 from orrin.home import Home
 from orrin.language.facts import theme_of
@@ -71,6 +76,11 @@ class Orrin:
         self.brain = Brain(self._core, insight, self._engine.registry)
         self.learning = Learning(self._core, insight.lessons, self._services.logs.causes)
         self.preferences = Preferences(self.home.config, self.settings)
+        self.llm = Llm(self._engine)
+        self.skills = Skills(self._engine)
+        self.native = Native(self._engine)
+        self.connections = Connections(self._engine)
+        self.upkeep = Upkeep(self._engine)
 
     def __enter__(self) -> Self:
         return self
@@ -228,6 +238,7 @@ class Orrin:
             unread=progress.unread,
             unembedded=progress.unembedded,
             recall=progress.recall,
+            native=self.native.summary(),
             skipped=library.skipped(100),
             skipped_count=library.count_skipped(),
             closed_seconds=beat.tally.closed_seconds,

@@ -17,6 +17,10 @@ class NotFoundError(OrrinError, LookupError):
     """No record has that id."""
 
 
+class SkillError(OrrinError):
+    """A skill was refused, failed its checks, or failed when it ran."""
+
+
 class HomeInUseError(OrrinError):
     """Another process has this home open."""
 

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from orrin.cli import channels, goals
+from orrin.cli import channels, connections, goals, llm, native, skills, upkeep
 from orrin.cli.commands import app
 from orrin.cli.demo import demo
 from orrin.cli.opening import open_page
@@ -19,6 +19,11 @@ app.command()(replay)
 
 app.add_typer(goals.app, name="goals")
 app.add_typer(channels.app, name="channels")
+app.add_typer(llm.app, name="llm")
+app.add_typer(skills.app, name="skills")
+app.add_typer(native.app, name="native")
+app.add_typer(connections.app)
+app.add_typer(upkeep.app)
 
 
 def main() -> None:

@@ -67,6 +67,7 @@ def status_lines(status: Status) -> Iterator[str]:
         "Skipped": list(skipped_lines(status)),
         "Notices": [f"{status.notices:,}, and {status.held:,} held back"],
         "LLM calls": [f"{status.llm_calls:,}"],
+        "Native": [status.native],
         "Closed": [f"{duration(status.closed_seconds)} in all"] if status.closed_seconds else [],
         "Paused": [status.paused] if status.paused else [],
         "Signals": [", ".join(f"{name} {level:.2f}" for name, level in status.signals.items())],

@@ -20,6 +20,8 @@ _PAY = MappingProxyType(
         EffectKind.NOTICE: 0.15,
         EffectKind.GOAL: 0.5,
         EffectKind.PREDICTION: 0.3,
+        EffectKind.TOOL_RUN: 0.4,
+        EffectKind.LEARNING: 0.4,
     }
 )
 

@@ -3,15 +3,21 @@
 from orrin.perception.files.rules import Role
 from orrin.runtime.core import Core
 from orrin.runtime.parts import Part
+from orrin.runtime.parts.basics import Basics
 from orrin.runtime.parts.cognition import CognitionPart
+from orrin.runtime.parts.connections import ConnectionsPart
 from orrin.runtime.parts.delivery import DeliveryPart
 from orrin.runtime.parts.folders import FoldersPart
 from orrin.runtime.parts.goals import GoalsPart
 from orrin.runtime.parts.host import HostPart
 from orrin.runtime.parts.insight import InsightPart
+from orrin.runtime.parts.llm import LlmPart
 from orrin.runtime.parts.logs import LogsPart
 from orrin.runtime.parts.memory import MemoryPart
+from orrin.runtime.parts.native import NativePart
 from orrin.runtime.parts.series import SeriesPart
+from orrin.runtime.parts.skills import SkillsPart
+from orrin.runtime.parts.upkeep import UpkeepPart
 
 SCHEMA = (
     *Core.migrations,
@@ -24,6 +30,11 @@ SCHEMA = (
     *GoalsPart.migrations,
     *DeliveryPart.migrations,
     *InsightPart.migrations,
+    *LlmPart.migrations,
+    *SkillsPart.migrations,
+    *NativePart.migrations,
+    *ConnectionsPart.migrations,
+    *UpkeepPart.migrations,
 )
 """The store runs, in this order, the migrations that a database lacks."""
 
@@ -45,6 +56,14 @@ class Services:
         self.goals = GoalsPart(core, self.memory, self.folders, self.logs)
         self.delivery = DeliveryPart(core)
         self.insight = InsightPart(core, self.series.monitor)
+        basics = Basics(
+            core, self.folders, self.logs, self.series, self.memory, self.cognition, self.goals
+        )
+        self.llm = LlmPart(basics)
+        self.skills = SkillsPart(basics, self.llm)
+        self.native = NativePart(basics)
+        self.connections = ConnectionsPart(basics)
+        self.upkeep = UpkeepPart(basics)
         self.parts: list[Part] = [
             self.host,
             self.folders,
@@ -55,6 +74,11 @@ class Services:
             self.goals,
             self.delivery,
             self.insight,
+            self.llm,
+            self.skills,
+            self.native,
+            self.connections,
+            self.upkeep,
         ]
         """Under a virtual clock, their workers step in this order."""
 

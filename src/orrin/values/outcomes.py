@@ -11,6 +11,10 @@ class EffectKind(StrEnum):
     """A goal's predicate was met."""
     PREDICTION = "prediction"
     """What an early warning foretold came about."""
+    TOOL_RUN = "tool_run_effect"
+    """Self-written code passed its check in the sandbox."""
+    LEARNING = "learning"
+    """The native model got better on text that it was not trained on."""
 
 
 @dataclass(frozen=True, slots=True)

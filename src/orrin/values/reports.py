@@ -86,6 +86,8 @@ class Status:
     """Memories that wait for a vector."""
     recall: str
     """How recall works at the moment: with embeddings or by keywords only, and why."""
+    native: str
+    """How the native model stands, or how to turn it on."""
     skipped: list[Skipped]
     """The first hundred files that were not read, documents first."""
     skipped_count: int

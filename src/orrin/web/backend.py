@@ -15,7 +15,16 @@ from fastapi.responses import JSONResponse
 from orrin.agent import Orrin
 from orrin.errors import InputError, NotFoundError, OrrinError, UnclearError
 from orrin.text.display import printable
-from orrin.web import api, goals_api, rooms_api
+from orrin.web import (
+    api,
+    connections_api,
+    goals_api,
+    llm_api,
+    native_api,
+    rooms_api,
+    skills_api,
+    upkeep_api,
+)
 from orrin.web.guard import Guard
 from orrin.web.page import add_page
 from orrin.web.server import QuietServer
@@ -104,6 +113,8 @@ class Backend:
         app.include_router(rooms_api.archive_routes(agent), prefix="/api")
         app.include_router(rooms_api.settings_routes(agent), prefix="/api")
         app.include_router(api.control_routes(agent, stop, restart), prefix="/api")
+        for feature in (llm_api, skills_api, native_api, connections_api, upkeep_api):
+            app.include_router(feature.routes(agent), prefix="/api")
         add_page(app)
         return app
 

@@ -1,15 +1,9 @@
 """`agent.goals` and `agent.channels`, on a running daemon."""
 
 from dataclasses import asdict, dataclass
-from typing import Protocol, TypeVar
 
+from orrin.cli.remote.calls import Call
 from orrin.values.goals import Delivery, GoalReport, Order
-
-T = TypeVar("T")
-
-
-class Call(Protocol):
-    def __call__(self, shape: type[T], method: str, route: str, /, **body: object) -> T: ...
 
 
 @dataclass(frozen=True)

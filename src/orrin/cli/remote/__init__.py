@@ -5,7 +5,12 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import TypeVar
 
-from orrin.cli.remote_goals import RemoteChannels, RemoteGoals
+from orrin.cli.remote.connections import RemoteConnections
+from orrin.cli.remote.goals import RemoteChannels, RemoteGoals
+from orrin.cli.remote.llm import RemoteLlm
+from orrin.cli.remote.native import RemoteNative
+from orrin.cli.remote.skills import RemoteSkills
+from orrin.cli.remote.upkeep import RemoteUpkeep
 from orrin.errors import OrrinError
 from orrin.values import codec
 from orrin.values.decisions import Decision
@@ -23,6 +28,11 @@ class RemoteOrrin:
         self._token = token
         self.goals = RemoteGoals(self._call)
         self.channels = RemoteChannels(self._call)
+        self.llm = RemoteLlm(self._call)
+        self.skills = RemoteSkills(self._call)
+        self.native = RemoteNative(self._call)
+        self.connections = RemoteConnections(self._call)
+        self.upkeep = RemoteUpkeep(self._call)
 
     def say(self, text: str) -> Reply:
         return self._call(Reply, "POST", "say", text=text)

@@ -1,0 +1,5 @@
+"""The commands for other programs' connections."""
+
+import typer
+
+app = typer.Typer(rich_markup_mode=None)

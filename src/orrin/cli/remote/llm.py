@@ -1,0 +1,10 @@
+"""`agent.llm`, on a running daemon."""
+
+from dataclasses import dataclass
+
+from orrin.cli.remote.calls import Call
+
+
+@dataclass(frozen=True)
+class RemoteLlm:
+    call: Call

@@ -1,0 +1,5 @@
+"""The commands for skills."""
+
+import typer
+
+app = typer.Typer(rich_markup_mode=None)

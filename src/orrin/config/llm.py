@@ -1,0 +1,7 @@
+"""Settings for the LLM."""
+
+from pydantic import BaseModel
+
+
+class LlmSettings(BaseModel):
+    pass

@@ -1,0 +1,7 @@
+"""Settings for skills."""
+
+from pydantic import BaseModel
+
+
+class SkillSettings(BaseModel):
+    pass

@@ -1,0 +1,1 @@
+"""The gate to a large language model, and what stands behind it."""

@@ -1,0 +1,1 @@
+"""Self-written code: how it is written, reviewed, checked, kept and run."""

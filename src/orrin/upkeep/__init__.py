@@ -1,0 +1,1 @@
+"""Looking after an installation: backups, export, the service and the doctor."""
