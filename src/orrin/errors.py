@@ -4,6 +4,8 @@
 class OrrinError(Exception):
     """Base of every error that Orrin raises on purpose."""
 
+    exit_status = 1
+
 
 class InputError(OrrinError, ValueError):
     """A message, path or setting that Orrin cannot accept."""

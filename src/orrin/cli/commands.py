@@ -7,24 +7,13 @@ from typing import Annotated
 
 import typer
 
-from orrin.cli import output, talking
+from orrin.cli import output
 from orrin.cli.connecting import connected, find_daemon
 from orrin.cli.output import Json
-from orrin.errors import InputError, OrrinError
+from orrin.errors import OrrinError
 from orrin.home import Home
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-Watched = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--watch", metavar="PATH", readable=False, help="A folder or file to watch from now on."
-    ),
-]
-Port = Annotated[
-    int | None, typer.Option(metavar="N", min=0, max=65535, help="Loopback port; 0 for any.")
-]
-NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")]
+app = typer.Typer(rich_markup_mode=None)
 
 _STOP_WITHIN = 10.0
 
@@ -32,28 +21,6 @@ _STOP_WITHIN = 10.0
 class Rating(StrEnum):
     USEFUL = "useful"
     NOT_USEFUL = "not-useful"
-
-
-@app.callback(invoke_without_command=True)
-def orrin(
-    context: typer.Context, watch: Watched = None, port: Port = None, no_browser: NoBrowser = False
-) -> None:
-    """Orrin watches your folders, logs and machine, and tells you what matters.
-
-    With no command, it runs.
-    """
-    if context.invoked_subcommand is None:
-        run(watch, port, no_browser)
-    elif watch or port is not None or no_browser:
-        raise InputError("put the options after the command, as in `orrin run --watch PATH`")
-
-
-@app.command()
-def run(watch: Watched = None, port: Port = None, no_browser: NoBrowser = False) -> None:
-    """Run until stopped, and show the thought stream."""
-    from orrin.cli.daemon import serve  # only this command needs the server
-
-    serve(watch or [], port, open_browser=not no_browser)
 
 
 @app.command()
@@ -69,12 +36,6 @@ def stop() -> None:
             raise OrrinError("the daemon was asked to stop, but is still running")
         time.sleep(0.02)
     typer.echo("Stopped.")
-
-
-for command in (talking.say, talking.recall):  # their words may begin with a dash
-    app.command(context_settings={"ignore_unknown_options": True})(command)
-app.command()(talking.chat)
-app.command()(talking.forget)
 
 
 @app.command()

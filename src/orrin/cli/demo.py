@@ -5,11 +5,16 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from orrin.cli.commands import NoBrowser, Port
+import typer
+
 from orrin.cli.daemon import Ending, go_live, listen
+from orrin.cli.running import NoBrowser, Port
 from orrin.home import Home
 
+app = typer.Typer(rich_markup_mode=None)
 
+
+@app.command()
 def demo(port: Port = 0, no_browser: NoBrowser = False) -> None:
     """See Orrin at work on a scripted scenario. Nothing is kept."""
     scratch = TemporaryDirectory(prefix="orrin-demo-", ignore_cleanup_errors=True)

@@ -12,6 +12,8 @@ from orrin.errors import InputError
 from orrin.home import Home
 from orrin.text.display import count
 
+app = typer.Typer(rich_markup_mode=None)
+
 
 class Dates(StrEnum):
     DAY_FIRST = "day-first"
@@ -35,6 +37,7 @@ DecimalMark = Annotated[
 ]
 
 
+@app.command()
 def replay(
     file: Annotated[Path, typer.Argument(metavar="FILE", readable=False)],
     trace: Trace = False,

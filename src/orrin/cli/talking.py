@@ -11,13 +11,16 @@ from orrin.cli import output
 from orrin.cli.connecting import connected
 from orrin.cli.output import Json
 from orrin.errors import InputError, NotFoundError, OrrinError
-from orrin.language.facts import says_one_thing
 from orrin.text.display import printable
 from orrin.values.memories import Memory
 
+app = typer.Typer(rich_markup_mode=None)
+
+_WORDS_MAY_HAVE_DASHES = {"ignore_unknown_options": True}
 _LEAVING = ("exit", "quit", "/exit", "/quit")
 
 
+@app.command(context_settings=_WORDS_MAY_HAVE_DASHES)
 def say(text: list[str], as_json: Json = False) -> None:
     """Tell Orrin something, or ask it a question."""
     with connected(up_to_date=True) as agent:
@@ -25,6 +28,7 @@ def say(text: list[str], as_json: Json = False) -> None:
     output.show(reply, [reply.text], as_json=as_json)
 
 
+@app.command()
 def chat(as_json: Json = False) -> None:
     """Talk with Orrin, a message to a line, until Ctrl-D or `exit`."""
     for message in _messages():
@@ -36,6 +40,7 @@ def chat(as_json: Json = False) -> None:
             typer.echo(f"orrin: {printable(str(error))}", err=True)
 
 
+@app.command(context_settings=_WORDS_MAY_HAVE_DASHES)
 def recall(
     query: list[str],
     limit: Annotated[
@@ -49,6 +54,7 @@ def recall(
     output.show(found, list(output.memory_lines(found)) or ["Nothing matches."], as_json=as_json)
 
 
+@app.command()
 def forget(
     words: Annotated[list[str] | None, typer.Argument()] = None,
     ids: Annotated[
@@ -72,6 +78,8 @@ def forget(
 
 
 def _chosen(words: str, *, every: bool) -> list[int]:
+    from orrin.language.facts import says_one_thing  # slow to import
+
     with connected() as agent:
         found = agent.matching(words)
     if not found:

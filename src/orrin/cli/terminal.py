@@ -9,6 +9,7 @@ from time import sleep
 import typer
 
 from orrin.agent import Orrin
+from orrin.cli.colour import colour_choice
 from orrin.errors import StoreError
 from orrin.text.display import SIGNATURE, printable
 from orrin.values.reports import Notice, Thought
@@ -103,4 +104,4 @@ def _print(
     lines = [margin + typer.style(line, fg=colour) for line in printable(text).splitlines()]
     ending = typer.style(f"  ({printable(aside)})", dim=True) if aside else ""
     with suppress(OSError):  # a closed terminal is no reason to stop watching
-        typer.echo("\n".join(lines) + ending, err=error)
+        typer.echo("\n".join(lines) + ending, err=error, color=colour_choice())

@@ -3,19 +3,22 @@
 import json
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from orrin.cli.remote.connections import RemoteConnections
-from orrin.cli.remote.goals import RemoteChannels, RemoteGoals
-from orrin.cli.remote.llm import RemoteLlm
-from orrin.cli.remote.native import RemoteNative
-from orrin.cli.remote.skills import RemoteSkills
-from orrin.cli.remote.upkeep import RemoteUpkeep
 from orrin.errors import OrrinError
 from orrin.values import codec
-from orrin.values.decisions import Decision
 from orrin.values.memories import Memory
 from orrin.values.reports import Notice, Reply, Status
+
+# Each is imported on first use, so that a command pays only for its own.
+if TYPE_CHECKING:
+    from orrin.cli.remote.connections import RemoteConnections
+    from orrin.cli.remote.goals import RemoteChannels, RemoteGoals
+    from orrin.cli.remote.llm import RemoteLlm
+    from orrin.cli.remote.native import RemoteNative
+    from orrin.cli.remote.skills import RemoteSkills
+    from orrin.cli.remote.upkeep import RemoteUpkeep
+    from orrin.values.decisions import Decision
 
 T = TypeVar("T")
 
@@ -26,13 +29,48 @@ class RemoteOrrin:
     def __init__(self, port: int, token: str) -> None:
         self._port = port
         self._token = token
-        self.goals = RemoteGoals(self._call)
-        self.channels = RemoteChannels(self._call)
-        self.llm = RemoteLlm(self._call)
-        self.skills = RemoteSkills(self._call)
-        self.native = RemoteNative(self._call)
-        self.connections = RemoteConnections(self._call)
-        self.upkeep = RemoteUpkeep(self._call)
+
+    @property
+    def goals(self) -> "RemoteGoals":
+        from orrin.cli.remote.goals import RemoteGoals
+
+        return RemoteGoals(self._call)
+
+    @property
+    def channels(self) -> "RemoteChannels":
+        from orrin.cli.remote.goals import RemoteChannels
+
+        return RemoteChannels(self._call)
+
+    @property
+    def llm(self) -> "RemoteLlm":
+        from orrin.cli.remote.llm import RemoteLlm
+
+        return RemoteLlm(self._call)
+
+    @property
+    def skills(self) -> "RemoteSkills":
+        from orrin.cli.remote.skills import RemoteSkills
+
+        return RemoteSkills(self._call)
+
+    @property
+    def native(self) -> "RemoteNative":
+        from orrin.cli.remote.native import RemoteNative
+
+        return RemoteNative(self._call)
+
+    @property
+    def connections(self) -> "RemoteConnections":
+        from orrin.cli.remote.connections import RemoteConnections
+
+        return RemoteConnections(self._call)
+
+    @property
+    def upkeep(self) -> "RemoteUpkeep":
+        from orrin.cli.remote.upkeep import RemoteUpkeep
+
+        return RemoteUpkeep(self._call)
 
     def say(self, text: str) -> Reply:
         return self._call(Reply, "POST", "say", text=text)
@@ -61,7 +99,9 @@ class RemoteOrrin:
     def rate(self, notice_id: int, *, useful: bool) -> Notice:
         return self._call(Notice, "PUT", f"notices/{notice_id}/rating", useful=useful)
 
-    def why(self, decision: int | None = None) -> Decision:
+    def why(self, decision: int | None = None) -> "Decision":
+        from orrin.values.decisions import Decision
+
         return self._call(
             Decision, "GET", "why" if decision is None else f"why?decision={decision}"
         )
