@@ -1,27 +1,22 @@
 """The picture of a replay: what the file held, with a numbered mark at each notice."""
 
-import warnings
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
+from orrin.charts import Figure, Panel
 from orrin.errors import InputError
 from orrin.perception.series.layout import Row
 from orrin.runtime.replay.stage import Told, Traced
 from orrin.text.display import count, printable, shorten
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-FORMATS = (".png", ".svg", ".pdf")
+FORMATS = (".png", ".svg")
 MOST_PANELS = 6
 MOST_CAPTIONS = 12
 _BINS = 2000
 _MOST_PATTERNS = 300
-_INK, _MARK = "#2b5d8a", "#c8401e"
 
 
 @dataclass(slots=True)
@@ -68,7 +63,7 @@ class Raster:
 class Picture:
     def __init__(self, path: Path, title: str, zone: tzinfo) -> None:
         if path.suffix.lower() not in FORMATS:
-            raise InputError(f"cannot draw {path}: its name must end in {', '.join(FORMATS)}")
+            raise InputError(f"cannot draw {path}: its name must end in {' or '.join(FORMATS)}")
         if not path.parent.is_dir():
             raise InputError(f"cannot draw {path}: there is no folder {path.parent}")
         self._path = path
@@ -85,63 +80,43 @@ class Picture:
         self._raster.add(record)
 
     def draw(self, notices: Sequence[Told]) -> None:
-        import matplotlib  # slow, and only `--plot` needs it
-        from matplotlib.figure import Figure
-
-        names = self._chosen(notices)
-        captions = _captions(notices)
-        heights = [*([2.0] * len(names) or [4.0]), 0.1 + 0.19 * len(captions)]
-        style: Any = {"text.parse_math": False, "date.converter": "concise"}
-        with matplotlib.rc_context(style), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing from")
-            figure = Figure(figsize=(11, sum(heights) + 0.8), layout="constrained")
-            figure.suptitle(f"{self._title}: {count(len(notices), 'notice')}", x=0.01, ha="left")
-            grid = figure.add_gridspec(len(heights), height_ratios=heights)
-            panel = None
-            for row, name in enumerate(names):
-                panel = figure.add_subplot(grid[row], sharex=panel)
-                self._draw_series(panel, name, notices)
-            if not names:
-                self._draw_patterns(figure.add_subplot(grid[0]), notices)
-            legend = figure.add_subplot(grid[-1])
-            legend.set_axis_off()
-            legend.text(0, 1, "\n".join(captions), va="top", size=9).set_in_layout(False)
-            try:
-                figure.savefig(self._path, dpi=120)
-            except OSError as error:
-                raise InputError(f"cannot draw {self._path}: {error.strerror}") from None
+        series = [self._series(name, notices) for name in self._chosen(notices)]
+        figure = Figure(
+            f"{self._title}: {count(len(notices), 'notice')}",
+            series or [self._patterns(notices)],
+            zone=self._zone if series else None,
+            x_label="" if series else "line",
+            captions=_captions(notices),
+        )
+        is_png = self._path.suffix.lower() == ".png"
+        try:
+            self._path.write_bytes(figure.png() if is_png else figure.svg().encode())
+        except OSError as error:
+            raise InputError(f"cannot draw {self._path}: {error.strerror}") from None
 
     def _chosen(self, notices: Sequence[Told]) -> list[str]:
         """Those that were told of, if there is not room for all."""
         names = sorted(self._outlines, key=lambda name: not any(_names(n, name) for n in notices))
         return [name for name in self._outlines if name in names[:MOST_PANELS]]
 
-    def _draw_series(self, panel: "Axes", name: str, notices: Sequence[Told]) -> None:
-        points = self._outlines[name].points()
-        times: Any = [datetime.fromtimestamp(time, self._zone) for time, _ in points]
-        panel.plot(times, [value for _, value in points], color=_INK, linewidth=0.7)
-        marks = {n: notice.time for n, notice in enumerate(notices, 1) if _names(notice, name)}
-        _finish(panel, shorten(printable(name), 100), marks)
+    def _series(self, name: str, notices: Sequence[Told]) -> Panel:
+        panel = Panel(shorten(name, 100))
+        panel.line(self._outlines[name].points(), width=1)
+        _mark(panel, {n: t.time.timestamp() for n, t in enumerate(notices, 1) if _names(t, name)})
+        return panel
 
-    def _draw_patterns(self, panel: "Axes", notices: Sequence[Told]) -> None:
-        cells, length = sorted(self._raster.cells), self._raster.length
-        lines, ranks = [stretch * length for stretch, _ in cells], [rank for _, rank in cells]
-        panel.scatter(lines, ranks, s=5, color=_INK, linewidths=0, rasterized=True)
-        panel.set_xlabel("line")
-        marks = {number: notice.line for number, notice in enumerate(notices, 1)}
-        _finish(panel, "patterns, in order of first appearance", marks)
+    def _patterns(self, notices: Sequence[Told]) -> Panel:
+        panel = Panel("patterns, in order of first appearance", height=360, y_range=(0, 10))
+        length = self._raster.length
+        panel.dots((stretch * length, rank) for stretch, rank in sorted(self._raster.cells))
+        _mark(panel, {number: notice.line for number, notice in enumerate(notices, 1)})
+        return panel
 
 
-def _finish(panel: "Axes", title: str, marks: Mapping[int, Any]) -> None:
-    """`marks` gives the place of each notice along the axis, by its number."""
-    panel.set_title(title, loc="left", size=10)
-    panel.spines[["top", "right"]].set_visible(False)
-    for number, place in marks.items():
-        panel.axvline(place, color=_MARK, linewidth=2, alpha=0.35, zorder=0)
-        if number <= MOST_CAPTIONS:
-            height = 0.98 - 0.1 * ((number - 1) % 3)  # neighbours would overlap
-            along = panel.get_xaxis_transform()
-            panel.text(place, height, f" {number}", color=_MARK, va="top", transform=along)
+def _mark(panel: Panel, places: Mapping[int, float]) -> None:
+    """`places` gives the place of each notice along the axis, by its number."""
+    for number, place in places.items():
+        panel.mark(place, str(number) if number <= MOST_CAPTIONS else "")
 
 
 def _names(notice: Told, name: str) -> bool:

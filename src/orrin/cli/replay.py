@@ -27,7 +27,7 @@ class Decimal(StrEnum):
 
 Trace = Annotated[bool, typer.Option("--trace", help="Also print the pattern of each log line.")]
 Plot = Annotated[
-    Path | None, typer.Option(metavar="PICTURE", help="Draw it, as a .png, .svg or .pdf file.")
+    Path | None, typer.Option(metavar="PICTURE", help="Draw it, as a .png or .svg file.")
 ]
 DateOrder = Annotated[
     Dates | None, typer.Option(help="How to read 01/02/2027, if a table does not show it.")
