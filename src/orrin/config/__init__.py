@@ -36,7 +36,7 @@ class Settings(
 def load_settings(file: Path) -> Settings:
     """Read the settings, or raise one line that names the bad one and where it was set."""
     try:
-        return Settings(**(_read(file) | EnvSettingsSource(Settings)()))
+        return Settings(**(saved_settings(file) | EnvSettingsSource(Settings)()))
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0])
@@ -54,7 +54,7 @@ def setting_name(key: str) -> str:
     return key.lower().replace("-", "_").removeprefix("orrin_")
 
 
-def _read(file: Path) -> dict[str, Any]:
+def saved_settings(file: Path) -> dict[str, Any]:
     try:
         data = file.read_bytes()
         # Detection would keep chardet's models in memory for as long as the daemon runs.

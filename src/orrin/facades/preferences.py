@@ -4,10 +4,10 @@ import threading
 from pathlib import Path
 from zoneinfo import available_timezones
 
-from orrin.config import Settings, load_settings, overriding_variable, setting_name
+from orrin.config import Settings, load_settings, overriding_variable
+from orrin.config.editing import edited
 from orrin.errors import InputError, NotFoundError
 from orrin.home import write_privately
-from orrin.text.decoding import decode
 from orrin.values.rooms import Preference
 
 CHANGEABLE = (
@@ -49,18 +49,10 @@ class Preferences:
 
 
 def _save(file: Path, name: str, value: bool | str) -> None:
-    """Change one line of the file, and leave the rest as the user wrote it. "" unsets it."""
-    import tomlkit  # only needed here, and the daemon's start is timed
-
-    load_settings(file)
-    document = tomlkit.parse(decode(file.read_bytes()) if file.exists() else "")
-    key = next((key for key in document if setting_name(key) == name), name)
-    if value == "":
-        document.pop(key, None)
-    else:
-        document[key] = _checked(name, value)
+    """An empty value unsets it."""
+    text = edited(file, {name: None if value == "" else _checked(name, value)})
     try:
-        write_privately(file.resolve(), tomlkit.dumps(document))
+        write_privately(file.resolve(), text)
     except OSError as error:
         raise InputError(f"cannot write {file}: {error.strerror}") from None
 

@@ -1,0 +1,11 @@
+"""The allowlist: those on whose behalf an LLM may be called."""
+
+ANSWER = "answer"
+GOAL = "goal"
+BRIEF = "brief"
+INCIDENT = "incident"
+SKILL = "skill"
+TEST = "test"
+SHAPING = "shaping"
+
+ALLOWED = frozenset({ANSWER, GOAL, BRIEF, INCIDENT, SKILL, TEST, SHAPING})

@@ -1,0 +1,69 @@
+"""Paths from which nothing is ever sent to an LLM."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from orrin.errors import InputError, NotFoundError
+from orrin.store import Migration, Store
+from orrin.text.display import printable
+
+MIGRATIONS = (
+    Migration(
+        "llm.local_only", "CREATE TABLE llm_local_only (path TEXT PRIMARY KEY, identity TEXT)"
+    ),
+)
+
+_ROTATED = re.compile(r"[.-]\d[\d.-]*(?:\.\w{2,3})?$")
+
+
+class LocalOnly:
+    """A mark holds for the name, and for the thing itself if it is renamed or linked to.
+
+    It outlasts the watch, since what was observed there does too.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def add(self, path: str) -> None:
+        real = _real(path)
+        if not os.path.exists(real):
+            raise InputError(f"there is no file or folder {real}")
+        self._store.write(
+            "INSERT OR REPLACE INTO llm_local_only VALUES (?, ?)", real, next(_identities(real))
+        )
+
+    def remove(self, path: str) -> None:
+        real = _real(path)
+        if not self._store.write("DELETE FROM llm_local_only WHERE path = ? RETURNING 1", real):
+            raise NotFoundError(f"{real} is not marked local-only")
+
+    def paths(self) -> list[str]:
+        return [path for (path,) in self._store.rows("SELECT path FROM llm_local_only ORDER BY 1")]
+
+    def covers(self, origin: str) -> bool:
+        place = origin.partition(":")[2]
+        if not (
+            os.path.isabs(place) and (marks := self._store.rows("SELECT * FROM llm_local_only"))
+        ):
+            return False
+        names = {Path(place), Path(_ROTATED.sub("", place)), Path(os.path.realpath(place))}
+        within = {str(each) for name in names for each in (name, *name.parents)}
+        identities = set(_identities(*within))
+        return any(path in within or identity in identities for path, identity in marks)
+
+
+def _real(path: str) -> str:
+    if printable(path) != path or not os.path.isabs(expanded := os.path.expanduser(path)):
+        raise InputError("give the full path, such as ~/Documents/private")
+    return os.path.realpath(expanded)
+
+
+def _identities(*paths: str) -> Iterator[str]:
+    for path in paths:
+        with suppress(OSError):
+            found = os.stat(path)
+            yield f"{found.st_dev}:{found.st_ino}"

@@ -1,0 +1,62 @@
+"""OpenAI's Chat Completions, which compatible and local servers also speak."""
+
+import re
+
+from openai import OpenAI, omit
+from openai.types import CompletionUsage
+
+from orrin.llm.providers import Reply, reply_of, usage_of
+from orrin.llm.providers.wire import Wire
+from orrin.llm.results import Problem, Prompt
+from orrin.values.llm import Provider, Usage
+
+_STOPS = {
+    "stop": None,
+    "eos": None,
+    "length": Problem.TRUNCATED,
+    "content_filter": Problem.REFUSED,
+    "refusal": Problem.REFUSED,
+}
+_THINKING = re.compile(r"(?s)^\s*<think>.*?(?:</think>|\Z)")
+"""Local reasoning models put it in the text."""
+
+
+def client_on(wire: Wire) -> OpenAI:
+    """The wire adds the real key."""
+    return OpenAI(
+        api_key="unset", base_url=wire.endpoint.address, max_retries=0, http_client=wire.client
+    )
+
+
+def generate(wire: Wire, prompt: Prompt) -> Reply:
+    # OpenAI's newer models refuse `max_tokens`, and many other servers know nothing else.
+    is_openai = wire.endpoint.provider is Provider.OPENAI
+    completion = client_on(wire).chat.completions.create(
+        model=wire.endpoint.model,
+        messages=[
+            {"role": "system", "content": prompt.instructions},
+            {"role": "user", "content": prompt.text},
+        ],
+        max_completion_tokens=prompt.most_output if is_openai else omit,
+        max_tokens=omit if is_openai else prompt.most_output,
+        store=False if is_openai else omit,
+    )
+    usage = _usage(completion.usage) if completion.usage else None
+    if completion.choices == []:
+        return reply_of("", "stop", _STOPS, usage)
+    choice = completion.choices[0]
+    stop = "refusal" if choice.message.refusal else choice.finish_reason
+    return reply_of(_THINKING.sub("", choice.message.content or ""), stop, _STOPS, usage)
+
+
+def _usage(usage: CompletionUsage) -> Usage | None:
+    """Some compatible servers count reasoning in the total, but not in the completion."""
+    output = usage.completion_tokens
+    if all(isinstance(each, int) for each in (usage.total_tokens, usage.prompt_tokens, output)):
+        output = max(output, usage.total_tokens - usage.prompt_tokens)
+    return usage_of(
+        usage.prompt_tokens,
+        output,
+        usage.prompt_tokens_details and usage.prompt_tokens_details.cached_tokens,
+        usage.completion_tokens_details and usage.completion_tokens_details.reasoning_tokens,
+    )
