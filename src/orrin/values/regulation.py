@@ -50,3 +50,4 @@ class HostState:
     """Why heavy work is paused; empty when it is not."""
     loads: Mapping[str, float] = field(default_factory=dict)
     """The shares of CPU, memory and swap in use, as last read."""
+    on_battery: bool = False
