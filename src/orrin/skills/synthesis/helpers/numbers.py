@@ -1,0 +1,83 @@
+"""Reading, changing and writing numbers, as decimals, so that 2.675 rounds to 2.68."""
+
+import re
+from decimal import ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, ROUND_HALF_UP, Decimal
+
+ROUNDINGS = {
+    "nearest": ROUND_HALF_UP,
+    "down": ROUND_FLOOR,
+    "up": ROUND_CEILING,
+    "towards zero": ROUND_DOWN,
+}
+
+
+def read_number(text: str, point: str = ".") -> Decimal | None:
+    """The first number in the text, with or without separators of thousands."""
+    if point == ",":
+        text = re.sub(r"(?<=[0-9])[. ](?=[0-9]{3})", "", text).replace(",", ".")
+    text = re.sub(r"(?<=[0-9]),(?=[0-9]{3}(?![0-9]))", "", text)
+    text = re.sub("[$€£¥]", "", text)
+    found = re.search(
+        r"(?:(?<!\w)-)?(?:[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+)(?:[eE][-+]?[0-9]{1,2}\b)?", text
+    )
+    return Decimal(found.group(0)) if found else None
+
+
+def round_to(number: Decimal | None, step: str, way: str = "nearest") -> Decimal | None:
+    if number is None:
+        return None
+    return (number / Decimal(step)).to_integral_value(ROUNDINGS[way]) * Decimal(step)
+
+
+def add(number: Decimal | None, amount: Decimal | str | None) -> Decimal | None:
+    return None if number is None or amount is None else number + Decimal(amount)
+
+
+def subtract(number: Decimal | None, amount: Decimal | str | None) -> Decimal | None:
+    return None if number is None or amount is None else number - Decimal(amount)
+
+
+def multiply(number: Decimal | None, factor: Decimal | str | None) -> Decimal | None:
+    return None if number is None or factor is None else number * Decimal(factor)
+
+
+def divide(number: Decimal | None, divisor: Decimal | str | None) -> Decimal | None:
+    return None if number is None or not divisor else number / Decimal(divisor)
+
+
+def remainder(number: Decimal | None, divisor: str) -> Decimal | None:
+    return subtract(number, round_to(number, divisor, "down"))
+
+
+def magnitude(number: Decimal | None) -> Decimal | None:
+    return None if number is None else abs(number)
+
+
+def write_number(
+    number: Decimal | None,
+    places: int | None = None,
+    keep_zeros: int = 0,
+    width: int = 1,
+    thousands: str = "",
+    point: str = ".",
+    plus: str = "",
+) -> str:
+    """Round to `places`, if given. Zeros fill `width` digits, and `keep_zeros` decimals."""
+    if places is not None:
+        number = round_to(number, f"1e-{places}")
+    if number is None:
+        return ""
+    whole, _, decimals = f"{abs(number):,f}".partition(".")
+    whole = whole.replace(",", thousands).zfill(width)
+    decimals = decimals.rstrip("0").ljust(keep_zeros, "0")
+    return ("-" if number < 0 else plus) + whole + (point + decimals if decimals else "")
+
+
+def ordinal(digits: str) -> str:
+    if digits[-2:-1] == "1":
+        return digits + "th"
+    return digits and digits + {"1": "st", "2": "nd", "3": "rd"}.get(digits[-1], "th")
+
+
+def below(number: Decimal | None, limit: Decimal | str | None) -> bool:
+    return number is not None and limit is not None and number < Decimal(limit)
