@@ -6,6 +6,8 @@ USER = "user"
 HOST = "host"
 ORRIN = "orrin"
 
+_FEED = "feed/"
+
 
 def of_file(path: str) -> str:
     return f"file:{path}"
@@ -13,6 +15,32 @@ def of_file(path: str) -> str:
 
 def of_log(path: str) -> str:
     return f"log:{path}"
+
+
+def feed_path(source: str) -> str:
+    """A feed is a log that has no file. Its path is relative, so no watched file can have it."""
+    return _FEED + source
+
+
+def is_feed(path: str) -> bool:
+    return path.startswith(_FEED)
+
+
+def of_feed(source: str) -> str:
+    return of_log(feed_path(source))
+
+
+def of_plugin(name: str) -> str:
+    return f"plugin:{name}"
+
+
+def of_client(name: str) -> str:
+    """The name is the client's own choice, so it is never shown bare: it might be "you"."""
+    return f"client:{name} over MCP"
+
+
+def is_client(origin: str) -> bool:
+    return kind(origin) == "client"
 
 
 def kind(origin: str) -> str:

@@ -11,11 +11,13 @@ from orrin.errors import InputError
 from orrin.goals.limits import Limit
 from orrin.goals.model import Aim
 from orrin.language.timing.resolve import resolve
+from orrin.llm import callers
 from orrin.perception.files.roles import role_by_content
 from orrin.perception.files.rules import Role
 from orrin.perception.host.probe import Probe
 from orrin.text.display import printable
 from orrin.text.secrets import mask_secrets
+from orrin.values import origins
 from orrin.values.goals import GoalKind, Order
 from orrin.values.schedules import Once
 
@@ -56,6 +58,8 @@ class Aims:
                 return replace(aim, path=self._log(order.path), standing=not order.once)
             case GoalKind.LIMIT:
                 return replace(aim, standing=not order.once)
+            case GoalKind.BRIEF:
+                return replace(aim, llm_callable_by=frozenset({callers.BRIEF}))
         return aim
 
     def reworded(self, aim: Aim, text: str) -> Aim:
@@ -86,9 +90,9 @@ class Aims:
                 raise InputError(f"{path} is not a log")
             return path if path in logs else self.watch(Path(path))
         name = re.sub(r"(?i)^(?:the|my) ", "", name)
-        return _the_one(
-            [log for log in logs if _is_called(log, name.replace(" log", ".log"))], name
-        )
+        files = [log for log in logs if _is_called(log, name.replace(" log", ".log"))]
+        feed = origins.feed_path(re.sub(r"(?i) (?:log|feed)$", "", name)).casefold()
+        return _the_one(files or [log for log in logs if log.casefold() == feed], name)
 
     def _folder(self, name: str) -> str:
         if not os.path.isabs(path := _expanded(name)):

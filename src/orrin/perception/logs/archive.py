@@ -13,6 +13,7 @@ from typing import Any, BinaryIO
 from orrin.errors import InputError
 from orrin.perception.logs.tail import CHUNK
 from orrin.text.decoding import stream_encoding
+from orrin.text.lines import is_text
 from orrin.text.reading import open_regular
 
 _COMPRESSED: dict[bytes, Callable[[BinaryIO], Any]] = {
@@ -42,7 +43,7 @@ def _lines(path: Path) -> Iterator[tuple[str, float]]:
         data.seek(0)
         encoding = stream_encoding(head)
         sample = head.decode(encoding, errors="replace").replace("\0", "")
-        if sum(c == "\ufffd" or c < "\t" for c in sample) > len(sample) / 4 + 20:
+        if not is_text(sample):
             raise InputError(f"cannot read {path}: it is not text")
         newline = "\n" if "\n" in sample else None  # a lone CR is a progress bar, or an old Mac
         text = io.TextIOWrapper(data, encoding, errors="replace", newline=newline)

@@ -83,6 +83,10 @@ class LogShelf:
         self._store.write("DELETE FROM logs WHERE path = ?", path)
         self._troubles.forget(origins.of_log(path))
 
+    def unlearn(self, family: str) -> None:
+        self._store.write("DELETE FROM log_patterns WHERE family = ?", family)
+        self.erasures += 1
+
     def _is_old(self, path: str) -> bool:
         """Whether a file that has just appeared is a known log rotated, or an old one moved in."""
         folder, name = os.path.split(path)

@@ -44,7 +44,7 @@ class GoalsPart(Part):
         self._digests = digests.Digests(core.store, core.notices)
         self.book = book.GoalBook(core.store, core.clock, self._wake)
         watching = WatchingSteps(core.clock, core.probe)
-        research = ResearchSteps(
+        self.research = ResearchSteps(
             memories=memory.memories,
             clock=core.clock,
             folder=self._briefs,
@@ -54,14 +54,14 @@ class GoalsPart(Part):
             (
                 *TimedSteps(core.clock, self._digests),
                 *watching,
-                *research,
+                *self.research,
                 *OwnSteps(memory.memories, logs.causes, core.clock),
             )
         )
         aims = Aims(
             clock=core.clock,
             probe=core.probe,
-            logs=logs.shelf.paths,
+            logs=logs.paths,
             roots=folders.watches.roots,
             watch=folders.watches.add,
         )

@@ -1,6 +1,6 @@
 """Watched logs, and the causal model that grows from them and from other percepts."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from orrin.loop.explanations import FollowsItsCause
 from orrin.loop.inner import Explainer
@@ -8,8 +8,9 @@ from orrin.loop.maintain import Expiring
 from orrin.loop.perceive import Scene
 from orrin.perception.hints import Hints
 from orrin.perception.logs import shelf
+from orrin.perception.logs.learning import LineLearner, LineListener, Reporter
 from orrin.perception.logs.phrasing import NOVELTIES
-from orrin.perception.logs.sensor import LineListener, LogSensor
+from orrin.perception.logs.sensor import LogSensor
 from orrin.runtime.core import Core
 from orrin.runtime.parts import Builders, Part
 from orrin.text.forgotten import Forgotten
@@ -26,7 +27,28 @@ class LogsPart(Part):
         self._hints = Hints(core.waker("logs"))
         self.shelf = shelf.LogShelf(core.store, core.troubles, self._hints)
         self.line_listeners: list[LineListener] = []
+        self.feed_paths: Callable[[], Sequence[str]] = tuple
+        """The part that keeps the feeds sets this."""
+        self._reporter = Reporter(core.inbox.post)
         self.causes = model.CausalModel(core.store, core.inbox.post, self._confirm)
+
+    def paths(self) -> list[str]:
+        """Of everything whose lines can be watched for a mention."""
+        return [*self.shelf.paths(), *self.feed_paths()]
+
+    def learner(self, *, of_feeds: bool) -> LineLearner:
+        """A new one, for whoever has lines to offer."""
+        core = self._core
+        return LineLearner(
+            store=core.store,
+            clock=core.clock,
+            faults=core.faults,
+            shelf=self.shelf,
+            reporter=self._reporter,
+            witness=self.causes.witness,
+            listeners=self.line_listeners,
+            of_feeds=of_feeds,
+        )
 
     def workers(self) -> Builders:
         return {"logs": self._sensor}
@@ -61,12 +83,9 @@ class LogsPart(Part):
         core = self._core
         return LogSensor(
             store=core.store,
-            clock=core.clock,
             faults=core.faults,
             shelf=self.shelf,
             troubles=core.troubles,
             hints=self._hints,
-            post=core.inbox.post,
-            witness=self.causes.witness,
-            listeners=self.line_listeners,
+            learner=self.learner(of_feeds=False),
         )
