@@ -1,0 +1,1 @@
+"""Lines and numbers that come from programs, and not from watched files."""

@@ -1,0 +1,78 @@
+"""Follows the systemd journal, as the feed "journal"."""
+
+import re
+from collections.abc import Callable
+
+from orrin.clock import MINUTE, Clock
+from orrin.errors import InputError
+from orrin.perception.feeds.intake import Intake
+from orrin.perception.feeds.journalctl import Entry, Journalctl
+from orrin.perception.feeds.shelf import FeedShelf
+from orrin.perception.logs.levels import Level
+from orrin.perception.logs.reader import Age
+from orrin.perception.logs.records import LONGEST
+from orrin.perception.troubles import Troubles
+from orrin.worker import Worker
+
+SOURCE = "journal"
+HISTORY = 10_000
+"""The entries that show what is normal, when the journal is first read."""
+
+BATCH = 5000
+READ_EVERY = 10.0
+
+_LEVELS = (*[Level.FATAL] * 3, Level.ERROR, Level.WARNING, *[Level.INFO] * 3)
+"""By priority."""
+
+
+class JournalSensor(Worker):
+    def __init__(
+        self,
+        *,
+        journal: Journalctl,
+        clock: Clock,
+        shelf: FeedShelf,
+        intake: Intake,
+        troubles: Troubles,
+        is_crowded: Callable[[], bool],
+    ) -> None:
+        self._journal = journal
+        self._clock = clock
+        self._shelf = shelf
+        self._intake = intake
+        self._troubles = troubles
+        self._is_crowded = is_crowded
+        self._choice = f"{journal.directory} {' '.join(sorted(journal.units))}"
+
+    def step(self) -> float:
+        if self._is_crowded():
+            return 1.0
+        feed = self._shelf.find(SOURCE)
+        choice, _, cursor = (feed.bookmark if feed else "").rpartition("\n")
+        is_new = choice != self._choice  # other units have a past of their own
+        try:
+            entries = (
+                self._journal.latest(HISTORY) if is_new else self._journal.after(cursor, BATCH)
+            )
+        except InputError as error:
+            self._troubles.update(SOURCE, {"the systemd journal": str(error)})
+            return MINUTE
+        self._troubles.update(SOURCE, {})
+        if entries or is_new:
+            self._take(entries, is_new)
+        return 0.0 if len(entries) >= BATCH else READ_EVERY
+
+    def _take(self, entries: list[Entry], is_new: bool) -> None:
+        is_late = bool(entries) and self._clock.time() - entries[0].time > MINUTE
+        age = Age.HISTORY if is_new else Age.BACKLOG if is_late else Age.LIVE
+        kept = [entry for entry in entries if entry.message.strip() and not entry.is_orrins]
+        levels = [None if entry.priority is None else _LEVELS[entry.priority] for entry in kept]
+        bookmark = f"{self._choice}\n{entries[-1].cursor if entries else ''}"
+        self._intake.take_entries(SOURCE, list(map(self._line, kept)), levels, age, bookmark)
+
+    def _line(self, entry: Entry) -> str:
+        """As syslog would write it, so that one error in both is told once."""
+        stamp = self._clock.local(entry.time).isoformat(timespec="seconds")
+        host, program = (re.sub(r"[\s:\[\]]", "", n) or "-" for n in (entry.host, entry.program))
+        message = re.sub(r"\n\s*", " ", entry.message[:LONGEST].rstrip())
+        return f"{stamp} {host} {program}: {message}"

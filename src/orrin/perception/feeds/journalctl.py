@@ -1,0 +1,117 @@
+"""The systemd journal's entries, by way of `journalctl`."""
+
+import json
+import os
+import subprocess
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import IO, Any
+
+from orrin.errors import InputError
+
+_PATIENCE = 30.0
+_LONGEST_ENTRY = 1 << 20
+_FIELDS = "MESSAGE,PRIORITY,SYSLOG_IDENTIFIER,_COMM,_PID,_HOSTNAME,_TRANSPORT,_SYSTEMD_USER_UNIT"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    cursor: str
+    time: float
+    message: str
+    priority: int | None
+    """None where the program gave none."""
+    program: str
+    host: str
+    is_orrins: bool
+
+
+@dataclass(frozen=True)
+class Journalctl:
+    directory: str = ""
+    units: Sequence[str] = ()
+
+    def latest(self, most: int) -> list[Entry]:
+        return self._read([f"--lines={most}"], most)
+
+    def after(self, cursor: str, most: int) -> list[Entry]:
+        """With no cursor, from the start.
+
+        `--after-cursor` passes over one entry even if the cursor's own has been cleaned away.
+        """
+        entries = self._read([f"--cursor={cursor}"] if cursor else [], most + 1)
+        return [entry for entry in entries if entry.cursor != cursor][:most]
+
+    def _read(self, options: Sequence[str], most: int) -> list[Entry]:
+        """Raises `InputError`, with the reason, if the journal cannot be read."""
+        command = ["journalctl", "--output=json", f"--output-fields={_FIELDS}", "--all", "--quiet"]
+        command += [f"--directory={os.path.expanduser(self.directory)}"] if self.directory else []
+        command += [*(f"--unit={unit}" for unit in self.units), *options]
+        with tempfile.TemporaryFile() as complaints:
+            try:
+                process = subprocess.Popen(
+                    command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=complaints
+                )
+            except OSError as error:
+                raise InputError(f"journalctl cannot be run: {error.strerror}") from None
+            entries = _collect(process, most)
+            if process.returncode and not entries:
+                complaints.seek(0)
+                reason = complaints.readline(300).decode(errors="replace").strip()
+                raise InputError(reason or "journalctl did not finish")
+        return entries
+
+
+def _collect(process: "subprocess.Popen[bytes]", most: int) -> list[Entry]:
+    """Closing its output ends a `journalctl` that has more to say."""
+    assert process.stdout
+    watchdog = threading.Timer(_PATIENCE, process.kill)
+    watchdog.daemon = True
+    watchdog.start()
+    try:
+        with process:
+            return list(islice(_entries(process.stdout), most))
+    finally:
+        watchdog.cancel()
+
+
+def _entries(output: IO[bytes]) -> Iterator[Entry]:
+    for line in iter(lambda: output.readline(_LONGEST_ENTRY), b""):
+        if line.endswith(b"\n"):
+            yield _entry(json.loads(line.decode(errors="replace")))
+        while line and not line.endswith(b"\n"):  # a dump of some kind, which is passed over
+            line = output.readline(_LONGEST_ENTRY)
+
+
+def _entry(fields: dict[str, Any]) -> Entry:
+    def text(name: str) -> str:
+        return _text(fields.get(name))
+
+    priority, program = text("PRIORITY"), text("SYSLOG_IDENTIFIER") or text("_COMM")
+    # Whatever a service prints is filed as "info", errors included.
+    is_default = priority == "6" and text("_TRANSPORT") == "stdout"
+    return Entry(
+        cursor=text("__CURSOR"),
+        time=int(text("__REALTIME_TIMESTAMP")) / 1e6,
+        message=text("MESSAGE"),
+        priority=int(priority) if priority in set("01234567") and not is_default else None,
+        program=program,
+        host=text("_HOSTNAME"),
+        is_orrins=program == "orrin" or text("_SYSTEMD_USER_UNIT") == "orrin.service",
+    )
+
+
+def _text(value: Any) -> str:
+    """A field that is not plain text comes as its bytes, and one that is repeated as a list.
+
+    >>> _text([104, 105]), _text(["first", "second"]), _text(None)
+    ('hi', 'first', '')
+    """
+    if not isinstance(value, list):
+        return str(value or "")
+    if all(isinstance(each, int) for each in value):
+        return bytes(value).decode(errors="replace")
+    return _text(value[0])
