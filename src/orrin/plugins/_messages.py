@@ -1,0 +1,41 @@
+"""What passes between Orrin and a plug-in's process.
+
+A request is pickled. An answer is a line of JSON, so that Orrin checks its shape and never
+imports anything of the plug-in's.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from orrin.plugins import Event, Spec
+
+Method = Literal["load", "read", "applies", "run", "observe"]
+
+
+class Request(NamedTuple):
+    id: int
+    method: Method
+    name: str
+    argument: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    sensors: dict[str, float] = field(default_factory=dict)
+    """With the seconds between their reads."""
+    functions: tuple[Spec, ...] = ()
+    peers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Sensed:
+    events: tuple[Event, ...]
+    values: dict[str, float]
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Ran:
+    summary: str
+    failed: bool = False
+    event: Event | None = None
