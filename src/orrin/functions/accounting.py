@@ -12,6 +12,7 @@ from orrin.selection.decisions import Decisions
 from orrin.text.display import count, shorten
 from orrin.text.periods import period_in
 from orrin.text.words import terms
+from orrin.values import origins
 from orrin.values.decisions import Decision
 from orrin.values.functions import Moment
 from orrin.values.outcomes import Outcome
@@ -126,7 +127,9 @@ class TellChanges:
         listed = sorted(latest.values(), key=lambda m: (m.time, m.id))[-_MOST_LISTED:]
         lines = [f"S{span}:"]
         for each in listed:
-            what = f"you told me “{shorten(each.text)}”" if each in told else shorten(each.text)
+            teller = each.speaker if origins.is_client(each.origin) else "you"
+            what = shorten(each.text)
+            what = f"{teller} told me “{what}”" if each in told else what
             lines.append(f"- {each.time:%Y-%m-%d %H:%M} {what}")
         if more := len(latest) - len(listed):
             is_capped = _MOST_COUNTED in (len(seen), len(told))

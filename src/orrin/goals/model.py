@@ -4,8 +4,12 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import tzinfo
+from typing import Annotated
+
+from pydantic import Field
 
 from orrin.goals.limits import Limit
+from orrin.values import origins
 from orrin.values.goals import GoalKind, GoalState
 from orrin.values.schedules import Schedule
 
@@ -38,6 +42,8 @@ class Aim:
     standing: bool = False
     """It begins a new round each time it is met."""
     llm_callable_by: frozenset[str] = frozenset()
+    origin: Annotated[str, Field(exclude_if=origins.USER.__eq__)] = origins.USER
+    """Who asked for it. The default is not written, since a stored aim may never change."""
 
     @property
     def is_own(self) -> bool:
@@ -50,6 +56,11 @@ class Aim:
     @property
     def done_when(self) -> str:
         return _DONE_WHEN[self.kind] + ("; then it starts again" if self.standing else "")
+
+    @property
+    def credit(self) -> str:
+        """To follow its title and its reports, if it was not the user who asked."""
+        return f" (set by {origins.label(self.origin)})" if origins.is_client(self.origin) else ""
 
     def title(self, zone: tzinfo) -> str:
         when = self.schedule.describe(zone) if self.schedule else ""
@@ -64,7 +75,7 @@ class Aim:
             GoalKind.DIGEST: f"send a digest of what was held back, {when or 'now'}",
             GoalKind.EXPLANATION: f"explain “{self.text}”",
             GoalKind.RULE_TEST: f"see whether this lasts: {self.text}",
-        }[self.kind]
+        }[self.kind] + self.credit
 
 
 @dataclass(frozen=True, slots=True)

@@ -123,7 +123,7 @@ class Pursuit:
     def _percept(self, goal: Goal, kind: str, report: Report) -> Percept:
         return Percept(
             kind=f"goal.{kind}",
-            text=report.text,
+            text=report.text + goal.aim.credit,
             origin=report.origin,
             theme=f"goal.{kind}:{goal.id}",
             time=self.clock.time(),

@@ -43,6 +43,8 @@ class Quote:
         source = self.source
         if source.origin == origins.USER:
             parts = [f"{source.speaker} said" if source.speaker else "you told me"]
+        elif origins.is_client(source.origin):
+            parts = [f"noted by {origins.label(source.origin)}"]
         else:
             parts = [origins.label(source.origin)]
         if source.page:
@@ -57,12 +59,16 @@ class Quote:
         return ", ".join(parts) + ("; since replaced" if source.replaced else "")
 
 
+_Candidate = tuple[float, Match, Quote]
+
+
 def find_answer(
     question: Question, memories: Sequence[Memory], encoder: Encoder | None
 ) -> list[Quote]:
     """Nothing, if none of the memories answers it. They are in order of relevance."""
     candidates = [(m.promise, m, quote) for m, quote in _matches(question, memories)]
     candidates.sort(key=lambda each: (each[2].source.replaced != question.wants_history, -each[0]))
+    candidates = _with_room_for_others(candidates)
     meanings = Meanings(encoder, question.text) if encoder else None
     found = [
         (strength, quote)
@@ -81,8 +87,18 @@ def find_answer(
         return apart[:MOST_QUOTES]
     if not equals:
         return []
-    quote = max(equals, key=_authority)
-    return [quote if question.wants_history else _brought_up_to_date(quote, memories)]
+    quotes = [max(equals, key=_authority)]
+    if origins.is_client(quotes[0].source.origin):  # however well worded, it hides nothing
+        quotes[:0] = [q for _, q in found if q.source.origin == origins.USER][:1]
+    return [q if question.wants_history else _brought_up_to_date(q, memories) for q in quotes]
+
+
+def _with_room_for_others(candidates: Sequence[_Candidate]) -> list[_Candidate]:
+    """Clients' notes get only some of the places, so that many of them crowd nothing out."""
+    noted = [n for n, each in enumerate(candidates) if origins.is_client(each[2].source.origin)]
+    surplus = set(noted[_WEIGHED // 2 :])
+    ranked = sorted(enumerate(candidates), key=lambda each: each[0] in surplus)
+    return [candidate for _, candidate in ranked]
 
 
 def _brought_up_to_date(quote: Quote, memories: Sequence[Memory]) -> Quote:
@@ -93,12 +109,16 @@ def _brought_up_to_date(quote: Quote, memories: Sequence[Memory]) -> Quote:
     return next((Quote(memory.text, memory) for memory in successors), quote)
 
 
-def _authority(quote: Quote) -> tuple[bool, int, float]:
-    """Of equal answers the latest holds; on one day, the user's word does over a document's."""
+def _authority(quote: Quote) -> tuple[bool, bool, int, float]:
+    """Of equal answers the latest holds; on one day, the user's word does over a document's.
+
+    A client's note holds only over what was observed.
+    """
     source = quote.source
     is_told = source.kind is MemoryKind.TOLD
     order = source.time.timestamp() + 1e-6 * source.id if is_told else 0.0
-    return source.kind is not MemoryKind.OBSERVATION, source.time.toordinal(), order
+    is_stated = source.kind is not MemoryKind.OBSERVATION
+    return is_stated, not origins.is_client(source.origin), source.time.toordinal(), order
 
 
 def _matches(question: Question, memories: Sequence[Memory]) -> Iterator[tuple[Match, Quote]]:

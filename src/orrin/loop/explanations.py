@@ -29,7 +29,8 @@ def user_mentioned_it(moment: Moment) -> Iterator[Hypothesis]:
         subject = set(steady_terms(about or moment.subject.text)) - ALARM_TERMS
         for memory in moment.memories:
             shared = subject.intersection(terms(memory.text))
-            if memory.kind is MemoryKind.TOLD and len(shared) >= 2:
+            is_users = memory.kind is MemoryKind.TOLD and memory.origin == origins.USER
+            if is_users and len(shared) >= 2:
                 claim = f"You told me on {memory.time:%Y-%m-%d}: “{shorten(memory.text)}”"
                 yield Evidence(claim, memory.origin, 1.0, Urge.INTERRUPT)
 

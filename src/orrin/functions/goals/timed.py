@@ -48,7 +48,7 @@ class TimedSteps:
     def _remind(self, goal: Goal) -> StepResult:
         task = goal.aim.text.partition(" ")[2].strip("“”")
         return reporting(
-            goal, Report(f"Reminder: {task}{lateness(goal, self.clock)}", origins.USER)
+            goal, Report(f"Reminder: {task}{lateness(goal, self.clock)}", goal.aim.origin)
         )
 
     def _collect(self, goal: Goal) -> StepResult:

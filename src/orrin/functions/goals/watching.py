@@ -54,7 +54,8 @@ class WatchingSteps:
         crossing = limit.crossing(self._reading(self._probe), ongoing=was_crossed)
         goal = replace(goal, mark=(1,) if crossing else ())
         if crossing and not was_crossed:
-            text = f"{crossing[0].upper()}{crossing[1:]}. You asked to be told when {limit}"
+            asked = "The watch is for" if goal.aim.credit else "You asked to be told"
+            text = f"{crossing[0].upper()}{crossing[1:]}. {asked} when {limit}"
             return reporting(goal, Report(text, origins.HOST))
         return Waiting(goal, (self._clock.time() // READ_EVERY + 1) * READ_EVERY)
 
