@@ -10,7 +10,7 @@ from typing import Annotated
 
 import uvicorn
 from fastapi import Body, FastAPI, HTTPException, Request
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, Response
 
 from orrin.agent import Orrin
 from orrin.errors import InputError, NotFoundError, OrrinError, UnclearError
@@ -100,6 +100,13 @@ class Backend:
                 raise HTTPException(401, "that link has been used; `orrin open` gives a new one")
             self._launch_codes.remove(_hashed(code))
             return self._token
+
+        @app.get("/metrics", response_class=Response)
+        def metrics(request: Request) -> Response:
+            """For Prometheus. It needs the token too."""
+            from orrin.web.metrics import scrape  # most daemons are never scraped
+
+            return scrape(agent, request.headers.get("accept", ""))
 
         @app.post("/api/link")
         async def link() -> str:

@@ -75,7 +75,7 @@ class Guard:
         has_token = secrets.compare_digest(given, self._authorization)
         if not (self._with_token if has_token else self._without_token).take():
             return 429, f"too many requests; the limit is {PER_SECOND} a second"
-        if path.startswith("/api") and not has_token:
+        if path.startswith(("/api", "/metrics")) and not has_token:
             return 401, "the token is missing or wrong"
         if "transfer-encoding" in headers:
             return 411, "send a Content-Length"
