@@ -1,0 +1,45 @@
+"""Takes a forgotten text out of the manifest and the skills' files."""
+
+from dataclasses import replace
+
+from orrin.skills import standing
+from orrin.skills.examples import texts_of
+from orrin.skills.workshop import Workshop
+from orrin.text.forgotten import Forgotten
+from orrin.values.skills import SkillState, Version
+
+_REASON = "it quoted something that you had forgotten"
+
+
+def forget(workshop: Workshop, forgotten: Forgotten) -> None:
+    """An example that quotes it is dropped. Source that does is erased, and no longer runs."""
+    manifest = workshop.manifest
+    for skill in manifest.all():
+        for version in manifest.versions(skill.name):
+            if (kept := _without(version, forgotten)) == version:
+                continue
+            if version.number != skill.version:
+                manifest.record(kept)
+            else:
+                skill = replace(skill, description=kept.description)
+                if not kept.source:
+                    skill = standing.moved_to(SkillState.RETIRED, skill, _REASON, skill.since)
+                manifest.save(skill, kept)
+            if not kept.source:
+                workshop.writer.delete(version.file)
+
+
+def _without(version: Version, forgotten: Forgotten) -> Version:
+    def is_clean(*texts: str) -> bool:
+        return all(forgotten.unquote(text) == text for text in texts)
+
+    gauge = version.gauge
+    if not is_clean(version.source, " ".join(gauge.words) if gauge else ""):
+        version = replace(version, source="", gauge=None, filing=None)
+    return replace(
+        version,
+        description=forgotten.unquote(version.description),
+        columns=tuple(map(forgotten.unquote, version.columns)),
+        examples=tuple(each for each in version.examples if is_clean(*texts_of(each))),
+        questions=tuple(q for q in version.questions if is_clean(*q.inputs, *q.outputs)),
+    )

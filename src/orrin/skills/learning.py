@@ -1,0 +1,77 @@
+"""Writes a skill from examples alone."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from orrin.errors import SkillError
+from orrin.skills.examples import MOST_OTHERS, shown_to_writer
+from orrin.skills.sandbox import NoSandboxError
+from orrin.skills.workshop import ASKED_FOR, Workshop
+from orrin.skills.writer import check_name
+from orrin.text.secrets import mask_secrets
+from orrin.values.skills import Draft, Example, Inputs, Question, Version
+
+SECONDS = 10.0
+_FIRST_SHARE = 0.3
+_GRACE = 20.0
+
+
+def learn(
+    workshop: Workshop, blank: Draft, others: Sequence[Inputs] = (), decision: int = ASKED_FOR
+) -> Version:
+    """Fill in a draft's source. `others` are inputs whose outputs nobody has given.
+
+    It first tries without some of the examples, which then test it. If one of those was the only
+    example of its kind, it learns from them all.
+    """
+    check_name(blank.name)
+    shown, others, began = shown_to_writer(blank.examples), others[:MOST_OTHERS], time.monotonic()
+    if len(shown) < len(blank.examples):
+        try:
+            draft = _synthesised(blank, shown, others, SECONDS * _FIRST_SHARE)
+            return workshop.produce_and_check(draft, decision)
+        except NoSandboxError:
+            raise
+        except SkillError:
+            pass
+    left = max(SECONDS - (time.monotonic() - began), SECONDS / 2)
+    return workshop.produce_and_check(_synthesised(blank, blank.examples, others, left), decision)
+
+
+def _synthesised(
+    blank: Draft, shown: Sequence[Example], others: Sequence[Inputs], seconds: float
+) -> Draft:
+    """In a child process, since a search in this one would keep the interpreter from the loop."""
+    try:
+        child = subprocess.run(
+            [sys.executable, "-P", "-m", "orrin.skills.child"],
+            input=json.dumps({"examples": shown, "others": others, "seconds": seconds}).encode(),
+            env=os.environ | {"PYTHONHASHSEED": "0"},
+            capture_output=True,
+            timeout=seconds + _GRACE,
+            check=True,
+        )
+    except subprocess.TimeoutExpired:
+        raise SkillError(f"no program was found in {SECONDS:.0f} seconds") from None
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise SkillError(f"the synthesiser failed: {_last_words(error)}") from None
+    found = json.loads(child.stdout)
+    if "error" in found:
+        raise SkillError(mask_secrets(found["error"]))
+    return replace(
+        blank,
+        source=found["source"],
+        description=blank.description or found["description"],
+        unseen=len(blank.examples) - len(shown),
+        questions=tuple(Question(tuple(row), tuple(outputs)) for row, outputs in found["doubts"]),
+    )
+
+
+def _last_words(error: Exception) -> str:
+    said: bytes = getattr(error, "stderr", b"")
+    return mask_secrets(said.decode(errors="replace").strip().rpartition("\n")[2] or str(error))
