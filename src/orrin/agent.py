@@ -30,6 +30,7 @@ from orrin.language.intents import Intent, intent_of
 from orrin.memory.memories import Draft
 from orrin.perception.host.probe import Probe, SystemProbe
 from orrin.runtime.engine import Engine
+from orrin.skills.examples import GivenExamples
 from orrin.text.display import printable
 from orrin.text.secrets import mask_secrets
 from orrin.values import origins, percepts
@@ -38,6 +39,7 @@ from orrin.values.functions import Function
 from orrin.values.memories import Memory, MemoryKind
 from orrin.values.outcomes import Credit
 from orrin.values.reports import Notice, Progress, Reply, Status, Thought
+from orrin.values.skills import SkillReport
 
 LONGEST_MESSAGE = 100_000
 MOST_RECALLED = 1000
@@ -89,6 +91,7 @@ class Orrin:
         self.close()
 
     def close(self) -> None:
+        self._services.skills.workshop.sandbox.close()
         self._engine.close()
 
     def start(self, restart: Callable[[], None]) -> None:
@@ -133,7 +136,7 @@ class Orrin:
         with self._services.memory.right_of_way.taken():
             message = core.inbox.post(percepts.message(text, self.clock.time()))
             self._engine.driver.cycle_until(
-                lambda: core.replies.to(message) is not None and not erasures.pending()
+                lambda: self._is_answered(message) and not erasures.pending()
             )
         reply = core.replies.to(message)
         assert reply is not None
@@ -207,8 +210,21 @@ class Orrin:
             )
             reason = f"you rated notice {notice.id} {verdict}"
             core.decisions.credit(Credit(notice.decision, amount, reason, Notify.spec.name))
+            self._services.skills.hear_rating(notice, useful=useful)
         self._engine.driver.cycle_until(lambda: not core.decisions.has_credit_due())
         return notice
+
+    def learn_skill(self, name: str, examples: GivenExamples) -> SkillReport:
+        """Write, check and register a skill. An example is a list of inputs, and an output."""
+        return self.skills.learn(name, examples)
+
+    def add_skill(self, name: str, source: str, examples: GivenExamples) -> SkillReport:
+        """The same checks for given source, which defines `run(*inputs)`."""
+        return self.skills.add(name, source, examples)
+
+    def run_skill(self, name: str, *inputs: str) -> str:
+        """Like the two calls above, it raises `SkillError` on refusal or failure."""
+        return self.skills.call(name, *inputs)
 
     def why(self, decision: int | None = None) -> Decision:
         """A stored decision; by default, the one behind the last notice or reply."""
@@ -231,7 +247,7 @@ class Orrin:
             cycles=beat.tally.cycles,
             ignitions=beat.tally.ignitions,
             memories=len(self._services.memory.memories),
-            llm_calls=beat.tally.llm_calls,
+            llm_calls=self._services.llm.gate.calls.count(),
             notices=core.notices.count(held=False),
             held=core.notices.count(held=True),
             waiting=len(core.inbox),
@@ -249,6 +265,12 @@ class Orrin:
             watches=self._services.folders.watches.report(),
             faults=core.faults.all(),
         )
+
+    def _is_answered(self, message: int) -> bool:
+        """A skill's answer comes from beside the loop."""
+        if self._services.skills.requests.has(message):
+            self._engine.catch_up("skills")
+        return self._core.replies.to(message) is not None
 
     def _prepare_recall(self) -> None:
         self._engine.catch_up("embedding")

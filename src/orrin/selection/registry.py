@@ -20,6 +20,9 @@ class Registry:
             raise InputError(f"a function named {function.spec.name} is already registered")
         self._functions = self._functions | {function.spec.name: function}
 
+    def unregister(self, name: str) -> None:
+        self._functions = {key: each for key, each in self._functions.items() if key != name}
+
     def get(self, name: str) -> Function | None:
         return self._functions.get(name)
 

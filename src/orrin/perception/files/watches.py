@@ -52,6 +52,8 @@ class Watches:
         hints: Hints,
         readers: Mapping[Role, Reader],
     ) -> None:
+        self.listeners: list[Reader] = []
+        """Besides its reader, each is told of every change to a file that is not a log."""
         self._store = store
         self._home = home
         self._troubles = troubles
@@ -112,6 +114,14 @@ class Watches:
         )
         return {path: Stamp(*stamp) for path, *stamp in rows}
 
+    def documents_in(self, folder: str) -> list[str]:
+        """The watched files that lie directly in a folder, but for logs."""
+        rows = self._store.rows(
+            "SELECT path FROM files WHERE path > ? AND path < ? AND role != ? ORDER BY path",
+            *(folder + os.sep, folder + _AFTER_SEPARATOR, Role.LOG),
+        )
+        return [path for (path,) in rows if os.path.dirname(path) == folder]
+
     def stamps(self, root: str, paths: Iterable[str] | None = None) -> dict[str, Stamp]:
         if paths is None:
             rows = self._store.rows(_STAMPS, root)
@@ -146,6 +156,8 @@ class Watches:
             role = Role.LOG if stays_a_log else role_by_content(path, is_named=path == root)
             upsert = "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)"
             self._store.write(upsert, path, root, role, *change.stamp, lazy=True)
+        for listener in self.listeners if role is not Role.LOG else ():
+            listener(change)
         if before and before is not role:
             self._readers[before](Change(Verb.DROPPED, old_path, change.stamp))
             change = Change(Verb.FOUND, path, change.stamp._replace(size=known[0][1]))

@@ -1,0 +1,1 @@
+"""Writing skills, and skills as arms of the bandit."""

@@ -1,0 +1,1 @@
+"""Renaming and filing: noticing a habit, writing its rule, and carrying it on with approval."""

@@ -1,0 +1,1 @@
+"""Numbers in logs: noticing them, writing extractors, and watching what those read."""

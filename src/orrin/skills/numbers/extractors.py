@@ -1,0 +1,33 @@
+"""Writes the source of an extractor."""
+
+import re
+from dataclasses import replace
+
+from orrin.skills.numbers.cues import ALONE, LINK, NUMBER, UNITS, spellings_like
+from orrin.values.skills import Draft, Gauge
+
+_SOURCE = '''import re
+
+WORDS = {words!r}
+PATTERN = re.compile(
+    r'{before}'
+    r'({number})'
+    r'{after}'
+)
+
+
+def run(line):
+    """The number and its unit, or nothing if the line is of another kind."""
+    found = PATTERN.search(line) if all(word in line for word in WORDS) else None
+    return " ".join(found.groups()) if found else ""
+'''
+
+
+def written(blank: Draft, gauge: Gauge) -> Draft:
+    before = rf"\b{gauge.label}{LINK}" if gauge.label else r'(?:^|[ (\[=]|[a-zA-Z]"?:"?)'
+    units = "|".join(map(re.escape, sorted(spellings_like(gauge.unit), key=len, reverse=True)))
+    after = rf" ?({units})(?![\w/=])" if gauge.unit in UNITS else rf" ({units})\b"
+    source = _SOURCE.format(
+        words=list(gauge.words), before=before, number=NUMBER, after=after if units else ALONE
+    )
+    return replace(blank, source=source)

@@ -1,0 +1,134 @@
+"""Runs the extractors over their logs, and hands what they read to the world model."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from math import inf
+from statistics import median_low
+
+from orrin.clock import DAY, MINUTE
+from orrin.errors import SkillError
+from orrin.perception.logs import stamps
+from orrin.perception.logs.records import LONGEST
+from orrin.perception.logs.shelf import family_of
+from orrin.perception.series.learner import Learner
+from orrin.skills.library import Library
+from orrin.skills.numbers.cues import value_of
+from orrin.values import origins
+from orrin.values.percepts import IMPORTANT, REPORTABLE, Percept, Post, Urge
+from orrin.values.skills import Gauge, Skill, SkillState
+from orrin.worker import UNTIL_WOKEN, Wake
+
+WINDOW = MINUTE
+"""A series gets one value for each: the median, so that one slow request is no event."""
+
+MOST_READ = 15
+"""Lines of one window that go through the sandbox."""
+
+MOST_WAITING = 600
+MOST_TOLD_A_DAY = 3
+
+
+class Meter:
+    """The log sensor only sets lines aside. They are read here, at a bounded rate."""
+
+    def __init__(
+        self, library: Library, learners: Callable[[], Learner], post: Post, wake: Wake
+    ) -> None:
+        self._library = library
+        self._workshop = library.workshop
+        self._learner = learners()
+        self._post = post
+        self._wake = wake
+        self._lock = threading.Lock()
+        self._waiting: dict[str, list[str]] = {}
+        self._last_read: dict[str, float] = {}
+        self._told: dict[str, list[float]] = defaultdict(list)
+
+    def on_lines(self, path: str, lines: Sequence[str]) -> None:
+        for skill, gauge in self._running():
+            if gauge.log == family_of(path):
+                mine = _spread(lines, 20 * MOST_WAITING)
+                for word in gauge.words:
+                    mine = [line for line in mine if word in line]
+                self.set_aside(skill.name, mine)
+
+    def set_aside(self, name: str, lines: Sequence[str]) -> None:
+        if not lines:
+            return
+        with self._lock:
+            before = self._waiting.get(name, [])
+            new = [line[:LONGEST] for line in _spread(lines, MOST_WAITING)]
+            self._waiting[name] = list(_spread(before + new, MOST_WAITING))
+        if not before:
+            self._wake()
+
+    def step(self) -> float:
+        now, pause = self._workshop.clock.monotonic(), UNTIL_WOKEN
+        running = {skill.name: (skill, gauge) for skill, gauge in self._running()}
+        for name in list(self._waiting):
+            if (rest := self._last_read.get(name, -inf) + WINDOW - now) > 0:
+                pause = min(pause, rest)
+                continue
+            with self._lock:
+                lines = self._waiting.pop(name)
+            if name in running:
+                self._last_read[name] = now
+                self._read(*running[name], lines)
+        return pause
+
+    def _running(self) -> list[tuple[Skill, Gauge]]:
+        own = self._workshop.manifest.own()
+        return [(skill, each.gauge) for skill, each in own if each.gauge and skill.state.runs]
+
+    def _read(self, skill: Skill, gauge: Gauge, lines: Sequence[str]) -> None:
+        now, origin = self._workshop.clock.time(), origins.of_log(gauge.log)
+        windows = self._by_age(lines, now)
+        chosen = [line for window in windows.values() for line in window]
+        try:
+            results = self._library.run(skill.name, [[line] for line in chosen])
+        except SkillError:
+            return  # the library has counted it against the skill, if it was the skill's fault
+        read = {
+            line: value
+            for line, result in zip(chosen, results, strict=True)
+            if (value := value_of(result.output, gauge.unit)) is not None
+        }
+        with self._workshop.store.transaction():
+            for age, window in windows.items():
+                if values := [read[line] for line in window if line in read]:
+                    self._learner.see(origin, gauge.series, median_low(values), now - age * WINDOW)
+            for percept in self._learner.take_percepts():
+                self._post(self._tempered(percept, skill, now))
+            self._learner.save(origin)
+
+    def _by_age(self, lines: Sequence[str], now: float) -> dict[int, Sequence[str]]:
+        """Oldest first. A backlog is spread out by its stamps, with its last line taken as now."""
+        calendar = stamps.Calendar(self._workshop.clock.zone, now)
+        times = [calendar.time_of(stamp) if (stamp := stamps.find(x)) else None for x in lines]
+        latest = max(filter(None, times), default=now)
+        windows = defaultdict(list)
+        for line, time in zip(lines, times, strict=True):
+            windows[int(min(latest - (time or latest), 30 * DAY) // WINDOW)].append(line)
+        return {age: _spread(windows[age], MOST_READ) for age in sorted(windows, reverse=True)}
+
+    def _tempered(self, percept: Percept, skill: Skill, now: float) -> Percept:
+        """Nobody asked for this series, so it may not interrupt often."""
+        if percept.intensity < IMPORTANT:
+            return percept
+        if skill.state is SkillState.DEMOTED:
+            return replace(percept, intensity=0.3, surprise=0.0, urge=Urge.KEEP)
+        told = self._told[skill.name] = [t for t in self._told[skill.name] if abs(now - t) < DAY]
+        if len(told) >= MOST_TOLD_A_DAY:
+            return replace(percept, intensity=REPORTABLE, surprise=0.0, urge=Urge.KEEP)
+        told.append(now)
+        return percept
+
+
+def _spread(lines: Sequence[str], most: int) -> Sequence[str]:
+    """
+    >>> _spread("abcdefg", 3), _spread("ab", 3)
+    ('adg', 'ab')
+    """
+    return lines[:: -(-len(lines) // most) or 1]
