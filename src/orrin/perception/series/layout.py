@@ -77,9 +77,9 @@ def joined(cells: Sequence[str], places: Iterable[int]) -> str:
     return " ".join([cells[place].strip() for place in places if place < len(cells)])
 
 
-def split(lines: Iterable[str], delimiter: str) -> Iterator[Cells]:
+def split(lines: Iterable[str], delimiter: str, *, keep_spaces: bool = False) -> Iterator[Cells]:
     """The rows that hold anything."""
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=not keep_spaces)
     last = 0
     try:
         for cells in reader:

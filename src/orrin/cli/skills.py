@@ -1,5 +1,0 @@
-"""The commands for skills."""
-
-import typer
-
-app = typer.Typer(rich_markup_mode=None)

@@ -1,0 +1,103 @@
+"""`orrin skills run`"""
+
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from orrin.cli import output
+from orrin.cli.connecting import connected
+from orrin.cli.output import Json
+from orrin.cli.skills.files import Delimiter, Header, Name, form_of, read_inputs
+from orrin.errors import InputError, SkillError
+from orrin.skills import sheets
+from orrin.text.display import count, printable
+from orrin.values.skills import Inputs, Result
+
+app = typer.Typer(rich_markup_mode=None)
+
+_ROWS_A_CALL = 1000
+_CHARACTERS_A_CALL = 100_000
+
+
+@app.command()
+def run(
+    name: Name,
+    file: Annotated[Path, typer.Argument(help="A table or lines of text; - for standard input.")],
+    to: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A new file to write the results to.")
+    ] = None,
+    column: Annotated[
+        list[str] | None, typer.Option(help="The name or number of an input's column; repeatable.")
+    ] = None,
+    lines: Annotated[bool, typer.Option("--lines", help="Each whole line is an input.")] = False,
+    header: Header = None,
+    delimiter: Delimiter = None,
+    as_json: Json = False,
+) -> None:
+    """Run a skill on each row of a file. A table comes back with one more column."""
+    if to and to.exists():
+        raise InputError(f"{to} exists, and Orrin overwrites nothing")
+    with connected() as agent:
+        version, form = agent.skills.get(name).current, form_of(header, delimiter)
+        known = version.columns
+        sheet, rows = read_inputs(file, form, version.inputs, known, column or (), as_lines=lines)
+        distinct = [row for row in dict.fromkeys(rows) if any(map(str.strip, row))]
+        found = [result for some in _batches(distinct) for result in agent.skills.run(name, some)]
+    by_row = dict(zip(distinct, found, strict=True))
+    results = [by_row.get(row, Result()) for row in rows]
+    if as_json:
+        records = [
+            {"line": line, "inputs": row, "output": result.output, "error": result.error}
+            for (line, _), row, result in zip(sheet.rows, rows, results, strict=True)
+        ]
+        output.show(records, (), as_json=True)
+    if to or not as_json:
+        _write(sheet, results, known[-1] if known else version.name, to)
+    numbered = zip(sheet.rows, rows, results, strict=True)
+    _report_gaps([(n, result) for (n, _), row, result in numbered if row in by_row], name)
+
+
+def _batches(rows: Sequence[Inputs]) -> Iterator[list[Inputs]]:
+    """Each fits in one request to the daemon."""
+    batch: list[Inputs] = []
+    size = 0
+    for row in rows:
+        length = sum(map(len, row))
+        if batch and (len(batch) == _ROWS_A_CALL or size + length > _CHARACTERS_A_CALL):
+            yield batch
+            batch, size = [], 0
+        batch.append(row)
+        size += length
+    if batch:
+        yield batch
+
+
+def _write(sheet: sheets.Sheet, results: Sequence[Result], title: str, to: Path | None) -> None:
+    wanted = {".csv": ",", ".tsv": "\t"}.get(to.suffix.lower(), "") if to else ""
+    if delimiter := "\t" if wanted == "\t" else sheet.delimiter or wanted:
+        rows = [[*row[1], result.output] for row, result in zip(sheet.rows, results, strict=True)]
+        text = sheets.as_csv([[*sheet.header, title]] * bool(sheet.header) + rows, delimiter)
+    else:
+        text = "".join(f"{result.output}\n" for result in results)
+    if not to:
+        sys.stdout.write(printable(text) if sys.stdout.isatty() else text)
+        return
+    try:
+        # Without the mark at its start, Excel reads UTF-8 as something else.
+        with to.open("x", encoding="utf-8-sig" if wanted else "utf-8", newline="") as stream:
+            stream.write(text)
+    except OSError as error:
+        raise InputError(f"cannot write {to}: {error.strerror}") from None
+
+
+def _report_gaps(results: Sequence[tuple[int, Result]], name: str) -> None:
+    if failed := [(line, result.error) for line, result in results if result.error]:
+        line, error = failed[0]
+        raise SkillError(f"{name} failed on {count(len(failed), 'row')}, from line {line}: {error}")
+    if empty := [line for line, result in results if not result.output]:
+        typer.echo(
+            f"It gave nothing for {count(len(empty), 'row')}, from line {empty[0]}.", err=True
+        )
