@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 from orrin.clock import VirtualClock
 from orrin.errors import (
+    DamagedError,
+    DiskFullError,
     HomeInUseError,
     InputError,
     NotFoundError,
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from orrin.config import Settings
 
 __all__ = [
+    "DamagedError",
+    "DiskFullError",
     "HomeInUseError",
     "InputError",
     "NotFoundError",

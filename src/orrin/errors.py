@@ -29,3 +29,13 @@ class HomeInUseError(OrrinError):
 
 class StoreError(OrrinError):
     """The database cannot be opened, read or written."""
+
+
+class DiskFullError(StoreError):
+    """There is no room for a write, and nothing of it was kept."""
+
+
+class DamagedError(StoreError):
+    """The database is corrupt or gone. Starting again will not help."""
+
+    exit_status = 65  # EX_DATAERR

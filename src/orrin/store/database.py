@@ -1,36 +1,20 @@
 """The connection, its lock and its transactions."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from weakref import WeakSet
 
 import apsw
 
-from orrin.errors import StoreError
-from orrin.store import migrations
+from orrin.errors import DamagedError, DiskFullError, StoreError
+from orrin.store.failures import DISK_ERRORS, explain
 from orrin.store.migrations import Migration
+from orrin.store.opening import PRAGMAS, connect
 
-_DISK_ERRORS = (
-    apsw.BusyError,
-    apsw.CantOpenError,
-    apsw.CorruptError,
-    apsw.FullError,
-    apsw.IOError,
-    apsw.NotADBError,
-    apsw.ReadOnlyError,
-)
-_PRAGMAS = {
-    "auto_vacuum": "incremental",
-    "journal_mode": "wal",
-    "synchronous": "full",
-    "foreign_keys": True,
-    "secure_delete": True,
-    "temp_store": "memory",
-    "journal_size_limit": 8 << 20,
-}
+_TRIES_PAST_READERS = 10
 
 
 class Store:
@@ -39,35 +23,35 @@ class Store:
     A write is committed when the outermost transaction ends. Lazy writes are the exception: they
     are visible at once, but reach the disk only with the next ordinary write or `flush`. That is
     how cycles of no consequence cost no disk writes.
+
+    Once the file is found damaged, nothing more is read from it or written to it.
     """
 
-    def __init__(self, path: Path, schema: Sequence[Migration]) -> None:
+    def __init__(
+        self,
+        path: Path,
+        schema: Sequence[Migration],
+        *,
+        must_exist: bool = False,
+        before_migrating: Callable[[], object] = lambda: None,
+    ) -> None:
         self._path = path
         self._lock = threading.RLock()
+        self._turns = 0
         self._depth = 0
         self._must_commit = False
         self._closed = False
-        self._fenced: WeakSet[threading.Thread] = WeakSet()
+        self._fenced: set[threading.Thread] = set()
+        self._block = _Block(self._begin, self._end)
         self.holder: threading.Thread | None = None
-        try:
-            self._connection = _open(path, schema)
-        except (OSError, *_DISK_ERRORS) as error:
-            raise StoreError(f"cannot open {path}: {error}") from error
+        self.damage = ""
+        self.listeners: list[Callable[[StoreError], None]] = []
+        """Each is told of every failure of the disk or the file, and must not use the store."""
+        self._connection = connect(path, schema, must_exist, before_migrating)
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self) -> AbstractContextManager[None, None]:
         """All of the block's writes happen, or none. Blocks nest."""
-        with self._turn():
-            if not self._connection.in_transaction:
-                self._connection.execute("BEGIN")
-            self._depth += 1
-            try:
-                with self._connection:
-                    yield
-            finally:
-                self._depth -= 1
-            if not self._depth and self._must_commit:
-                self._commit()
+        return self._block
 
     @property
     def will_commit(self) -> bool:
@@ -75,8 +59,11 @@ class Store:
         return self._must_commit
 
     def rows(self, sql: str, *parameters: Any) -> list[Any]:
-        with self._turn():
-            return self._connection.execute(sql, parameters).fetchall()
+        self._take_turn()
+        try:
+            return self._run(sql, parameters)
+        finally:
+            self._end_turn()
 
     def value(self, sql: str, *parameters: Any) -> Any:
         """The first column of the first row, or None."""
@@ -85,38 +72,49 @@ class Store:
 
     def write(self, sql: str, *parameters: Any, lazy: bool = False) -> Any:
         """Run a statement, and return the first value of its RETURNING clause, if any."""
-        with self.transaction():
+        with self._block:
             before = self._connection.total_changes()
-            result = self.value(sql, *parameters)
+            rows = self._run(sql, parameters)
             self._must_commit |= not lazy and self._connection.total_changes() > before
-            return result
+            return rows[0][0] if rows else None
 
     def write_many(self, sql: str, rows: Iterable[Sequence[Any]], *, lazy: bool = False) -> None:
-        with self.transaction():
+        if not (batch := list(rows)):
+            return
+        with self._block:
             before = self._connection.total_changes()
-            self._connection.executemany(sql, list(rows))
+            try:
+                self._connection.executemany(sql, batch)
+            except DISK_ERRORS as error:
+                raise self._failed(error) from error
             self._must_commit |= not lazy and self._connection.total_changes() > before
 
     def flush(self) -> None:
         """Commit the lazy writes too."""
-        with self.transaction():
+        with self._block:
             self._must_commit = True
 
     def compact(self) -> None:
         """Give free pages back to the system, and fold the write-ahead log into the database."""
-        with self._turn():
+        with self._lock:
             self.flush()
             self.rows("PRAGMA incremental_vacuum(2000); PRAGMA wal_checkpoint(PASSIVE)")
 
     def erase_remnants(self) -> None:
         """Rewrite the file and empty the log, so that nothing deleted can be read from either."""
-        with self._turn():
+        with self._lock:
             self.flush()
             self._connection.pragma("temp_store", "file")  # or the copy would be held in memory
             try:
-                self.rows("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+                self.rows("VACUUM")
             finally:
-                self._connection.pragma("temp_store", _PRAGMAS["temp_store"])
+                self._connection.pragma("temp_store", PRAGMAS["temp_store"])
+            # A backup that is being read holds on to the old pages.
+            tries = range(_TRIES_PAST_READERS)
+            if all(self.value("PRAGMA wal_checkpoint(TRUNCATE)") for _ in tries):
+                raise StoreError(
+                    f"erased text stays in {self._path} while another program reads it"
+                )
 
     def rewrite(self, table: str, column: str, edit: Callable[[str], str]) -> None:
         """Pass one text column of a table with row ids through `edit`, a page of rows at a time."""
@@ -134,55 +132,100 @@ class Store:
         """Shut out a thread that was given up on, in case it comes back to life."""
         self._fenced.add(thread)
 
+    def report(self, failure: StoreError) -> None:
+        """Take note of a failure, which may have been met by another reader of the file."""
+        if isinstance(failure, DamagedError):
+            self.damage = self.damage or str(failure)
+        for listener in self.listeners:
+            listener(failure)
+
     def close(self) -> None:
         with self._lock:
             if self._closed:
                 return
             try:
-                self.flush()
+                with suppress(DiskFullError, DamagedError):  # only lazy writes are lost
+                    self.flush()
             finally:
                 self._closed = True
+                self._connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, bool(self.damage))
                 self._connection.close()
 
-    @contextmanager
-    def _turn(self) -> Iterator[None]:
-        with self._lock:
-            thread = threading.current_thread()
-            if self._closed or thread in self._fenced:
-                raise StoreError("this Orrin is closed")
-            previous, self.holder = self.holder, thread
-            try:
-                if self._depth and not self._connection.in_transaction:
-                    raise StoreError(f"a write to {self._path} failed and was rolled back")
-                yield
-            except _DISK_ERRORS as error:
-                raise StoreError(f"cannot use {self._path}: {error}") from error
-            finally:
-                self.holder = previous
+    def _take_turn(self) -> None:
+        thread = threading.current_thread()
+        self._lock.acquire()
+        self._turns += 1
+        self.holder = thread
+        if self._closed or thread in self._fenced:
+            self._end_turn()
+            raise StoreError("this Orrin is closed")
+        if self.damage or (self._depth and not self._connection.in_transaction):
+            self._end_turn()
+            raise self._given_up()
+
+    def _end_turn(self) -> None:
+        self._turns -= 1
+        if not self._turns:
+            self.holder = None
+        self._lock.release()
+
+    def _begin(self) -> None:
+        self._take_turn()
+        try:
+            self._run("SAVEPOINT b" if self._connection.in_transaction else "BEGIN; SAVEPOINT b")
+        except BaseException:
+            self._end_turn()
+            raise
+        self._depth += 1
+
+    def _end(self, is_undone: bool) -> None:
+        self._depth -= 1
+        try:
+            if self.damage or not self._connection.in_transaction:
+                if not is_undone:
+                    raise self._given_up()
+            elif is_undone:
+                self._run("ROLLBACK TO b; RELEASE b")
+            else:
+                self._run("RELEASE b")
+                if not self._depth and self._must_commit:
+                    self._commit()
+        finally:
+            self._end_turn()
 
     def _commit(self) -> None:
         self._must_commit = False
         try:
-            self._connection.execute("COMMIT")
+            self._run("COMMIT")
         finally:
             if self._connection.in_transaction:
-                self._connection.execute("ROLLBACK")
+                self._run("ROLLBACK")
+
+    def _run(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
+        try:
+            return self._connection.execute(sql, parameters).fetchall()
+        except DISK_ERRORS as error:
+            raise self._failed(error) from error
+
+    def _failed(self, error: Exception) -> StoreError:
+        self.report(failure := explain(error, "use", self._path, self._connection))
+        return self._given_up() if self.damage else failure
+
+    def _given_up(self) -> StoreError:
+        if self.damage:
+            return DamagedError(f"{self.damage}; `orrin doctor` says how to restore it")
+        return StoreError(f"a write to {self._path} failed and was rolled back")
 
 
-def _open(path: Path, schema: Sequence[Migration]) -> apsw.Connection:
-    if not path.exists():
-        path.touch(mode=0o600)  # SQLite gives its side files the same mode
-    log = path.with_name(path.name + "-wal")
-    unmerged = log.exists() and log.stat().st_size > 0
-    connection = apsw.Connection(str(path))
-    try:
-        connection.set_busy_timeout(2000)
-        pending = migrations.pending(connection, schema)
-        for name, value in _PRAGMAS.items():
-            connection.pragma(name, value)
-        migrations.apply(connection, pending)
-    except BaseException:
-        connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(unmerged))
-        connection.close()
-        raise
-    return connection
+@dataclass(frozen=True, slots=True)
+class _Block:
+    """A generator would do, at a fifth of the cost of an idle cycle."""
+
+    begin: Callable[[], None]
+    end: Callable[[bool], None]
+
+    def __enter__(self) -> None:
+        self.begin()
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        self.end(kind is not None)
