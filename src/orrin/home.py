@@ -1,7 +1,9 @@
 """The folder that holds one Orrin's state, and the lock that gives it one owner at a time."""
 
+import errno
 import os
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -9,7 +11,8 @@ from typing import Self
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
-from orrin.errors import HomeInUseError, InputError
+from orrin.errors import DiskFullError, HomeInUseError, InputError
+from orrin.text.display import printable
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,10 @@ class Home:
         self.path = Path(path).expanduser().resolve()
         self.database = self.path / "orrin.db"
         self.config = self.path / "config.toml"
+        self.set_aside = self.path / "set-aside"
+        self.restore_plan = self.path / ".restoring"
+        self._damage = self.path / "damaged"
+        self._in_use = self.path / ".has-database"
         self._address = self.path / "address"
         self._restart_reason = self.path / "restart-reason"
         self._lock = FileLock(self.path / "lock", mode=0o600, thread_local=False)
@@ -83,14 +90,38 @@ class Home:
 
     def leave_restart_reason(self, reason: str) -> None:
         """For when the store itself is what cannot be reached."""
-        write_privately(self._restart_reason, reason)
+        with suppress(DiskFullError):
+            write_privately(self._restart_reason, reason)
 
     def take_restart_reason(self) -> str | None:
         if not self._restart_reason.exists():
             return None
-        reason = self._restart_reason.read_text()
+        reason = self._restart_reason.read_text(encoding="utf-8")
         self._restart_reason.unlink()
         return reason
+
+    def has_had_database(self) -> bool:
+        """If so, one that is missing or empty has been lost."""
+        return self._in_use.exists()
+
+    def damage(self) -> str:
+        """What was found wrong with the database, until it is restored."""
+        try:
+            return self._damage.read_text(encoding="utf-8")
+        except (FileNotFoundError, NotADirectoryError):
+            return ""
+
+    def mark_damaged(self, damage: str) -> None:
+        with suppress(DiskFullError, OSError):  # the next to open it finds out for itself
+            write_privately(self._damage, printable(damage))
+
+    def mark_sound(self, *, has_database: bool) -> None:
+        if not has_database:
+            self._in_use.unlink(missing_ok=True)
+        elif not self._in_use.exists():
+            with suppress(OSError):  # a full disk; the next start tries again
+                self._in_use.touch(mode=0o600)
+        self._damage.unlink(missing_ok=True)
 
     def _unusable(self, error: OSError) -> InputError:
         return InputError(f"cannot use {self.path} as the home: {error.strerror}")
@@ -98,9 +129,15 @@ class Home:
 
 def write_privately(file: Path, text: str) -> None:
     draft = file.with_suffix(".new")
-    draft.touch(mode=0o600)
-    with draft.open("w", encoding="utf-8") as stream:
-        stream.write(text)
-        stream.flush()
-        os.fsync(stream.fileno())
+    try:
+        draft.touch(mode=0o600)
+        with draft.open("w", encoding="utf-8") as stream:
+            stream.write(text)
+            stream.flush()
+            os.fsync(stream.fileno())
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        draft.unlink(missing_ok=True)
+        raise DiskFullError(f"cannot write {file}: the disk is full; free some space") from None
     draft.replace(file)

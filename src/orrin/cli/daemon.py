@@ -14,8 +14,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from orrin.errors import HomeInUseError, InputError
+from orrin.errors import DamagedError, HomeInUseError, InputError
 from orrin.home import Home
+from orrin.text.display import printable
 
 # The rest is imported where it is used, so that a signal during that slow part is already handled.
 if TYPE_CHECKING:
@@ -45,10 +46,10 @@ class Ending:
         self.is_restart = True
         self.asked.set()
 
-    def exit(self) -> NoReturn:
+    def exit(self, status: int = 0) -> NoReturn:
         """Skips the interpreter's own shutdown, which aborts if a thread is inside the encoder."""
         self._last_act()
-        os._exit(0)
+        os._exit(status)
 
     def _stop_in_time(self) -> None:
         """Whatever was acknowledged is committed, so a slow exit can safely be cut short."""
@@ -59,6 +60,19 @@ class Ending:
 
 def serve(paths: Sequence[Path], port: int | None, *, open_browser: bool) -> None:
     ending = Ending()
+    try:
+        _serve(ending, paths, port, open_browser)
+    except DamagedError as error:
+        print(f"orrin: {printable(str(error))}", file=sys.stderr, flush=True)
+        manager = os.environ.get("ORRIN_SERVICE")
+        if manager or ending.asked.is_set():  # otherwise the user has only just typed the command
+            from orrin.upkeep.alarms import sound_alarm
+
+            sound_alarm(Home.default(), f"Orrin has stopped: {error}")
+        ending.exit(0 if manager == "launchd" else error.exit_status)  # launchd retries any other
+
+
+def _serve(ending: Ending, paths: Sequence[Path], port: int | None, open_browser: bool) -> None:
     gc.disable()  # until `go_live`: collecting while importing adds a fifth to the start
     with ExitStack() as stack:
         agent = stack.enter_context(_claim(Home.default()))
@@ -69,6 +83,7 @@ def serve(paths: Sequence[Path], port: int | None, *, open_browser: bool) -> Non
         for path in paths:
             agent.watch(path)
         agent.channels.offer_desktop()
+        agent.upkeep.when_damaged(ending.asked.set)
         go_live(
             stack, agent, listener, ending, lambda: _restart(bound_port), open_browser=open_browser
         )

@@ -24,16 +24,17 @@ COMMANDS = {
     "channels": ("channels", "Choose where notices go."),
     "replay": ("replay", "Show what Orrin would have said about a past log or CSV file."),
     "skills": ("skills", "List, teach and run skills."),
-    "llm": ("llm", "Set up an optional LLM, and see what it was sent."),
+    "llm": ("llm", "Choose an LLM, and see what was sent to it."),
     "native": ("native", "Train and try the native language model."),
     "mcp": ("connections", "Serve MCP on standard input and output."),
     "observe": ("connections", "Feed Orrin lines or numbers from standard input."),
+    "sources": ("connections", "List the programs that feed Orrin."),
     "plugins": ("connections", "List the installed plug-ins."),
-    "service": ("upkeep", "Start Orrin whenever you log in."),
+    "service": ("service", "Start Orrin whenever you log in."),
     "backup": ("upkeep", "Write a backup, even while Orrin runs."),
     "restore": ("upkeep", "Put a backup in place of what Orrin holds now."),
-    "export": ("upkeep", "Write what Orrin holds as JSON Lines, CSV and Markdown."),
-    "doctor": ("upkeep", "Check the installation, and say how to mend it."),
+    "export": ("upkeep", "Write what Orrin holds as JSON Lines, CSV and text."),
+    "doctor": ("doctor", "Check the installation, and say how to mend it."),
 }
 """The module's `app` either has a command of that name, or is itself the command."""
 

@@ -11,6 +11,7 @@ from orrin.cli import output
 from orrin.cli.connecting import connected
 from orrin.cli.output import Json
 from orrin.errors import InputError, NotFoundError, OrrinError
+from orrin.home import Home
 from orrin.text.display import printable
 from orrin.values.memories import Memory
 
@@ -75,6 +76,8 @@ def forget(
     with connected() as agent:
         gone = agent.forget(ids)
     output.show(gone, ["Forgotten:", *output.memory_lines(gone)], as_json=as_json)
+    if any((aside := Home.default().set_aside).glob("*")):
+        typer.echo(printable(f"The files set aside in {aside} may still hold it."), err=True)
 
 
 def _chosen(words: str, *, every: bool) -> list[int]:

@@ -1,7 +1,9 @@
 """Settings for backups and upkeep."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 
 class UpkeepSettings(BaseModel):
-    pass
+    backups: int = Field(
+        default=3, ge=0, le=100, description="How many automatic backups to keep; 0 takes none."
+    )

@@ -34,13 +34,13 @@ class ChannelUrls:
         self._file = file
 
     def get(self, name: str) -> str | None:
-        return self._all().get(name)
+        return self.all().get(name)
 
     def set(self, name: str, url: str | None) -> None:
-        urls = {n: u for n, u in (self._all() | {name: url}).items() if u}
+        urls = {n: u for n, u in (self.all() | {name: url}).items() if u}
         write_privately(self._file, json.dumps(urls))
 
-    def _all(self) -> dict[str, str]:
+    def all(self) -> dict[str, str]:
         return dict(json.loads(self._file.read_text())) if self._file.exists() else {}
 
 

@@ -1,11 +1,12 @@
 """One open home: its lock, its store, its workers and whatever drives them."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from random import Random
 
 from orrin.clock import Clock
 from orrin.config import Settings
+from orrin.errors import DiskFullError
 from orrin.functions.resting import GiveUp
 from orrin.home import Home
 from orrin.perception.host.probe import Probe
@@ -17,7 +18,7 @@ from orrin.runtime.stepping import SteppingDriver
 from orrin.runtime.supervisor import Supervisor
 from orrin.runtime.wiring import build_loop
 from orrin.selection.registry import Registry
-from orrin.store import Store
+from orrin.upkeep.custody import open_store
 
 
 class Engine:
@@ -27,8 +28,7 @@ class Engine:
         with ExitStack() as stack:
             home.claim()
             stack.callback(home.release)
-            store = Store(home.database, SCHEMA)
-            stack.callback(store.close)
+            store = stack.enter_context(open_store(home, SCHEMA, clock))
             self.core = core = Core(home, store, clock, settings, probe)
             self.services = services = Services(core)
             core.commitments = lambda: [c for part in services.parts for c in part.commitments()]
@@ -41,11 +41,13 @@ class Engine:
             self._slots["loop"].worker()
             self.driver: SteppingDriver | Supervisor
             self.driver = SteppingDriver(self._slots, clock, services.look_around)
-            stack.callback(lambda: self.driver.stop())
+            stack.callback(self._stop)
             self._closing = stack.pop_all()
 
     def start(self, restart: Callable[[], None]) -> None:
-        self.driver = Supervisor(self._slots, self.services, restart)
+        watch = self.services.upkeep.watch_disk()
+        slots = self._slots | {"disk": Slot("disk", self.core.bells["disk"], lambda: watch)}
+        self.driver = Supervisor(slots, self.services, restart)
         self.driver.start()
 
     def catch_up(self, worker: str) -> None:
@@ -58,6 +60,12 @@ class Engine:
 
     def close(self) -> None:
         self._closing.close()
+
+    def _stop(self) -> None:
+        with suppress(DiskFullError):  # what the workers would save is of no consequence
+            if self.services.upkeep.keeper.is_owed:
+                self.catch_up("backups")
+            self.driver.stop()
 
     def _make_slots(self, random: Random) -> dict[str, Slot]:
         builders = {name: b for part in self.services.parts for name, b in part.workers().items()}

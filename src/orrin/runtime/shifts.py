@@ -5,11 +5,12 @@ import threading
 from collections.abc import Callable
 from math import isinf
 
-from orrin.errors import StoreError
+from orrin.errors import DamagedError, DiskFullError, StoreError
 from orrin.faults import describe
 from orrin.runtime.slots import Slot
 
 _LONGEST_BACKOFF = 30.0
+_TRY_FULL_DISK_EVERY = 3.0
 _log = logging.getLogger("orrin")
 
 Report = Callable[[str, str], None]
@@ -52,6 +53,9 @@ class Shift(threading.Thread):
         if self._over.is_set():
             return
         self.failures, self.busy = self.failures + 1, False
+        if isinstance(error, DiskFullError | DamagedError):  # told once, and not by every worker
+            self._over.wait(_TRY_FULL_DISK_EVERY)
+            return
         self._unreported = describe(error)
         try:
             self._send_report()

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from orrin.cli.remote.llm import RemoteLlm
     from orrin.cli.remote.native import RemoteNative
     from orrin.cli.remote.skills import RemoteSkills
-    from orrin.cli.remote.upkeep import RemoteUpkeep
     from orrin.values.decisions import Decision
 
 T = TypeVar("T")
@@ -65,12 +64,6 @@ class RemoteOrrin:
         from orrin.cli.remote.connections import RemoteConnections
 
         return RemoteConnections(self._call)
-
-    @property
-    def upkeep(self) -> "RemoteUpkeep":
-        from orrin.cli.remote.upkeep import RemoteUpkeep
-
-        return RemoteUpkeep(self._call)
 
     def say(self, text: str) -> Reply:
         return self._call(Reply, "POST", "say", text=text)

@@ -16,7 +16,7 @@ def replay(feed: Feed, audience: Audience, settings: Settings) -> None:
     """The seed is fixed, so a file always gives the same notices."""
     # With no longest pause, each quiet cycle doubles the next: an idle year takes 30 cycles. They
     # are pauses that the loop chose, so none of them counts as time closed.
-    unhurried = settings.model_copy(update={"idle_sleep": inf, "embeddings": False})
+    unhurried = settings.model_copy(update={"idle_sleep": inf, "embeddings": False, "backups": 0})
     clock = VirtualClock(datetime.now(settings.zone).replace(microsecond=0))
     with (
         TemporaryDirectory(prefix="orrin-replay-") as folder,

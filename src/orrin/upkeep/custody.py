@@ -1,0 +1,79 @@
+"""Opens and closes a home's store. A damaged one is set aside, and never replaced unasked."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from datetime import datetime
+
+from orrin.clock import Clock
+from orrin.errors import DamagedError, InputError, StoreError
+from orrin.home import Home
+from orrin.store import Migration, Store
+from orrin.upkeep import files, restoring
+from orrin.upkeep.shelf import Occasion, Shelf
+
+
+@contextmanager
+def open_store(home: Home, schema: Sequence[Migration], clock: Clock) -> Iterator[Store]:
+    """The home must be claimed."""
+    try:
+        files.remove_drafts(home.path)
+        restoring.finish(home, clock.now())
+    except OSError as error:
+        raise StoreError(f"cannot finish restoring {home.path}: {error.strerror}") from None
+    if damage := home.damage():
+        raise _give_up(home, damage, clock.now())
+    try:
+        store = Store(
+            home.database,
+            schema,
+            must_exist=home.has_had_database(),
+            before_migrating=lambda: _back_up(home, clock.now()),
+        )
+    except DamagedError as error:
+        raise _give_up(home, str(error), clock.now()) from error
+    home.mark_sound(has_database=True)
+    store.listeners.append(lambda _: home.mark_damaged(store.damage) if store.damage else None)
+    try:
+        with closing(store):
+            yield store
+    finally:
+        if store.damage:
+            raise _give_up(home, store.damage, clock.now())
+
+
+def check_readable(home: Home) -> None:
+    """For those who read a home without claiming it."""
+    if home.restore_plan.exists():
+        raise InputError(
+            "a restore is not finished; `orrin status` finishes one that was cut short"
+        )
+    if damage := home.damage():
+        raise DamagedError(f"{damage}; {remedy(home)}")
+    if not (home.has_had_database() or home.database.exists()):
+        raise InputError(f"Orrin holds nothing yet in {home.path}")
+
+
+def remedy(home: Home) -> str:
+    if backups := Shelf(home).all():
+        return (
+            f"`orrin restore --latest` brings back the backup of {backups[0].time:%Y-%m-%d %H:%M}"
+        )
+    return "`orrin restore FILE` brings back a backup, and `orrin restore --empty` starts afresh"
+
+
+def _back_up(home: Home, now: datetime) -> None:
+    try:
+        Shelf(home).add(Occasion.UPGRADE, now, keep=1)
+    except DamagedError:
+        raise
+    except (StoreError, InputError) as error:
+        raise StoreError(f"the database is not upgraded without a backup: {error}") from None
+
+
+def _give_up(home: Home, damage: str, now: datetime) -> DamagedError:
+    home.mark_damaged(damage)
+    with suppress(OSError):  # then it stays where it is, and is still not written to
+        restoring.gather(home, files.DATABASE_FILES, gathered := home.path / ".damaged")
+        if place := restoring.set_aside(home, gathered, "damaged", now):
+            home.mark_damaged(damage := f"{damage}; it is set aside in {place}")
+    return DamagedError(f"{damage}; {remedy(home)}")
