@@ -18,7 +18,7 @@ _DELIMITERS = "\t;,|"
 _GLANCE = 200
 _MOST_TITLES = 6
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
-_FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r]")
+_FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|\t")
 _NEGATIVE = re.compile(r"-\d+(?:[.,]\d+)*")
 
 
@@ -101,11 +101,13 @@ def as_csv(rows: Iterable[Sequence[str]], delimiter: str) -> str:
     """
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
-    for row in rows:
-        writer.writerow(
-            f"'{c}" if _FORMULA.match(c) and not _NEGATIVE.fullmatch(c) else c for c in row
-        )
+    writer.writerows(map(_as_text, row) for row in rows)
     return text.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    cell = re.sub(r"\r\n?", "\n", cell)  # the writer would leave a lone return unquoted
+    return f"'{cell}" if _FORMULA.match(cell) and not _NEGATIVE.fullmatch(cell) else cell
 
 
 def _table(text: str, delimiter: str | None, width: int = 0) -> Sheet:

@@ -129,7 +129,7 @@ class NumberScout:
             by_pattern[book.see(parser.parse(line).wording, 0).id].append(id_)
         for pattern, ids in by_pattern.items():
             if len(ids) >= ENOUGH:
-                alike = list(dict.fromkeys(lines[id_] for id_ in ids))[-_MOST_OF_A_SORT:]
+                alike = [lines[id_] for id_ in ids[-_MOST_OF_A_SORT:]]
                 self._propose(log, book.patterns[pattern].template[1:], alike, [*lines.values()])
                 self._drop(ids)
 
@@ -139,7 +139,7 @@ class NumberScout:
         """The words and cues come from some of the lines. The check is on them all."""
         shown = shown_to_writer(alike)
         words = [w for w in template if w[0].isalpha() and all(w in line for line in shown)]
-        for cue, unit in measures_in(shown) if words and len(alike) >= ENOUGH else ():
+        for cue, unit in measures_in(shown) if words else ():
             gauge = Gauge(
                 log=log,
                 words=tuple(dict.fromkeys(words))[:_MOST_WORDS],

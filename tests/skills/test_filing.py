@@ -1,0 +1,214 @@
+"""Orrin sees three files renamed alike, writes the rule, and offers to do the rest."""
+
+import os
+import re
+from itertools import count
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from orrin import InputError
+from orrin.skills.filing.names import pattern_of
+from orrin.values.skills import Move
+
+SCANS = {
+    "Scan 2026-01-14 Acme.txt": "Invoices/2026/acme-01.txt",
+    "Scan 2025-11-03 Bolt.txt": "Invoices/2025/bolt-11.txt",
+    "Scan 2026-02-27 Corvid.txt": "Invoices/2026/corvid-02.txt",
+    "Scan 2024-07-09 Dune.txt": "Invoices/2024/dune-07.txt",
+    "Scan 2026-03-30 Ember.txt": "Invoices/2026/ember-03.txt",
+}
+OLD = list(SCANS)
+
+
+class Crash(BaseException):
+    pass
+
+
+def move(world, old, new, folder=None):
+    target = (folder or world.notes) / new
+    target.parent.mkdir(parents=True, exist_ok=True)
+    (world.notes / old).rename(target)
+    world.run(minutes=2)
+
+
+def tree(world):
+    paths = (each for each in world.notes.rglob("*") if each.is_file())
+    return {str(each.relative_to(world.notes)): each.read_text() for each in paths}
+
+
+def show_how(world, times=3):
+    for name in (*OLD, "shopping.txt"):
+        world.write(name, name)
+    world.run(minutes=1)
+    for name in OLD[:times]:
+        move(world, name, SCANS[name])
+
+
+def propose(world, moves):
+    """As a rule would have, without the wait for one to be written."""
+    for name in moves:
+        world.write(name, name)
+    planned = [Move(str(world.notes / a), str(world.notes / b)) for a, b in moves.items()]
+    return world.services.skills.proposals.add("rule", str(world.notes), planned)
+
+
+def test_three_moves_bring_an_offer_which_can_be_approved_and_undone(world):
+    show_how(world)
+    before, skills = tree(world), world.agent.skills
+    (notice,) = world.agent.notices()
+    (skill,) = skills.all()
+    (proposal,) = skills.proposals()
+    assert "2 more files in notes" in notice.text
+    assert world.agent.why(notice.decision).chosen == f"skill:{skill.name}"
+    world.run(minutes=70)
+    assert (tree(world), len(world.told())) == (before, 1)
+
+    skills.apply(proposal.id)
+    world.run(minutes=70)
+    assert tree(world) == {new: old for old, new in SCANS.items()} | {
+        "shopping.txt": "shopping.txt"
+    }
+    assert [credit.amount for credit in world.agent.why(notice.decision).credits] == [1]
+
+    world.restart(days=1)
+    skills = world.agent.skills
+    skills.undo(proposal.id)
+    world.run(minutes=70)
+    assert tree(world) == before
+    assert not (world.notes / "Invoices" / "2024").exists()
+    assert (len(skills.all()), len(skills.proposals()), len(world.told())) == (1, 1, 1)
+    assert world.agent.status().faults == []
+
+
+def test_two_moves_are_no_habit_nor_are_three_unrelated_ones(world):
+    show_how(world, times=2)
+    assert world.agent.skills.all() == []
+    move(world, OLD[2], "holiday plans.txt")
+    assert world.agent.skills.proposals() == world.told() == []
+
+
+@pytest.mark.parametrize(("answer", "told"), [("apply", 2), ("decline", 1)])
+def test_your_answer_decides_whether_later_offers_interrupt(world, answer, told):
+    show_how(world)
+    skills = world.agent.skills
+    getattr(skills, answer)(skills.proposals()[0].id)
+    world.write("Scan 2027-01-01 Fig.txt", "")
+    world.run(minutes=70)
+    later = skills.proposals()[0]
+    assert [each.target for each in later.moves] == [str(world.notes / "Invoices/2027/fig-01.txt")]
+    assert len(world.told()) == told
+    skills.decline(later.id)
+    assert skills.all()[0].state == {"apply": "active", "decline": "demoted"}[answer]
+
+
+def test_filing_into_another_watched_folder_is_seen(world):
+    archive = world.notes.with_name("archive")
+    archive.mkdir()
+    world.agent.watch(archive)
+    for name in OLD:
+        world.write(name, name)
+    world.run(minutes=1)
+    for name in OLD[:3]:
+        move(world, name, name, archive)
+    world.agent.skills.apply(world.agent.skills.proposals()[0].id)
+    assert sorted(os.listdir(archive)) == sorted(OLD)
+
+
+def test_files_that_are_already_renamed_are_left_alone(world):
+    for name in ("lease", "tax", "visa", "deed", "old_will"):
+        world.write(f"{name}.md", name)
+    world.run(minutes=1)
+    for name in ("lease", "tax", "visa"):
+        move(world, f"{name}.md", f"old_{name}.md")
+    (offered,) = world.agent.skills.proposals()[0].moves
+    assert offered.target.endswith("/old_deed.md")
+
+
+def test_renaming_a_folder_is_no_habit(world):
+    for name in OLD:
+        world.write(f"in/{name}", name)
+    world.run(minutes=1)
+    move(world, "in", "out")
+    assert world.agent.skills.all() == []
+
+
+def test_a_rule_cannot_propose_a_place_out_of_bounds(world, tmp_path):
+    (world.notes / "link").symlink_to(tmp_path)
+    show_how(world)
+    skills = world.agent.skills
+    (skill,) = skills.all()
+    known = dict(list(SCANS.items())[:4])
+    for target in ("../a", str(tmp_path / "a"), "link/a", ".git/a", "id_rsa", "shopping.txt", "\0"):
+        source = f"def run(name): return {known!r}.get(name, {target!r})"
+        (world.home / skills.get(skill.name).current.file).write_text(source)
+        skills.approve(skill.name)
+        world.agent.settle()
+        (proposal,) = skills.proposals()
+        assert [os.path.basename(each.source) for each in proposal.moves] == [OLD[3]]
+
+
+def test_what_changed_since_the_preview_is_skipped_and_nothing_is_overwritten(world, tmp_path):
+    moves = {"a.md": "taken.md", "b.md": "gone.md", "c.md": "sub/c.md", "d.md": "fine.md"}
+    proposal = propose(world, moves)
+    world.write("taken.md", "mine")
+    (world.notes / "b.md").unlink()
+    (world.notes / "sub").symlink_to(tmp_path)
+    done = world.agent.skills.apply(proposal)
+    assert [each.state for each in done.moves] == ["skipped", "skipped", "skipped", "moved"]
+    world.write("d.md", "newer")
+    assert world.agent.skills.undo(proposal).moves[3].note == "a file of that name exists"
+    kept = {"a.md": "a.md", "taken.md": "mine", "c.md": "c.md", "fine.md": "d.md", "d.md": "newer"}
+    assert tree(world) == kept
+
+
+def test_a_file_that_appears_at_the_last_moment_is_not_overwritten(world, monkeypatch):
+    proposal, link = propose(world, {"a.md": "b.md"}), os.link
+    monkeypatch.setattr(os, "link", lambda *a, **k: (world.write("b.md", "mine"), link(*a, **k)))
+    world.agent.skills.apply(proposal)
+    assert tree(world) == {"a.md": "a.md", "b.md": "mine"}
+
+
+def test_only_an_open_offer_can_be_approved(world):
+    proposal = propose(world, {"a.md": "b.md"})
+    with pytest.raises(InputError, match="not been applied"):
+        world.agent.skills.undo(proposal)
+    world.agent.skills.decline(proposal)
+    with pytest.raises(InputError, match="already declined"):
+        world.agent.skills.apply(proposal)
+
+
+@pytest.mark.parametrize("step", range(8))
+def test_a_crash_at_any_step_is_made_good_at_the_next_start(world, monkeypatch, step):
+    moves = {"a.md": "new/a.md", "b.md": "new/b.md"}
+    proposal = propose(world, moves)
+
+    def crashing(call, steps):
+        def wrapped(*given, **options):
+            if next(steps) == step:
+                raise Crash
+            call(*given, **options)
+            if next(steps) == step:
+                raise Crash
+
+        return wrapped
+
+    ends = {"apply": {new: old for old, new in moves.items()}, "undo": {old: old for old in moves}}
+    for verb, end in ends.items():
+        with monkeypatch.context() as patch:
+            steps = count()
+            for name in ("link", "unlink"):
+                patch.setattr(os, name, crashing(getattr(os, name), steps))
+            with pytest.raises(Crash):
+                getattr(world.agent.skills, verb)(proposal)
+        assert set(tree(world).values()) == set(moves)
+        world.restart(seconds=1)
+        world.agent.settle()
+        assert tree(world) == end
+    assert world.agent.skills.proposal(proposal).state == "undone"
+
+
+@given(st.lists(st.text("ab Z19-_.(é²", min_size=1, max_size=12), min_size=1, max_size=4))
+def test_a_pattern_fits_the_names_it_came_from(names):
+    assert all(re.fullmatch(pattern_of(names), name) for name in names)
