@@ -8,4 +8,5 @@ export { open as learning } from "./learning.js";
 export { open as memory } from "./memory.js";
 export { open as now } from "./now.js";
 export { open as settings } from "./settings.js";
+export { open as skills } from "./skills.js";
 export { open as timeline } from "./timeline.js";

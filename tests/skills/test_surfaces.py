@@ -1,0 +1,79 @@
+"""The installed command, and the Skills room in real Chromium."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from support.live import eventually
+
+EXAMPLES = "Name;Nachname\nAda Byron;Byron\nJosé Muñoz;Muñoz\nCy Wu;Wu\n"
+STUCK = "def run(x):\n    n = 0\n    while x == 'spin':\n        n += 1\n    return str(int(x))\n"
+
+
+@pytest.mark.parametrize("has_daemon", [False, True])
+def test_a_skill_is_learned_from_a_file_and_run_over_another(shell, tmp_path, has_daemon):
+    if has_daemon:
+        shell.start()
+    (tmp_path / "examples.csv").write_text(EXAMPLES, encoding="utf-16")
+    (tmp_path / "people.csv").write_text("id,name\n1,Grace Hopper\n2,Eve =1+1\n3,Al B Cole\n")
+    learned = shell.run("skills", "learn", "surname", "examples.csv", "--on", "people.csv")
+    assert "Unsure of “Al B Cole”" in learned.stdout
+    assert shell.run("skills", "run", "surname", "people.csv", "-o", "out.csv").returncode == 0
+    lines = (tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()
+    assert lines[:2] == ["id,name,Nachname", "1,Grace Hopper,Hopper"]
+    assert not lines[2].split(",")[2].startswith("=")
+    assert "exists" in shell.error("skills", "run", "surname", "people.csv", "-o", "out.csv")
+    assert "no skill named" in shell.error("skills", "show", "../x")
+    assert shell.json("skills", "disable", "surname")["skill"]["state"] == "disabled"
+
+
+def test_the_loop_keeps_cycling_while_a_skill_is_stopped(shell, tmp_path):
+    shell.environment |= {"ORRIN_CYCLE_SLEEP": "0.05", "ORRIN_IDLE_SLEEP": "0.05"}
+    daemon = shell.start()
+    daemon.http.post("/api/skills/stuck/add", json={"source": STUCK, "examples": [[["1"], "1"]]})
+    before = daemon.get("status")["cycles"]
+    assert "it was stopped" in daemon.say("run stuck on spin")["text"]
+    assert daemon.get("status")["cycles"] > before + 3
+    (tmp_path / "rows.txt").write_text("07\nseven\n\n08\n")
+    result = shell.run("skills", "run", "stuck", "rows.txt")
+    assert (result.stdout, result.returncode) == ("7\n\n\n8\n", 1)
+    assert "failed on 1 row, from line 2" in result.stderr
+
+
+def test_the_room_previews_approves_compares_and_rolls_back(shell, page, tmp_path):
+    folder = tmp_path / "photos"
+    folder.mkdir()
+    for number in (11, 25, 37, 48):
+        (folder / f"IMG_00{number}.txt").write_text(str(number))
+    daemon = shell.start("--watch", folder)
+    for number in (11, 25, 37):
+        (folder / f"IMG_00{number}.txt").rename(folder / f"trip-{number}.txt")
+    eventually(lambda: daemon.get("proposals"), seconds=120)
+    problems, room = [], page.locator("#room")
+    page.on("pageerror", lambda error: problems.append(error.message))
+    page.goto(daemon.link)
+
+    def press(name, then, role="button"):
+        page.get_by_role(role, name=name, exact=True).click()
+        expect(room).to_contain_text(then, timeout=30_000)
+
+    press("Skills", "IMG_0048.txt → trip-48.txt", role="link")
+    assert Axe().run(page).violations_count == 0
+    press("Move them", "Undo")
+    assert (folder / "trip-48.txt").exists()
+    press("Undo", "undone")
+    assert (folder / "IMG_0048.txt").exists()
+
+    for tail in ("", "<img src=x>"):
+        given = {"source": f"def run(x): return x + '{tail}'", "examples": [[["a"], f"a{tail}"]]}
+        daemon.http.post("/api/skills/echo/add", json=given).raise_for_status()
+    page.reload()
+    press("echo", "Version 2", role="link")
+    press("Compare", "+def run(x): return x + '<img src=x>'", role="link")
+    assert Axe().run(page).violations_count == 0
+    press("Roll back", "version 1")
+    page.get_by_label("Input 1").fill("hello")
+    press("Run", "hello → hello")
+    press("Disable", "You turned it off")
+    press("Approve", "active")
+    assert problems == []
