@@ -6,7 +6,17 @@ from playwright.sync_api import expect
 
 from support.live import eventually
 
-ROOMS = ("Now", "Brain", "Cognition", "Goals", "Memory", "Learning", "Skills", "Timeline", "Settings")
+ROOMS = (
+    "Now",
+    "Brain",
+    "Cognition",
+    "Goals",
+    "Memory",
+    "Learning",
+    "Skills",
+    "Timeline",
+    "Settings",
+)
 MARKUP = "<img src=x onerror=alert(1)>"
 
 expect.set_options(timeout=30_000)
