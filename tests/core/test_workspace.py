@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from orrin import Settings
 from orrin.attention import workspace as module
 from orrin.attention.binding import MOST_SITUATIONS
 from orrin.attention.workspace import Workspace, WorkspaceState
@@ -13,7 +14,7 @@ from support.fakes import percept
 
 @pytest.fixture
 def workspace():
-    return Workspace(WorkspaceState())
+    return Workspace(WorkspaceState(), Settings())
 
 
 def winner(workspace, *percepts, now=0.0):
@@ -71,7 +72,7 @@ def test_a_percept_that_matters_never_fades(workspace):
 def test_binding_needs_a_shared_entity_and_time(workspace):
     def parts(**second):
         pair = percept("a", entities=("x",)), percept("b", **{"entities": ("x",)} | second)
-        return len(Workspace(WorkspaceState()).compete(pair, [], 0).focus.percepts)
+        return len(Workspace(WorkspaceState(), Settings()).compete(pair, [], 0).focus.percepts)
 
     assert (parts(), parts(entities=("y",)), parts(time=3600)) == (2, 1, 1)
 
@@ -85,7 +86,7 @@ def test_a_situation_competes_with_its_fragments_and_can_lose(workspace):
 
 @given(st.lists(st.tuples(st.floats(0.35, 1), st.sets(st.sampled_from("abcdefgh"), max_size=3))))
 def test_everything_that_matters_wins_exactly_once(specs):
-    workspace, won = Workspace(WorkspaceState()), []
+    workspace, won = Workspace(WorkspaceState(), Settings()), []
     waiting = [percept("p", intensity=i, entities=tuple(sorted(e))) for i, e in specs]
     expected = sorted(each.id for each in waiting)
     while waiting:

@@ -1,14 +1,17 @@
 """The competition for the global workspace (Baars, 1988): one winner a cycle."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from zlib import crc32
 
-from orrin.attention.binding import IsMuted, bind
+from orrin.attention.binding import MOST_NAMED, IsMuted, bind
 from orrin.clock import HOUR, MINUTE
+from orrin.config import Settings
+from orrin.text.words import topic
 from orrin.traces import Traces
 from orrin.values.percepts import IMPORTANT, REPORTABLE, Duty, Percept, Urge
 from orrin.values.regulation import Nudge, Signal
-from orrin.values.workspace import Bid, Broadcast, Candidate
+from orrin.values.workspace import GRAVE, Bid, Broadcast, Candidate
 
 THRESHOLD = 0.12
 """The salience needed to win at all."""
@@ -18,6 +21,9 @@ HABITUATION = 0.7
 HABITUATION_HALF_LIFE = HOUR
 PRIMING = 0.05
 PRIMING_HALF_LIFE = MINUTE
+SEQUEL_FROM = 0.85
+"""The share of a topic's priming that must be left, which lasts about 15 seconds."""
+
 PATIENCE = 0.01
 """Salience gained for each second of waiting, by a percept that matters."""
 
@@ -30,18 +36,26 @@ class WorkspaceState:
     incumbent: str = ""
     repeats: Traces = field(default_factory=Traces)
     primed: Traces = field(default_factory=Traces)
+    topics: Traces = field(default_factory=Traces)
+    """Hashes of what the latest important winners were about."""
 
 
 class Workspace:
-    def __init__(self, state: WorkspaceState, is_muted: IsMuted = lambda _: False) -> None:
+    def __init__(
+        self, state: WorkspaceState, settings: Settings, is_muted: IsMuted = lambda _: False
+    ) -> None:
         self._state = state
+        self._settings = settings
         self._is_muted = is_muted
 
     def compete(
         self, percepts: Sequence[Percept], proposals: Sequence[Candidate], now: float
     ) -> Broadcast:
-        fragments = [_candidate(percept) for percept in percepts]
-        situations = bind(fragments, self._is_muted)
+        if not percepts and not proposals:
+            self._state.incumbent = ""
+            return Broadcast()
+        fragments = [self._in_context(_candidate(percept), now) for percept in percepts]
+        situations = bind(fragments, self._is_apart) if self._settings.binding else []
         bids = [Bid(c, self._salience(c, now)) for c in (*situations, *fragments, *proposals)]
         # The sort is stable, so obligations are met in the order they arrived.
         ranked = sorted((b for b in bids if b.salience >= THRESHOLD), key=lambda b: -b.salience)
@@ -60,7 +74,28 @@ class Workspace:
         for key in (winner.theme, *winner.entities):
             self._state.primed.clear(key)
             self._state.primed.add(key, PRIMING, now, PRIMING_HALF_LIFE)
+        for percept in winner.percepts[:MOST_NAMED]:
+            for key in _topics(percept):
+                self._state.topics.clear(key)
+                self._state.topics.add(key, 1, now, PRIMING_HALF_LIFE)
         return winner.nudges
+
+    def start_afresh(self) -> None:
+        """Once the user has had their say, what comes next is a new matter."""
+        self._state.topics.levels.clear()
+
+    def _in_context(self, fragment: Candidate, now: float) -> Candidate:
+        """One fault sets off many errors. Those that follow the first are worth keeping only."""
+        topics = self._state.topics
+        keys = _topics(fragment.percepts[0]) if topics.levels else []
+        # What comes at the very same instant does not follow; that is for binding to join.
+        if not keys or not SEQUEL_FROM <= topics.level(keys[-1], now, PRIMING_HALF_LIFE) < 1:
+            return fragment
+        text = f"More of the same: {fragment.text}"
+        return replace(fragment, text=text, urge=Urge.KEEP, nudges=(), is_sequel=True)
+
+    def _is_apart(self, fragment: Candidate) -> bool:
+        return fragment.is_sequel or self._is_muted(fragment)
 
     def _salience(self, candidate: Candidate, now: float) -> float:
         if candidate.duty:
@@ -71,12 +106,20 @@ class Workspace:
             state.primed.level(key, now, PRIMING_HALF_LIFE)
             for key in (candidate.theme, *candidate.entities)
         )
-        bias += HYSTERESIS * (candidate.theme == state.incumbent)
+        bias += HYSTERESIS * (self._settings.hysteresis and candidate.theme == state.incumbent)
         salience = candidate.intensity / (1 + HABITUATION * repeats**2) + bias
         if candidate.importance < REPORTABLE:
             return salience
         waited = now - min((percept.time for percept in candidate.percepts), default=now)
         return max(salience, THRESHOLD) + min(max(waited, 0) * PATIENCE, 1.0)
+
+
+def _topics(percept: Percept) -> list[str]:
+    """What is grave has a second, so that it is a sequel only to something as grave."""
+    if percept.duty or percept.intensity < IMPORTANT or not (about := topic(percept.gist)):
+        return []
+    key = f"{crc32(f'{percept.kind} {about}'.encode(errors='replace')):x}"
+    return [key, f"{key}!"] if percept.intensity >= GRAVE else [key]
 
 
 def _candidate(percept: Percept) -> Candidate:

@@ -23,6 +23,7 @@ COMMANDS = {
     "goals": ("goals", "List, set and manage reminders, watches and other goals."),
     "channels": ("channels", "Choose where notices go."),
     "replay": ("replay", "Show what Orrin would have said about a past log or CSV file."),
+    "simulate": ("simulate", "Run the real loop for weeks in a simulated world, and report."),
     "skills": ("skills", "List, teach and run skills."),
     "llm": ("llm", "Choose an LLM, and see what was sent to it."),
     "native": ("native", "Train and try the native language model."),

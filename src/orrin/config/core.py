@@ -1,6 +1,7 @@
 """Settings of the loop, memory and the page."""
 
 from datetime import tzinfo
+from typing import Literal
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, Field
@@ -26,6 +27,23 @@ class CoreSettings(BaseModel):
     )
     workspace_writeback: bool = Field(
         default=True, description="The winner nudges control signals and primes its theme."
+    )
+    binding: bool = Field(
+        default=True, description="Events that share a time and an entity compete as one."
+    )
+    hysteresis: bool = Field(default=True, description="What last won the workspace is favoured.")
+    inner_loop: bool = Field(
+        default=True, description="A deliberate cycle looks for explanations and evidence."
+    )
+    delayed_credit: bool = Field(
+        default=True, description="Ratings and other late rewards change learned values."
+    )
+    cost_prediction: bool = Field(
+        default=True, description="A function's learned cost counts against it."
+    )
+    selection: Literal["bandit", "fixed", "random"] = Field(
+        default="bandit",
+        description="To compare with: `fixed` does what the winner calls for, `random` anything.",
     )
     stuck_after: float = Field(
         default=120, ge=1, description="Seconds in one step before a worker counts as stuck."

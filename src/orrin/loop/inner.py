@@ -65,7 +65,7 @@ class InnerLoop:
 
     def deliberate(self, moment: Moment) -> Moment:
         conclusion = Conclusion()
-        if moment.importance >= REPORTABLE and not moment.message:
+        if moment.importance >= REPORTABLE and not (moment.message or moment.subject.is_sequel):
             with self._faults.boundary("inner loop"):
                 conclusion = self._conclude(moment)
         return replace(moment, conclusion=conclusion)

@@ -1,6 +1,6 @@
 """Stage 7: pay immediate reward, queue delayed credit, and settle what has come due."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
@@ -33,6 +33,7 @@ class Rewarder:
         council: Council,
         values: LearnedValues,
         lessons: Lessons,
+        on_verdict: Callable[[], None],
     ) -> None:
         self._ledger = ledger
         self._decisions = decisions
@@ -42,6 +43,7 @@ class Rewarder:
         self._council = council
         self._values = values
         self._lessons = lessons
+        self._on_verdict = on_verdict
 
     def reward(self, choice: Choice, moment: Moment, result: Result) -> float:
         spec = choice.function.spec
@@ -63,6 +65,7 @@ class Rewarder:
             self._regulator.after_experience(self._revise(due), due.reason)
             if due.verdict:
                 self._pass_on(due)
+                self._on_verdict()
         return reward
 
     def _revise(self, due: Settlement) -> float:

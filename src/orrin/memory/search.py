@@ -38,7 +38,15 @@ class Search:
         pool = self.gather(query[:LONGEST_QUERY], max(limit, CANDIDATES), encoder)
         return ranking.ranked(pool)[:limit] if pool else []
 
-    def gather(self, query: str, width: int, encoder: Encoder | None) -> Pool | None:
+    def about_event(self, text: str, limit: int) -> list[Memory]:
+        """Observations are left out: an event's own kind would soon crowd out all else."""
+        observed = self._ids("SELECT id FROM memories WHERE kind = 'observation'")
+        pool = self.gather(text[:LONGEST_QUERY], max(limit, CANDIDATES), None, without=observed)
+        return ranking.ranked(pool)[:limit] if pool else []
+
+    def gather(
+        self, query: str, width: int, encoder: Encoder | None, *, without: Ids | None = None
+    ) -> Pool | None:
         terms = query_terms(query)[:MOST_TERMS]
         if not terms:
             return None
@@ -50,7 +58,8 @@ class Search:
             counts = np.array([len(ids) for ids in postings])
             rarity = np.log1p((total - counts + 0.5) / (counts + 0.5)) * (counts > 0)
             within, after = self._dated(period)
-            hits = _best_by_keywords(postings, rarity, width, np.concatenate([within, after]))
+            dated = np.concatenate([within, after])
+            hits = _best_by_keywords(postings, rarity, width, dated, without)
             hits += self._vectors.nearest(meaning, width) if meaning is not None else []
             rows = self._with_neighbours(hits)
             if not rows:
@@ -81,13 +90,14 @@ class Search:
         return self._between(start, end), self._between(end, end + TOLD_LATER)
 
     def _between(self, start: float, end: float) -> Ids:
-        ids = self._store.value(
-            """SELECT group_concat(id) FROM (
-                SELECT id FROM memories WHERE time >= ?1 AND time < ?2
-                UNION ALL SELECT memory FROM tellings WHERE time >= ?1 AND time < ?2
-            )""",
+        return self._ids(
+            """SELECT id FROM memories WHERE time >= ?1 AND time < ?2
+            UNION ALL SELECT memory FROM tellings WHERE time >= ?1 AND time < ?2""",
             *(start, end),
         )
+
+    def _ids(self, select: str, *parameters: object) -> Ids:
+        ids = self._store.value(f"SELECT group_concat(id) FROM ({select})", *parameters)
         return np.sort(np.fromstring(ids or "", dtype=np.int64, sep=","))
 
     def _with_neighbours(self, ids: Sequence[int]) -> list[tuple[Any, ...]]:
@@ -115,7 +125,7 @@ class Search:
 
 
 def _best_by_keywords(
-    postings: Sequence[Ids], rarity: ranking.Numbers, width: int, dated: Ids
+    postings: Sequence[Ids], rarity: ranking.Numbers, width: int, dated: Ids, without: Ids | None
 ) -> list[int]:
     """The best of all, and the best of the dated. Among equals, the newest."""
     everything = np.concatenate([*postings, dated])
@@ -123,6 +133,8 @@ def _best_by_keywords(
     scores = np.bincount(everything, weights)
     hits: list[int] = []
     for ids in (np.flatnonzero(scores), dated):
+        if without is not None:
+            ids = ids[~_among(ids, without)]
         if len(ids) > width:
             ids = ids[np.argpartition(scores[ids] + 1e-12 * ids, -width)[-width:]]
         hits += ids.tolist()

@@ -21,8 +21,14 @@ class SteppingDriver:
         self._asleep = dict.fromkeys(slots, (-inf, -inf))
 
     def cycle_until(self, done: Callable[[], bool]) -> None:
+        """A reply may wait for an LLM. Under a real clock, that call has a thread of its own."""
+        loop = self._slots["loop"]
         while not done():
-            self._step(self._slots["loop"])
+            self._step(loop)
+            if (errands := self._slots.get("llm")) and not done() and not self._is_ready(loop):
+                self._step(errands)
+                if not isinstance(self._clock, VirtualClock):
+                    loop.bell.wait(_LOOK_EVERY)
 
     def catch_up(self, worker: str) -> None:
         while self._is_ready(self._slots[worker]):
@@ -33,10 +39,15 @@ class SteppingDriver:
         self._run_ready()
 
     def run_for(self, seconds: float) -> None:
+        self._look_around()
+        self.carry_on(seconds)
+
+    def carry_on(self, seconds: float) -> None:
+        """Run without first checking the watched paths."""
         end = self._clock.monotonic() + seconds
         # There are no file events here, and real time passes in a world that changes.
         longest_nap = inf if isinstance(self._clock, VirtualClock) else _LOOK_EVERY
-        self.settle()
+        self._run_ready()
         while (now := self._clock.monotonic()) < end:
             due = min(until for _, until in self._asleep.values())
             self._clock.sleep(max(min(due - now, end - now, longest_nap), 0.0))
@@ -49,10 +60,12 @@ class SteppingDriver:
             slot.close()
 
     def _run_ready(self) -> None:
-        slots = self._slots.values()
-        while any(map(self._is_ready, slots)):
-            for slot in filter(self._is_ready, slots):
+        has_stepped = True
+        while has_stepped:
+            has_stepped = False
+            for slot in filter(self._is_ready, self._slots.values()):
                 self._step(slot)
+                has_stepped = True
 
     def _is_ready(self, slot: Slot) -> bool:
         since, until = self._asleep[slot.name]

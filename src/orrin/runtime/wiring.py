@@ -48,13 +48,16 @@ def build_loop(services: Services, registry: Registry, random: Random) -> Loop:
         faults=core.faults,
         random=random,
     )
-    workspace = Workspace(checkpoints.restore("workspace", WorkspaceState), selector.is_muted)
+    workspace = Workspace(
+        checkpoints.restore("workspace", WorkspaceState), core.settings, selector.is_muted
+    )
     council = Council(
         [peer for part in parts for peer in part.peers()],
         commitments=core.commitments,
         ratings=lambda: core.notices.latest_ratings(_RATINGS_AUDITED),
         faults=core.faults,
     )
+    explainers = [explainer for part in parts for explainer in part.explainers()]
     core.telemetry.heartbeat = Heartbeat(replace(tally), regulator.levels())
     return Loop(
         store=core.store,
@@ -65,7 +68,7 @@ def build_loop(services: Services, registry: Registry, random: Random) -> Loop:
         ),
         gate=Gate(checkpoints.restore("gate", GateState), core.settings, core.faults),
         inner_loop=InnerLoop(
-            depths, [e for part in parts for e in part.explainers()], core.faults, random
+            depths, explainers if core.settings.inner_loop else [], core.faults, random
         ),
         selector=selector,
         executor=Executor(core.store, core.inbox, core.clock, core.faults),
@@ -78,6 +81,7 @@ def build_loop(services: Services, registry: Registry, random: Random) -> Loop:
             council,
             values,
             insight.lessons,
+            workspace.start_afresh,
         ),
         recorder=Recorder(tally, core.store, checkpoints, core.decisions, core.clock),
         maintainer=Maintainer(

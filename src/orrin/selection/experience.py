@@ -26,6 +26,9 @@ VERDICT_WEIGHT = 5.0
 OVERRULED_FROM = 0.5
 """A verdict overrules the unjudged experiences that are at least this similar to it."""
 
+CHANGE_OF_MIND = 3
+"""So many like verdicts in a row overrule the earlier ones that went the other way."""
+
 MOST_VERDICTS = CAPACITY * 3 // 4
 _TYPICAL_OF = 10
 
@@ -96,3 +99,5 @@ class LearnedValues:
         if verdict:
             learner.forget_like(context, OVERRULED_FROM, lighter_than=VERDICT_WEIGHT)
         learner.learn(key, context, reward, VERDICT_WEIGHT if verdict else 1.0)
+        if verdict:
+            learner.forget_outdated(context, OVERRULED_FROM, CHANGE_OF_MIND)

@@ -67,12 +67,13 @@ class Learner:
         self._rewards = np.zeros(CAPACITY)
         self._weights = np.zeros(CAPACITY)
         self._precision = np.zeros((CAPACITY, CAPACITY))
+        self._latest: tuple[Context, Estimate] | None = None
 
     def estimate(self, context: Context) -> Estimate:
-        covariance = self._covariance(context)
-        influence = self._precision @ covariance
-        doubt = sqrt(max(1 - float(influence @ covariance), 0.0))
-        return Estimate(float(influence @ self._rewards), doubt)
+        """Idle cycles ask about one context again and again."""
+        if self._latest is None or self._latest[0] is not context:
+            self._latest = context, self._estimate(context)
+        return self._latest[1]
 
     def learn(self, key: int, context: Context, reward: float, weight: float = 1.0) -> None:
         """Add an experience, in place of any with the same key. When full, the oldest goes."""
@@ -89,11 +90,29 @@ class Learner:
         self._contexts[list(context.indices), slot] = context.values
         self._steps[slot], self._rewards[slot], self._weights[slot] = self._step, reward, weight
         self._step += 1
+        self._latest = None
 
     def forget_like(self, context: Context, similarity: float, lighter_than: float) -> None:
         alike = (self._similarity(context) >= similarity) & (self._weights < lighter_than)
         for key in [key for key, slot in self._slots.items() if alike[slot]]:
             self._forget(key)
+
+    def forget_outdated(self, context: Context, similarity: float, agreeing: int) -> None:
+        """If the latest experiences like this one agree in sign, drop older ones that do not."""
+        is_alike = self._similarity(context) >= similarity
+        alike = [
+            (key, self._rewards[slot] > 0) for key, slot in self._slots.items() if is_alike[slot]
+        ]
+        lately = {is_good for _, is_good in alike[-agreeing:]}
+        for key, is_good in alike[:-agreeing]:
+            if is_good not in lately:
+                self._forget(key)
+
+    def _estimate(self, context: Context) -> Estimate:
+        covariance = self._covariance(context)
+        influence = self._precision @ covariance
+        doubt = sqrt(max(1 - float(influence @ covariance), 0.0))
+        return Estimate(float(influence @ self._rewards), doubt)
 
     def _similarity(self, context: Context) -> np.ndarray:
         similarity: np.ndarray = np.array(context.values) @ self._contexts[list(context.indices)]
@@ -111,3 +130,4 @@ class Learner:
         self._precision -= np.outer(column, column / column[slot])
         self._precision[slot] = self._precision[:, slot] = self._contexts[:, slot] = 0
         self._free.append(slot)
+        self._latest = None

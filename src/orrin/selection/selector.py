@@ -64,8 +64,10 @@ class Selector:
 
     def select(self, moment: Moment, broadcast: Broadcast, levels: Levels) -> Choice:
         setting = Setting(context_of(moment.focus), source_of(moment.focus))
-        eligible = [each for each in self._registry if self._is_eligible(each, moment)]
-        if moment.focus and moment.focus.duty:
+        duty = moment.focus.duty if moment.focus else None
+        able = [each for each in self._registry if not duty or each.spec.discharges is duty]
+        eligible = [each for each in able if self._applies(each, moment)]
+        if duty:
             highest = max((each.spec.precedence for each in eligible), default=0)
             eligible = [each for each in eligible if each.spec.precedence == highest]
         if not eligible or self._registry.last_resort.applies(moment):
@@ -75,13 +77,14 @@ class Selector:
             ((f, self._score(f.spec, setting, moment, broadcast, levels)) for f in eligible),
             key=lambda pair: -pair[1].total,
         )
-        masked = tuple(each.spec.name for each in self._registry if each not in eligible)
+        arms = {each.spec.name for each in eligible}
+        masked = tuple(name for each in self._registry if (name := each.spec.name) not in arms)
         return Choice(ranked[0][0], tuple(score for _, score in ranked), masked, setting)
 
     def is_muted(self, candidate: Candidate) -> bool:
         """Whether ratings have turned it against interrupting for this."""
         context = context_of(candidate)
-        return any(
+        return self._settings.selection == "bandit" and any(
             self._values.estimate(each.spec.name, context).value < _MUTED_BELOW
             for each in self._registry
             if each.spec.serves is Urge.INTERRUPT
@@ -100,6 +103,8 @@ class Selector:
         self, name: str, decision: int, setting: Setting, reward: float, *, verdict: bool
     ) -> float:
         """Learn again from an earlier decision, whose whole reward now stands at `reward`."""
+        if not self._settings.delayed_credit:
+            return 0.0
         if reward > 0 and (function := self._registry.get(name)):
             self._habits.note_approval(function.spec, setting.source)
         return self._values.learn(name, decision, setting.context, reward, verdict=verdict)
@@ -107,10 +112,7 @@ class Selector:
     def replay(self) -> None:
         self._values.replay()
 
-    def _is_eligible(self, function: Function, moment: Moment) -> bool:
-        duty = moment.focus.duty if moment.focus else None
-        if duty and function.spec.discharges is not duty:
-            return False
+    def _applies(self, function: Function, moment: Moment) -> bool:
         with self._faults.boundary(f"precondition of {function.spec.name}"):
             return function.applies(moment)
         return False
@@ -118,6 +120,10 @@ class Selector:
     def _score(
         self, spec: Spec, setting: Setting, moment: Moment, broadcast: Broadcast, levels: Levels
     ) -> Score:
+        if self._settings.selection == "random":
+            return Score(spec.name, {"chance": round(self._random.random(), 4)})
+        if self._settings.selection == "fixed":
+            return Score(spec.name, {"workspace": round(priors.workspace(spec, broadcast), 4)})
         estimate = self._values.estimate(spec.name, setting.context)
         leanings = {
             "workspace": 0.0,
@@ -133,7 +139,7 @@ class Selector:
             "learned value": estimate.value,
             "exploration": estimate.exploration * restlessness,
             **priors.bounded(leanings),
-            "cost": -self._costs.predict(spec),
+            "cost": -self._costs.predict(spec) if self._settings.cost_prediction else 0.0,
             "damping": priors.damping(spec, moment.conclusion),
             "rut": self._habits.rut(spec, setting.source, moment.time),
             "devaluation": self._habits.devaluation(spec, setting.source, moment.time),

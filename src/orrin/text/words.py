@@ -115,3 +115,23 @@ def overlap(one: Set[object], other: Set[object]) -> float:
 
 ALARM_TERMS = frozenset(terms("error err warn fatal critical exception fail failure cannot unable"))
 """They say that something is wrong, but not what, so sharing them makes no two events alike."""
+
+MANNER_TERMS = frozenset(
+    terms(
+        """abort bad broken closed connect corrupt crash denied down drop exceed exhausted expire
+        file found full invalid killed limit lost memory mismatch miss no not permission refused
+        reject request reset respond response retry return slow start stop timed timeout
+        unavailable unexpected unknown unreachable"""
+    )
+)
+"""They say how it went wrong. Two things that fail in one way are still two things."""
+
+
+def topic(text: str) -> str:
+    """What a line is about tends to come first, and in more than one word. Empty if it does not.
+
+    >>> topic("Error: refused by the payment gateway, twice"), topic("connection lost")
+    ('payment gateway', '')
+    """
+    found = [term for term in steady_terms(text) if term not in ALARM_TERMS | MANNER_TERMS]
+    return " ".join(found[:2]) if len(found) > 1 else ""

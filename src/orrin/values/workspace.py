@@ -6,6 +6,9 @@ from orrin.values import origins
 from orrin.values.percepts import Duty, Percept, Urge
 from orrin.values.regulation import Nudge
 
+GRAVE = 0.9
+"""The importance from which lesser troubles beside it cannot hide it."""
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Candidate:
@@ -25,6 +28,8 @@ class Candidate:
     """How far a commitment has strayed from being met."""
     nudges: tuple[Nudge, ...] = ()
     """What it writes back to the signals if it wins."""
+    is_sequel: bool = False
+    """It only carries on a matter that has just been dealt with."""
 
     @property
     def entities(self) -> tuple[str, ...]:
@@ -36,7 +41,7 @@ class Candidate:
 
     @property
     def surprise(self) -> float:
-        return max((percept.surprise for percept in self.percepts), default=0.0)
+        return 0.0 if self.is_sequel else max((p.surprise for p in self.percepts), default=0.0)
 
 
 @dataclass(frozen=True, slots=True)

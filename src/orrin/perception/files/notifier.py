@@ -1,9 +1,9 @@
-"""Turns the operating system's file events into hints. Used only in a live run."""
+"""Turns the operating system's file events into hints. It is started only in a live run."""
 
 import os
 import threading
 import time
-from collections.abc import Callable, Collection, Generator
+from collections.abc import Callable, Collection, Generator, Iterable
 from contextlib import suppress
 
 import watchfiles
@@ -34,6 +34,9 @@ class Notifier:
         self._wanted = frozenset(folders)
         if folders:
             self._has_folders.set()
+
+    def tell(self, paths: Iterable[str]) -> None:
+        self._hints.add(paths)
 
     def start(self, look_around: Callable[[], None]) -> None:
         def survey() -> None:
@@ -84,7 +87,7 @@ class Notifier:
 
     def _pass_on(self, events: _Events, folders: frozenset[str]) -> frozenset[str]:
         """Returns the folders whose watch has lapsed: one made again is a different folder."""
-        self._hints.add(path for _, path in events)
+        self.tell(path for _, path in events)
         return folders & {path for change, path in events if change != watchfiles.Change.modified}
 
     def _open(self, folders: frozenset[str]) -> Generator[_Events, None, None]:

@@ -24,7 +24,7 @@ READ_EVERY = 15.0
 RECOVERED_AFTER = 10 * MINUTE
 """Heavy work resumes at once, but the user hears of a recovery only when it has lasted."""
 
-SAVE_LEARNED_EVERY = HOUR
+SAVE_EVERY = HOUR
 
 _QUIETLY = 0.3
 """Too little for any interruption. A heavy load is most often the user's own work."""
@@ -80,7 +80,8 @@ class HostSensor(Worker):
         paused = "; ".join(each.text for each in breached if each.holds_up(reading, self._home))
         shares = {"cpu": reading.cpu, "memory": reading.memory, "swap": reading.swap}
         summary = worst.text if worst.excess else ""
-        self._publish(HostState(worst.excess, summary, capacity, paused, shares))
+        on_battery = reading.battery is not None
+        self._publish(HostState(worst.excess, summary, capacity, paused, shares, on_battery))
 
         events = [*self._check_floors(breached), *self._check_disks(reading)]
         percepts = [self._with_evidence(*event) for event in events]
@@ -88,15 +89,15 @@ class HostSensor(Worker):
             if load.is_news and load.name not in self._state.last_breached:
                 unusual = self._percept("host.unusual", load.name, load.text, _QUIETLY)
                 percepts.append(replace(unusual, surprise=load.excess, urge=Urge.EXAMINE))
-        with self._store.transaction():
-            for percept in percepts:
-                self._post(percept)
-            self._checkpoints.save()
-            if self._clock.monotonic() - self._saved >= SAVE_LEARNED_EVERY:
+        if percepts or self._clock.monotonic() - self._saved >= SAVE_EVERY:
+            with self._store.transaction():
+                for percept in percepts:
+                    self._post(percept)
                 self.close()
         return READ_EVERY
 
     def close(self) -> None:
+        self._checkpoints.save()
         self._learner.save(origins.HOST)
         self._saved = self._clock.monotonic()
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from orrin.clock import DAY
 from orrin.perception.logs.levels import Level
 from orrin.perception.logs.patterns import Pattern
 from orrin.perception.logs.shelf import family_of
@@ -22,6 +23,8 @@ INTENSITY = {
 NOVELTIES = frozenset({"log.info", "log.warning", "log.error"})
 """The kinds of percept that tell of a pattern's first line."""
 
+LONG_GONE = 14 * DAY
+
 _NOUNS = {Level.INFO: "kind of line", Level.WARNING: "warning"}
 
 
@@ -36,15 +39,27 @@ class Phrasing:
         percept = self._percept(f"log.{kind}", pattern, text, INTENSITY[pattern.level], gist)
         return replace(percept, quote=quote, theme=percept.subject)
 
+    def relapse(self, pattern: Pattern, line: str, gist: str, quiet: float) -> Percept:
+        """Unless it has been gone for long, only a rating makes it worth an interruption."""
+        percept, absence = (
+            self.novelty(pattern, line, gist),
+            pattern.last_seen - pattern.seen_before,
+        )
+        text = f"An error is back in {self._name} after {duration(absence)}: {percept.quote}"
+        if quiet >= max(LONG_GONE, 2 * pattern.rhythm.longest_gap):
+            return replace(percept, text=text)
+        return replace(percept, text=text, intensity=INTENSITY[Level.WARNING])
+
     def flood(self, first: Percept, more: int) -> Percept:
         text = f"{first.text} (and {count(more, 'more new kind')} like it)"
         return replace(first, text=text) if more else first
 
     def burst(self, pattern: Pattern, gist: str) -> Percept:
         rhythm = pattern.rhythm
+        usual = f"up to {rhythm.peak:,.0f} is usual" if rhythm.peak >= 1 else "it is seldom seen"
         text = (
             f"Burst in {self._name}: {count(rhythm.in_window, 'line')} within a minute like "
-            f"“{pattern.example}”, where up to {max(round(rhythm.peak), 1):,} is usual"
+            f"“{pattern.example}”, where {usual}"
         )
         intensity = max(INTENSITY[pattern.level] - 0.1, 0.65)
         return self._percept("log.burst", pattern, text, intensity, gist)

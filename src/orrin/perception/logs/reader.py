@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from orrin.clock import MINUTE
+from orrin.clock import HOUR, MINUTE
 from orrin.perception.logs import silence, stamps
 from orrin.perception.logs.events import Event, Place
 from orrin.perception.logs.levels import Level, is_state_dump
@@ -19,8 +19,12 @@ from orrin.values.percepts import IMPORTANT, Happening, Percept
 MOST_NAMED = {"log.info": 3, "log.warning": 50, "log.error": 200}
 """New patterns that get a percept each, in one harvest. One more percept counts the rest."""
 
+RELAPSE_AFTER = 16 * HOUR
+"""Running time without an error, after which its return is perceived."""
+
 _ONE_SURGE = 10 * MINUTE
 _PAUSE = 5 * MINUTE
+_BASELINE_WINDOWS = {Level.INFO: 20, Level.WARNING: 1}
 
 
 class Age(Enum):
@@ -92,6 +96,10 @@ class LogReader:
             if age is not Age.HISTORY:
                 self._tell(pattern, mask_secrets(record.text), record.wording)
         rhythm = pattern.rhythm
+        if pattern.count > 1 and age is not Age.HISTORY and _is_relapse(pattern, running):
+            gist = " ".join(self._book.telling_words(record.wording))
+            line, quiet = mask_secrets(record.text), running - rhythm.last
+            self.gathered.percepts.append(self._phrasing.relapse(pattern, line, gist, quiet))
         if rhythm.missing and age is not Age.HISTORY:
             self.gathered.percepts.append(self._phrasing.resumption(pattern))
         if age is Age.BACKLOG or (age is Age.LIVE and pattern.is_history):
@@ -148,7 +156,7 @@ class LogReader:
         rhythm, is_routine = pattern.rhythm, pattern.level is Level.INFO
         if not (rhythm.is_bursting(60, 10) if is_routine else rhythm.is_bursting(20, 5)):
             return False
-        if rhythm.windows < (20 if is_routine else 2):
+        if rhythm.windows < _BASELINE_WINDOWS.get(pattern.level, 2):
             return False
         if pattern.was_told and rhythm.began_lately():
             return False  # these are the repeats of an error that was just reported
@@ -159,6 +167,12 @@ class LogReader:
             if other.rhythm.bursts.times and (is_routine or other.level is not Level.INFO)
         )
         return rhythm.bursts.is_news(pattern.last_seen) and not in_a_surge
+
+
+def _is_relapse(pattern: Pattern, running: float) -> bool:
+    if pattern.level in (Level.INFO, Level.WARNING) or pattern.is_history:
+        return False
+    return running - pattern.rhythm.last >= RELAPSE_AFTER
 
 
 def _example(record: Record) -> str:

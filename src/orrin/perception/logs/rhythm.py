@@ -9,6 +9,9 @@ WINDOW = MINUTE
 _PEAK_KEPT = 0.95
 """For each window in which the line comes."""
 
+_PEAK_HALF_LIFE = DAY
+"""While the line stays away, so that one burst does not excuse every later one."""
+
 _NEVER = -1e12
 _RATE = 0.1
 _SAME_TIME_OF_DAY = 75 * MINUTE  # wide enough for a change of the clocks
@@ -60,6 +63,7 @@ class Rhythm:
         if not 0 <= time - self.window_began < WINDOW:
             self.first = self.first if self.windows else time
             self.peak = max(self.peak * _PEAK_KEPT, self.in_window)
+            self.peak *= decay(time - self.last, _PEAK_HALF_LIFE)
             self.window_began, self.in_window = time, 0
             self.windows += 1
         self.in_window += 1

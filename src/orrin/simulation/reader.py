@@ -1,0 +1,91 @@
+"""The simulated user as a reader of notices: what they make of each, and how they rate it."""
+
+from collections.abc import Iterator
+
+from orrin.clock import DAY, HOUR, MINUTE
+from orrin.simulation.agenda import Process
+from orrin.simulation.record import Incident, Interruption, Verdict
+from orrin.simulation.resident import Resident
+from orrin.simulation.stage import Stage
+from orrin.values.reports import Notice
+
+LOOKS_EVERY = 2 * HOUR
+TOO_LATE = HOUR
+"""After an incident's end, in time for which Orrin could have spoken."""
+
+
+class Reader:
+    def __init__(self, stage: Stage, resident: Resident) -> None:
+        self._stage = stage
+        self._resident = resident
+        self._habits = stage.scenario.user
+        self._last_told = self._last_held = 0
+        stage.agenda.start(self._visits())
+
+    def read_notices(self) -> None:
+        for notice in self._resident.agent.notices(after=self._last_told):
+            self._last_told = notice.id
+            if not self._is_reminder(notice):
+                self._judge(notice)
+
+    def review_held(self) -> None:
+        """On some days they look through what was held back, and point out what they missed."""
+        looks = self._chance(f"review {self._stage.day}") < self._habits.reviews_held
+        for notice in self._resident.agent.notices(held=True, after=self._last_held):
+            self._last_held = notice.id
+            for incident in self._subjects_of(notice):
+                incident.held.append(notice)
+                if looks and incident.wanted and not incident.told and len(incident.held) == 1:
+                    self._rate(notice, incident.marks[0], useful=True)
+
+    def _visits(self) -> Process:
+        while True:
+            yield LOOKS_EVERY
+            yield from self._resident.until_running()
+            self.read_notices()
+
+    def _is_reminder(self, notice: Notice) -> bool:
+        named = [each for each in self._stage.record.reminders if each.task in notice.text]
+        for reminder in named:
+            reminder.delivered.append(notice.time.timestamp())
+        return bool(named)
+
+    def _judge(self, notice: Notice) -> None:
+        incidents = list(self._subjects_of(notice))
+        news = [each for each in incidents if len(each.told) < each.welcome]
+        for incident in incidents:
+            incident.told.append(notice)
+        if any(each.wanted for each in news):
+            verdict = Verdict.WANTED
+        elif any(each.wanted for each in incidents):
+            verdict = Verdict.REPEAT
+        else:
+            verdict = Verdict.UNWANTED if incidents else Verdict.FALSE_ALARM
+        day = (notice.time.date() - self._stage.scenario.start).days + 1
+        self._stage.record.interruptions.append(Interruption(notice, day, verdict))
+        if (
+            verdict is not Verdict.REPEAT
+        ):  # a nuisance, but not one that they would risk a subject for
+            topic = incidents[0].marks[0] if incidents else notice.text
+            self._rate(notice, topic, useful=verdict is Verdict.WANTED)
+
+    def _subjects_of(self, notice: Notice) -> Iterator[Incident]:
+        """The latest incident for each mark that the notice holds."""
+        time, seen = notice.time.timestamp(), set()
+        could_not_speak = DAY - self._stage.agenda.awake_each_day
+        could_not_speak += self._stage.scenario.machine.closed_minutes * MINUTE
+        for incident in reversed(self._stage.record.incidents):
+            is_current = incident.began <= time <= incident.ended + TOO_LATE + could_not_speak
+            if is_current and incident.marks not in seen:
+                seen.add(incident.marks)
+                if any(mark in notice.text for mark in incident.marks):
+                    yield incident
+
+    def _rate(self, notice: Notice, topic: str, *, useful: bool) -> None:
+        topic = f"{topic} on day {self._stage.day}"
+        if self._chance(f"rating {topic}") < self._habits.rates:
+            slips = self._chance(f"slip {topic}") < self._habits.misrates
+            self._resident.agent.rate(notice.id, useful=useful != slips)
+
+    def _chance(self, purpose: str) -> float:
+        return self._stage.random(purpose).random()

@@ -1,0 +1,91 @@
+"""Behaviour that shows only over days of use."""
+
+import pytest
+
+from orrin.simulation.wording import PARTS
+from support.fakes import nonsense
+
+CASCADE = ("cannot lock the journal", "lost its replica", "could not open the socket")
+
+
+def cascade(world, gap=4):
+    for failure in CASCADE:
+        world.logs(f"ERROR payment gateway {failure}")
+        world.run(seconds=gap)
+
+
+def test_errors_that_follow_one_another_on_a_topic_interrupt_once(world):
+    cascade(world)
+    assert len(world.told()) == 1
+    assert [text.startswith("More of the same") for text in world.held()] == [True, True]
+
+
+def test_without_writeback_each_error_of_a_cascade_interrupts(make_world):
+    world = make_world(workspace_writeback=False)
+    cascade(world)
+    assert len(world.told()) == 3
+
+
+def test_the_priming_of_a_topic_wears_off(world):
+    cascade(world, gap=60)
+    assert len(world.told()) == 3
+
+
+@pytest.mark.parametrize(
+    "line", ["FATAL payment gateway is down", "ERROR mail relay lost its lock"]
+)
+def test_what_is_graver_or_about_something_else_is_no_sequel(world, line):
+    cascade(world)
+    assert len(world.logs(line)) == 1
+
+
+def test_a_rating_ends_a_cascade(world):
+    (notice,) = world.logs("ERROR payment gateway cannot lock the journal")
+    world.run(seconds=3)
+    world.agent.rate(notice.id, useful=True)
+    assert world.logs("ERROR payment gateway lost its replica")
+
+
+@pytest.mark.parametrize("is_rated", [True, False])
+def test_an_error_that_comes_back_interrupts_only_if_it_was_wanted(make_world, is_rated):
+    world = make_world(idle_sleep=3600)
+    (notice,) = world.logs("ERROR backup volume is read-only")
+    if is_rated:
+        world.agent.rate(notice.id, useful=True)
+    world.run(days=1)
+    world.logs("ERROR backup volume is read-only")
+    assert "An error is back" in (world.told() if is_rated else world.held())[-1]
+    assert len(world.told()) == 1 + is_rated
+
+
+def test_an_error_that_was_long_gone_interrupts_unless_orrin_was_closed_meanwhile(make_world):
+    running, closed = make_world(idle_sleep=3600), make_world()
+    for world in (running, closed):
+        world.logs("ERROR backup volume is read-only")
+    running.run(days=15)
+    closed.restart(days=15)
+    assert "after 15 days" in running.logs("ERROR backup volume is read-only")[0].text
+    assert closed.logs("ERROR backup volume is read-only") == []
+
+
+def test_one_burst_does_not_excuse_another_a_week_later(make_world):
+    world = make_world(idle_sleep=3600)
+    for _ in range(2):
+        (notice,) = world.logs(*["WARNING mail relay is retrying"] * 60)
+        assert "Burst" in notice.text
+        world.run(days=6, hours=5)
+
+
+def test_three_like_ratings_overrule_a_long_record_of_the_opposite(world):
+    parts = iter(PARTS)
+    world.logs(*(f"INFO {nonsense(number)}" for number in range(8)))
+
+    def error(useful):
+        world.run(hours=1)
+        told = world.logs(f"ERROR search index cannot open the {next(parts)}")
+        for notice in told:
+            world.agent.rate(notice.id, useful=useful)
+        return bool(told)
+
+    assert all(error(useful=True) for _ in range(7))
+    assert [error(useful=False) for _ in range(5)][3:] == [False, False]
