@@ -26,7 +26,8 @@ bench: .venv/.bench
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 lock:
 	$(COMPILE) -o requirements/run.txt
-	$(COMPILE) -c requirements/run.txt --extra anthropic --extra gemini --group dev -o requirements/dev.txt
+	$(COMPILE) -c requirements/run.txt --group dev \
+		--extra anthropic --extra gemini --extra openai -o requirements/dev.txt
 	$(COMPILE) -c requirements/run.txt --group bench -o requirements/bench.txt
 
 $(BIN)/python:
