@@ -40,6 +40,21 @@ def test_a_new_error_is_told_once_across_runs_and_restarts(world):
     assert [each.lines for each in world.agent.connections.sources.all()] == [6]
 
 
+def test_an_hourly_job_with_no_daemon_is_no_burst(world):
+    for pause in [100] * 3 + [3600] * 40:
+        world.clock.sleep(pause)
+        feed(world)
+        feed(world, FAILURE)
+    assert len(world.told() + world.held()) == 1
+
+
+def test_a_burst_is_told(world):
+    for _ in range(10):
+        feed(world, "WARNING slow disk")
+        world.run(minutes=10)
+    assert feed(world, *["WARNING slow disk"] * 50)[0].startswith("Burst in backup")
+
+
 def test_history_is_normal(world):
     assert not feed(world, FAILURE, history=True)
     assert not feed(world, FAILURE)

@@ -200,6 +200,23 @@ def test_one_that_keeps_failing_is_disabled_and_others_go_on(install, patient, c
     assert len(patient.told()) == 1
 
 
+def test_one_that_keeps_the_loop_waiting_is_disabled(install, patient, monkeypatch):
+    monkeypatch.setattr("orrin.runtime.plugins.plugin.SLOW", 0.001)
+    install("Critic.observe = lambda *_: time.sleep(0.05) or []")
+    load(patient)
+    patient.run(minutes=15)
+    assert "held up the loop" in load(patient)["trial"].reason
+
+
+def test_an_events_text_is_made_safe(install, patient):
+    install(r"Probe.read = lambda _: [Event('caf\udce9 \x1b[2J is shut, password=hunter2222')]")
+    load(patient)
+    patient.agent.settle()
+    (notice,) = patient.told()
+    assert notice.startswith(r"trial: caf? \x1b[2J is shut")
+    assert "hunter2222" not in notice
+
+
 def test_failures_between_successes_do_not_add_up(install, patient):
     install("""
         turns = iter(range(1000))

@@ -11,7 +11,7 @@ from dataclasses import replace
 from queue import Empty, Queue
 
 from orrin.cli.visiting import visit
-from orrin.errors import InputError, OrrinError
+from orrin.errors import HomeInUseError, InputError, OrrinError
 from orrin.text.display import count
 from orrin.text.lines import LineSplitter
 from orrin.values.feeds import Batch, Receipt
@@ -91,5 +91,8 @@ def send_all(batches: Iterator[list[str]], form: Batch) -> Receipt:
 
 
 def _send(batch: Batch) -> tuple[Receipt, bool]:
+    """However long another command has the home, a stream waits, since it cannot be run again."""
     batch = replace(batch, id=secrets.token_hex(8))
-    return visit(lambda agent: agent.connections.sources.observe(batch), repeatable=True)
+    while True:
+        with suppress(HomeInUseError):
+            return visit(lambda agent: agent.connections.sources.observe(batch), repeatable=True)

@@ -19,5 +19,5 @@ class ConnectionSettings(BaseModel):
         default=30, gt=0, le=60, description="Seconds for a plug-in to load, or to read a sensor."
     )
     plugin_cycle_timeout: float = Field(
-        default=2, gt=0, le=30, description="Seconds for a plug-in's function or peer to answer."
+        default=5, gt=0, le=30, description="Seconds for a plug-in's function or peer to answer."
     )

@@ -64,7 +64,9 @@ class Intake(Worker):
             if batch.id not in feed.batches:
                 feed.batches = [*feed.batches, *filter(None, [batch.id])][-_IDS_KEPT:]
                 feed.values += len(values)
-                age = Age.HISTORY if batch.history else Age.LIVE
+                # With no daemon, running time stands still between the runs of an hourly job.
+                age = Age.BACKLOG if learner.has_just_returned else Age.LIVE
+                age = Age.HISTORY if batch.history else age
                 lesson = learner.learn(feed.path, lines, feed.event, age)
                 departures = gauges.learn(feed, values, quietly=batch.history)
                 with self._store.transaction():

@@ -10,7 +10,6 @@ from orrin.perception.feeds.journalctl import Entry, Journalctl
 from orrin.perception.feeds.shelf import FeedShelf
 from orrin.perception.logs.levels import Level
 from orrin.perception.logs.reader import Age
-from orrin.perception.logs.records import LONGEST
 from orrin.perception.troubles import Troubles
 from orrin.worker import Worker
 
@@ -74,5 +73,5 @@ class JournalSensor(Worker):
         """As syslog would write it, so that one error in both is told once."""
         stamp = self._clock.local(entry.time).isoformat(timespec="seconds")
         host, program = (re.sub(r"[\s:\[\]]", "", n) or "-" for n in (entry.host, entry.program))
-        message = re.sub(r"\n\s*", " ", entry.message[:LONGEST].rstrip())
+        message = re.sub(r"\n\s*", " ", entry.message.rstrip())
         return f"{stamp} {host} {program}: {message}"

@@ -11,6 +11,7 @@ from itertools import islice
 from typing import IO, Any
 
 from orrin.errors import InputError
+from orrin.perception.logs.records import LONGEST
 
 _PATIENCE = 30.0
 _LONGEST_ENTRY = 1 << 20
@@ -96,7 +97,7 @@ def _entry(fields: dict[str, Any]) -> Entry:
     return Entry(
         cursor=text("__CURSOR"),
         time=int(text("__REALTIME_TIMESTAMP")) / 1e6,
-        message=text("MESSAGE"),
+        message=text("MESSAGE")[:LONGEST],
         priority=int(priority) if priority in set("01234567") and not is_default else None,
         program=program,
         host=text("_HOSTNAME"),

@@ -93,6 +93,10 @@ class LineLearner:
             self._erasures, self._books = self._shelf.erasures, {}
         return self._uptime.tick(self._clock.time())
 
+    @property
+    def has_just_returned(self) -> bool:
+        return self._uptime.last - self._uptime.returned < MINUTE
+
     def learn(
         self,
         path: str,

@@ -23,12 +23,15 @@ class Uptime:
 
     last: float = 0.0
     closed: float = 0.0
+    returned: float = 0.0
+    """When it last came back."""
 
     def tick(self, now: float) -> bool:
         """Returns whether Orrin has been away since the last tick."""
         gap, self.last = now - self.last if self.last else 0.0, now
         away = not 0 <= gap <= _AWAY
         self.closed += gap * away
+        self.returned = now if away else self.returned
         return away
 
     @property

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import time
 from collections import Counter
 from typing import Any, TypeVar
 
@@ -20,6 +21,9 @@ T = TypeVar("T")
 
 MOST_FAILURES = 5
 """In a row, of one method."""
+
+SLOW = 0.1
+"""A call that takes this share of its time limit, while the loop waits, counts as a failure."""
 
 _NAME = re.compile(r"\w(?:[\w.-]{0,38}\w)?")
 
@@ -58,6 +62,8 @@ class Plugin:
             self._disable("its name is another plug-in's, or is not a short word")
             return
         timeout = self._core.settings.plugin_timeout
+        if self._process:  # the store failed during the last try
+            self._process.end()
         try:
             self._process = Process()
             self.manifest = self._process.call(Manifest, "load", self._target, sys.path, timeout)
@@ -73,6 +79,7 @@ class Plugin:
             return None
         settings = self._core.settings
         timeout = settings.plugin_timeout if method == "read" else settings.plugin_cycle_timeout
+        began = time.monotonic()  # real time, as that is what the loop loses
         try:
             answer = self._process.call(shape, method, name, argument, timeout)
         except ProcessLostError as error:
@@ -80,7 +87,11 @@ class Plugin:
         except CallError as error:
             self.count_failure(name, method, str(error))
         else:
-            if method != "read":  # a read has succeeded only once Orrin has accepted it
+            if method == "read":  # it has succeeded only once Orrin has accepted what it gave
+                return answer
+            if (took := time.monotonic() - began) > timeout * SLOW:
+                self.count_failure(name, method, f"it held up the loop for {took:.1f} s")
+            else:
                 self.count_success(name, method)
             return answer
         return None

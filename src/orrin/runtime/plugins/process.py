@@ -66,7 +66,9 @@ class Process:
         if "error" in answer:
             raise CallError(answer["error"])
         try:
-            return codec.load(shape, json.dumps(answer["value"]))
+            # A file's name may hold bytes that are no text.
+            value = json.dumps(answer["value"], ensure_ascii=False).encode(errors="replace")
+            return codec.load(shape, value)
         except ValidationError as error:
             raise CallError(f"its answer is not valid: {error.errors()[0]['msg']}") from None
 
