@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import ClassVar
 
 MOST_LINES = 20_000
 """In one batch."""
@@ -10,6 +11,9 @@ MOST_LINES = 20_000
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Batch:
+    # A misspelt field would otherwise be acknowledged, and its lines lost.
+    __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
+
     source: str
     lines: tuple[str, ...] = ()
     values: Mapping[str, float] = field(default_factory=dict)
