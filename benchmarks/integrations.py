@@ -37,13 +37,17 @@ def observe(home: Path, lines: int, daemon: Daemon | None) -> None:
         command = [ORRIN, "observe", "--source=shop"]
         environment = os.environ | {"ORRIN_DATA_HOME": str(home)}
         process = psutil.Popen(command, stdin=source, env=environment)
-        _, status, usage = os.wait4(process.pid, 0)
+        peak = 0  # sampled, since the system's own figure starts from this process's size
+        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+            peak = max(peak, process.memory_info().rss)
+            time.sleep(0.05)
+    _, status, usage = ended
     assert status == 0
     cpu = usage.ru_utime + usage.ru_stime + (cpu_of(daemon.process) - before if daemon else 0.0)
     where = f"a daemon of {daemon.resident_mib():.0f} MiB" if daemon else "no daemon"
     print(
         f"{lines:,} lines, {where}: {time.perf_counter() - began:.1f} s, {cpu:.1f} s of CPU,"
-        f" the command peaked at {usage.ru_maxrss / 1024:.0f} MiB"
+        f" the command peaked at {peak / 2**20:.0f} MiB"
     )
 
 

@@ -106,3 +106,34 @@ def test_each_client_hears_each_piece_of_news_once(world, clients):
     assert len(clients.news("coder", "2027-03-01").notices) == 2
     with pytest.raises(InputError, match="no time I know"):
         clients.news("coder", "the flood")
+
+
+def test_nothing_from_a_local_only_path_reaches_a_client(world, clients):
+    diary = world.write("diary/monday.md", "The quokka ate the invoice")
+    world.write("plan.md", "The invoice is due on Friday")
+    other = world.log.with_name("shop.log")
+    other.touch()
+    world.agent.watch(other)
+    world.agent.settle()
+    (private,) = world.logs("ERROR the quokka has escaped")
+    world.logs("WARNING the quokka is hungry")
+    world.logs("ERROR the till is empty", to=other)
+    clients.place("coder", REMINDER)
+    world.agent.goals.add(Order(GoalKind.DIGEST))
+    world.agent.goals.add(Order(GoalKind.QUESTION, "who ate the invoice"))
+    world.run(minutes=21)
+
+    def everything():
+        decisions = [clients.why(thought.decision) for thought in world.agent.thoughts()]
+        return repr([clients.recall("quokka invoice", 50), clients.news("a", "today"), decisions])
+
+    assert "quokka" in everything()
+    for path in (diary.parent, world.log):
+        world.services.llm.gate.local_only.add(str(path))
+    assert "quokka" not in everything()
+    assert "monday" not in everything()
+    assert all(text in everything() for text in ("due on Friday", "till is empty", "merge the"))
+    assert clients.why(private.decision).scores == world.agent.why(private.decision).scores
+    for log in ("", "app.log"):
+        with pytest.raises(InputError, match="local-only"):
+            clients.place("coder", Order(GoalKind.MENTION, "quokka", path=log))

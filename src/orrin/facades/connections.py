@@ -11,4 +11,4 @@ class Connections:
         part = engine.services.connections
         self.sources = Sources(engine, part.feeds)
         self.plugins = Plugins(engine, part.plugins)
-        self.clients = Clients(engine.services)
+        self.clients = Clients(engine)

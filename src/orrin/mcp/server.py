@@ -12,7 +12,7 @@ from mcp_types import ToolAnnotations
 from pydantic import Field
 
 from orrin.errors import OrrinError
-from orrin.mcp.access import Agent, Visit
+from orrin.mcp.access import Clients, Visit
 from orrin.mcp.results import Goal, Goals, Happened, Placed, Recalled, Remembered
 from orrin.values.goals import GoalKind, Order
 
@@ -53,7 +53,7 @@ class Tools:
         It is marked as yours, and replaces nothing that the user said. Secrets are masked.
         """
         client = self._client(call)
-        memory, _ = self._do(lambda agent: agent.connections.clients.remember(client, text))
+        memory, _ = self._do(lambda orrin: orrin.remember(client, text))
         return Remembered.of(memory)
 
     def recall(
@@ -66,7 +66,7 @@ class Tools:
         These are the nearest matches, and may not answer the query. Where they disagree, what
         has the origin "user" holds.
         """
-        found, _ = self._do(lambda agent: agent.recall(query, limit), up_to_date=True)
+        found, _ = self._do(lambda orrin: orrin.recall(query, limit), up_to_date=True)
         return Recalled(memories=list(map(Remembered.of, found)))
 
     def what_happened(
@@ -81,7 +81,7 @@ class Tools:
         client = self._client(call)
         return Happened.of(
             *self._do(
-                lambda agent: agent.connections.clients.news(client, since),
+                lambda orrin: orrin.news(client, since),
                 repeatable=bool(since),
                 up_to_date=True,
             )
@@ -112,39 +112,37 @@ class Tools:
     def list_goals(self, call: Call) -> Goals:
         """The open reminders and watches that you set."""
         client = self._client(call)
-        found, _ = self._do(lambda agent: agent.connections.clients.goals(client))
+        found, _ = self._do(lambda orrin: orrin.goals(client))
         return Goals(goals=list(map(Goal.of, found)))
 
     def cancel_goal(self, goal: Id, call: Call) -> Goal:
         """Cancel a reminder or watch that you set. The user's own cannot be cancelled from here."""
         client = self._client(call)
-        cancelled, _ = self._do(
-            lambda agent: agent.connections.clients.cancel(client, goal), repeatable=False
-        )
+        cancelled, _ = self._do(lambda orrin: orrin.cancel(client, goal), repeatable=False)
         return Goal.of(cancelled)
 
     def why(self, decision: Id | None = None) -> str:
         """The stored numbers behind a decision; by default, behind the last notice or reply."""
-        return str(self._do(lambda agent: agent.why(decision))[0])
+        return str(self._do(lambda orrin: orrin.why(decision))[0])
 
     def _place(self, call: Call, order: Order) -> Placed:
         client = self._client(call)
-        return Placed.of(
-            *self._do(
-                lambda agent: agent.connections.clients.place(client, order), repeatable=False
-            )
-        )
+        return Placed.of(*self._do(lambda orrin: orrin.place(client, order), repeatable=False))
 
     def _client(self, call: Call) -> str:
         introduction = call.session.client_params
         return self._name or (introduction.client_info.name if introduction else "")
 
     def _do(
-        self, act: Callable[[Agent], T], *, repeatable: bool = True, up_to_date: bool = False
+        self, act: Callable[[Clients], T], *, repeatable: bool = True, up_to_date: bool = False
     ) -> tuple[T, bool]:
         try:
             with self._one_at_a_time:
-                return self._visit(act, repeatable=repeatable, up_to_date=up_to_date)
+                return self._visit(
+                    lambda agent: act(agent.connections.clients),
+                    repeatable=repeatable,
+                    up_to_date=up_to_date,
+                )
         except OrrinError as error:
             raise ToolError(str(error)) from None
 

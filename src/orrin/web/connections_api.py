@@ -10,6 +10,7 @@ from orrin.facades.plugins import Plugins
 from orrin.facades.sources import Sources
 from orrin.text.lines import LineSplitter
 from orrin.values.clients import News
+from orrin.values.decisions import Decision
 from orrin.values.feeds import Batch, FeedReport, Receipt
 from orrin.values.goals import GoalReport, Order
 from orrin.values.memories import Memory
@@ -82,6 +83,14 @@ def _client_routes(clients: Clients) -> APIRouter:
     @router.post("/remember")
     def remember_for_client(client: Text, text: Text) -> Memory:
         return clients.remember(client, text)
+
+    @router.post("/recall")
+    def recall_for_client(query: Text, k: Annotated[int, Body()]) -> list[Memory]:
+        return clients.recall(query, k)
+
+    @router.post("/why")
+    def why_for_client(decision: Annotated[int | None, Body(embed=True)] = None) -> Decision:
+        return clients.why(decision)
 
     @router.post("/news")
     def news_for_client(client: Text, since: Text = "") -> News:

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 
 from orrin.cli.remote.calls import Call
 from orrin.values.clients import News
+from orrin.values.decisions import Decision
 from orrin.values.feeds import Batch, FeedReport, Receipt
 from orrin.values.goals import GoalReport, Order
 from orrin.values.memories import Memory
@@ -44,6 +45,12 @@ class RemoteClients:
 
     def remember(self, client: str, text: str) -> Memory:
         return self.call(Memory, "POST", "clients/remember", client=client, text=text)
+
+    def recall(self, query: str, k: int) -> list[Memory]:
+        return self.call(list[Memory], "POST", "clients/recall", query=query, k=k)
+
+    def why(self, decision: int | None = None) -> Decision:
+        return self.call(Decision, "POST", "clients/why", decision=decision)
 
     def news(self, client: str, since: str = "") -> News:
         return self.call(News, "POST", "clients/news", client=client, since=since)
