@@ -8,6 +8,7 @@ from orrin.clock import DAY, Clock
 from orrin.errors import NotFoundError
 from orrin.store import Migration, Store
 from orrin.text.forgotten import Forgotten
+from orrin.values.llm import MARK
 from orrin.values.reports import Notice
 
 MIGRATIONS = (
@@ -77,7 +78,11 @@ class Notices:
         return [bool(useful) for (useful,) in rows if useful is not None]
 
     def forget(self, forgotten: Forgotten) -> None:
-        self._store.rewrite("notices", "text", forgotten.unquote)
+        def blank(text: str) -> str:
+            """An LLM puts things in other words, which a search for quotations would miss."""
+            return forgotten.scrub(text) if text.startswith(MARK) else forgotten.unquote(text)
+
+        self._store.rewrite("notices", "text", blank)
 
     def expire(self, now: float) -> None:
         self._store.write(

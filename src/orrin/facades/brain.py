@@ -46,5 +46,4 @@ class Brain:
             ],
             reactive_cpu=tally.reactive_cpu,
             deliberate_cpu=tally.deliberate_cpu,
-            llm_calls=tally.llm_calls,
         )

@@ -1,7 +1,7 @@
 """The functions that reply to a message."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from orrin.clock import Clock
@@ -37,6 +37,10 @@ ABILITIES = (
     " kept as it stands, begin with “Remember that”."
 )
 
+Refer = Callable[[Moment, str, Sequence[Memory]], bool]
+"""Shown a reply and its sources before it is sent. True if it takes over the duty to reply."""
+
+_REFERRED = Done("drafted a reply, to be weighed against the LLM")
 _NO_SUBJECT = re.compile(r"(?i)everything|anything|something|what i (?:just )?said")
 
 
@@ -51,9 +55,15 @@ def replying(name: str) -> Spec:
 
 
 def reply(replies: Replies, moment: Moment, text: str, sources: Sequence[Memory] = ()) -> Done:
-    """Deliver a reply to the message in focus, and pay the decisions that stored its sources."""
-    stored = StoredReply(text, moment.decision, [source.id for source in sources])
-    replies.add(moment.percepts[0].id, stored, moment.time)
+    """Reply to the message in focus."""
+    return reply_to(replies, moment.percepts[0].id, moment.decision, moment.time, text, sources)
+
+
+def reply_to(
+    replies: Replies, message: int, decision: int, now: float, text: str, sources: Sequence[Memory]
+) -> Done:
+    """Deliver a reply, and pay the decisions that stored its sources."""
+    replies.add(message, StoredReply(text, decision, [source.id for source in sources]), now)
     effect = Effect(EffectKind.REPLY, text, tuple(source.origin for source in sources))
     credits = tuple(
         Credit(source.decision, MEMORY_USED, "what it stored was used in an answer")
@@ -94,6 +104,7 @@ class Answer:
     memories: Memories
     replies: Replies
     clock: Clock
+    refer: Refer
     spec = replying("answer")
 
     def applies(self, moment: Moment) -> bool:
@@ -107,6 +118,8 @@ class Answer:
         text = "\n".join(map(str, quotes)) or "I don't know."
         if fact := facts_before_question(moment.message):
             text = f"{_keep(self.memories, moment, fact)}\n{text}"
+        elif self.refer(moment, text, sources):
+            return _REFERRED
         return reply(self.replies, moment, text, sources)
 
 
@@ -143,7 +156,9 @@ class Forget:
             found = []
         if len(found) == 1 and found[0].kind is MemoryKind.TOLD and says_one_thing(found[0].text):
             self.erasures.request(found)
-            text = f"Forgotten: what you told me on {found[0].time:%Y-%m-%d}."
+            origin = found[0].origin
+            teller = origins.label(origin) if origins.is_client(origin) else "you"
+            text = f"Forgotten: what {teller} told me on {found[0].time:%Y-%m-%d}."
         elif found:
             text = (
                 "I forgot nothing, as more might go than you mean. `orrin forget WORDS` lists it."
@@ -170,11 +185,14 @@ class Greet:
 @dataclass(frozen=True)
 class Decline:
     replies: Replies
+    refer: Refer
     spec = replying("decline")
 
     def applies(self, moment: Moment) -> bool:
         return has_intent(moment, Intent.REQUEST)
 
     def run(self, moment: Moment) -> Outcome:
-        refusal = "" if asks_for_help(moment.message) else "I can't do that. "
-        return reply(self.replies, moment, refusal + ABILITIES)
+        if asks_for_help(moment.message):
+            return reply(self.replies, moment, ABILITIES)
+        text = f"I can't do that. {ABILITIES}"
+        return _REFERRED if self.refer(moment, text, ()) else reply(self.replies, moment, text)

@@ -1,5 +1,6 @@
 """What to do about an event: interrupt the user, hold it back, or just keep it in memory."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from orrin.effects.notices import Notices
@@ -13,11 +14,15 @@ from orrin.values.regulation import Demand
 
 MOST_LISTED = 200
 
+NoticeListener = Callable[[Moment, int], None]
+"""Told, within the cycle, of an event that interrupted the user, and of its notice's id."""
+
 
 @dataclass(frozen=True)
 class Notify:
     memories: Memories
     notices: Notices
+    listeners: Sequence[NoticeListener] = ()
     spec = Spec(
         name="notify",
         effort=Effort.LIGHT,
@@ -36,6 +41,8 @@ class Notify:
             heading = f"Also part of notice {notice}:"
             self.notices.add("\n".join([heading, *unnamed]), moment.decision, held=True)
         _observe(self.memories, moment)
+        for listener in self.listeners:
+            listener(moment, notice)
         evidence = tuple(percept.origin for percept in focus.percepts)
         # Without their headers, two lines of one log do not pass for one reworded.
         content = "\n".join(each.gist or each.content for each in focus.percepts) or focus.text

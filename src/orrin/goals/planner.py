@@ -62,6 +62,10 @@ class Planner:
         self._steps = tuple(steps)
         self._llm_is_available = llm_is_available
 
+    def add_llm_step(self, step: Step, llm_is_available: Callable[[str], bool]) -> None:
+        self._steps += (step,)
+        self._llm_is_available = llm_is_available
+
     def plan(self, goal: Goal) -> Sequence[Step] | None:
         """A step that has failed costs more, and in the end is left out. None: there is no way."""
         usable = [step for step in self._steps if self._is_usable(step, goal)]

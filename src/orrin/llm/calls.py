@@ -79,6 +79,12 @@ class Calls:
             ORDER BY id DESC LIMIT 1"""
         return int(self._store.value(select, caller, UNSETTLED) or 0)
 
+    def last_failure(self, endpoint: Endpoint) -> str:
+        """Why the last call to this model failed, if it did."""
+        select = """SELECT problem FROM llm_calls WHERE address = ? AND model = ? AND problem != ?
+            ORDER BY id DESC LIMIT 1"""
+        return str(self._store.value(select, endpoint.address, endpoint.model, UNSETTLED) or "")
+
     def count(self) -> int:
         """Since the first start."""
         select = "SELECT seq FROM sqlite_sequence WHERE name = 'llm_calls'"

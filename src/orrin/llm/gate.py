@@ -35,7 +35,8 @@ LEAST_OUTPUT = 200
 """As the budget runs out the reply's allowance shrinks, down to this many tokens."""
 
 _BYTES_A_TOKEN = 3
-_KEY_IS_SOUGHT_AGAIN_AFTER = 5 * MINUTE
+_LOOK_WITHIN = 15.0
+_SEARCH_HOLDS_FOR = 5 * MINUTE
 _UNBILLED = (
     Problem.UNREACHABLE,
     Problem.UNAUTHORISED,
@@ -57,6 +58,15 @@ class _Line:
     key: str
 
 
+@dataclass(frozen=True, slots=True)
+class _Search:
+    """For a key. Only where it was found is kept."""
+
+    endpoint: Endpoint
+    time: float
+    source: str
+
+
 class Gate:
     """Any thread may ask what is available. A call blocks, so it is refused within a cycle."""
 
@@ -64,7 +74,7 @@ class Gate:
         self._store = store
         self._clock = clock
         self._faults = faults
-        self._keyless: tuple[Endpoint | None, float] = (None, -inf)
+        self._sought: _Search | None = None
         self.choice = choice
         self.calls = Calls(store, clock)
         self.breakers = Breakers(store, clock)
@@ -75,15 +85,18 @@ class Gate:
         endpoint = self._endpoint(caller)
         if isinstance(endpoint, LlmError):
             return endpoint
-        keyless, since = self._keyless
-        if keyless == endpoint and 0 <= self._clock.time() - since < _KEY_IS_SOUGHT_AGAIN_AFTER:
+        if endpoint.needs_key and self._known_key_source(endpoint) == "":
             return _no_key(endpoint)
         return self._objection(caller, endpoint, prompt or _GREETING)
 
-    def generate_response(self, caller: str, prompt: Prompt) -> Result:
-        """One attempt, with a deadline."""
+    def generate_response(
+        self, caller: str, prompt: Prompt, is_current: Callable[[], bool] = lambda: True
+    ) -> Result:
+        """One attempt, with a deadline. `is_current` is asked just as the call is recorded."""
         line = self._line(caller)
-        return line if isinstance(line, LlmError) else self._generate(caller, line, prompt)
+        if isinstance(line, LlmError):
+            return line
+        return self._generate(caller, line, prompt, is_current)
 
     def test(self, model: str = "") -> Result:
         """Try the chosen provider, even in a pause. Success with the chosen model ends pauses."""
@@ -91,14 +104,22 @@ class Gate:
         if isinstance(line, LlmError):
             return line
         endpoint = replace(line.endpoint, model=model or line.endpoint.model)
-        result = self._generate(callers.TEST, replace(line, endpoint=endpoint), _GREETING)
+        line = replace(line, endpoint=endpoint)
+        result = self._generate(callers.TEST, line, _GREETING, lambda: True)
         if result and not model:
             self.breakers.close_all()
         return result
 
     def key_source(self, endpoint: Endpoint) -> str:
+        """A keychain may ask for a password at each search, so a recent answer will do."""
+        if (source := self._known_key_source(endpoint)) is not None:
+            return source
         key = self._key(endpoint)
         return key.source if key else ""
+
+    def note_change_of_key(self) -> None:
+        self._sought = None
+        self.breakers.close_all()
 
     def submit_job(self, address: str, model: str, traces: Prompt) -> Progress | LlmError:
         """Upload chat JSONL and start fine-tuning. Training is not counted in the budget."""
@@ -123,15 +144,19 @@ class Gate:
             return line
         from orrin.llm.providers import tuning
 
-        return self._attempt(line, inf, lambda wire: tuning.look_at(wire, name))
+        return self._attempt(line, _LOOK_WITHIN, lambda wire: tuning.look_at(wire, name))
 
-    def _generate(self, caller: str, line: _Line, prompt: Prompt) -> Result:
+    def _generate(
+        self, caller: str, line: _Line, prompt: Prompt, is_current: Callable[[], bool]
+    ) -> Result:
         if prompt.most_input <= LONGEST_PROMPT:
             prompt = replace(prompt, text=mask_secrets(printable(prompt.text)))
         endpoint, patience = line.endpoint, prompt.patience or inf
         with self._store.transaction():
             if (error := self._objection(caller, endpoint, prompt)) is not None:
                 return error
+            if not is_current():
+                return LlmError(Problem.INTERRUPTED, WITHDRAWN)
             allowed = int(min(prompt.most_output, self._tokens_left() - prompt.most_input))
             prompt = replace(prompt, most_output=allowed)
             reserved = Usage(prompt.most_input, allowed, estimated=True)
@@ -209,9 +234,13 @@ class Gate:
         key = None
         with self._faults.boundary("keychain"):
             key = keys.find(endpoint)
-        is_missing = endpoint.needs_key and key is None
-        self._keyless = (endpoint if is_missing else None, self._clock.time())
+        self._sought = _Search(endpoint, self._clock.time(), key.source if key else "")
         return key
+
+    def _known_key_source(self, endpoint: Endpoint) -> str | None:
+        if (last := self._sought) is None or last.endpoint != endpoint:
+            return None
+        return last.source if abs(self._clock.time() - last.time) < _SEARCH_HOLDS_FOR else None
 
     def _objection(self, caller: str, endpoint: Endpoint, prompt: Prompt) -> LlmError | None:
         if (error := self._withheld(prompt)) is not None:

@@ -59,6 +59,10 @@ def drop(endpoint: Endpoint) -> None:
     raise InputError(f"the keychain holds no key for {endpoint.address}, or is locked")
 
 
+def has_keychain() -> bool:
+    return _keychain() is not None
+
+
 def is_well_formed(secret: str) -> bool:
     return bool(_A_KEY.fullmatch(secret))
 

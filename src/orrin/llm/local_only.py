@@ -64,6 +64,6 @@ def _real(path: str) -> str:
 
 def _identities(*paths: str) -> Iterator[str]:
     for path in paths:
-        with suppress(OSError):
+        with suppress(OSError, ValueError):
             found = os.stat(path)
             yield f"{found.st_dev}:{found.st_ino}"

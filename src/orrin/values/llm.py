@@ -7,6 +7,9 @@ from enum import StrEnum
 MARK = "Written by the LLM"
 """Whatever a model wrote is shown under these words."""
 
+FEWEST_TRACES = 10
+"""The fine-tuning protocol's minimum."""
+
 
 class Provider(StrEnum):
     OPENAI = "openai"
@@ -76,6 +79,8 @@ class LlmReport:
     """Where the key comes from. The key itself is never shown."""
     problem: str
     """Why a provider that is chosen cannot be called."""
+    last_failure: str
+    """Why the last call failed, if it did."""
     budget: int | None
     spent_today: int
     calls: int
@@ -94,6 +99,15 @@ class Traces:
     model: str
     digest: str
     """Of the text and its destination. Submitting needs it, so only what was shown can leave."""
+
+    @property
+    def objection(self) -> str:
+        """Why they cannot be submitted, or nothing."""
+        if not self.address:
+            return "fine-tuning needs the provider `openai` or `compatible`; see `orrin llm use`"
+        if self.count < FEWEST_TRACES:
+            return f"a job needs {FEWEST_TRACES} traces, and so far there are {self.count}"
+        return ""
 
 
 class JobState(StrEnum):

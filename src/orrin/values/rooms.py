@@ -131,7 +131,6 @@ class CognitionReport:
     reactive_cpu: float
     deliberate_cpu: float
     """Seconds of the loop's own thread, across restarts."""
-    llm_calls: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 from math import inf
 
-from orrin.clock import HOUR, MINUTE
+from orrin.clock import HOUR, MINUTE, Clock
 from orrin.effects.digests import Digests
 from orrin.effects.replies import Replies
 from orrin.errors import InputError, NotFoundError, UnclearError
@@ -132,9 +132,7 @@ class GoalTalk:
         return digest.text
 
     def _promise(self, goal: Goal) -> str:
-        zone, first = self._desk.clock.zone, goal.progress.occasion
-        start = f", starting {describe_time(first, zone)}" if first and goal.aim.standing else ""
-        return f"I'll {goal.aim.title(zone)}{start} (goal {goal.id})."
+        return promise(goal, self._desk.clock)
 
     def _cancel(self, target: str) -> str:
         everything = re.search(r"(?i)\b(?:all|every)\b", target)
@@ -237,6 +235,12 @@ class GoalTalk:
                     {0: "today", 1: "tomorrow"}.get((due.date() - clock.now().date()).days, "")
                 )
         return " ".join(names)
+
+
+def promise(goal: Goal, clock: Clock) -> str:
+    zone, first = clock.zone, goal.progress.occasion
+    start = f", starting {describe_time(first, zone)}" if first and goal.aim.standing else ""
+    return f"I'll {goal.aim.title(zone)}{start} (goal {goal.id})."
 
 
 def _number_in(target: str) -> int | None:

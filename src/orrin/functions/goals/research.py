@@ -63,7 +63,7 @@ class ResearchSteps:
         closely, loosely = partial(self._gather, 1.0), partial(self._gather, 0.6)
         yield Step(name="gather material", needs=brief, gives=MATERIAL, run=closely)
         yield Step(name="gather more widely", needs=brief, gives=MATERIAL, run=loosely, cost=2)
-        yield Step(name="write and check", needs=brief | {MATERIAL}, gives=REPORT, run=self._write)
+        yield Step(name="write and check", needs=brief | {MATERIAL}, gives=REPORT, run=self.write)
 
     def _find_out(self, goal: Goal) -> StepResult:
         question = understand(_asked_directly(goal.aim.text), self.clock.now())
@@ -91,7 +91,7 @@ class ResearchSteps:
         material = tuple(memory.id for memory in found[:MOST_SOURCES])
         return Advanced(replace(goal, progress=replace(goal.progress, material=material)))
 
-    def _write(self, goal: Goal) -> StepResult:
+    def write(self, goal: Goal) -> StepResult:
         claims = _claims(goal.aim.text, self.memories.get(goal.progress.material))
         if shortfall := briefs.shortfall(claims):
             return DeadEnd(shortfall)

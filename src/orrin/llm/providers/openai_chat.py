@@ -46,6 +46,8 @@ def generate(wire: Wire, prompt: Prompt) -> Reply:
         return reply_of("", "stop", _STOPS, usage)
     choice = completion.choices[0]
     stop = "refusal" if choice.message.refusal else choice.finish_reason
+    if not (stop or is_openai):  # some local servers give no reason
+        stop = "length" if usage and usage.output >= prompt.most_output else "stop"
     return reply_of(_THINKING.sub("", choice.message.content or ""), stop, _STOPS, usage)
 
 

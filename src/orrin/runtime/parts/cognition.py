@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from orrin.functions.reporting import Hold, Notify, Observe
+from orrin.functions.reporting import Hold, NoticeListener, Notify, Observe
 from orrin.functions.resting import Rest
 from orrin.loop import explanations
 from orrin.loop.inner import Explainer
@@ -26,13 +26,15 @@ class CognitionPart(Part):
         self._core = core
         self._memories = memories
         self.precedents = precedents.Precedents(core.store)
+        self.notice_listeners: list[NoticeListener] = []
 
     def workers(self) -> Builders:
         return {"jobs": lambda: self._core.jobs}
 
     def functions(self) -> Iterable[Function]:
         memories, notices = self._memories, self._core.notices
-        return Notify(memories, notices), Hold(memories, notices), Observe(memories), Rest()
+        notify = Notify(memories, notices, self.notice_listeners)
+        return notify, Hold(memories, notices), Observe(memories), Rest()
 
     def peers(self) -> Iterable[Peer]:
         return Observer(), RewardAuditor(), GoalAuditor(), SignalHistorian()

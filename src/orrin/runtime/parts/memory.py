@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from orrin.functions.accounting import TellActivity, TellChanges, TellReason
-from orrin.functions.conversation import Answer, Decline, Forget, Greet, Remember
+from orrin.functions.conversation import Answer, Decline, Forget, Greet, Refer, Remember
 from orrin.loop.maintain import Expiring
 from orrin.memory import erasures, library, memories
 from orrin.memory.daemon import MemoryDaemon
@@ -32,6 +32,9 @@ class MemoryPart(Part):
         name = core.settings.embedding_model if core.settings.embeddings else None
         self.model = Model(name, self.memories.vectors, core.faults)
         self.right_of_way = RightOfWay()
+        self.refer_question: Refer = lambda *_: False
+        self.refer_request: Refer = lambda *_: False
+        """A later part may take over a reply to a question, or to a request that is declined."""
         self._embedder = Embedder(
             self.memories, self.model, self._is_paused, self.right_of_way.give_way
         )
@@ -42,14 +45,14 @@ class MemoryPart(Part):
     def functions(self) -> Iterable[Function]:
         core, replies = self._core, self._core.replies
         return (
-            Answer(self.memories, replies, core.clock),
+            Answer(self.memories, replies, core.clock, self.refer_question),
             Remember(self.memories, replies),
             Forget(self.erasures, replies),
             TellActivity(core.decisions, replies, core.commitments, core.watched),
             TellReason(core.decisions, replies),
             TellChanges(self.memories, replies, core.clock),
             Greet(replies),
-            Decline(replies),
+            Decline(replies, self.refer_request),
         )
 
     def commitments(self) -> Iterable[Commitment]:

@@ -1,0 +1,117 @@
+"""Puts a piece of work before the bandit, which chooses between the LLM and doing without."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+
+from orrin.clock import MINUTE, Clock
+from orrin.effects import standard
+from orrin.effects.notices import Notices
+from orrin.errors import NotFoundError
+from orrin.llm import callers
+from orrin.llm.errands import OPEN, Errand, Errands, Passage, Stage
+from orrin.llm.gate import Gate
+from orrin.llm.results import LlmError
+from orrin.llm.runner import UNREMARKABLE
+from orrin.selection.decisions import Decisions
+from orrin.store import Store
+from orrin.values import origins
+from orrin.values.memories import Memory, MemoryKind
+from orrin.values.outcomes import Credit
+from orrin.values.percepts import Duty, Percept, Post, Urge
+
+OFFER = "llm.offer"
+MOST_OPEN = 4
+"""Past this many, work is done without the LLM at once, and waits in no queue."""
+
+LONGEST_PASSAGE = 1500
+LONGEST_REQUEST = 1500
+_OPEN_FOR = 10 * MINUTE
+
+
+@dataclass(frozen=True, kw_only=True)
+class Offers:
+    store: Store
+    clock: Clock
+    gate: Gate
+    errands: Errands
+    decisions: Decisions
+    notices: Notices
+    post: Post
+
+    def is_available(self, caller: str) -> bool:
+        return self.gate.obstacle(caller) is None
+
+    def may_send(self, origin: str) -> bool:
+        return origins.is_evidence(origin) and not self.gate.local_only.covers(origin)
+
+    def passages(self, memories: Iterable[Memory], most: int) -> tuple[Passage, ...]:
+        """The first that may leave. A note that a file changed can name another, so none does."""
+        found: list[Passage] = []
+        for memory in memories:
+            is_of_file = origins.kind(memory.origin) == "file"
+            is_change = is_of_file and memory.kind is MemoryKind.OBSERVATION
+            if len(found) < most and not is_change and self.may_send(memory.origin):
+                found.append(passage_of(memory))
+        return tuple(found)
+
+    def make(self, errand: Errand, *, kind: str, text: str, case: str = "") -> bool:
+        """False if the LLM cannot be asked now. What is learned carries within one `case`."""
+        now, endpoint = self.clock.time(), self.gate.choice.endpoint()
+        with self.store.transaction():
+            if (
+                isinstance(endpoint, LlmError)
+                or self.gate.obstacle(errand.caller, errand.prompt()) is not None
+                or len(self.errands.at(*OPEN, since=now - _OPEN_FOR)) >= MOST_OPEN
+            ):
+                return False
+            self._pass_on_ratings()
+            offer = Percept(
+                kind=kind,
+                text=text,
+                gist=_one_word(f"{errand.caller} {case} {endpoint.address} {endpoint.model}"),
+                origin=origins.ORRIN,
+                theme=OFFER,
+                time=now,
+                intensity=UNREMARKABLE,
+                duty=Duty.PROMISE,
+                urge=Urge.EXAMINE,  # the user chose a provider, so the workspace leans its way
+            )
+            self.post(replace(offer, entities=(f"errand {self.errands.add(errand, now)}",)))
+        return True
+
+    def rate(self, decision: int | None, *, useful: bool) -> int:
+        """Judge a choice to ask or to do without; by default, the last reply's. Returns its id."""
+        done = self.errands.at(Stage.TOLD, Stage.CLOSED)
+        if decision is None:
+            replies = [e.decision for e in done if e.caller in (callers.ANSWER, callers.GOAL)]
+            if not replies:
+                raise NotFoundError("the LLM has not been weighed for any reply yet")
+            decision = max(replies)
+        if all(errand.decision != decision for errand in done):
+            raise NotFoundError(f"decision {decision} was not about asking the LLM")
+        amount = standard.USEFUL if useful else standard.NOT_USEFUL
+        reason = f"you rated it {'useful' if useful else 'not useful'}"
+        self.decisions.credit(Credit(decision, amount, reason, self.decisions.get(decision).chosen))
+        return decision
+
+    def _pass_on_ratings(self) -> None:
+        """A rating of a summary's notice is a rating of the decision to ask for it."""
+        for errand in self.errands.at(Stage.TOLD):
+            useful = self.notices.get(errand.notice).useful
+            if useful is not None and self.decisions.find(errand.decision):
+                self.rate(errand.decision, useful=useful)
+                self.errands.close(errand)
+
+
+def passage_of(memory: Memory) -> Passage:
+    """A file goes by its name alone, since its folder would tell the provider more."""
+    source = memory.speaker or origins.label(memory.origin)
+    replaced = "since replaced" if memory.replaced else None
+    heading = ", ".join(filter(None, (source, memory.title, f"{memory.time:%Y-%m-%d}", replaced)))
+    return Passage(memory.text[:LONGEST_PASSAGE], memory.origin, heading, memory.id)
+
+
+def _one_word(case: str) -> str:
+    """The learner goes by words. With this one, a lesson holds for every wording of a case."""
+    return "".join(chr(97 + byte % 26) for byte in blake2b(case.encode(), digest_size=12).digest())

@@ -1,0 +1,137 @@
+"""A goal proposed for a request that the grammar missed. It is set only if the user says yes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from orrin.effects import standard
+from orrin.effects.history import EffectHistory
+from orrin.effects.replies import Replies
+from orrin.errors import InputError, NotFoundError
+from orrin.functions.conversation import reply, replying
+from orrin.functions.goals.conversation import QUESTION_STANDS_FOR, promise
+from orrin.functions.goals.desk import Desk
+from orrin.functions.llm.arms import Written
+from orrin.functions.llm.offers import LONGEST_REQUEST, Offers
+from orrin.language.citations import Unsupported
+from orrin.llm import callers
+from orrin.llm.errands import Errand
+from orrin.store import Checkpoints
+from orrin.values import codec
+from orrin.values.decisions import SAID
+from orrin.values.functions import Moment
+from orrin.values.goals import GoalKind, Order
+from orrin.values.llm import MARK
+from orrin.values.memories import Memory
+from orrin.values.outcomes import Credit, Outcome
+
+CONFIRMED = 0.3
+INSTRUCTIONS = """Turn the user's request into one goal for a personal agent. Reply with one JSON \
+object and nothing else: {"kind": ..., "text": ..., "when": ..., "path": ...}. Leave out what a \
+kind does not need. The kinds:
+reminder: text such as "to call the bank"; when such as "tomorrow at 9am", "in 20 minutes" or \
+"every Monday at 8am"
+mention: text to look for in a log; path of the log, only as the user wrote it
+limit: text such as "disk is over 90%" or "battery is below 20%"
+expectation: path of a folder where a new file should land, only as the user wrote it; when
+question: text such as "when the tiles arrive", to be found out from the user's notes
+brief: text is the topic of a brief from the user's notes
+digest: when to send a digest of held notices
+If the request is none of these, reply {"kind": "none"}."""
+
+_OBJECT = re.compile(r"(?s)\{.*\}")
+_YES = re.compile(
+    r"(?i)(?:(?:y|yes|yep|yeah|sure|ok|okay|confirm|do it|set it|go ahead|please|thanks)\b\W*)+"
+)
+_NO = re.compile(r"(?i)(?:n|no|nope|never ?mind|cancel|don.t)(?:\W+thank(?:s| you))?\W*")
+_LONGEST_ANSWER = 40
+
+
+@dataclass(frozen=True, slots=True)
+class _Draft:
+    kind: GoalKind | Literal["none"]
+    text: str | None = None
+    when: str | None = None
+    path: str | None = None
+
+
+@dataclass(slots=True)
+class _Proposal:
+    order: Order | None = None
+    decision: int = 0
+    time: float = 0.0
+
+
+@dataclass(frozen=True)
+class Proposals:
+    offers: Offers
+    desk: Desk
+    replies: Replies
+    spec = replace(replying("confirm_goal"), precedence=2)
+
+    def refer(self, moment: Moment, refusal: str, _sources: Sequence[Memory]) -> bool:
+        errand = Errand(
+            caller=callers.GOAL,
+            instructions=INSTRUCTIONS,
+            request=moment.message,
+            message=moment.percepts[0].id,
+            fallback=refusal,
+        )
+        is_short = len(moment.message) <= LONGEST_REQUEST
+        return is_short and self.offers.make(errand, kind="message", text=SAID + moment.message)
+
+    def accept(self, errand: Errand, now: float) -> Written | Unsupported | None:
+        found = _OBJECT.search(errand.output)
+        try:
+            draft = codec.load(_Draft, found[0] if found else "")
+        except ValueError:
+            return Unsupported("it is not a goal")
+        if not isinstance(draft.kind, GoalKind):
+            return None
+        when, path = (draft.when,) if draft.when else (), draft.path or ""
+        if path.casefold() not in errand.request.casefold():
+            return Unsupported("it names a path that you did not")
+        order = Order(draft.kind, " ".join((draft.text or "").split()), when, path)
+        try:
+            aim = replace(self.desk.aims, watch=str).of(order)  # no new path is watched yet
+        except InputError:
+            return Unsupported("it is not a goal that can be set")
+        self._keep(_Proposal(order, errand.decision, now))
+        title = aim.title(self.desk.clock.zone)
+        return Written(f"{MARK} ({errand.model}):\nShall I {title}? Say “yes” or “no”.")
+
+    def applies(self, moment: Moment) -> bool:
+        """Only the very next message answers a proposal."""
+        said = moment.message
+        if not (0 < len(said) <= _LONGEST_ANSWER and (_YES.fullmatch(said) or _NO.fullmatch(said))):
+            return False
+        proposal = self._kept()
+        if proposal.order is None or not 0 <= moment.time - proposal.time <= QUESTION_STANDS_FOR:
+            return False
+        last = EffectHistory(self.desk.store, self.desk.clock).replies(1)
+        return [each.decision for each in last] == [proposal.decision]
+
+    def run(self, moment: Moment) -> Outcome:
+        proposal = self._kept()
+        assert proposal.order is not None
+        self._keep(_Proposal())
+        if _YES.fullmatch(moment.message):
+            credit = Credit(proposal.decision, CONFIRMED, "you confirmed the goal")
+            try:
+                text = promise(self.desk.place(proposal.order, moment.decision), self.desk.clock)
+            except (InputError, NotFoundError) as error:
+                text = f"I can't do that: {error}."
+        else:
+            credit = Credit(proposal.decision, standard.FAILURE, "you turned the goal down")
+            text = "All right, I have set nothing."
+        return replace(reply(self.replies, moment, text), credits=(credit,))
+
+    def _kept(self) -> _Proposal:
+        return Checkpoints(self.desk.store).restore("goal proposal", _Proposal)
+
+    def _keep(self, new: _Proposal) -> None:
+        checkpoints = Checkpoints(self.desk.store)
+        kept = checkpoints.restore("goal proposal", _Proposal)
+        kept.order, kept.decision, kept.time = new.order, new.decision, new.time
+        checkpoints.save()
