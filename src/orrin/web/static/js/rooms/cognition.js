@@ -1,7 +1,7 @@
 import { get } from "../api.js";
 import { bar, shift } from "../charts.js";
 import { fill, h } from "../dom.js";
-import { count, duration, number, percent, signed, words } from "../format.js";
+import { count, day, duration, number, percent, signed, words } from "../format.js";
 import { card, empty, stat, table } from "../widgets.js";
 
 const COLUMNS = ["Function", "Picks", "Learned value", "Predicted cost", "Time taken", "Tokens"];
@@ -17,6 +17,18 @@ const functionRow = ({ name, use, appraisal: { value, cost } }) => [
   number(use.tokens),
 ];
 
+const SPENT = ["Day", "Caller", "Calls", "Input", "Cached", "Output", "Reasoning", "Total"];
+const total = ({ usage }) => usage.input + usage.output;
+
+const spendingRow = (spent) => [
+  day(spent.day),
+  spent.caller,
+  ...[spent.calls, ...["input", "cached", "output", "reasoning"].map((n) => spent.usage[n])].map(
+    number,
+  ),
+  `${spent.usage.estimated ? "about " : ""}${number(total(spent))}`,
+];
+
 function triggerBars(triggers) {
   const ranked = Object.entries(triggers).sort(([, a], [, b]) => b - a);
   if (!ranked.length) return empty("No trigger has fired yet.");
@@ -27,11 +39,16 @@ function triggerBars(triggers) {
 
 export function open() {
   const [rate, triggers, cost, functions] = [h(".stats"), h("div"), h(".stats"), h("div")];
+  const days = h("div");
   return {
     title: "Cognition",
     lede: "What Orrin chooses to do, what it expects of each choice, and what that costs.",
     view: [
-      card("Thinking cost", "The loop's own CPU time and tokens, since the first start.", cost),
+      card(
+        "Thinking cost",
+        "The loop's own CPU time since the first start, and the LLM's tokens over 30 days.",
+        h(".stacked", cost, days),
+      ),
       card("Ignition", "How often each trigger has fired.", h(".beside", rate, triggers)),
       card(
         "Functions",
@@ -39,10 +56,11 @@ export function open() {
         functions,
       ),
     ],
-    load: () => get("cognition"),
-    draw(report) {
+    load: () => Promise.all([get("cognition"), get("llm/spending")]),
+    draw([report, spending]) {
       const { cycles, ignitions } = report;
-      const tokens = report.functions.reduce((sum, { use }) => sum + use.tokens, 0);
+      const tokens = spending.reduce((sum, spent) => sum + total(spent), 0);
+      const calls = spending.reduce((sum, spent) => sum + spent.calls, 0);
       const share = percent(cycles && ignitions / cycles);
       fill(rate, stat("Ignition rate", share, `${number(ignitions)} of ${count(cycles, "cycle")}`));
       fill(triggers, triggerBars(report.triggers));
@@ -58,8 +76,10 @@ export function open() {
           duration(report.deliberate_cpu),
           each(report.deliberate_cpu, ignitions),
         ),
-        stat("Tokens", number(tokens), count(report.llm_calls, "LLM call")),
+        stat("Tokens", number(tokens), count(calls, "LLM call")),
       );
+      days.hidden = !calls;
+      fill(days, table("Tokens by day and caller", SPENT, spending.map(spendingRow)));
       const ranked = report.functions.toSorted((a, b) => b.use.picks - a.use.picks);
       fill(functions, table("Functions", COLUMNS, ranked.map(functionRow)));
     },

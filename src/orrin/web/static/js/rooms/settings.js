@@ -2,6 +2,7 @@ import { get, send } from "../api.js";
 import { fill, h } from "../dom.js";
 import { capital, count, words } from "../format.js";
 import { asking, button, card, field, form, input, meta, rows, tag } from "../widgets.js";
+import { llmPanel } from "./llm.js";
 
 function watch({ path, files, trouble }) {
   const confirm = {
@@ -42,7 +43,7 @@ const standing = ({ overridden_by, needs_restart }) => [
 ];
 
 function flag(each) {
-  const name = capital(words(each.name));
+  const name = capital(words(each.name)).replace("Llm", "LLM");
   const toggle = button("", () => save(each.name, !each.value), {
     id: `flag-${each.name}`,
     role: "switch",
@@ -110,6 +111,7 @@ export function open() {
   const addWatch = (values) => send("POST", "watch", values).then((path) => `Watching ${path}`);
   const path = field("Folder or file", input("path", { placeholder: "~/Documents/notes" }));
   const url = field("Apprise URL, or “desktop”", input("url", { placeholder: "ntfy://topic" }));
+  const llm = llmPanel();
   const known = Intl.supportedValuesOf("timeZone").map((value) => h("option", { value }));
   return {
     title: "Settings",
@@ -134,6 +136,7 @@ export function open() {
             zones,
             h("datalist", { id: "zones" }, known),
           ),
+          llm.view,
         ),
         h(
           ".stacked",
@@ -142,8 +145,9 @@ export function open() {
         ),
       ),
     ],
-    load: () => Promise.all([get("status"), get("channels"), get("settings")]),
-    draw([status, delivery, settings], overview) {
+    load: () => Promise.all([get("status"), get("channels"), get("settings"), get("llm")]),
+    draw([status, delivery, settings, model], overview) {
+      llm.draw(model, status.watches);
       fill(pending, settings.some((each) => each.needs_restart) && restart(overview.demo));
       fill(watches, rows(status.watches, watch, "Only this machine is watched."));
       fill(channels, rows(delivery.channels, channel, "No channels."));
