@@ -1,5 +1,6 @@
 """The only way to a provider. It fails closed: whatever goes wrong, the result is an `LlmError`."""
 
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -205,8 +206,10 @@ class Gate:
         if self.choice.settings.llm_tool_only and caller not in callers.ALLOWED:
             return LlmError(Problem.NOT_ALLOWED, f"{caller} is not on the allowlist of callers")
         if not is_installed(endpoint.profile.module):
-            command = f"pip install {endpoint.profile.package}"
-            reason = f"{endpoint.provider}'s SDK is missing; run `{command}`, and restart Orrin"
+            command = f"{sys.executable} -m pip install {endpoint.profile.package}"
+            reason = (
+                f"the SDK for {endpoint.provider} is missing; run `{command}`, and restart Orrin"
+            )
             return LlmError(Problem.NO_SDK, reason)
         return endpoint
 
