@@ -89,3 +89,13 @@ def test_three_like_ratings_overrule_a_long_record_of_the_opposite(world):
 
     assert all(error(useful=True) for _ in range(7))
     assert [error(useful=False) for _ in range(5)][3:] == [False, False]
+
+
+def test_what_the_user_said_is_not_crowded_out_by_what_was_observed(world):
+    world.agent.say("The mail relay is important to me")
+    for number, part in enumerate(PARTS):
+        world.logs(f"INFO {nonsense(number)}")
+        world.logs(f"WARNING mail relay {nonsense(100 + number)} is behind the {part}")
+        world.run(minutes=40)
+    (notice,) = world.logs("WARNING mail relay is falling behind")
+    assert "You told me" in notice.text

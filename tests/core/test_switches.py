@@ -2,7 +2,7 @@
 
 from orrin.values.outcomes import Done
 from orrin.values.percepts import Urge
-from support.fakes import Arm, nonsense
+from support.fakes import Arm, nonsense, percept
 
 ERRORS = "ERROR mail relay lost its lock", "ERROR backup volume is read-only"
 
@@ -10,6 +10,18 @@ ERRORS = "ERROR mail relay lost its lock", "ERROR backup volume is read-only"
 def test_without_binding_errors_that_come_together_interrupt_apart(make_world):
     assert len(make_world().logs(*ERRORS)) == 1
     assert len(make_world(binding=False).logs(*ERRORS)) == 2
+
+
+def test_hysteresis_keeps_the_focus_on_one_source(make_world):
+    def order(world):
+        for number, origin in enumerate(("log:a", "log:b", "log:a")):
+            text, intensity = f"{origin} {nonsense(number)}", 0.3 - number / 100
+            world.core.inbox.post(percept(text, origin=origin, theme=text, intensity=intensity))
+        world.agent.settle()
+        return [text[4] for text in world.thoughts() if text.startswith("log:")]
+
+    assert order(make_world()) == ["a", "a", "b"]
+    assert order(make_world(hysteresis=False)) == ["a", "b", "a"]
 
 
 def test_without_the_inner_loop_a_warning_on_what_the_user_cares_for_is_held(make_world):

@@ -9,6 +9,7 @@ from orrin.clock import HOUR, MINUTE
 from orrin.config import Settings
 from orrin.text.words import topic
 from orrin.traces import Traces
+from orrin.values import origins
 from orrin.values.percepts import IMPORTANT, REPORTABLE, Duty, Percept, Urge
 from orrin.values.regulation import Nudge, Signal
 from orrin.values.workspace import GRAVE, Bid, Broadcast, Candidate
@@ -34,6 +35,8 @@ _MOST_RIVALS = 5
 @dataclass(slots=True)
 class WorkspaceState:
     incumbent: str = ""
+    source: str = ""
+    """The last winner's theme, and its origin."""
     repeats: Traces = field(default_factory=Traces)
     primed: Traces = field(default_factory=Traces)
     topics: Traces = field(default_factory=Traces)
@@ -52,7 +55,7 @@ class Workspace:
         self, percepts: Sequence[Percept], proposals: Sequence[Candidate], now: float
     ) -> Broadcast:
         if not percepts and not proposals:
-            self._state.incumbent = ""
+            self._state.incumbent = self._state.source = ""
             return Broadcast()
         fragments = [self._in_context(_candidate(percept), now) for percept in percepts]
         situations = bind(fragments, self._is_apart) if self._settings.binding else []
@@ -62,10 +65,10 @@ class Workspace:
         weak = (bid.candidate.percepts for bid in bids if bid.salience < THRESHOLD)
         faded = tuple(parts[0] for parts in weak if len(parts) == 1)
         if not ranked:
-            self._state.incumbent = ""
+            self._state.incumbent = self._state.source = ""
             return Broadcast(faded=faded)
         winner, *rivals = ranked
-        self._state.incumbent = winner.candidate.theme
+        self._state.incumbent, self._state.source = winner.candidate.theme, winner.candidate.origin
         self._state.repeats.add(winner.candidate.theme, 1, now, HABITUATION_HALF_LIFE)
         return Broadcast(winner, tuple(rivals[:_MOST_RIVALS]), faded)
 
@@ -106,7 +109,9 @@ class Workspace:
             state.primed.level(key, now, PRIMING_HALF_LIFE)
             for key in (candidate.theme, *candidate.entities)
         )
-        bias += HYSTERESIS * (self._settings.hysteresis and candidate.theme == state.incumbent)
+        if self._settings.hysteresis:
+            is_near = candidate.origin == state.source != origins.ORRIN
+            bias += HYSTERESIS * ((candidate.theme == state.incumbent) + is_near)
         salience = candidate.intensity / (1 + HABITUATION * repeats**2) + bias
         if candidate.importance < REPORTABLE:
             return salience

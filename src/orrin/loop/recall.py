@@ -32,10 +32,9 @@ class Recaller:
         }
 
     def _search(self, percept: Percept, last_focus: Candidate | None) -> list[Memory]:
-        """Events may come in floods, so only a question is worth the encoder's time."""
         if percept.duty is Duty.REPLY and intent_of(percept.content) is Intent.QUESTION:
             return self._memories.search(percept.content, DEPTH_FOR_A_REPLY)
-        return self._memories.search(_cue(percept, last_focus), DEPTH, by_meaning=False)
+        return self._memories.about_event(_cue(percept, last_focus), DEPTH)
 
 
 def _cue(percept: Percept, last_focus: Candidate | None) -> str:

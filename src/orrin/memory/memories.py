@@ -44,9 +44,13 @@ class Memories:
                 )
         return id_
 
-    def search(self, query: str, limit: int, *, by_meaning: bool = True) -> list[Memory]:
+    def search(self, query: str, limit: int) -> list[Memory]:
         """Best first. It never loads the encoder, and goes by keywords until that is there."""
-        return self._search.best(query, limit, self.vectors.encoder if by_meaning else None)
+        return self._search.best(query, limit, self.vectors.encoder)
+
+    def about_event(self, text: str, limit: int) -> list[Memory]:
+        """What was written or told, by keywords alone: events may come in floods."""
+        return self._search.about_event(text, limit)
 
     def get(self, ids: Sequence[int]) -> list[Memory]:
         return self._select(
@@ -110,6 +114,12 @@ class Memories:
 
     def last_id(self) -> int:
         return int(self._store.value("SELECT coalesce(max(id), 0) FROM memories"))
+
+    def last_written(self) -> int | None:
+        """The id of the last that is no observation."""
+        select = "SELECT id FROM memories NOT INDEXED WHERE kind != ? ORDER BY id DESC LIMIT 1"
+        id_: int | None = self._store.value(select, MemoryKind.OBSERVATION)
+        return id_
 
     def __len__(self) -> int:
         return int(self._store.value("SELECT count FROM memory_count"))

@@ -44,7 +44,7 @@ MIGRATIONS = (
 )
 
 KEPT_FOR = 30 * DAY
-KEPT_WITH_EFFECT_FOR = 400 * DAY
+KEPT_WITH_EFFECT_FOR = 180 * DAY
 LARGEST_ID = (1 << 63) - 1
 
 _SIEVES = {
@@ -101,7 +101,8 @@ class Decisions:
     def get(self, id_: int) -> Decision:
         if decision := self.find(id_):
             return decision
-        raise NotFoundError(f"there is no decision {id_}")
+        is_old = 0 < id_ < self.next_id()
+        raise NotFoundError(f"there is no decision {id_}{' any longer' * is_old}")
 
     def find(self, id_: int) -> Decision | None:
         select = "SELECT record FROM decisions WHERE id = ?"

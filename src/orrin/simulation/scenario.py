@@ -36,6 +36,7 @@ class Machine(_Section):
     heavy_jobs_per_week: Rate = 0
     memory_leaks_per_week: Rate = 0
     disk_fills_per_week: Rate = 0
+    outages_per_week: Rate = 0
     restarts_per_week: Rate = 0
     closed_minutes: Annotated[float, Field(ge=0, le=600)] = 10
 

@@ -1,6 +1,6 @@
 """What goes wrong with a subject, as its log tells it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import cycle
 
@@ -28,6 +28,13 @@ class Troubles:
         for trouble, per_week in subject.per_week.items():
             gaps = stage.random(f"{trouble} of {subject.name}")
             stage.agenda.recur(per_week / 7, gaps, partial(self._episode, trouble))
+
+    def strike(self) -> Process:
+        """Its share of an outage: a trouble of a kind that it is prone to."""
+        sudden = (Trouble.ERROR, Trouble.CASCADE, Trouble.WARNING)
+        if kinds := [trouble for trouble in sudden if self._subject.per_week.get(trouble)]:
+            yield max(self._random.randint(-5, 5), 0)
+            yield from self._episode(self._random.choice(kinds))
 
     def _episode(self, trouble: Trouble) -> Process:
         stage, subject, mark = self._stage, self._subject, f"({self._stage.reference()})"
@@ -80,3 +87,14 @@ class Troubles:
 
     def _line(self, level: str, what: str, mark: str) -> str:
         return f"{level} {self._subject.name} {what} {mark}"
+
+
+def plant_outages(stage: Stage, subjects: Sequence[Troubles]) -> None:
+    """Now and then everything goes wrong within a few seconds."""
+
+    def outage() -> Process:
+        for subject in subjects:
+            stage.agenda.start(subject.strike())
+        yield MINUTE
+
+    stage.agenda.recur(stage.scenario.machine.outages_per_week / 7, stage.random("outages"), outage)

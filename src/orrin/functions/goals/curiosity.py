@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from orrin.clock import DAY, HOUR, Clock
 from orrin.functions.goals.desk import Desk
-from orrin.functions.goals.research import MEMORY
 from orrin.goals.book import GoalBook
 from orrin.goals.model import Aim, Goal, Report
 from orrin.goals.planner import REPORT, DeadEnd, Step, StepResult, Waiting, reporting
@@ -15,13 +14,15 @@ from orrin.text.words import ALARM_TERMS, steady_terms, terms
 from orrin.values import origins
 from orrin.values.functions import Effort, Moment, Spec
 from orrin.values.goals import GoalKind
-from orrin.values.memories import MemoryKind
 from orrin.values.outcomes import Done, Outcome
 from orrin.values.peers import View
 from orrin.values.percepts import IMPORTANT, Urge
 from orrin.values.regulation import Demand
 from orrin.values.workspace import Candidate
 from orrin.world.rules.model import CausalModel
+
+WRITING = "writing"
+"""The event that something was written down or told."""
 
 MOST_OWN = 5
 PRESSING = 0.3
@@ -115,12 +116,12 @@ class OwnSteps:
     def _explain(self, goal: Goal) -> StepResult:
         """What it finds is for the digest: nobody asked."""
         subject = set(steady_terms(goal.aim.text)) - ALARM_TERMS
-        for memory in self.memories.search(goal.aim.text, 20, by_meaning=False):
+        for memory in self.memories.about_event(goal.aim.text, 20):
             shared = len(subject.intersection(terms(memory.text)))
-            if memory.kind is not MemoryKind.OBSERVATION and shared >= max(2, len(subject) / 2):
+            if shared >= max(2, len(subject) / 2):
                 found = f"{origins.label(memory.origin)} says “{shorten(memory.text, 300)}”"
                 text = f"About “{shorten(goal.aim.text, 120)}”: {found}"
                 return reporting(goal, Report(text, memory.origin, HELD))
         if self.clock.time() >= (deadline := goal.created + GIVEN_UP_AFTER):
             return DeadEnd("nothing you wrote in a week spoke of it")
-        return Waiting(goal, deadline, MEMORY)
+        return Waiting(goal, deadline, WRITING)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from orrin.effects import briefs, digests
 from orrin.functions.goals.aims import Aims
 from orrin.functions.goals.conversation import GoalTalk
-from orrin.functions.goals.curiosity import AdoptGoal, Curiosity, OwnSteps
+from orrin.functions.goals.curiosity import WRITING, AdoptGoal, Curiosity, OwnSteps
 from orrin.functions.goals.desk import Desk
 from orrin.functions.goals.mentions import Mentions
 from orrin.functions.goals.promises import KeepPromise
@@ -121,11 +121,12 @@ class GoalsPart(Part):
         )
 
     def _executive(self) -> Executive:
+        memories = self._memory.memories
         return Executive(
             self.book,
             self._pursuit(),
             self._core.clock,
-            versions={MEMORY: self._memory.memories.last_id},
+            versions={MEMORY: memories.last_id, WRITING: memories.last_written},
             is_paused=lambda: bool(self._core.telemetry.host.paused),
         )
 
