@@ -13,7 +13,7 @@ from fastapi import Body, FastAPI, HTTPException, Request
 from fastapi.responses import JSONResponse, Response
 
 from orrin.agent import Orrin
-from orrin.errors import InputError, NotFoundError, OrrinError, UnclearError
+from orrin.errors import InputError, NotFoundError, OrrinError, SkillError
 from orrin.text.display import printable
 from orrin.web import (
     api,
@@ -30,7 +30,7 @@ from orrin.web.page import add_page
 from orrin.web.server import QuietServer
 from orrin.web.stream import Streams
 
-_STATUS: dict[type[Exception], int] = {InputError: 400, UnclearError: 400, NotFoundError: 404}
+_STATUS: dict[type[Exception], int] = {InputError: 400, SkillError: 400, NotFoundError: 404}
 
 
 class Backend:
@@ -131,4 +131,5 @@ def _hashed(code: str) -> str:
 
 
 def _as_response(_request: Request, error: Exception) -> JSONResponse:
-    return JSONResponse({"detail": printable(str(error))}, _STATUS.get(type(error), 503))
+    status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 503)
+    return JSONResponse({"detail": printable(str(error))}, status)
