@@ -9,7 +9,7 @@ _COLUMN_WORDS = frozenset(
     column col field first last middle full given family name names firstname lastname fullname
     surname initials email mail e address street city country zip postcode phone number date time
     timestamp year month day amount price code id path file filename url domain line log user
-    username title description label""".split()  # noqa: SIM905 - a list would take a line a word
+    username title description label note notes comment""".split()  # noqa: SIM905 - a list would take a line a word
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _LABEL = re.compile(r"\s*[^\W\d_]+(?:[ _-][^\W\d_]+){0,3}[ _]?\d?(?: ?\(\w+\))?\s*")
@@ -23,6 +23,18 @@ def names_columns(cells: Sequence[str]) -> bool:
     """
     filled = [cell for cell in cells if cell.strip()]
     return all(_LABEL.fullmatch(cell) and _words(cell) <= _COLUMN_WORDS for cell in filled)
+
+
+def example_columns(header: Sequence[str]) -> list[int]:
+    """The inputs' places and then the output's, where the header says which is the output.
+
+    >>> example_columns(["Expected", "name"]), example_columns(["input", "output", "note"])
+    ([1, 0], [0, 1])
+    """
+    outputs = [n for n, cell in enumerate(header) if _words(cell) & {"output", "expected"}]
+    rest = [place for place in range(len(header)) if place not in outputs]
+    inputs = [place for place in rest if "input" in _words(header[place])] or rest
+    return [*inputs, *outputs] if len(outputs) == 1 else []
 
 
 def is_header(first: Sequence[str], body: Sequence[Sequence[str]], *, has_outputs: bool) -> bool:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from orrin.errors import InputError
 from orrin.perception.series.layout import Cells, split
-from orrin.skills.headings import is_header, names_columns
+from orrin.skills.headings import example_columns, is_header, names_columns
 from orrin.text.display import count
 from orrin.values.skills import Example, Inputs
 
@@ -51,11 +51,14 @@ def read_examples(
     if width < 2:
         raise InputError("it needs a column for each input, and a last column for the output")
     _check_widths(sheet, width)
-    rows = [(tuple(cells[: width - 1]), cells[width - 1]) for cells in _padded(sheet, width)]
+    places = example_columns(sheet.header) or range(width)
+    picked = [_picked(cells, places) for cells in _padded(sheet, width)]
+    rows = [(cells[:-1], cells[-1]) for cells in picked]
     examples = [row for row in rows if row[1].strip() or blanks_are_outputs]
     if not examples:
         raise InputError("no row has an output in its last column")
-    return examples, [row[0] for row in rows if not row[1].strip()], sheet.header
+    header = _picked(sheet.header, places) if sheet.header else ()
+    return examples, [row[0] for row in rows if not row[1].strip()], header
 
 
 def read_lines(text: str, form: Form, known: Inputs = ()) -> Sheet:
@@ -90,7 +93,7 @@ def inputs_of(sheet: Sheet, width: int, known: Inputs, chosen: Sequence[str]) ->
             f"the skill takes {count(width, 'input')}, and that is {count(len(places), 'column')};"
             f" give --column with a name or number for each{whole}"
         )
-    return [tuple(cells[place] for place in places) for _, cells in sheet.rows]
+    return [_picked(cells, places) for _, cells in sheet.rows]
 
 
 def as_csv(rows: Iterable[Sequence[str]], delimiter: str) -> str:
@@ -111,7 +114,7 @@ def _as_text(cell: str) -> str:
 
 
 def _table(text: str, delimiter: str | None, width: int = 0) -> Sheet:
-    lines = list(io.StringIO(text, None))
+    lines = ["\n" if line.startswith("```") else line for line in io.StringIO(text, None)]
     if lines and (declared := _DECLARED.fullmatch(lines[0])):
         lines[0], delimiter = "\n", delimiter or declared[1]
     glance = [line for line in lines[: 20 * _GLANCE] if line.strip()][:_GLANCE]
@@ -124,7 +127,7 @@ def _table(text: str, delimiter: str | None, width: int = 0) -> Sheet:
     if not (rows := list(split(lines, delimiter, keep_spaces=not is_typed))):
         raise InputError("it has no rows")
     used = [p for p in range(max(len(c) for _, c in rows)) if _is_used(p, rows)]
-    return Sheet([(n, [c[p] for p in used if p < len(c)]) for n, c in rows], (), delimiter)
+    return Sheet([(n, cells[used[0] : used[-1] + 1]) for n, cells in rows], (), delimiter)
 
 
 def _is_used(place: int, rows: Sequence[Cells]) -> bool:
@@ -181,6 +184,11 @@ def _check_widths(sheet: Sheet, width: int) -> None:
 
 def _padded(sheet: Sheet, width: int) -> list[list[str]]:
     return [cells[:width] + [""] * (width - len(cells)) for _, cells in sheet.rows]
+
+
+def _picked(cells: Sequence[str], places: Iterable[int]) -> Inputs:
+    """A space that does not break looks like any other, so it is read as one."""
+    return tuple(cells[place].replace("\N{NO-BREAK SPACE}", " ") for place in places)
 
 
 def _folded(cells: Iterable[str]) -> list[str]:

@@ -45,7 +45,13 @@ def run(
         known = version.columns
         sheet, rows = read_inputs(file, form, version.inputs, known, column or (), as_lines=lines)
         distinct = [row for row in dict.fromkeys(rows) if any(map(str.strip, row))]
-        found = [result for some in _batches(distinct) for result in agent.skills.run(name, some)]
+        found: list[Result] = []
+        for batch in _batches(distinct):
+            if found and all(result.error for result in found):  # most likely the wrong column
+                raise SkillError(
+                    f"{name} failed on its first {len(found):,} rows: {found[0].error}"
+                )
+            found += agent.skills.run(name, batch)
     by_row = dict(zip(distinct, found, strict=True))
     results = [by_row.get(row, Result()) for row in rows]
     if as_json:
@@ -83,7 +89,7 @@ def _write(sheet: sheets.Sheet, results: Sequence[Result], title: str, to: Path 
     else:
         text = "".join(f"{result.output}\n" for result in results)
     if not to:
-        sys.stdout.write(printable(text) if sys.stdout.isatty() else text)
+        typer.echo((printable(text) if sys.stdout.isatty() else text).encode(), nl=False)
         return
     try:
         # Without the mark at its start, Excel reads UTF-8 as something else.

@@ -28,6 +28,8 @@ def skill_summary(skill: Skill) -> str:
 def written_lines(report: SkillReport) -> Iterator[str]:
     version = report.current
     yield f"{version.name}, version {version.number}, {_checked(version)}."
+    if version.columns:
+        yield f"  The header is {_quoted(version.columns[:-1])} → {_quoted(version.columns[-1:])}."
     if version.description:
         yield f"  {version.description}"
     if version.number > 1:
