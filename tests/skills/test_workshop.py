@@ -74,6 +74,7 @@ def test_what_is_refused_leaves_no_trace(world, source, reason):
 
 def test_ordinary_code_is_not_mistaken_for_a_danger(world):
     source = (
+        "from __future__ import annotations\n"
         "import os.path, re\ndef run(input):\n    token = re.compile(r'token=(\\w+)')\n"
         "    while True:\n        return os.path.basename(token.sub('token=***', input))"
     )
@@ -214,7 +215,7 @@ def test_forgetting_reaches_examples_and_source(world):
     agent, fact = world.agent, "Quillon lives at Marsh Lane"
     agent.add_skill("loud", LOUD, [(["a"], "A"), ([fact], fact.upper())])
     agent.add_skill("quoting", f"def run(x): return x + ' {fact}'", [(["a"], f"a {fact}")])
-    agent.forget(agent.remember(fact))
+    agent.forget([agent.remember(fact), agent.remember("Upper")])
     assert agent.run_skill("loud", "b") == "B"
     with pytest.raises(SkillError, match="forgotten"):
         agent.run_skill("quoting", "b")

@@ -17,7 +17,7 @@ LONGEST_SOURCE = 50_000
 MODULES = (
     *("base64", "binascii", "bisect", "collections", "copy", "csv", "dataclasses", "datetime"),
     *("decimal", "functools", "hashlib", "itertools", "json", "math", "os.path", "pathlib"),
-    *("posixpath", "re", "statistics", "time", "tomllib", "typing", "unicodedata"),
+    *("posixpath", "random", "re", "statistics", "time", "tomllib", "typing", "unicodedata"),
 )
 
 _REACHING_OUT = frozenset({"open", "input", "breakpoint"})
@@ -72,7 +72,7 @@ def _against_signature(tree: ast.Module, inputs: int) -> Iterator[str]:
 
 def _against(node: ast.AST, own_names: set[str]) -> Iterator[str]:
     for module in _imports(node):
-        if module not in (*MODULES, "os"):  # of os, only the attribute `path` passes below
+        if module not in (*MODULES, "__future__", "os"):  # of os, only `path` passes below
             yield f"it imports {module}, which a skill may not"
     match node:
         case ast.Name(id=name) if name in _REACHING_OUT - own_names:

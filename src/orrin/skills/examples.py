@@ -81,13 +81,18 @@ def secrets_in(text: str) -> list[str]:
     >>> secrets_in("db=postgres://app:hunter2@localhost/app, and token=abc123")
     ['hunter2', 'abc123']
     """
-    first, *rest = mask_secrets(text).split(MASK)
+    return hidden_parts(text, mask_secrets(text), MASK)
+
+
+def hidden_parts(text: str, masked: str, mask: str) -> list[str]:
+    """What each mask stands in place of."""
+    first, *rest = masked.split(mask)
     found, start = [], len(first)
     for kept in rest:
         end = text.find(kept, start + 1) if kept else -1
         found.append(text[start:end] if end >= 0 else text[start:])
         start = end + len(kept) if end >= 0 else len(text)
-    return [each for each in found if each != MASK]
+    return [each for each in found if each != mask]
 
 
 def quoted(texts: Iterable[str]) -> str:

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from orrin.skills import standing
-from orrin.skills.examples import texts_of
+from orrin.skills.examples import hidden_parts, texts_of
 from orrin.skills.workshop import Workshop
-from orrin.text.forgotten import Forgotten
+from orrin.text.forgotten import BLANK, Forgotten
 from orrin.values.skills import SkillState, Version
 
 _REASON = "it quoted something that you had forgotten"
@@ -33,8 +33,11 @@ def _without(version: Version, forgotten: Forgotten) -> Version:
     def is_clean(*texts: str) -> bool:
         return all(forgotten.unquote(text) == text for text in texts)
 
-    gauge = version.gauge
-    if not is_clean(version.source, " ".join(gauge.words) if gauge else ""):
+    taught = " ".join(text for each in version.examples for text in texts_of(each)).casefold()
+    code = "\n".join([version.source, *(version.gauge.words if version.gauge else ())])
+    quotations = hidden_parts(code, forgotten.unquote(code), BLANK)
+    # A lone word, such as "text", is in the source by chance unless the examples put it there.
+    if any(not each.isalpha() or each.casefold() in taught for each in quotations):
         version = replace(version, source="", gauge=None, filing=None)
     return replace(
         version,
