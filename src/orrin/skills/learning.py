@@ -22,7 +22,11 @@ _GRACE = 20.0
 
 
 def learn(
-    workshop: Workshop, blank: Draft, others: Sequence[Inputs] = (), decision: int = ASKED_FOR
+    workshop: Workshop,
+    blank: Draft,
+    others: Sequence[Inputs] = (),
+    decision: int = ASKED_FOR,
+    seconds: float = SECONDS,
 ) -> Version:
     """Fill in a draft's source. `others` are inputs whose outputs nobody has given.
 
@@ -33,13 +37,13 @@ def learn(
     shown, others, began = shown_to_writer(blank.examples), others[:MOST_OTHERS], time.monotonic()
     if len(shown) < len(blank.examples):
         try:
-            draft = _synthesised(blank, shown, others, SECONDS * _FIRST_SHARE)
+            draft = _synthesised(blank, shown, others, seconds * _FIRST_SHARE)
             return workshop.produce_and_check(draft, decision)
         except NoSandboxError:
             raise
         except SkillError:
             pass
-    left = max(SECONDS - (time.monotonic() - began), SECONDS / 2)
+    left = round(max(seconds - (time.monotonic() - began), seconds / 2))
     return workshop.produce_and_check(_synthesised(blank, blank.examples, others, left), decision)
 
 
@@ -57,7 +61,7 @@ def _synthesised(
             check=True,
         )
     except subprocess.TimeoutExpired:
-        raise SkillError(f"no program was found in {SECONDS:.0f} seconds") from None
+        raise SkillError(f"no program was found in {seconds:.0f} seconds") from None
     except (OSError, subprocess.CalledProcessError) as error:
         raise SkillError(f"the synthesiser failed: {_last_words(error)}") from None
     found = json.loads(child.stdout)

@@ -12,6 +12,9 @@ from orrin.skills.learning import learn
 from orrin.skills.workshop import Workshop
 from orrin.values.skills import Draft, Filing, Version
 
+_PATIENCE = 25.0
+"""Nobody is waiting, so a busy machine is given longer."""
+
 
 def write_rule(
     workshop: Workshop, blank: Draft, filing: Filing, files: Sequence[str], decision: int
@@ -24,7 +27,7 @@ def write_rule(
     filing = replace(filing, fits=f"(?i){pattern_of(old)}", done=done if is_telling else "")
     others = [(os.path.basename(path),) for path in files if is_for(filing, path)]
     try:
-        return learn(workshop, replace(blank, filing=filing), others, decision)
+        return learn(workshop, replace(blank, filing=filing), others, decision, _PATIENCE)
     except SkillError:
         if len(blank.examples) <= ENOUGH:
             raise

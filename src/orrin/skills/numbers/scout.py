@@ -10,6 +10,7 @@ from orrin.clock import DAY
 from orrin.perception.logs.patterns import PatternBook
 from orrin.perception.logs.records import Parser
 from orrin.perception.logs.shelf import family_of
+from orrin.perception.logs.vocabulary import LINKS
 from orrin.skills.examples import shown_to_writer
 from orrin.skills.leads import Leads
 from orrin.skills.numbers.cues import Cue, measures_in, readings_in, spellings_like
@@ -186,10 +187,10 @@ def _examples(
 def _series_name(words: Sequence[str], label: str, unit: str) -> str:
     """
     >>> _series_name(["Nightly", "backup", "of", "shop", "done", "in"], "in", "s")
-    'Nightly backup of shop in (s)'
+    'Nightly backup of shop (s)'
     """
     before = words[: words.index(label)] if label in words else words
-    name = " ".join([*before[:4], label]).strip()
+    name = " ".join([*before[:4], "" if before and label in LINKS else label]).strip()
     return f"{name} ({unit})" if unit else name
 
 
