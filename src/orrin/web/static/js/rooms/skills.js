@@ -78,7 +78,10 @@ function proposal(each) {
     relative(move.target, each.folder),
     move.note && tag(move.note, "warm"),
   ]);
-  const [preview, isOpen] = [pairs(`Moves of proposal ${each.id}`, moves), each.state === "offered"];
+  const [preview, isOpen] = [
+    pairs(`Moves of proposal ${each.id}`, moves),
+    each.state === "offered",
+  ];
   return [
     h("p.text.headline", `${count(moves.length, "file")} in ${each.folder}`),
     isOpen ? preview : h("details", h("summary", "The moves"), preview),
@@ -101,7 +104,11 @@ function proposal(each) {
 
 function teaching() {
   const example = (number) =>
-    h(".beside", field(`Input ${number}`, input(`input${number}`)), field(`Output ${number}`, input(`output${number}`)));
+    h(
+      ".example",
+      field(`Input ${number}`, input(`input${number}`)),
+      field(`Output ${number}`, input(`output${number}`)),
+    );
   async function learn(values) {
     const examples = [1, 2, 3].map((n) => [[values[`input${n}`]], values[`output${n}`]]);
     const { skill } = await send("POST", `${route(values.name)}/learn`, { examples });
@@ -147,7 +154,10 @@ function versionEntry(skill, shown, each) {
     );
   const title = `Version ${each.number}`;
   return [
-    h("p.headline", each === shown ? title : h("a", { href: href({ version: each.number }) }, title)),
+    h(
+      "p.headline",
+      each === shown ? title : h("a", { href: href({ version: each.number }) }, title),
+    ),
     h(
       ".actions",
       meta(
@@ -170,12 +180,18 @@ function versionDetails(version) {
     h("h3", `Version ${version.number}`),
     source(
       "Source",
-      version.source.split("\n").map((line) => h("span", line)),
+      version.source
+        .trimEnd()
+        .split("\n")
+        .map((line) => h("span", line)),
     ),
     h(
       "dl.facts",
       fact("Review", capital(version.review.reasons.join("; "))),
-      fact("Check", `Passed ${count(examples, "example")}, ${unseen} unseen, in ${layers.join(" inside ")}`),
+      fact(
+        "Check",
+        `Passed ${count(examples, "example")}, ${unseen} unseen, in ${layers.join(" inside ")}`,
+      ),
       fact("Origin", version.origin),
       fact("File", version.file),
       fact("SHA-256", h("code", version.hash)),
@@ -194,7 +210,10 @@ function versionDetails(version) {
 function difference(lines) {
   const kinds = { "+": "ins", "-": "del" };
   const changes = lines.map((line) => h(kinds[line[0]] ?? "span", line));
-  return [h("h3", "Changes"), source("Changes", lines.length ? changes : "The source is the same.")];
+  return [
+    h("h3", "Changes"),
+    source("Changes", lines.length ? changes : "The source is the same."),
+  ];
 }
 
 function trial(name) {
@@ -204,7 +223,8 @@ function trial(name) {
     const [{ output, error }] = await send("POST", `${route(name)}/run`, { rows: [inputs] });
     answer.textContent = `${inputs.join(" | ")} → ${error ? `failed: ${error}` : output || "nothing"}`;
   }
-  const box = (_, place) => field(`Input ${place + 1}`, input(`input${place}`, { required: false }));
+  const box = (_, place) =>
+    field(`Input ${place + 1}`, input(`input${place}`, { required: false }));
   return {
     view: card("Try it", "", form(fields, "Run", run), answer),
     fit: (inputs) => fill(fields, Array.from({ length: inputs }, box)),
@@ -217,7 +237,8 @@ function details(name, { version, against }) {
     title: `Remove ${name}?`,
     body: () => h("p", "Every version and its examples are deleted."),
     verb: "Remove the skill",
-    action: () => send("DELETE", route(name)).then(() => ((location.hash = "#/skills"), "Removed.")),
+    action: () =>
+      send("DELETE", route(name)).then(() => ((location.hash = "#/skills"), "Removed.")),
   };
   const side = h(".stacked", trying.view, card("Versions", "", history));
   return {
@@ -228,7 +249,10 @@ function details(name, { version, against }) {
       const report = await get(route(name));
       const old = against ? Number(against) : null;
       const wanted = against || report.skill.is_changed;
-      return { ...report, changes: wanted && (await send("POST", `${route(name)}/compare`, { old })) };
+      return {
+        ...report,
+        changes: wanted && (await send("POST", `${route(name)}/compare`, { old })),
+      };
     },
     draw({ skill, versions, changes }) {
       const numbered = (number) => versions.find((each) => each.number === Number(number));
