@@ -28,10 +28,11 @@ class Home:
         self.path = Path(path).expanduser().resolve()
         self.database = self.path / "orrin.db"
         self.config = self.path / "config.toml"
+        self.channels = self.path / "channels.json"
         self.set_aside = self.path / "set-aside"
         self.restore_plan = self.path / ".restoring"
         self._damage = self.path / "damaged"
-        self._in_use = self.path / ".has-database"
+        self._has_database = self.path / ".has-database"
         self._address = self.path / "address"
         self._restart_reason = self.path / "restart-reason"
         self._lock = FileLock(self.path / "lock", mode=0o600, thread_local=False)
@@ -102,7 +103,10 @@ class Home:
 
     def has_had_database(self) -> bool:
         """If so, one that is missing or empty has been lost."""
-        return self._in_use.exists()
+        return os.path.exists(self._has_database)
+
+    def is_in_use(self) -> bool:
+        return self.has_had_database() or os.path.exists(self.database)
 
     def damage(self) -> str:
         """What was found wrong with the database, until it is restored."""
@@ -117,10 +121,10 @@ class Home:
 
     def mark_sound(self, *, has_database: bool) -> None:
         if not has_database:
-            self._in_use.unlink(missing_ok=True)
-        elif not self._in_use.exists():
+            self._has_database.unlink(missing_ok=True)
+        elif not self._has_database.exists():
             with suppress(OSError):  # a full disk; the next start tries again
-                self._in_use.touch(mode=0o600)
+                self._has_database.touch(mode=0o600)
         self._damage.unlink(missing_ok=True)
 
     def _unusable(self, error: OSError) -> InputError:

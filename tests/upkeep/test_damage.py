@@ -58,6 +58,17 @@ def test_it_starts_empty_only_when_asked(world, home):
         assert (agent.status().memories, agent.settings.port) == (0, 1)
 
 
+def test_a_sound_copy_put_back_by_hand_is_used(world, home):
+    world.agent.close()
+    sound = home.database.read_bytes()
+    spoil(home.database, 1)
+    with pytest.raises(DamagedError):
+        Orrin(home.path)
+    home.database.write_bytes(sound)
+    world.open()
+    assert (world.agent.status().memories, home.damage()) == (1, "")
+
+
 def test_damage_that_only_a_backup_reads_stops_the_writing_and_costs_no_backup(world, home):
     world.run(minutes=11)
     world.agent.say("My bike is red")

@@ -20,6 +20,7 @@ def test_a_daemon_refuses_reports_and_recovers(shell, inbox):
         assert (refused.status_code, "the disk is full" in refused.text) == (503, True)
     eventually(lambda: any("is full" in text for text in inbox.texts))
     assert "is full" in daemon.screen()
+    assert "\x1b" not in daemon.screen()  # it is not a terminal
     assert daemon.get("status")["memories"] >= 1
 
     process.rlimit(psutil.RLIMIT_FSIZE, usual)

@@ -108,7 +108,8 @@ def _confirm(found: list[Memory]) -> None:
 
 
 def _messages() -> Iterator[str]:
-    if is_typed := sys.stdin.isatty():
+    is_typed = sys.stdin.isatty()
+    if sys.platform != "win32" and is_typed:
         import readline  # noqa: F401 - it gives `input` its line editing
     with suppress(EOFError, KeyboardInterrupt):
         while (line := input("> " if is_typed else "").strip()).lower() not in _LEAVING:

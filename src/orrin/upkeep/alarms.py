@@ -28,7 +28,7 @@ def sound_alarm(home: Home, text: str) -> None:
         with suppress(DeliveryError, InputError):
             send_to_url(url, text) if url else send_to_desktop(text)
 
-    urls = [None, *ChannelUrls(home.path / "channels.json").all().values()]
+    urls = [None, *ChannelUrls(home.channels).all().values()]
     senders = [Thread(target=send, args=(url,), name="alarm", daemon=True) for url in urls]
     deadline = time.monotonic() + _SENT_WITHIN
     for sender in senders:

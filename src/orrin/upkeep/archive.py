@@ -93,7 +93,8 @@ def _opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
                 data = stream.read(_LONGEST_MANIFEST)
             if codec.load(_Heading, data).format > FORMAT:
                 raise StoreError(f"{path} was written by a newer Orrin; upgrade to restore it")
-            manifest, names = codec.load(Manifest, data), archive.namelist()
+            manifest = codec.load(Manifest, data)
+            names = [each.filename for each in archive.infolist() if not each.is_dir()]
             for name in names:
                 if name != MANIFEST and not files.is_kept(name):
                     raise StoreError(f"{path} holds {name}, which has no place in a backup")

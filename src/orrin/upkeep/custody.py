@@ -8,8 +8,11 @@ from orrin.clock import Clock
 from orrin.errors import DamagedError, InputError, StoreError
 from orrin.home import Home
 from orrin.store import Migration, Store
+from orrin.store.snapshot import snapshot
 from orrin.upkeep import files, restoring
 from orrin.upkeep.shelf import Occasion, Shelf
+
+_GATHERED = ".damaged"
 
 
 @contextmanager
@@ -20,7 +23,7 @@ def open_store(home: Home, schema: Sequence[Migration], clock: Clock) -> Iterato
         restoring.finish(home, clock.now())
     except OSError as error:
         raise StoreError(f"cannot finish restoring {home.path}: {error.strerror}") from None
-    if damage := home.damage():
+    if (damage := home.damage()) and not _is_mended(home):
         raise _give_up(home, damage, clock.now())
     try:
         store = Store(
@@ -49,7 +52,7 @@ def check_readable(home: Home) -> None:
         )
     if damage := home.damage():
         raise DamagedError(f"{damage}; {remedy(home)}")
-    if not (home.has_had_database() or home.database.exists()):
+    if not home.is_in_use():
         raise InputError(f"Orrin holds nothing yet in {home.path}")
 
 
@@ -59,6 +62,16 @@ def remedy(home: Home) -> str:
             f"`orrin restore --latest` brings back the backup of {backups[0].time:%Y-%m-%d %H:%M}"
         )
     return "`orrin restore FILE` brings back a backup, and `orrin restore --empty` starts afresh"
+
+
+def _is_mended(home: Home) -> bool:
+    """Whether the user has put a sound database there by hand."""
+    if (home.path / _GATHERED).exists():  # the log may have gone, and the rest not yet
+        return False
+    with suppress(StoreError), snapshot(home.database) as database:
+        database.check()
+        return True
+    return False
 
 
 def _back_up(home: Home, now: datetime) -> None:
@@ -73,7 +86,7 @@ def _back_up(home: Home, now: datetime) -> None:
 def _give_up(home: Home, damage: str, now: datetime) -> DamagedError:
     home.mark_damaged(damage)
     with suppress(OSError):  # then it stays where it is, and is still not written to
-        restoring.gather(home, files.DATABASE_FILES, gathered := home.path / ".damaged")
+        restoring.gather(home, files.DATABASE_FILES, gathered := home.path / _GATHERED)
         if place := restoring.set_aside(home, gathered, "damaged", now):
             home.mark_damaged(damage := f"{damage}; it is set aside in {place}")
     return DamagedError(f"{damage}; {remedy(home)}")

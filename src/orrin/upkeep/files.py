@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import IO
@@ -29,6 +29,17 @@ def kept_files(home: Home) -> dict[str, Path]:
             found += (path for file in files if not (path := Path(folder, file)).is_symlink())
     named = {path.relative_to(home.path).as_posix(): path for path in sorted(found)}
     return {name: path for name, path in named.items() if path.is_file() and is_kept(name)}
+
+
+def last_changes(home: Home) -> Iterator[tuple[str, int]]:
+    for name, path in kept_files(home).items():
+        with suppress(FileNotFoundError):  # removed since it was listed
+            yield name, path.stat().st_mtime_ns
+
+
+def database_size(home: Home) -> int:
+    parts = (home.path / name for name in DATABASE_FILES)
+    return sum(path.stat().st_size for path in parts if path.exists())
 
 
 def is_kept(name: str) -> bool:

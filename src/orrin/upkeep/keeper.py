@@ -3,13 +3,11 @@
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
-from pathlib import Path
 from threading import Thread
 
 from orrin.clock import DAY, HOUR, MINUTE, Clock, VirtualClock
 from orrin.errors import DamagedError, OrrinError
 from orrin.store import Store
-from orrin.upkeep import archive
 from orrin.upkeep.shelf import Occasion, Shelf
 from orrin.worker import Wake, Worker
 
@@ -66,9 +64,8 @@ class Keeper(Worker):
             self.wake()
 
     def _is_due(self, marks: Mapping[str, str]) -> bool:
-        if not (backups := self.shelf.all()):
+        if not (last := self.shelf.last_manifest()):
             return True
-        last = archive.manifest_of(Path(backups[0].path))
         age = abs(self.clock.time() - last.time.timestamp())
         return any(age >= AT_RISK_FOR[of] and marks[of] != last.marks.get(of) for of in marks)
 

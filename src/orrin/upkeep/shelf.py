@@ -44,6 +44,12 @@ class Shelf:
                 backups.append(archive.describe(path))
         return backups
 
+    def last_manifest(self) -> archive.Manifest | None:
+        for path in self.paths():
+            with suppress(OrrinError):
+                return archive.manifest_of(path)
+        return None
+
     def add(
         self, occasion: Occasion, now: datetime, keep: int, marks: Mapping[str, str] | None = None
     ) -> None:
@@ -71,8 +77,7 @@ class Shelf:
 
     def _check_room(self) -> None:
         """A backup must not be what fills the disk. For a moment there are two copies."""
-        parts = (self._home.path / name for name in files.DATABASE_FILES)
-        needed = 2 * sum(path.stat().st_size for path in parts if path.exists()) + _SPARE_BYTES
+        needed = 2 * files.database_size(self._home) + _SPARE_BYTES
         if shutil.disk_usage(self.folder).free < needed:
             raise DiskFullError(f"a backup needs {needed / 1e6:,.0f} MB free in {self.folder}")
 

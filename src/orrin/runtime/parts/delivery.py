@@ -19,7 +19,7 @@ class DeliveryPart(Part):
 
     def __init__(self, core: Core) -> None:
         self._core = core
-        urls = ChannelUrls(core.home.path / "channels.json")
+        urls = ChannelUrls(core.home.channels)
         self.outbox = outbox.Outbox(core.store, core.notices, urls, core.waker("courier"))
         core.on_activity(core.waker("courier"))
 

@@ -7,7 +7,7 @@ from math import inf
 from orrin.runtime.parts import Builders, Part
 from orrin.runtime.parts.basics import Basics
 from orrin.upkeep.alarms import DiskWatch
-from orrin.upkeep.files import kept_files
+from orrin.upkeep.files import last_changes
 from orrin.upkeep.keeper import GIVEN, LEARNED, Keeper
 from orrin.upkeep.shelf import Shelf
 from orrin.values import origins
@@ -50,7 +50,7 @@ class UpkeepPart(Part):
             [goal.id for goal in basics.goals.desk.book.all() if not goal.aim.is_own],
             core.notices.latest_ratings(_RATINGS_COMPARED),
             list(core.watched()),
-            [(name, path.stat().st_mtime_ns) for name, path in kept_files(core.home).items()],
+            list(last_changes(core.home)),
         )
         learned = (memories.last_id(), core.notices.last_id())
         return {GIVEN: _digest(given), LEARNED: _digest(learned)}

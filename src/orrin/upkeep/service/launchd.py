@@ -3,7 +3,6 @@
 import os
 import plistlib
 import re
-import sys
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -23,10 +22,9 @@ class Launchd(Manager):
     name = "launchd"
 
     def __init__(self) -> None:
-        assert sys.platform != "win32"
         self.file = Path.home() / "Library" / "LaunchAgents" / f"{LABEL}.plist"
-        self._domain: str = f"gui/{os.getuid()}"
-        self._target: str = f"{self._domain}/{LABEL}"
+        self._domain = f"gui/{os.getuid()}"
+        self._target = f"{self._domain}/{LABEL}"
 
     def _render(self, command: Sequence[str], variables: Mapping[str, str], home: Home) -> str:
         job = {
@@ -38,7 +36,6 @@ class Launchd(Manager):
             "ThrottleInterval": 30,
             "ExitTimeOut": 10,
             "StandardErrorPath": str(home.path / LOG),
-            "Umask": 0o077,
         }
         return plistlib.dumps(job).decode()
 

@@ -29,7 +29,6 @@ TimeoutStopSec=10
 StandardOutput=null
 StandardError=journal
 SyslogIdentifier=orrin
-UMask=0077
 
 [Install]
 WantedBy=default.target
