@@ -1,0 +1,211 @@
+"""The doctor's checks. None changes anything, and only `channels` can be asked to send."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import watchfiles
+
+from orrin.config import Settings
+from orrin.effects import channels as sending
+from orrin.errors import DamagedError, InputError, OrrinError
+from orrin.home import Home
+from orrin.llm import keys
+from orrin.perception.files.survey import survey
+from orrin.store import Migration
+from orrin.store.snapshot import snapshot
+from orrin.text.display import count
+from orrin.upkeep import archive, custody, files
+from orrin.upkeep import service as services
+from orrin.upkeep.shelf import Shelf
+from orrin.values.goals import Channel
+from orrin.values.llm import LlmReport
+from orrin.values.reports import Status, Watch
+from orrin.values.skills import SandboxReport
+from orrin.values.upkeep import Check, Verdict
+
+OK, WARNING, FAILED = Verdict.OK, Verdict.WARNING, Verdict.FAILED
+WATCH_LIMIT = Path("/proc/sys/fs/inotify/max_user_watches")
+
+_LOW_ON_SPACE = 200e6
+
+
+def disk(home: Home) -> Check:
+    nearest = next(path for path in (home.path, *home.path.parents) if os.path.exists(path))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        remedy = "Set ORRIN_DATA_HOME to a folder of your own."
+        return Check("home", FAILED, f"cannot write in {nearest}", remedy)
+    free = shutil.disk_usage(nearest).free
+    finding = f"{home.path}, with {free / 1e6:,.0f} MB free"
+    if free < _LOW_ON_SPACE:
+        return Check("home", WARNING if free > 1e6 else FAILED, finding, "Free some space.")
+    if any(home.set_aside.glob("*")):
+        remedy = f"Once all is well, delete {home.set_aside}: `orrin forget` does not reach it."
+        return Check("home", WARNING, f"{finding}; it holds files that were set aside", remedy)
+    return Check("home", OK, finding)
+
+
+def store(home: Home, schema: Sequence[Migration]) -> Check:
+    if home.restore_plan.exists():
+        return Check("store", FAILED, "a restore was cut short", "`orrin status` finishes it.")
+    try:
+        if damage := home.damage():
+            raise DamagedError(damage)
+        if not home.is_in_use():
+            return Check("store", OK, "nothing is stored yet")
+        with snapshot(home.database) as database:
+            database.check_format(schema)
+            database.check()
+    except DamagedError as error:
+        stop = "After `orrin stop`, " * home.is_claimed()
+        return Check("store", FAILED, str(error), f"{stop}{custody.remedy(home)}.")
+    except (OrrinError, OSError) as error:
+        return Check("store", FAILED, str(error), "Mend that, or `orrin restore` a backup.")
+    return Check("store", OK, f"{files.database_size(home) / 1e6:,.1f} MB, and every page is sound")
+
+
+def backups(home: Home, settings: Settings) -> Check:
+    if not (paths := Shelf(home).paths()):
+        if settings.backups:
+            return Check("backups", OK, "none yet; the first comes after ten minutes of running")
+        return Check("backups", WARNING, "switched off", "Run `orrin backup` now and then.")
+    try:
+        archive.verify(paths[0])
+    except OrrinError as error:
+        return Check("backups", WARNING, str(error), "Delete it, and run `orrin backup`.")
+    newest = f"{archive.describe(paths[0]).time:%Y-%m-%d %H:%M}"
+    return Check(
+        "backups", OK, f"{len(paths)} automatic; the newest, of {newest}, reads back whole"
+    )
+
+
+def daemon(status: Status, *, is_reached: bool) -> Check:
+    if is_reached and not status.running:
+        remedy = "See to any other failure here; then `orrin stop`, and start it again."
+        return Check("daemon", FAILED, "it answers, but its loop is not cycling", remedy)
+    if is_reached:
+        return Check("daemon", OK, "running")
+    try:
+        service = services.manager().state()
+    except OrrinError:
+        return Check("daemon", OK, "not running; `orrin run` starts it")
+    if service.installed and not service.running:
+        finding = f"the service is {service.detail}"
+        return Check("daemon", WARNING, finding, "`orrin service install` starts it again.")
+    return Check("daemon", OK, "not running; `orrin run` or `orrin service install` starts it")
+
+
+def faults(status: Status) -> Check:
+    if not status.faults:
+        return Check("faults", OK, "none in the last 30 days")
+    last = status.faults[-1]
+    finding = f"{count(len(status.faults), 'place')}, lately {last.where}: {last.error}"
+    return Check("faults", WARNING, finding, "`orrin status` lists them.")
+
+
+def model(status: Status, settings: Settings) -> Check:
+    if not (settings.embeddings and status.recall.startswith("keywords only")):
+        return Check("model", OK, status.recall)
+    remedy = "Leave `orrin run` going while online, or set `embedding_model` to a model's folder."
+    return Check("model", WARNING, status.recall, remedy)
+
+
+def sandbox(report: SandboxReport) -> Check:
+    if not report.works:
+        return Check(
+            "sandbox", FAILED, report.problem, "Reinstall Orrin; until then no skill runs."
+        )
+    finding = " inside ".join(report.layers) + f"; {report.problem}" * bool(report.problem)
+    if report.problem and sys.platform == "linux":
+        remedy = "For a second wall around skills, install bubblewrap and allow user namespaces."
+        return Check("sandbox", WARNING, finding, remedy)
+    return Check("sandbox", OK, finding)
+
+
+def keychain(llm: LlmReport) -> Check:
+    """It only looks for one, so that nobody is asked to unlock it."""
+    if keys.has_keychain():
+        return Check("keychain", OK, "there is one")
+    if llm.provider is None:
+        return Check("keychain", OK, "there is none, and only an LLM's key would need it")
+    remedy = "Set the key's variable where Orrin starts, or install GNOME Keyring or KWallet."
+    return Check("keychain", WARNING, "there is none to keep a key in", remedy)
+
+
+def provider(llm: LlmReport) -> Check:
+    if llm.provider is None:
+        return Check("provider", OK, "none is chosen, and none is needed")
+    if llm.problem:
+        return Check("provider", FAILED, llm.problem, "Mend that, or `orrin llm off`.")
+    for pause in llm.pauses:
+        finding = f"paused until {pause.until:%H:%M}: {pause.reason}"
+        return Check("provider", WARNING, finding, "`orrin llm test` tries it now.")
+    return Check("provider", OK, f"{llm.model} at {llm.address}; --send tries it")
+
+
+def watches(home: Home, watched: Sequence[Watch]) -> Iterator[Check]:
+    for trouble in (trouble for watch in watched for trouble in watch.trouble):
+        remedy = "Make it readable, or `orrin watch --remove` it."
+        yield Check("watches", WARNING, f"cannot read {trouble}", remedy)
+    needed = sum(len(survey(watch.path, [str(home.path)]).folders) or 1 for watch in watched)
+    limit = int(WATCH_LIMIT.read_text()) if WATCH_LIMIT.exists() else None
+    finding = f"{count(needed, 'folder')} to watch" + (f", of {limit:,} allowed" if limit else "")
+    if (limit is None or needed < limit) and _can_subscribe():
+        yield Check("watch limits", OK, finding)
+    else:
+        more = max(4 * needed, 2 * (limit or 0))
+        sysctl = (
+            f"sudo sysctl fs.inotify.max_user_watches={more} fs.inotify.max_user_instances=1024"
+        )
+        remedy = f"`{sysctl}`" if limit else "Watch fewer folders."
+        yield Check("watch limits", WARNING, f"{finding}; too few are left, so it polls", remedy)
+
+
+def channels(home: Home, listed: Sequence[Channel], *, send: bool) -> Iterator[Check]:
+    if not listed:
+        yield Check("channels", OK, "the terminal and the page only; `orrin channels add` adds one")
+    for channel in listed:
+        name, is_desktop = channel.name, channel.name == sending.DESKTOP
+        try:
+            _try_channel(home, name, send)
+            problem = "" if send else channel.trouble
+        except (sending.DeliveryError, InputError) as error:
+            problem = str(error)
+        if problem:
+            mend = (
+                "Install notify-send, or" if is_desktop else "Check its URL, and add it again after"
+            )
+            remedy = f"{mend} `orrin channels remove {name}`."
+            yield Check("channels", WARNING if is_desktop else FAILED, f"{name}: {problem}", remedy)
+        else:
+            yield Check("channels", OK, f"{name}: {'sent a test' if send else '--send tries it'}")
+
+
+def _try_channel(home: Home, name: str, send: bool) -> None:
+    text = "This is a test from `orrin doctor`."
+    if name == sending.DESKTOP:
+        if send or not sending.desktop_command(text):  # with none, this only raises
+            sending.send_to_desktop(text)
+    elif not (url := sending.ChannelUrls(home.channels).get(name)):
+        raise InputError("its URL is missing, as after a restore on another machine")
+    elif send:
+        sending.send_to_url(url, text)
+    else:
+        sending.service_of(url)
+
+
+def _can_subscribe() -> bool:
+    """Other programs draw on the same allowance."""
+    try:
+        with (
+            TemporaryDirectory() as folder,
+            closing(watchfiles.watch(folder, rust_timeout=1, yield_on_timeout=True)) as events,
+        ):
+            next(events)
+    except (OSError, RuntimeError):
+        return False
+    return True
