@@ -113,10 +113,11 @@ def go_live(
     backend = Backend(agent, listener, ending.stop, None if demo else ending.restart, demo=demo)
     gc.freeze()  # what was imported lives as long as the process, so is not worth scanning
     gc.enable()
+    # First, so that a service which cannot start on a full disk sounds no alarm at each try.
+    agent.home.announce(listener.getsockname()[1])
     agent.start(restart=when_stuck)
     backend.start()
     stack.callback(backend.stop)
-    agent.home.announce(listener.getsockname()[1])
 
     watched = ", ".join(watch.path for watch in agent.status().watches)
     terminal.say(f"Watching {watched or 'only this machine; add more with `orrin watch PATH`'}")

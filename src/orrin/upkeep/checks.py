@@ -144,6 +144,9 @@ def provider(llm: LlmReport) -> Check:
     for pause in llm.pauses:
         finding = f"paused until {pause.until:%H:%M}: {pause.reason}"
         return Check("provider", WARNING, finding, "`orrin llm test` tries it now.")
+    if llm.last_failure:
+        finding = f"the last call failed: {llm.last_failure}"
+        return Check("provider", WARNING, finding, "`orrin llm test` tries it now.")
     return Check("provider", OK, f"{llm.model} at {llm.address}; --send tries it")
 
 
