@@ -1,0 +1,38 @@
+"""The time that a run has used, and its reports."""
+
+import time
+from collections.abc import Callable
+
+from orrin.language.native.messages import Report
+
+_REPORT_EVERY = 0.5
+
+
+class Meter:
+    def __init__(self, send: Callable[[Report], None]) -> None:
+        self.share_done = 0.0
+        self.bits_per_byte: float | None = None
+        self.is_on_gpu = False
+        self._send = send
+        self._began = self._reported = time.monotonic()
+        self._cpu_reported = 0.0
+
+    def spent(self) -> float:
+        """CPU seconds. Waiting for a GPU counts as using a core."""
+        waited = time.monotonic() - self._began if self.is_on_gpu else 0.0
+        return max(time.process_time(), waited)
+
+    def tick(self) -> None:
+        """It raises if Orrin has gone, which ends the process."""
+        now, cpu = time.monotonic(), time.process_time()
+        if now - self._reported >= _REPORT_EVERY:
+            cores = (cpu - self._cpu_reported) / (now - self._reported)
+            self._reported, self._cpu_reported = now, cpu
+            self._send(
+                Report(
+                    seconds=self.spent(),
+                    cores=cores,
+                    share_done=self.share_done,
+                    bits_per_byte=self.bits_per_byte,
+                )
+            )
