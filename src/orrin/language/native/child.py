@@ -1,0 +1,56 @@
+"""A child process that exchanges JSON with Orrin."""
+
+import os
+import subprocess
+import sys
+import threading
+from multiprocessing import Pipe
+
+from pydantic_core import to_json
+
+_ENVIRONMENT = {
+    # On one thread it gets the most out of each CPU second, and leaves the other cores alone.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # Or glibc gives each large array back to the system, and a sixth of the time goes on that.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
+}
+
+
+class ChildGoneError(Exception):
+    """The process has ended."""
+
+
+class Child:
+    def __init__(self, module: str, *arguments: str, niceness: int = 0) -> None:
+        self._connection, theirs = Pipe()
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", module, str(theirs.fileno()), *arguments],
+                pass_fds=[theirs.fileno()],
+                env=os.environ | _ENVIRONMENT,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                process_group=0,  # away from Ctrl-C; a session of its own would undo its niceness
+            )
+        if niceness > os.nice(0):
+            os.setpriority(os.PRIO_PROCESS, self._process.pid, niceness)
+        threading.Thread(target=self._process.wait, name="reaper", daemon=True).start()
+
+    def send(self, message: object) -> None:
+        try:
+            self._connection.send_bytes(to_json(message))
+        except OSError:
+            raise ChildGoneError from None
+
+    def receive(self, within: float) -> bytes | None:
+        try:
+            return self._connection.recv_bytes() if self._connection.poll(within) else None
+        except (OSError, EOFError):
+            raise ChildGoneError from None
+
+    def end(self) -> None:
+        """Safe while another thread is sending or receiving, which then raises."""
+        self._process.kill()
