@@ -2,6 +2,7 @@ import { get } from "../api.js";
 import { shift } from "../charts.js";
 import { fill, h } from "../dom.js";
 import { signed, words } from "../format.js";
+import { nativeModel } from "../native.js";
 import { card, meta, rows, tag, time, why } from "../widgets.js";
 
 const lesson = (each) => [
@@ -27,6 +28,7 @@ const effect = (each) => [
 
 export function open() {
   const [taught, rules, found, ledger] = Array.from({ length: 4 }, () => h("ol.rows"));
+  const native = h(".stacked");
   return {
     title: "Learning",
     lede: "What changed, and because of what. A value is the reward expected of a function, from −1 to 1.",
@@ -36,13 +38,15 @@ export function open() {
         h(".stacked", card("From your ratings", "", taught), card("From experience", "", found)),
         h(
           ".stacked",
+          card("Native model", "It learns the language of what Orrin reads.", native),
           card("Learned rules", "Each has passed a test against chance.", rules),
           card("Effect ledger", "Only an effect pays, and only the first of its kind.", ledger),
         ),
       ),
     ],
-    load: () => get("learning"),
-    draw(report) {
+    load: () => Promise.all([get("learning"), get("native")]),
+    draw([report, model]) {
+      fill(native, nativeModel(model));
       fill(
         taught,
         rows(report.from_you, lesson, "Rate a notice, and what that changes shows here."),

@@ -1,4 +1,5 @@
 import { explain, get, send } from "../api.js";
+import { completing } from "../completing.js";
 import { fill, h } from "../dom.js";
 import { count, source, when } from "../format.js";
 import { dismissAbsence, lastAbsence } from "../presence.js";
@@ -29,6 +30,7 @@ const message = input("text", {
   "aria-label": "Message",
   placeholder: "Ask, tell, or set a reminder",
 });
+const messageBox = completing(message);
 
 function notice(each) {
   const [headline, ...evidence] = each.text.split("\n");
@@ -137,7 +139,7 @@ function composer() {
       problem.textContent = explain(error);
     }
   }
-  return h("form", { onsubmit }, message, h("button.primary", "Send"), problem);
+  return h("form", { onsubmit }, messageBox, h("button.primary", "Send"), problem);
 }
 
 export function open({ show = "told", most = PAGE }) {
