@@ -6,7 +6,7 @@ from orrin.errors import SkillError
 
 # In units of about a microsecond. Work bounds the search, so that its result is the same on any
 # machine; the deadline only catches a machine that is too slow for that much.
-WORK = 5_000_000
+WORK = 3_000_000
 
 
 class Budget:
@@ -26,4 +26,9 @@ class Budget:
     @property
     def spent(self) -> bool:
         """Once true, no new line of search is begun."""
-        return self._work > WORK
+        return self._work > WORK or time.monotonic() > self._deadline - self._seconds / 3
+
+    @property
+    def exhausted(self) -> bool:
+        """Once true, a line of search that was begun is dropped."""
+        return self._work > 1.5 * WORK

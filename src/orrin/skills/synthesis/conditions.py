@@ -6,7 +6,8 @@ from decimal import Decimal
 from itertools import pairwise, permutations
 
 from orrin.skills.synthesis import tokens
-from orrin.skills.synthesis.helpers import numbers
+from orrin.skills.synthesis.dates import readings
+from orrin.skills.synthesis.helpers import dates, numbers
 from orrin.skills.synthesis.helpers import text as helpers
 from orrin.skills.synthesis.programs import Node, combine
 
@@ -16,9 +17,12 @@ _COUNTED = (tokens.WORD, tokens.DIGITS, tokens.DIGIT)
 
 def splits(inputs: Sequence[Node]) -> list[list[Node]]:
     """For each way of parting the examples, the few cheapest tests. The likeliest way is first."""
-    tests = [test for node in inputs for test in (*_of_shape(node), *_of_content(node))]
+    tests = [
+        test for node in inputs for test in (*_of_shape(node), *_of_content(node), *_of_dates(node))
+    ]
     for left, right in permutations(inputs[:4], 2):
         tests.append(combine(3.0, helpers.same, left, right))
+        tests.append(combine(3.0, helpers.includes, left, right))
         if _is_numeric(left) and _is_numeric(right):
             read = (each.then(0.5, numbers.read_number, ".") for each in (left, right))
             tests.append(combine(3.0, numbers.below, *read))
@@ -46,10 +50,16 @@ def _of_shape(node: Node) -> Iterator[Node]:
         yield node.then(2.8, helpers.contains, token, 1)
         for times in sorted({value.count(mark) for value in node.values} - {0, 1}):
             yield node.then(3.2, helpers.contains, token, times)
+    wordless = not re.search(tokens.LETTER, "".join(node.values))
     for token in _COUNTED:
         counts = sorted({len(re.findall(token, value)) for value in node.values})
         for fewer, _ in pairwise(counts):
-            test = node.then(1.3 + token.bits, helpers.contains, token, fewer + 1)
+            test = node.then(
+                1.3 + token.bits + (token is tokens.WORD and wordless),
+                helpers.contains,
+                token,
+                fewer + 1,
+            )
             if token is not tokens.DIGIT or _proven(test):
                 yield test
 
@@ -61,8 +71,9 @@ def _of_content(node: Node) -> Iterator[Node]:
     for word in tokens.shared(r"[^\W\d_]+|\d+", values, 12, spare):
         token = tokens.literal(word, 0)
         bits = 0.8 if word.isdigit() or len(word) < 3 else 0
-        yield node.then(2.9 + bits, helpers.starts_with, token)
-        yield node.then(2.95 + bits, helpers.ends_with, token)
+        for extra, function in ((2.9, helpers.starts_with), (2.95, helpers.ends_with)):
+            if (test := node.then(extra + bits, function, token)).values.count(True) > 1:
+                yield test
         yield node.then(3.0 + bits, helpers.contains, token, 1)
     tests = []
     for initial in tokens.shared(r"^\w", values, 4, spare):
@@ -79,6 +90,15 @@ def _of_content(node: Node) -> Iterator[Node]:
             test = number.then(4.0 if limit else 1.8, numbers.below, f"{limit:f}")
             if _proven(test) or not limit:
                 yield test
+
+
+def _of_dates(node: Node) -> Iterator[Node]:
+    for moment in sorted(readings(node), key=lambda moment: moment.cost)[:3]:
+        for name in ("day", "month", "year", "hour"):
+            yield moment.then(0.3, dates.has_field, name)
+        if all(moment.values):
+            tests = (moment.then(3.5, dates.is_weekend), moment.then(3.5, dates.is_before_noon))
+            yield from filter(_proven, tests)
 
 
 def _proven(test: Node) -> bool:

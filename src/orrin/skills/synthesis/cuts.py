@@ -18,7 +18,10 @@ Offer = tuple[float, Callable[..., Any], tuple[Any, ...], Texts]
 Span = tuple[int, int] | None
 
 _FILE_NAME = re.compile(r"[^@]*\.[A-Za-z][A-Za-z0-9]{0,4}")
+_SEVERAL_TERMS = re.compile(r"[^\W_][\W_]+[^\W_]")
 _ONLY_ONE = 0.3  # off the cost of a token that occurs just once in every example
+_ONE_OF_MANY = 0.7  # onto that of a rare kind of token, where a separator would be surer
+_WORDS = (tokens.WORD, tokens.NAME, tokens.TERM, tokens.LETTERS)
 _PARTLY_ABSENT = 1.0
 _MOST_ALIKE = 3  # tokens that match alike on the examples are rivals, but few are worth keeping
 
@@ -45,16 +48,24 @@ def cuts(texts: Texts, *, wide: bool) -> Iterator[Offer]:
 
 
 def _indices(counts: Sequence[int], reach: int) -> Iterator[tuple[int, float]]:
-    """Counting costs more the further it goes, and a little more from the end."""
+    """Counting costs more the further it goes, and a little more from the end.
+
+    It costs less where every example has the same number of things, like the fields of a record.
+    """
+    rate = 0.6 if len(counts) > 1 and len(set(counts)) == 1 else 1.0
     for steps in range(min(max(counts), reach)):
-        bits = 0.9 * math.log2(1 + steps)
+        bits = rate * math.log2(1 + steps)
         yield steps, bits
         yield -1 - steps, bits + (0.35 if steps else 0.2)
 
 
 def _finds(token: Token, found: Sequence[Sequence[str]], reach: int) -> Iterator[Offer]:
     counts = [len(each) for each in found]
-    base = token.bits - (_ONLY_ONE if max(counts) == 1 and token is not tokens.WORD else 0)
+    base = token.bits
+    if max(counts) == 1 and token not in _WORDS:
+        base -= _ONLY_ONE
+    elif max(counts) > 1 and token.bits > tokens.DIGITS.bits:
+        base += _ONE_OF_MANY
     for index, bits in _indices(counts, reach):
         values = [each[index].strip() if -len(each) <= index < len(each) else "" for each in found]
         yield base + bits, helpers.find, (token, index), tuple(values)
@@ -63,7 +74,7 @@ def _finds(token: Token, found: Sequence[Sequence[str]], reach: int) -> Iterator
 def _cuts_at(token: Token, texts: Texts, reach: int) -> Iterator[Offer]:
     spans = [[match.span() for match in re.finditer(token, text)] for text in texts]
     is_marker = bool(token.literal) or token is tokens.SPACE
-    base = token.bits + (0 if is_marker else 0.7)
+    base = token.bits + (0 if is_marker else 0.5)
     # A file's name ends at its last dot.
     last_first = token.literal == "." and all(_FILE_NAME.fullmatch(text) for text in texts)
     for index, bits in _indices([len(each) for each in spans], reach):
@@ -107,6 +118,7 @@ def _labelled(texts: Texts, words: Sequence[str]) -> Iterator[Offer]:
         keyed = re.search(f"{word}[\"']?[:=]", texts[0])
         for function, token, bits in (
             (helpers.labelled, tokens.NUMBER, 1.85),
+            (helpers.labelled, tokens.DIGITS, 2.4),
             (helpers.measured_in, tokens.NUMBER, 1.95),
             (helpers.labelled, tokens.VALUE, 1.95 if keyed else 3.1),
         ):
@@ -115,13 +127,17 @@ def _labelled(texts: Texts, words: Sequence[str]) -> Iterator[Offer]:
 
 
 def _slices(texts: Texts, reach: int) -> Iterator[Offer]:
+    # A first letter that stands alone in every example is likelier a short word than an initial.
+    alone = not any(text[:2].isalpha() or text[:2].isdigit() for text in texts)
     for size in range(1, min(max(map(len, texts)), reach + 1)):
         bits = 3.3 + 0.04 * size
         for extra, start, stop in (
-            (-1.8 if size == 1 else 0, None, size),
+            (-1.8 if size == 1 and not alone else 0, None, size),
             (0.1, -size, None),
             (0.3, size, None),
             (0.4, None, -size),
         ):
             values = tuple([text[start:stop] for text in texts])
+            # A count that takes in several terms is more often luck than a fixed width.
+            extra += 2.5 * all(_SEVERAL_TERMS.search(value) for value in values)
             yield bits + extra, helpers.characters, (start, stop), values

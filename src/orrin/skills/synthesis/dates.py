@@ -28,6 +28,8 @@ _STEPS = {
 }  # fmt: skip
 _WAYS = {"down": 0.0, "nearest": 0.1, "up": 0.5}
 _SOURCE = 0.8  # for each moment that fields are taken from, so that they come from the same one
+_CLOCK = r"(?<!\d)\d\d?(?:([:h])\d\d(:\d\d)?)?(?:( ?)([AP]M|[ap]m))?"
+_RANGE = r"(?:^|[:\s])\d+ ?(?:[ap]m)? ?(?:-|\u2013|to) ?\d+(?::| ?[ap]m|$)"
 _MONTH_NAME = helpers.DATE_PARTS["name"]
 
 
@@ -72,8 +74,8 @@ class DateSearch:
             sources.append(combine(1.0, side_by_side, *self._inputs))
         self._budget.spend(600 * len(sources))
         found: dict[object, list[Node]] = {}
-        readings = [each for source in (*self._inputs, *sources) for each in _readings(source)]
-        for node in sorted(readings, key=lambda node: node.cost):
+        moments = [each for source in (*self._inputs, *sources) for each in readings(source)]
+        for node in sorted(moments, key=lambda node: node.cost):
             alike = found.setdefault(tuple(tuple(sorted(m.items())) for m in node.values), [])
             # The same reading in another order is a rival: it differs on 03/04.
             if not alike or alike[0].operands == node.operands:
@@ -85,12 +87,15 @@ class DateSearch:
         if not _has_time(moment):
             return
         # A range ends a step after its start, even where rounding up would stay at the start.
-        is_range = all(re.search(r"\d.*(-|\u2013| to ).*\d", output) for output in self._outputs)
-        for way, extra in (_WAYS | {"up": 1.5} if is_range else _WAYS).items():
+        is_range = all(re.search(_RANGE, output) for output in self._folded)
+        for way, extra in (_WAYS | {"nearest": 1.1, "up": 1.5} if is_range else _WAYS).items():
             for minutes, bits in _STEPS.items():
                 yield moment.then(bits + extra, helpers.round_time, way, minutes, 0, 0)
-            for seconds in (5, 10, 15, 30) if any(m.get("second") for m in moment.values) else ():
-                yield moment.then(3.5 + extra, helpers.round_time, way, 0, seconds, 0)
+            for seconds in (
+                (1, 5, 10, 15, 30) if any(m.get("second") for m in moment.values) else ()
+            ):
+                yield moment.then(3.2 + extra, helpers.round_time, way, 0, seconds, 0)
+        yield moment.then(3.5, helpers.round_time, "nearest", 1440, 0, 0)
         for minutes, offset in ((120, 60), (60, 30), (30, 15), (180, 60), (180, 120), (240, 120)):
             yield moment.then(_STEPS[minutes] + 1.2, helpers.round_time, "down", minutes, 0, offset)
 
@@ -107,7 +112,10 @@ class DateSearch:
             forms = [node]
             if function in (helpers.month_name, helpers.weekday_name):
                 forms += [node.then(0.8, str.upper), node.then(0.8, str.lower)]
-            elif arguments in (("day", 1), (3,)):
+            elif arguments == ("day", 1) or function in (
+                helpers.part_of_year,
+                helpers.week_of_month,
+            ):
                 forms.append(node.then(0.5, ordinal))
             for form in forms:
                 if any(form.values) and all(map(str.__contains__, self._outputs, form.values)):
@@ -125,7 +133,9 @@ class DateSearch:
                 yield bits, function, (letters,), {}
         yield 1.8, helpers.part_of_year, (3,), {}
         yield 3.2, helpers.part_of_year, (6,), {}
-        yield 4.0, helpers.week_of_month, (), {}
+        yield 3.0, helpers.week_of_month, (), {}
+        for bits, first_month in ((3.5, 7), (3.6, 4), (3.7, 10)):
+            yield bits, helpers.fiscal_year, (first_month,), {}
         for bits, code, width in ((2.5, "%j", 3), (2.6, "%V", 2), (3.2, "%U", 2), (3.5, "%W", 2)):
             yield bits, helpers.calendar_number, (code, 1), {f"weeks {code}": 0.1}
             yield bits + 0.05, helpers.calendar_number, (code, width), {f"weeks {code}": 0.1}
@@ -142,25 +152,38 @@ class DateSearch:
         if re.search(_MONTH_NAME, output):
             return False
         given = " ".join(value for node in self._inputs for value in node.values)
-        return not re.search(r"(?<![\d:])\d[/.-]|[/.-]\d(?!\d)", given)
+        return bool(re.search(r"(?<![\d:])0\d(?!:)|\d{4}-\d\d|\d{6}", given))
 
     def _time_writers(self) -> Iterator[Writer]:
         twelve = any(re.search(r"(?<![a-z])[ap]\.?m\b|\d[ap]\b", each) for each in self._folded)
         of_day, of_twelve = (1.5, 0.7) if twelve else (0.7, 1.5)
-        yield of_day, helpers.field, ("hour", 2), {}
-        yield of_day + 0.1, helpers.field, ("hour", 1), {}
-        yield of_twelve, helpers.hour_of_twelve, (1,), {}
-        yield of_twelve + 0.1, helpers.hour_of_twelve, (2,), {}
+        # For when no example has an hour below 10.
+        given = " | ".join(value for node in self._inputs for value in node.values).lower()
+        plain = -0.1 if re.search(r"(?<![\d:])\d:\d\d(?![\d: ]*[ap]\.?m)", given) else 0.1
+        hours = {
+            "{hour:02}": (of_day, helpers.field, ("hour", 2)),
+            "{hour}": (of_day + plain, helpers.field, ("hour", 1)),
+            "{hour12}": (of_twelve, helpers.hour_of_twelve, (1,)),
+            "{hour12:02}": (of_twelve + 0.1, helpers.hour_of_twelve, (2,)),
+        }
+        for hour, (bits, function, arguments) in hours.items():
+            yield bits, function, arguments, {}
+            # A whole clock time is cheaper than its fields, which keeps them to one moment.
+            for rest in _clock_styles(self._outputs):
+                yield bits + 0.2, helpers.write_time, (hour + rest,), {}
         for name in ("minute", "second"):
             yield 0.7, helpers.field, (name, 2), {}
             yield 1.6, helpers.field, (name, 1), {}
+        if any("millisecond" in each for moment in self._moments for each in moment.values):
+            for places in (3, 2, 1):
+                yield 0.9, helpers.decimals_of_second, (places,), {}
         for names in (("AM", "PM"), ("am", "pm"), ("a.m.", "p.m."), ("A.M.", "P.M.")):
             yield 0.6, helpers.am_or_pm, names, {}
         for names in (("A", "P"), ("a", "p")):
             yield 2.0, helpers.am_or_pm, names, {}
 
 
-def _readings(source: Node) -> Iterator[Node]:
+def readings(source: Node) -> Iterator[Node]:
     """Each way to read a moment from every text that has anything like one."""
     texts: Texts = source.values
     readers = [
@@ -176,7 +199,7 @@ def _readings(source: Node) -> Iterator[Node]:
             continue
         if function in (helpers.read_date, helpers.read_moment):
             bits += _doubt(texts, read)
-        yield Node(Step(function, arguments), (source,), moments, bits + 1.5 * bool(failed))
+        yield Node(Step(function, arguments), (source,), moments, bits + 1.2 * bool(failed))
 
 
 def _readers(texts: Texts) -> Iterator[tuple[float, Callable[..., Moment], tuple[str, ...]]]:
@@ -189,7 +212,9 @@ def _readers(texts: Texts) -> Iterator[tuple[float, Callable[..., Moment], tuple
         )
         orders = {"mdy": 0.5 * day_first, "dmy": 0.5 * (not day_first), "ymd": 1.0, "my": 1.5}
     elif re.search(_MONTH_NAME + r"\W*\d\d(?!\d)", joined):
-        orders["my"] = 0.3
+        orders |= {"my": 0.3, "ymd": 0.6}
+    elif re.search(r"(?<!\d)\d{8}(?!\d)", joined):
+        orders["dmy"] = 0.3
     for order, bits in orders.items():
         yield 0.5 + bits, helpers.read_date, (order,)
         if timed and any(helpers.read_date(text, order) for text in texts):
@@ -202,6 +227,10 @@ def _readers(texts: Texts) -> Iterator[tuple[float, Callable[..., Moment], tuple
             yield bits, helpers.read_digits, (layout,)
     if re.search(r"(?<!\d)(\d{9,10}|\d{12,13})(?!\d)", joined):
         yield 3.0, helpers.read_unix_time, ()
+    if re.search(r"(?<!\d)[12]\d{3}[-/. ]?\d{3}(?!\d)", joined):
+        yield 2.5, helpers.read_day_of_year, ()
+    if re.search(r"q[1-4]", joined):
+        yield 2.5, helpers.read_quarter, ()
     if not sizes:
         yield 2.0, helpers.read_weekday, ()
 
@@ -280,6 +309,16 @@ def _shifted(moment: Node, bits: float, seconds: int) -> Node:
     sign, rest = (-1 if seconds < 0 else 1), abs(seconds)
     amounts = (rest // 86_400, rest // 3600 % 24, rest // 60 % 60, rest % 60)
     return moment.then(bits, helpers.shift, *(sign * amount for amount in amounts))
+
+
+def _clock_styles(outputs: Texts) -> list[str]:
+    """Templates for what follows the hour, wherever the outputs show a time."""
+    styles = []
+    for found in re.finditer(_CLOCK, "\n".join(outputs)):
+        mark, second, space, noon = found.groups("")
+        minutes = mark and mark + "{minute:02}" + (second and ":{second:02}")
+        styles.append(minutes + (noon and space + ("{AM}" if noon.isupper() else "{am}")))
+    return [style for style in dict.fromkeys(styles) if style][:4]
 
 
 def _moments_in(outputs: Texts) -> list[tuple[Moment, ...]]:

@@ -1,13 +1,13 @@
 """What inputs with no known output say about programs that all fit the examples."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from orrin.skills.synthesis.budget import Budget
 from orrin.skills.synthesis.programs import Example, Program, Row
+from orrin.skills.synthesis.shapes import shape, varied
 
 _PLAUSIBLE = 2.5  # bits dearer than the best
 _MOST_RIVALS, _MOST_ROWS, _MOST_DOUBTS = 24, 200, 10
@@ -27,15 +27,15 @@ def weigh(
 ) -> tuple[Program, tuple[Doubt, ...]]:
     """The program whose outputs look most like the examples', and the rows worth asking about."""
     known = {example.inputs for example in examples}
-    rows = _varied([row for row in dict.fromkeys(others) if row not in known])
+    rows = varied([row for row in dict.fromkeys(others) if row not in known], tuple)[:_MOST_ROWS]
     if not rows:
         return programs[0], ()
-    shapes = {_shape(example.output) for example in examples}
+    shapes = {shape(example.output) for example in examples}
     rivals: dict[tuple[str, ...], tuple[float, Program]] = {}
     for program in programs[:_MOST_RIVALS]:
         budget.spend(0)
         outputs = tuple(program.evaluate(row) for row in rows)
-        odd = sum(_MISSHAPEN if out else _BLANK for out in outputs if _shape(out) not in shapes)
+        odd = sum(_MISSHAPEN if out else _BLANK for out in outputs if shape(out) not in shapes)
         rivals.setdefault(outputs, (program.cost + odd / len(rows), program))
     ranked = sorted(rivals, key=lambda outputs: rivals[outputs][0])
     least, best = rivals[ranked[0]]
@@ -62,18 +62,3 @@ def _doubts(rows: Sequence[Row], weights: dict[tuple[str, ...], float]) -> tuple
             scored.append((parting in asked, -entropy, at, Doubt(row, tuple(answers))))
             asked.add(parting)
     return tuple(doubt for *_, doubt in sorted(scored)[:_MOST_DOUBTS])
-
-
-def _varied(rows: Sequence[Row]) -> list[Row]:
-    """A sample that has a row of every shape before it has two of any."""
-    seen: dict[Row, int] = defaultdict(int)
-    turns = []
-    for row in rows:
-        shape = tuple(map(_shape, row))
-        turns.append(seen[shape])
-        seen[shape] += 1
-    return [rows[at] for at in sorted(range(len(rows)), key=turns.__getitem__)[:_MOST_ROWS]]
-
-
-def _shape(text: str) -> str:
-    return re.sub(r"\d+", "0", re.sub(r"[^\W\d_]+", "a", text))

@@ -44,7 +44,8 @@ def constant_cost(text: str) -> float:
     return (
         0.3
         + 0.3 * len(text)
-        + sum(1.8 + 0.5 * min(len(word), 8) for word in words)
+        + 1.9 * bool(words)
+        + sum(0.8 * min(len(word), 8) - 0.4 for word in words)
         + sum(2.0 + 1.2 * min(len(number), 6) for number in numbers)
     )
 
@@ -101,6 +102,8 @@ class Joiner:
         layers: dict[int, dict[State, list[_Path]]] = defaultdict(lambda: defaultdict(list))
         layers[0][(0,) * len(self._outputs)].append(start)
         for total in range(sum(self._goal)):
+            if self._budget.exhausted:
+                return []
             layer = {
                 state: nsmallest(_BEAM, paths, key=attrgetter("cost"))
                 for state, paths in layers.pop(total, {}).items()

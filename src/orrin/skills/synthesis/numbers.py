@@ -18,11 +18,16 @@ _STEPS = {
     "0.2": 3.6, "30": 3.6, "0.0001": 3.6, "2.5": 4.0, "3": 4.2, "4": 4.2, "50000": 4.0,
 }  # fmt: skip
 _WAYS = {"nearest": 0.0, "down": 0.2, "up": 0.5, "towards zero": 0.6}
+_OFFSETS = (
+    ("10", "5"), ("100", "50"), ("50", "25"), ("20", "10"), ("1000", "500"), ("1", "0.5"),
+    ("5", "1"), ("10", "1"), ("100", "1"), ("2", "1"),
+)  # fmt: skip
 _FACTORS = {
     "100": 2.2, "1000": 2.2, "10": 2.6, "1000000": 2.6, "60": 3.2, "1024": 3.2, "1000000000": 3.2,
     "3600": 3.6, "1048576": 3.6, "2": 3.6, "12": 4.0, "10000": 4.0, "1073741824": 4.0,
 }  # fmt: skip
 _BARE = re.compile(rf"\s*[-+(]?[$€£¥]?\s*(?:{tokens.NUMBER}|\.\d+)(?:[eE][-+]?\d+)?\s*[%)]?\s*")
+_RANGE = r"\d\W{0,2}(?:-|\u2013|\bto\b|, |\.\.)\W{0,3}\d"
 _MOST_SOURCES = 8
 
 
@@ -30,9 +35,11 @@ class NumberSearch:
     def __init__(self, outputs: Texts, budget: Budget) -> None:
         self._outputs, self._budget = outputs, budget
         self._shown = [_numbers_in(output) for output in outputs]
-        decimals = {len(each) for text in outputs for each in re.findall(r"\d[.,](\d+)", text)}
+        decimals = {len(each) for text in outputs for each in re.findall(r"(?<=\d)[.,](\d+)", text)}
         self._places = sorted({0, *decimals})[:6]
         self._formats = self._formats_shown()
+        # The ends of a range belong together: one is rounded, and the other is a step from it.
+        self._lone = 1.5 if all(re.search(_RANGE, output) for output in outputs if output) else 0
 
     def usable(self, texts: Sequence[Node], quantities: Sequence[Node]) -> list[Node]:
         """`texts` are in order of cost; `quantities` are digits that come from dates."""
@@ -53,23 +60,29 @@ class NumberSearch:
             ):
                 result = combine(bits, function, left, right)
                 numbers += [result, result.then(2.0, helpers.multiply, "100")]
+            numbers.append(combine(3.0, helpers.add, left.then(3.0, helpers.multiply, "12"), right))
         self._budget.spend(20 * len(numbers))
         shown = sorted(filter(self._is_shown, numbers), key=lambda node: node.cost)[:120]
         self._budget.spend(8 * len(shown) * len(self._formats))
-        return [node for number in shown for node in self._written(number)]
+        written = [node for number in shown for node in self._written(number)]
+        return written + [node for source in sources[:2] for node in self._notations(source)]
 
     def _changed(self, source: Node, *, thorough: bool) -> Iterator[Node]:
         yield from _rounded(source, thorough=True)
         yield from self._fitted(source)
+        if thorough:
+            yield from _offset_roundings(source)
         if any(value is not None and value < 0 for value in source.values):
             yield source.then(2.5, helpers.magnitude)
         yield source.then(3.5, helpers.multiply, "-1")
+        yield from (source.then(4.0, helpers.significant, digits) for digits in range(1, 5))
         for factor, bits in _FACTORS.items():
             for function in (helpers.multiply, helpers.divide):
                 scaled = source.then(bits, function, factor)
                 yield scaled
                 if thorough:
                     yield from _rounded(scaled, thorough=False)
+        yield source.then(3.0, helpers.add, "-32").then(3.0, helpers.divide, "1.8")
         for divisor in ("60", "12", "3600"):
             rest = source.then(3.0, helpers.remainder, divisor)
             yield rest
@@ -82,7 +95,9 @@ class NumberSearch:
 
     def _fitted(self, source: Node, *, scale: bool = True) -> Iterator[Node]:
         """Adds, or multiplies by, whatever constant leads to a number in every output."""
-        pairs = [(x, shown) for x, shown in zip(source.values, self._shown, strict=True) if x]
+        pairs = [
+            (x, shown) for x, shown in zip(source.values, self._shown, strict=True) if x is not None
+        ]
         distinct = len({x for x, _ in pairs})
         if distinct < 2:
             return
@@ -121,11 +136,8 @@ class NumberSearch:
                 helpers.round_to(abs(value), f"1e-{places}") in shown for places in self._places
             ):
                 return False
-        # Rounding far enough makes any numbers alike, and explains nothing.
-        source = next(
-            node for node in number.lineage() if node.step.function is helpers.read_number
-        )
-        return any(number.values) or not any(source.values)
+        # Rounding far enough makes any numbers zero, and explains nothing.
+        return any(number.values)
 
     def _formats_shown(self) -> list[tuple[float, tuple[object, ...]]]:
         text = "\n".join(self._outputs)
@@ -137,7 +149,7 @@ class NumberSearch:
                 decimals.append((0.9, None, places))
                 decimals += [(0.6 + 0.2 * kept, places, kept) for kept in range(min(places, 3))]
         widths = {len(each) for each in re.findall(r"(?<![\d.,])0\d+", text)}
-        groups = dict.fromkeys(re.findall(r"\d([,. '_])\d{3}(?!\d)", text))
+        groups = dict.fromkeys(re.findall(r"(?<=\d)([,. '_])\d{3}(?!\d)", text))
         points = [".", *([","] if most and re.search(r"\d,\d", text) else [])]
         return [
             (
@@ -154,11 +166,23 @@ class NumberSearch:
             if group != point
         ]
 
+    def _notations(self, number: Node) -> Iterator[Node]:
+        forms = [number.then(4.5, helpers.write_in_base, code) for code in ("X", "x", "b", "o")]
+        for places in self._places:
+            for letter, width in product("Ee", (2, 1, 3)):
+                forms.append(number.then(3.0, helpers.write_scientific, places, letter, width))
+            for kept, units in product(
+                dict.fromkeys((places, 0)), ("KMBT", "kMBT", "kmbt", "KMGT")
+            ):
+                forms.append(number.then(3.0, helpers.write_short, places, kept, units))
+        return (form for form in forms if all(map(str.__contains__, self._outputs, form.values)))
+
     def _written(self, number: Node) -> Iterator[Node]:
+        lone = 0 if any("down" in node.step.arguments for node in number.lineage()) else self._lone
         for bits, style in self._formats:
             function = helpers.write_number
             if function(number.values[0], *style) in self._outputs[0]:  # type: ignore[arg-type]
-                node = number.then(1.0 + bits, function, *style)
+                node = number.then(1.0 + bits + lone, function, *style)
                 forms = [node, node.then(1.5, helpers.ordinal)] if not bits else [node]
                 for form in forms:
                     if all(map(str.__contains__, self._outputs, form.values)):
@@ -178,6 +202,8 @@ def read_numbers(texts: Sequence[Node]) -> list[Node]:
             readings.append(text.then(bits, helpers.read_number, "."))
         if not text.operands and re.search(r"\d,\d|\d[. ]\d{3}\b", " | ".join(filled)):
             readings.append(text.then(2.0, helpers.read_number, ","))
+        if not text.operands and any(len(re.findall(tokens.NUMBER, v)) > 1 for v in filled):
+            readings += [text.then(3.0, helpers.read_sixties), text.then(4.5, helpers.read_sum)]
         for node in readings:
             if any(value is not None for value in node.values) and (
                 node.values not in found or node.cost < found[node.values].cost
@@ -210,6 +236,17 @@ def _rounded(source: Node, *, thorough: bool) -> Iterator[Node]:
                     if size > Decimal(short):
                         gap = _plain(sign * (size - Decimal(short)))
                         yield rounded.then(cost, helpers.add, gap)
+
+
+def _offset_roundings(source: Node) -> Iterator[Node]:
+    """For ranges such as 15-24 and 11-15."""
+    for step, offset in _OFFSETS:
+        for way in ("down", "nearest", "up"):
+            bits = _STEPS[step] + _WAYS[way] + 1.6
+            rounded = source.then(bits, helpers.round_to, step, way, offset)
+            yield rounded
+            for short in (0, 1) if way == "down" and step != "1" else ():
+                yield rounded.then(0.8, helpers.add, str(int(step) - short))
 
 
 def _numbers_in(output: str) -> set[Decimal]:

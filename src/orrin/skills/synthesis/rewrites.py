@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import permutations
 from typing import Any
 
 from orrin.skills.synthesis import tokens
 from orrin.skills.synthesis.cuts import Offer, Texts
 from orrin.skills.synthesis.helpers import text as helpers
 from orrin.skills.synthesis.joining import constant_cost
+from orrin.skills.synthesis.programs import Node, combine
 
 Guess = tuple[float, Callable[..., Any], tuple[Any, ...]]
 
@@ -20,6 +22,10 @@ CASES: tuple[tuple[float, Callable[[str], str]], ...] = (
     (1.4, str.capitalize),
     (1.5, helpers.capitalise_words),
     (3.0, str.swapcase),
+)
+# Nothing is cut from what these give: a part of it would match the output only by chance.
+FINAL = frozenset(
+    {helpers.reverse_parts, helpers.sort_parts, helpers.backwards, helpers.mask, helpers.length}
 )
 _JOINED = (
     (3.0, tokens.DIGITS),
@@ -70,6 +76,9 @@ class Rewriter:
                 if joiner and any(text.count(mark) > 1 for text in texts):
                     yield 6.0, helpers.reverse_parts, (mark, joiner)
                     yield 7.0, helpers.sort_parts, (mark, joiner)
+        yield 1.0, helpers.remove, (tokens.TITLE,)
+        for token in (tokens.ASIDE, tokens.TAG, tokens.DIGITS, tokens.PUNCTUATION):
+            yield 3.3, helpers.remove, (token,)
         yield 0.8, str.strip, ()
         yield 2.8, str.lstrip, ("0",)
         yield 3.6, str.rstrip, ("0",)
@@ -87,7 +96,9 @@ class Rewriter:
         yield 4.5, helpers.length, ()
         for token in (tokens.WORD, tokens.DIGIT, tokens.LETTER):
             yield 2.5 + token.bits, helpers.count, (token,)
+            yield 3.0 + token.bits, helpers.position, (token, 0)
         for mark in tokens.punctuation(texts):
+            yield 5.5, helpers.position, (tokens.literal(mark, 0), 0)
             yield 5.0, helpers.count_parts, (mark,)
             yield 5.5, helpers.count, (tokens.literal(mark, 0),)
 
@@ -101,13 +112,25 @@ class Rewriter:
         """Edits that recur. One that is seen only once would be the example learnt by heart."""
         pairs = list(dict.fromkeys(zip(texts, self._outputs, strict=True)))
         words = _edits(pairs, r"[^\W_]+|[\W_]")
-        for (old, new), times in (words + _edits(pairs, r"(?s).")).most_common(6):
+        for (old, new), times in (words | _edits(pairs, r"(?s).")).most_common(6):
             if times > 1:
-                yield 3.2 + 0.1 * len(old) + constant_cost(new) / 2, str.replace, (old, new)
+                yield (
+                    2.9 + (constant_cost(old) if re.search(r"\d", old) else 0) + constant_cost(new),
+                    str.replace,
+                    (old, new),
+                )
         table = tuple(edit for edit in words if edit[0].isalnum())
         if 0 < len(table) < min(len(pairs), sum(words[edit] for edit in table)):
             bits = 2.5 + sum(0.5 + constant_cost(new) / 2 for _, new in table)
             yield bits, helpers.replace_words, (table,)
+
+
+def across(inputs: Sequence[Node]) -> Iterator[Node]:
+    """Steps in which one input says what to do with another."""
+    for text, other in permutations(inputs[:4], 2):
+        yield combine(3.0, helpers.remove_other, text, other)
+        for function in (helpers.numbered_word, helpers.first_so_many, helpers.all_but_so_many):
+            yield combine(3.5, function, text, other)
 
 
 def _edits(pairs: Sequence[tuple[str, str]], unit: str) -> Counter[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """From examples to programs that fit them all, the cheapest first."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from operator import attrgetter
 
 from orrin.skills.synthesis import conditions
@@ -20,13 +21,15 @@ from orrin.skills.synthesis.programs import (
     Step,
     input_nodes,
 )
+from orrin.skills.synthesis.shapes import varied
 from orrin.skills.synthesis.texts import TextSearch
 
 Examples = tuple[Example, ...]
 
 _BRANCH = 5.0
 _PLAIN = 11.0  # a program this cheap, constants aside, is not worth a search for conditions
-_FIRST_EXAMPLES, _MOST_EXAMPLES = 4, 14
+_FIRST_EXAMPLES, _ENOUGH_FOR_A_TEST, _MOST_EXAMPLES = 4, 10, 18
+_MOST_CHECKED = 30
 _MOST_SPLITS, _MOST_NESTING = 8, 3
 _by_cost = attrgetter("cost")
 
@@ -39,14 +42,20 @@ class Search:
     def programs(self, examples: Sequence[Example]) -> list[Program]:
         """Learns from a few examples, adding one that the best program gets wrong until none is."""
         distinct = list(dict.fromkeys(examples))
-        taken = tuple(distinct[:_FIRST_EXAMPLES])
-        while len(taken) <= _MOST_EXAMPLES and (found := self._fitting(taken, _MOST_NESTING)):
-            misses = [self._first_miss(program, distinct) for program in found]
-            if None in misses:
-                return [p for p, miss in zip(found, misses, strict=True) if miss is None]
-            if self._budget.spent:
+        order = varied(distinct, lambda example: (*example.inputs, example.output))
+        taken = tuple(order[:_FIRST_EXAMPLES])
+        while len(taken) <= _MOST_EXAMPLES and not self._budget.spent:
+            found = self._fitting(taken, _MOST_NESTING)[:_MOST_CHECKED]
+            fitting = (program for program in found if not self._first_miss(program, order))
+            # Each rival is run on every example, and many examples leave little doubt.
+            if rivals := list(islice(fitting, 1 + 2000 // len(order))):
+                return rivals
+            if found:
+                taken += tuple(filter(None, [self._first_miss(found[0], order)]))
+            elif len(taken) < min(len(order), _ENOUGH_FOR_A_TEST):
+                taken = tuple(dict.fromkeys((*taken, *order)))[:_ENOUGH_FOR_A_TEST]
+            else:
                 break
-            taken += tuple(miss for miss in misses[:1] if miss)
         return list(_tables(examples))
 
     def _first_miss(self, program: Program, examples: Sequence[Example]) -> Example | None:

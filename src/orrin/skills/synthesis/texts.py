@@ -11,7 +11,7 @@ from operator import attrgetter
 from orrin.skills.synthesis.budget import Budget
 from orrin.skills.synthesis.cuts import Offer, Texts, cuts
 from orrin.skills.synthesis.programs import Node, Step
-from orrin.skills.synthesis.rewrites import CASES, Rewriter
+from orrin.skills.synthesis.rewrites import CASES, FINAL, Rewriter, across
 
 OPTIONAL = 2.0  # for giving nothing on some example
 _RIVALS, _RIVAL_BITS = 5, 2.5
@@ -30,11 +30,18 @@ class TextSearch:
         self._grown: set[Texts] = set()
         for node in inputs:
             self._found.setdefault(node.values, []).append(node)
+        for node in across(inputs):
+            if all(node.values):
+                self._found.setdefault(node.values, [node])
         for node in inputs:
             self._grow(node)
             self._add(node, self._rewriter.of_input(node.values))
         for cheap, promising in _BEAMS:
-            fresh = [node for node in self.cheapest() if node.values not in self._grown]
+            fresh = [
+                n
+                for n in self.cheapest()
+                if n.values not in self._grown and n.step.function not in FINAL
+            ]
             for node in dict.fromkeys([*fresh[:cheap], *self._promising(fresh, promising)]):
                 self._grow(node)
         self._finish()
@@ -65,6 +72,8 @@ class TextSearch:
         return all(map(str.__contains__, self._folded, map(str.lower, values)))
 
     def _grow(self, node: Node) -> None:
+        if self._budget.spent:
+            return
         self._grown.add(node.values)
         self._add(node, cuts(node.values, wide=not node.operands))
         self._add(node, self._rewriter.rewrites(node.values))
@@ -82,7 +91,9 @@ class TextSearch:
                 nodes.append(Node(Step(function, arguments), (operand,), values, bits))
                 nodes.sort(key=_by_cost)
                 del nodes[_RIVALS:]
-        self._budget.spend(offered * (6 + len(operand.values) + len(operand.values[0]) // 30))
+        self._budget.spend(
+            offered * (6 + len(operand.values) + sum(map(len, operand.values)) // 40)
+        )
 
     def _promising(self, nodes: Sequence[Node], most: int) -> list[Node]:
         """The cheapest node for each way of beginning or ending as part of the outputs does."""

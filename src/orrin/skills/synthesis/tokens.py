@@ -45,6 +45,15 @@ HUMP = Token(f"{_UPPER}+(?!{_LOWER})|{_UPPER}?{_LOWER}+|\\d+", "hump", 3.4)
 VALUE = Token(r"""[^\s,;&"'()\[\]{}<>|]+""", "value", 3.0)
 CHARACTER = Token(r"\S", "character", 3.6)
 
+TITLE = Token(
+    r"\b(?:Mr|Mrs|Ms|Miss|Mx|Dr|Prof|Rev|Sir)\b\.?|,? (?:Jr|Sr|II|III|IV|Ph\.?D|MD|Esq)\b\.?",
+    "title or suffix",
+    0,
+)
+ASIDE = Token(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])", "aside in brackets", 0)
+TAG = Token(r"<[^<>]*>", "tag", 0)
+PUNCTUATION = Token(r"[^\w\s]", "punctuation mark", 0)
+
 # These can be taken, and text can be cut at them.
 KINDS = (
     NUMBER,
@@ -68,13 +77,16 @@ THINGS = (
     Token(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+", "email address", 1.6),
     Token(r"""[a-z]+://[^\s"<>]*[^\s"<>.,;)]""", "link", 1.8),
     Token(r"://(?:[^/@\s]*@)?([\w.-]+)", "host", 2.2),
+    Token(
+        r"^(?:[a-z]+://)?(?:www\.)?([a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,})(?![\w@.])", "site", 2.9
+    ),
     Token(r"(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)", "IP address", 1.7),
     Token(r"\d+(?:\.\d+)+", "dotted number", 2.6),
     Token(r"[$€£] ?\d+(?:,\d{3})*(?:\.\d+)?", "price", 2.1),
     Token(r"(?<=[$€£]) ?\d+(?:,\d{3})*(?:\.\d+)?", "amount of money", 2.0),
     Token(r"[\w-]*\d[\w-]*", "code", 3.1),
     Token(r"\D+", "text between digits", 3.3),
-    Token(f"{_UPPER}[\\w'.-]*(?: {_UPPER}[\\w'.-]*)*", "capitalised phrase", 3.3),
+    Token(f"{_UPPER}[\\w'.-]*(?: {_UPPER}[\\w'.-]*)*", "capitalised phrase", 3.6),
     Token(r"\(([^()]*)\)", "text in parentheses", 1.9),
     Token(r"\[([^\[\]]*)\]", "text in square brackets", 1.9),
     Token(r"\{([^{}]*)\}", "text in braces", 2.1),
@@ -116,7 +128,7 @@ def markers(texts: Sequence[str]) -> list[Token]:
     return [
         SPACE,
         *(literal(mark, 1.9) for mark in punctuation(texts)),
-        *(literal(run, 1.8 if run[0] == run[-1] == " " else 2.2) for run in runs),
+        *(literal(run, 1.8 if run[0] == run[-1] == " " else 2.0) for run in runs),
         *(literal(key, 2.4) for key in shared(r"""[A-Za-z_]{2,}["']?[:=] ?["']?""", texts, 16)),
         *(literal(word, 3.2) for word in labels(texts)[:12]),
     ]

@@ -19,6 +19,12 @@ _WORDS = {
     "labelled": ("{1} value", "the {2} after {1} in {0}"),
     "measured_in": ("amount", "the {2} before {1} in {0}"),
     "join_all": ("joined", "every {1} in {0}, joined by {2}"),
+    "remove": ("cleaned", "{0} without any {1}"),
+    "remove_other": ("cleaned", "{0} with {1} taken out"),
+    "numbered_word": ("word", "the word of {0} whose place is {1}"),
+    "first_so_many": ("head", "as many characters of {0} as {1} says"),
+    "all_but_so_many": ("tail", "{0} after as many characters as {1} says"),
+    "position": ("place", "the position of the {nth} {1} in {0}"),
     "reverse_parts": ("reversed parts", "the parts of {0} split at {1}, reversed, joined by {2}"),
     "sort_parts": ("sorted parts", "the parts of {0} split at {1}, sorted, joined by {2}"),
     "backwards": ("mirrored", "{0} backwards"),
@@ -45,7 +51,12 @@ _WORDS = {
     "count_parts": ("tally", "the number of parts of {0} split at {1}"),
     "side_by_side": ("together", "the inputs together"),
     "read_number": ("value", "the number in {0}"),
-    "round_to": ("rounded", "{0} rounded {way} a multiple of {1}"),
+    "read_sixties": ("duration", "the duration in {0}"),
+    "read_sum": ("total", "the sum of the numbers in {0}"),
+    "significant": ("rounded", "{0} to {1} significant digits"),
+    "write_scientific": ("written", "{0} in scientific notation, to {1} places"),
+    "write_short": ("written", "{0} shortened with one of the letters {3}"),
+    "write_in_base": ("written", "{0} in the base that has the format code {1}"),
     "add": ("total", "{0} plus {1}"),
     "subtract": ("difference", "{0} minus {1}"),
     "multiply": ("product", "{0} times {1}"),
@@ -59,11 +70,20 @@ _WORDS = {
     "read_digits": ("moment", "{0} read as {1}"),
     "read_unix_time": ("moment", "{0} read as Unix time"),
     "read_weekday": ("day named", "the day named in {0}"),
+    "read_day_of_year": ("date", "{0} read as a year and its day"),
+    "read_quarter": ("date", "the start of the quarter in {0}"),
+    "fiscal_year": ("year", "the fiscal year, starting in month {1}, of {0}"),
+    "decimals_of_second": ("decimals", "{1} decimals of the second of {0}"),
+    "has_field": ("", "{0} gives the {1}"),
+    "is_weekend": ("", "{0} is at the weekend"),
+    "is_before_noon": ("", "{0} is before noon"),
+    "includes": ("", "{0} includes {1}"),
     "week_start": ("week", "the {1} on or before {0}"),
     "days_between": ("days", "the days from {0} to {1}"),
     "minutes_between": ("minutes", "the minutes from {0} to {1}"),
     "short_year": ("year", "the two-digit year of {0}"),
     "week_of_month": ("week number", "the week of the month of {0}"),
+    "write_time": ("clock", "{0} as {1}"),
     "hour_of_twelve": ("hour", "the hour (1 to 12) of {0}"),
     "am_or_pm": ("half of day", "{1} or {2} for {0}"),
     "is_blank": ("", "{0} is blank"),
@@ -82,7 +102,16 @@ _CALENDAR = {
     "%u": "weekday counted from Monday",
     "%w": "weekday counted from Sunday",
 }
-_UNQUOTED = {"round_to", "add", "multiply", "divide", "remainder", "below", "week_start"}
+_UNQUOTED = {
+    "round_to",
+    "add",
+    "multiply",
+    "divide",
+    "remainder",
+    "below",
+    "week_start",
+    "has_field",
+}
 
 
 def describe(program: Program, inputs: int) -> str:
@@ -145,7 +174,6 @@ def _filled(node: Node, template: str, operands: list[str]) -> str:
         *operands,
         *shown,
         nth=_nth(last) if isinstance(last, int) else "",
-        way="to" if last == "nearest" else f"{last} to",
         a="a "
         if arguments and isinstance(arguments[0], Token) and not arguments[0].literal
         else "",
@@ -172,6 +200,9 @@ def _words(node: Node) -> tuple[str, str]:
         case "read_date" | "read_moment" as step, ("dmy" | "ymd" | "my" as order,):
             first = {"dmy": "day first", "ymd": "year first", "my": "month and year"}[order]
             return _WORDS[step][0], f"{_WORDS[step][1]} ({first})"
+        case "round_to", (_, way, *offset):
+            how = "to" if way == "nearest" else f"{way} to"
+            return "rounded", f"{{0}} rounded {how} {'{3} plus ' * len(offset)}a multiple of {{1}}"
         case "contains", (_, times):
             return "", "{0} has {a}{1}" + (" at least {2} times" if times > 1 else "")
         case "join_all", (_, ""):

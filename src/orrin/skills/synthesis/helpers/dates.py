@@ -17,11 +17,12 @@ DATE_LAYOUTS = [
     ("ymd", "{year}[-/._]{small}[-/._]{small}"),
     ("mdy", "{name}{gap}{day},? (?:at )?[0-9]+:[0-9:.]+ (?:[-+a-z0-9]+ )?{year}"),
     ("mdy", "{name}{gap}{day}{gap}{year}"),
-    ("dmy", "{day}{gap}(?:of )?{name}{gap}{any_year}"),
+    ("?", "{day}{gap}(?:of )?{name}{gap}{any_year}"),
     ("mdy", "{name}{gap}{day}{gap}{any_year}"),
     ("?", "{small}[-/._ ]{small}[-/._ ]{any_year}"),
     ("ymd", "{year} {small} {small}"),
     ("ymd", "(?<![0-9])((?:19|20)[0-9][0-9])([01][0-9])([0-3][0-9])(?![0-9])"),
+    ("?", "^([0-3][0-9])([0-3][0-9])([12][0-9][0-9][0-9])$"),
     ("my", "{name}{gap}(?:of )?{year}"),
     ("ym", "{year}{gap}{name}"),
     ("dm", "{day}{gap}(?:of )?{name}"),
@@ -35,8 +36,8 @@ DATE_LAYOUTS = [
 DATE_PARTS = {
     "year": "(?<![0-9])([12][0-9]{3})(?![0-9])",
     "any_year": "(?<![0-9])([12][0-9]{3}|[0-9]{2}(?!:| ?[ap]m))(?![0-9])",
-    "small": "(?<![0-9:])([0-9]{1,2})(?![0-9:])",
-    "day": "(?<![0-9:])([0-9]{1,2})(?![0-9:])(?:st|nd|rd|th)?",
+    "small": "(?<![0-9:])([0-9]{1,2})(?![0-9]|:[0-9])",
+    "day": "(?<![0-9:])([0-9]{1,2})(?![0-9]|:[0-9])(?:st|nd|rd|th)?",
     "name": "(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
     "(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?(?![a-z])",
     "gap": "[-/._,' ]*",
@@ -60,8 +61,10 @@ def make_moment(order: str, parts: list[str]) -> Moment:
     for at, written in enumerate(parts):
         if written.isdigit():
             number = int(written)
-        else:
+        elif order[at] == "m":
             number = [name[:3].lower() for name in MONTHS].index(written) + 1
+        else:
+            return {}
         if order[at] == "y" and len(written) <= 2:
             number += 2000 if number < 50 else 1900
         moment[FIELDS[order[at]]] = number
@@ -80,13 +83,12 @@ def read_date(text: str, order: str = "mdy") -> Moment:
             continue
         parts = list(found.groups())
         orders = [fields]
-        if fields == "?" and len(parts) == 3:
-            orders = [order, "mdy", "dmy"] if len(parts[2]) == 2 or order[0] != "y" else ["mdy"]
-        elif fields == "?":
+        if fields == "?" and len(parts) == 2:
             orders = [order.replace("y", "") if len(order) == 3 else order, "md", "dm", "my"]
+        elif fields == "?":
+            orders = ["mdy", "dmy"] if order == "ymd" and parts[2][2:] else [order, "mdy", "dmy"]
         for each in orders:
-            fits = len(each) == len(parts) and (parts[0].isdigit() or each[0] == "m")
-            if fits and make_moment(each, parts):
+            if len(each) == len(parts) and make_moment(each, parts):
                 return make_moment(each, parts)
         return {}
     return {}
@@ -105,7 +107,9 @@ def read_time(text: str) -> Moment:
         hour = hour % 12 + (12 if found.group(4) == "p" else 0)
     if hour > 24 or minute > 59 or second > 59:
         return {}
-    return {"hour": hour % 24, "minute": minute, "second": second}
+    decimals = re.search(r":[0-9]+:[0-9]+[.,]([0-9]+)", found.group(0))
+    milliseconds = {"millisecond": int(decimals.group(1)[:3].ljust(3, "0"))} if decimals else {}
+    return {"hour": hour % 24, "minute": minute, "second": second, **milliseconds}
 
 
 def read_moment(text: str, order: str = "mdy") -> Moment:
@@ -138,6 +142,21 @@ def read_unix_time(text: str) -> Moment:
     return from_datetime(to_datetime({"year": 1970}) + timedelta(seconds=int(digits)))
 
 
+def read_day_of_year(text: str) -> Moment:
+    found = re.search(r"(?<![0-9])([12][0-9]{3})[-/. ]?([0-3]?[0-9]{1,2})(?![0-9])", text)
+    if not found:
+        return {}
+    return shift({"year": int(found.group(1)), "month": 1, "day": 1}, int(found.group(2)) - 1)
+
+
+def read_quarter(text: str) -> Moment:
+    """Its first day."""
+    quarter, year = re.search("[Qq]([1-4])", text), re.search("[12][0-9]{3}", text)
+    if not quarter or not year:
+        return {}
+    return {"year": int(year.group(0)), "month": int(quarter.group(1)) * 3 - 2, "day": 1}
+
+
 def read_weekday(text: str) -> Moment:
     found = re.search("(?<![a-z])(mon|tue|wed|thu|fri|sat|sun)", text.lower())
     names = [name[:3].lower() for name in WEEKDAYS]
@@ -152,7 +171,7 @@ def shift(
         moved = from_datetime(to_datetime(moment) + gap)
     except OverflowError:
         return {}
-    return {name: moved[name] for name in moment}
+    return {name: moved.get(name, number) for name, number in moment.items()}
 
 
 def round_time(
@@ -163,8 +182,9 @@ def round_time(
         return {}
     step = minutes * 60 + seconds
     over = ((moment["hour"] * 60 + moment["minute"] - offset) * 60 + moment["second"]) % step
-    rises = over > 0 and (way == "up" or (way == "nearest" and over * 2 >= step))
-    return shift(moment, seconds=step - over if rises else -over)
+    exact = over + moment.get("millisecond", 0) / 1000
+    rises = exact > 0 and (way == "up" or (way == "nearest" and exact * 2 >= step))
+    return shift({**moment, "millisecond": 0}, seconds=step - over if rises else -over)
 
 
 def week_start(moment: Moment, weekday: str) -> Moment:
@@ -219,6 +239,13 @@ def part_of_year(moment: Moment, months: int) -> str:
     return str((moment["month"] - 1) // months + 1) if "month" in moment else ""
 
 
+def fiscal_year(moment: Moment, first_month: int) -> str:
+    """Named for the year in which it ends."""
+    if "year" not in moment or "month" not in moment:
+        return ""
+    return str(moment["year"] + (1 if moment["month"] >= first_month else 0))
+
+
 def week_of_month(moment: Moment) -> str:
     return str((moment["day"] - 1) // 7 + 1) if "day" in moment else ""
 
@@ -234,8 +261,19 @@ def hour_of_twelve(moment: Moment, width: int = 1) -> str:
     return str(moment["hour"] % 12 or 12).zfill(width) if "hour" in moment else ""
 
 
+def decimals_of_second(moment: Moment, places: int) -> str:
+    return str(moment.get("millisecond", 0)).zfill(3)[:places] if "second" in moment else ""
+
+
 def am_or_pm(moment: Moment, am: str = "AM", pm: str = "PM") -> str:
     return (am if moment["hour"] < 12 else pm) if "hour" in moment else ""
+
+
+def write_time(moment: Moment, template: str) -> str:
+    if "hour" not in moment:
+        return ""
+    noon = am_or_pm(moment)
+    return template.format(hour12=moment["hour"] % 12 or 12, AM=noon, am=noon.lower(), **moment)
 
 
 def since_midnight(moment: Moment, seconds: int) -> str:
@@ -243,3 +281,15 @@ def since_midnight(moment: Moment, seconds: int) -> str:
     if "hour" not in moment:
         return ""
     return str((moment["hour"] * 3600 + moment["minute"] * 60 + moment["second"]) // seconds)
+
+
+def has_field(moment: Moment, name: str) -> bool:
+    return name in moment
+
+
+def is_weekend(moment: Moment) -> bool:
+    return weekday_name(moment) in WEEKDAYS[5:]
+
+
+def is_before_noon(moment: Moment) -> bool:
+    return moment.get("hour", 12) < 12

@@ -20,13 +20,37 @@ def read_number(text: str, point: str = ".") -> Decimal | None:
     found = re.search(
         r"(?:(?<!\w)-)?(?:[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+)(?:[eE][-+]?[0-9]{1,2}\b)?", text
     )
-    return Decimal(found.group(0)) if found else None
+    # Decimals keep 28 digits, and a longer number would come out changed.
+    return Decimal(found.group(0)) if found and len(found.group(0)) <= 28 else None
 
 
-def round_to(number: Decimal | None, step: str, way: str = "nearest") -> Decimal | None:
+def read_sixties(text: str) -> Decimal | None:
+    """A length of time such as 1:02:30 or 1h 20m, in its smallest unit."""
+    total = None
+    for each in re.findall(r"[0-9]+(?:\.[0-9]+)?", text):
+        total = Decimal(each) + (total or 0) * 60
+    return total
+
+
+def read_sum(text: str) -> Decimal | None:
+    total = None
+    for each in re.findall(r"(?:(?<!\w)-)?[0-9]+(?:\.[0-9]+)?", text):
+        total = Decimal(each) + (total or 0)
+    return total
+
+
+def round_to(
+    number: Decimal | None, step: str, way: str = "nearest", offset: str = "0"
+) -> Decimal | None:
+    """To `offset` plus a multiple of `step`."""
     if number is None:
         return None
-    return (number / Decimal(step)).to_integral_value(ROUNDINGS[way]) * Decimal(step)
+    steps = ((number - Decimal(offset)) / Decimal(step)).to_integral_value(ROUNDINGS[way])
+    return steps * Decimal(step) + Decimal(offset)
+
+
+def significant(number: Decimal | None, digits: int) -> Decimal | None:
+    return None if number is None else round_to(number, f"1e{number.adjusted() + 1 - digits}")
 
 
 def add(number: Decimal | None, amount: Decimal | str | None) -> Decimal | None:
@@ -71,6 +95,28 @@ def write_number(
     whole = whole.replace(",", thousands).zfill(width)
     decimals = decimals.rstrip("0").ljust(keep_zeros, "0")
     return ("-" if number < 0 else plus) + whole + (point + decimals if decimals else "")
+
+
+def write_scientific(number: Decimal | None, places: int, letter: str, width: int) -> str:
+    rounded = significant(number, places + 1)
+    if rounded is None:
+        return ""
+    power = rounded.adjusted() if rounded else 0
+    digits = write_number(rounded.scaleb(-power), places, places)
+    return digits + letter + ("-" if power < 0 else "+") + str(abs(power)).zfill(width)
+
+
+def write_short(number: Decimal | None, places: int, keep_zeros: int, units: str) -> str:
+    """In thousands, millions and so on, each marked by its letter in `units`."""
+    unit = ""
+    for letter in units:
+        if number is not None and abs(number) >= 1000:
+            number, unit = number / 1000, letter
+    return write_number(number, places, keep_zeros) + unit
+
+
+def write_in_base(number: Decimal | None, code: str) -> str:
+    return "" if number is None else format(int(number), code)
 
 
 def ordinal(digits: str) -> str:

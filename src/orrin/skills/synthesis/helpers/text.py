@@ -48,7 +48,7 @@ def through(text: str, pattern: str, index: int = 0) -> str:
 
 def labelled(text: str, label: str, pattern: str) -> str:
     """The value in the likes of `label 5`, `label=5` and `"label": 5`."""
-    return find(text, "(?<![A-Za-z_])" + label + r"""(?![A-Za-z])[\s:="'#(]*(""" + pattern + ")")
+    return find(text, "(?<![A-Za-z_])" + label + r"""(?![A-Za-z])[\s:="'#(/]*(""" + pattern + ")")
 
 
 def measured_in(text: str, unit: str, pattern: str) -> str:
@@ -61,6 +61,32 @@ def characters(text: str, start: int | None, stop: int | None) -> str:
 
 def join_all(text: str, pattern: str, separator: str) -> str:
     return separator.join(re.findall(pattern, text))
+
+
+def remove(text: str, pattern: str) -> str:
+    return " ".join(re.sub(pattern, "", text).split())
+
+
+def remove_other(text: str, other: str) -> str:
+    return " ".join(text.replace(other, "").split())
+
+
+def numbered_word(text: str, place: str) -> str:
+    return find(text, r"\S+", int(place) - 1) if re.fullmatch("[1-9][0-9]{0,5}", place) else ""
+
+
+def first_so_many(text: str, size: str) -> str:
+    return text[: int(size)] if re.fullmatch("[0-9]{1,6}", size) else ""
+
+
+def all_but_so_many(text: str, size: str) -> str:
+    return text[int(size) :] if re.fullmatch("[0-9]{1,6}", size) else ""
+
+
+def position(text: str, pattern: str, index: int = 0) -> str:
+    """Counted from 1."""
+    found = span(text, pattern, index)
+    return str(found[0] + 1) if found else ""
 
 
 def reverse_parts(text: str, separator: str, joiner: str) -> str:
@@ -160,6 +186,10 @@ def ends_with(text: str, pattern: str) -> bool:
 
 def longer_than(text: str, limit: int) -> bool:
     return len(text) > limit
+
+
+def includes(text: str, other: str) -> bool:
+    return other.lower() in text.lower()
 
 
 def same(text: str, other: str) -> bool:
