@@ -52,6 +52,8 @@ def best_program(
     budget = Budget(seconds)
     checked = _checked(examples)
     programs = Search(budget).programs(checked)
+    if not programs and budget.hurried:
+        raise budget.time_up()
     if not programs:
         raise SkillError(
             "No rule was found that fits every example. Check them for a slip, or add more: "

@@ -18,15 +18,23 @@ class Budget:
     def spend(self, work: int) -> None:
         self._work += work
         if time.monotonic() >= self._deadline:
-            raise SkillError(
-                f"Time was up after {self._seconds:g} s with no rule found. "
-                "Try shorter examples, or split the job in two."
-            )
+            raise self.time_up()
+
+    def time_up(self) -> SkillError:
+        return SkillError(
+            f"Time was up, with no rule found in the {self._seconds:g} s allowed. "
+            "Try shorter examples, or split the job in two."
+        )
+
+    @property
+    def hurried(self) -> bool:
+        """The last of the time is kept for finishing with what has been found."""
+        return time.monotonic() >= self._deadline - self._seconds / 5
 
     @property
     def spent(self) -> bool:
         """Once true, no new line of search is begun."""
-        return self._work > WORK or time.monotonic() > self._deadline - self._seconds / 3
+        return self._work > WORK or self.hurried
 
     @property
     def exhausted(self) -> bool:

@@ -21,6 +21,12 @@ _DIGIT_LAYOUTS = {
     "mm yyyy": 3.5, "mm yy": 4.5, "yy mm": 4.6, "mm dd": 4.5, "dd mm": 4.6, "HH MM": 3.5,
     "HH MM SS": 3.7, "mm": 4.0, "HH": 4.0,
 }  # fmt: skip
+_RARE_READERS = (
+    (3.0, helpers.read_unix_time, r"(?<!\d)(\d{9,10}|\d{12,13})(?!\d)"),
+    (2.5, helpers.read_day_of_year, r"(?<!\d)[12]\d{3}[-/. ]?\d{3}(?!\d)"),
+    (2.5, helpers.read_quarter, r"q[1-4]"),
+    (2.0, helpers.read_weekday, r"^\D*$"),
+)
 # Steps of rounding, in minutes, by their cost.
 _STEPS = {
     60: 2.0, 30: 2.1, 15: 2.2, 10: 2.6, 5: 2.6, 120: 2.6, 1: 2.7, 180: 3.0, 240: 3.1, 360: 3.0,
@@ -160,7 +166,7 @@ class DateSearch:
         # For when no example has an hour below 10.
         given = " | ".join(value for node in self._inputs for value in node.values).lower()
         plain = -0.1 if re.search(r"(?<![\d:])\d:\d\d(?![\d: ]*[ap]\.?m)", given) else 0.1
-        hours = {
+        hours: dict[str, tuple[float, Callable[..., str], tuple[Any, ...]]] = {
             "{hour:02}": (of_day, helpers.field, ("hour", 2)),
             "{hour}": (of_day + plain, helpers.field, ("hour", 1)),
             "{hour12}": (of_twelve, helpers.hour_of_twelve, (1,)),
@@ -205,34 +211,31 @@ def readings(source: Node) -> Iterator[Node]:
 def _readers(texts: Texts) -> Iterator[tuple[float, Callable[..., Moment], tuple[str, ...]]]:
     joined = " | ".join(texts).lower()
     timed = any(helpers.read_time(text) for text in texts)
-    orders = {"mdy": 0.0}
-    if pairs := re.findall(r"(?<![\d:/.-])(\d\d?)([-/._ ])(\d\d?)(?![\d:])", joined):
-        day_first = any(int(a) > 12 for a, _, _ in pairs) or (
-            all(mark == "." and int(b) <= 12 for _, mark, b in pairs)
-        )
-        orders = {"mdy": 0.5 * day_first, "dmy": 0.5 * (not day_first), "ymd": 1.0, "my": 1.5}
-    elif re.search(_MONTH_NAME + r"\W*\d\d(?!\d)", joined):
-        orders |= {"my": 0.3, "ymd": 0.6}
-    elif re.search(r"(?<!\d)\d{8}(?!\d)", joined):
-        orders["dmy"] = 0.3
-    for order, bits in orders.items():
+    for order, bits in _orders(joined).items():
         yield 0.5 + bits, helpers.read_date, (order,)
         if timed and any(helpers.read_date(text, order) for text in texts):
             yield 0.7 + bits, helpers.read_moment, (order,)
     if timed:
         yield 0.5, helpers.read_time, ()
-    sizes = {len(re.sub("[^0-9]", "", text)) for text in texts} - {0}
+    size = max(len(re.sub("[^0-9]", "", text)) for text in texts)
     for layout, bits in _DIGIT_LAYOUTS.items():
-        if sizes and 0 <= len(layout.replace(" ", "")) - max(sizes) <= 1 and not timed:
+        if size and 0 <= len(layout.replace(" ", "")) - size <= 1 and not timed:
             yield bits, helpers.read_digits, (layout,)
-    if re.search(r"(?<!\d)(\d{9,10}|\d{12,13})(?!\d)", joined):
-        yield 3.0, helpers.read_unix_time, ()
-    if re.search(r"(?<!\d)[12]\d{3}[-/. ]?\d{3}(?!\d)", joined):
-        yield 2.5, helpers.read_day_of_year, ()
-    if re.search(r"q[1-4]", joined):
-        yield 2.5, helpers.read_quarter, ()
-    if not sizes:
-        yield 2.0, helpers.read_weekday, ()
+    for bits, function, sign in _RARE_READERS:
+        if re.search(sign, joined):
+            yield bits, function, ()
+
+
+def _orders(texts: str) -> dict[str, float]:
+    """The orders of day, month and year that the texts leave open, by their cost."""
+    if pairs := re.findall(r"(?<![\d:/.-])(\d\d?)([-/._ ])(\d\d?)(?![\d:])", texts):
+        day_first = any(int(a) > 12 for a, _, _ in pairs) or (
+            all(mark == "." and int(b) <= 12 for _, mark, b in pairs)
+        )
+        return {"mdy": 0.5 * day_first, "dmy": 0.5 * (not day_first), "ymd": 1.0, "my": 1.5}
+    if re.search(_MONTH_NAME + r"\W*\d\d(?!\d)", texts):
+        return {"mdy": 0.0, "my": 0.3, "ymd": 0.6}
+    return {"mdy": 0.0, "dmy": 0.3} if re.search(r"(?<!\d)\d{8}(?!\d)", texts) else {"mdy": 0.0}
 
 
 def _doubt(texts: Texts, moments: Sequence[Moment]) -> float:

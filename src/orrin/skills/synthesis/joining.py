@@ -20,6 +20,7 @@ _PIECE = 0.4
 _SPLIT_WORD, _SPLIT_NUMBER = 1.2, 2.0
 _AFFIX = 1.0
 _CHANGE_OF_SUBJECT = 0.6
+_MOST_CONSTANTS = 24
 _BEAM, _STATES, _MOST_OPTIONAL = 6, 4, 120
 
 
@@ -110,7 +111,7 @@ class Joiner:
             }
             for state in nsmallest(_STATES, layer, key=lambda state: layer[state][0].cost):
                 edges = [*self._constants(state), *self._pieces(state)]
-                self._budget.spend(50 + 3 * len(edges) * len(layer[state]))
+                self._budget.spend(50 + len(edges) * (10 + 3 * len(layer[state])))
                 for end, paths in _extended(layer[state], edges).items():
                     layers[sum(end)][end] += paths
         return nsmallest(_BEAM, layers[sum(self._goal)][self._goal], key=attrgetter("cost"))
@@ -119,7 +120,10 @@ class Joiner:
         if state not in self._constants_at:
             common = _common_start(self._rests(state))
             edges = self._constants_at[state] = []
+            self._budget.spend(len(common))
             for size in range(1, len(common) + 1):
+                if len(edges) >= _MOST_CONSTANTS and size < len(common):
+                    continue
                 end = tuple(at + size for at in state)
                 if end == self._goal or self._pieces(end):
                     bits = constant_cost(common[:size]) + self._split_cost(end)
@@ -146,8 +150,7 @@ class Joiner:
                 bits += sum(_AFFIX + constant_cost(affix) for affix in (prefix, suffix) if affix)
                 nodes = self._by_values[values][: None if all(values) else 4]
                 edges += [
-                    _Edge(end, Piece(n, prefix, suffix), bits, n.charges, _subject(n))
-                    for n in nodes
+                    _Edge(end, Piece(n, prefix, suffix), bits, n.charges, n.subject) for n in nodes
                 ]
         return self._pieces_at[state]
 
@@ -189,11 +192,6 @@ def _extended(paths: Sequence[_Path], edges: Sequence[_Edge]) -> dict[State, lis
         ]
         for end, each in options.items()
     }
-
-
-def _subject(node: Node) -> str:
-    moments = [each for each in node.lineage() if isinstance(each.values[0], dict)]
-    return moments[-1].key if moments else ""
 
 
 def _optional_fits(

@@ -37,6 +37,7 @@ class NumberSearch:
         self._shown = [_numbers_in(output) for output in outputs]
         decimals = {len(each) for text in outputs for each in re.findall(r"(?<=\d)[.,](\d+)", text)}
         self._places = sorted({0, *decimals})[:6]
+        self._digits = sum(each.isdigit() for output in set(outputs) for each in output)
         self._formats = self._formats_shown()
         # The ends of a range belong together: one is rounded, and the other is a step from it.
         self._lone = 1.5 if all(re.search(_RANGE, output) for output in outputs if output) else 0
@@ -50,6 +51,7 @@ class NumberSearch:
         sources = [source for source in sources if any(v is not None for v in source.values)]
         numbers = []
         for rank, source in enumerate(sources):
+            self._budget.spend(400 * min(len(self._shown[0]), 12))
             numbers += [source, *self._changed(source, thorough=rank < 2)]
         for left, right in permutations(sources[:4], 2):
             for bits, function in (
@@ -110,7 +112,7 @@ class NumberSearch:
                 factor = Decimal(f"{target / first:.{digits - 1}e}")
                 scaled = source.then(_constant_bits(factor) + 1.5, helpers.multiply, _plain(factor))
                 # A constant of many digits can be made to fit a few short numbers by chance.
-                if factor != 1 and self._evidence() > digits + 2 and self._is_shown(scaled):
+                if factor != 1 and self._digits > digits + 2 and self._is_shown(scaled):
                     yield scaled
                     break
             if scale and distinct > 2:
@@ -123,12 +125,9 @@ class NumberSearch:
         for target in sorted(shown)[:4]:
             factor = Decimal(f"{(target - y) / (other - x):.1e}")
             gap = (y - factor * x).to_integral_value()
-            if gap and factor not in (0, 1) and self._evidence() > 6:
+            if gap and factor not in (0, 1) and self._digits > 6:
                 scaled = source.then(_constant_bits(factor) + 2, helpers.multiply, _plain(factor))
                 yield scaled.then(_constant_bits(gap) + 2, helpers.add, _plain(gap))
-
-    def _evidence(self) -> int:
-        return sum(character.isdigit() for output in set(self._outputs) for character in output)
 
     def _is_shown(self, number: Node) -> bool:
         for value, shown in zip(number.values, self._shown, strict=True):

@@ -74,6 +74,13 @@ class Node:
             charges[self._step_key] = self.bits * (1 - self.repeat)
         return charges | (self.habits or {})
 
+    @cached_property
+    def subject(self) -> str:
+        """The key of the moment that this is a field of, if any."""
+        if isinstance(self.values[0], dict):
+            return self.key
+        return self.operands[0].subject if self.operands else ""
+
     @property
     def _step_key(self) -> str:
         return f"{self.step.function.__name__}{self.step.arguments!r}"

@@ -2,6 +2,7 @@
 
 import re
 
+from orrin.skills.synthesis.helpers.dates import write_time
 from orrin.skills.synthesis.helpers.numbers import ordinal
 from orrin.skills.synthesis.programs import Choice, Node, Piece, Program
 from orrin.skills.synthesis.tokens import Token
@@ -83,7 +84,6 @@ _WORDS = {
     "minutes_between": ("minutes", "the minutes from {0} to {1}"),
     "short_year": ("year", "the two-digit year of {0}"),
     "week_of_month": ("week number", "the week of the month of {0}"),
-    "write_time": ("clock", "{0} as {1}"),
     "hour_of_twelve": ("hour", "the hour (1 to 12) of {0}"),
     "am_or_pm": ("half of day", "{1} or {2} for {0}"),
     "is_blank": ("", "{0} is blank"),
@@ -196,13 +196,18 @@ def _words(node: Node) -> tuple[str, str]:
                 *(["with {4} between thousands"] if thousands else []),
                 *(["with a decimal comma"] if point == "," else []),
             ]
-            return "written", f"{{0}} {' and '.join(style)}".strip()
+            return "written", f"{{0}} {' and '.join(style)}".strip().replace(
+                " 1 places", " 1 place"
+            )
         case "read_date" | "read_moment" as step, ("dmy" | "ymd" | "my" as order,):
             first = {"dmy": "day first", "ymd": "year first", "my": "month and year"}[order]
             return _WORDS[step][0], f"{_WORDS[step][1]} ({first})"
         case "round_to", (_, way, *offset):
             how = "to" if way == "nearest" else f"{way} to"
             return "rounded", f"{{0}} rounded {how} {'{3} plus ' * len(offset)}a multiple of {{1}}"
+        case "write_time", (template,):
+            model = write_time({"hour": 15, "minute": 4, "second": 5}, template)
+            return "clock", f'{{0}} in the style of "{model}"'
         case "contains", (_, times):
             return "", "{0} has {a}{1}" + (" at least {2} times" if times > 1 else "")
         case "join_all", (_, ""):
