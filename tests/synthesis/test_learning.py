@@ -60,6 +60,12 @@ def test_a_late_example_corrects_the_rule(in_sandbox):
     assert in_sandbox(found.source, [["Bo van Dam"]]) == ["van Dam"]
 
 
+def test_a_long_template_is_filled(in_sandbox):
+    letter = "Dear {},\n" + "We are open from 9 to 5. " * 60
+    examples = [([name], letter.format(name)) for name in ("Ann", "Bertil", "Cy")]
+    assert in_sandbox(synthesise(examples, seconds=120).source, [["Di"]]) == [letter.format("Di")]
+
+
 def test_a_threshold_is_learnt_from_enough_examples(in_sandbox):
     marks = (12, 97, 3, 31, 55, 47, 68, 50, 22, 81)
     found = synthesise([([str(n)], "pass" if n >= 50 else "fail") for n in marks], seconds=120)

@@ -20,7 +20,7 @@ _PIECE = 0.4
 _SPLIT_WORD, _SPLIT_NUMBER = 1.2, 2.0
 _AFFIX = 1.0
 _CHANGE_OF_SUBJECT = 0.6
-_MOST_CONSTANTS = 24
+_MOST_CONSTANTS, _LONG = 24, 200
 _BEAM, _STATES, _MOST_OPTIONAL = 6, 4, 120
 
 
@@ -60,10 +60,12 @@ class Joiner:
             self._by_values[node.values].append(node)
         self._by_initials: dict[tuple[str, ...], list[tuple[str, ...]]] = defaultdict(list)
         self._optional: list[tuple[str, ...]] = []
+        # Optional pieces let the offsets drift apart, and long outputs have too many ways to drift.
+        most_optional = _MOST_OPTIONAL if max(self._goal) <= _LONG else 0
         for values in self._by_values:
             if all(values):
                 self._by_initials[tuple(value[0] for value in values)].append(values)
-            elif any(values) and len(self._optional) < _MOST_OPTIONAL:
+            elif any(values) and len(self._optional) < most_optional:
                 self._optional.append(values)
         self._pieces_at: dict[State, list[_Edge]] = {}
         self._constants_at: dict[State, list[_Edge]] = {}

@@ -178,10 +178,13 @@ class NumberSearch:
 
     def _written(self, number: Node) -> Iterator[Node]:
         lone = 0 if any("down" in node.step.arguments for node in number.lineage()) else self._lone
+        # What is rounded to tenths is mostly written with one decimal, even when that is 0.
+        stepped = any(node.step.function is helpers.round_to for node in number.lineage())
+        ragged = 0.2 * (stepped and any(value and value != int(value) for value in number.values))
         for bits, style in self._formats:
             function = helpers.write_number
             if function(number.values[0], *style) in self._outputs[0]:  # type: ignore[arg-type]
-                node = number.then(1.0 + bits + lone, function, *style)
+                node = number.then(1.0 + lone + (bits or ragged), function, *style)
                 forms = [node, node.then(1.5, helpers.ordinal)] if not bits else [node]
                 for form in forms:
                     if all(map(str.__contains__, self._outputs, form.values)):

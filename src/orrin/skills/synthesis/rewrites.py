@@ -64,7 +64,8 @@ class Rewriter:
                 guesses[bits, helpers.pad_left, (len(found[0] + text), found[1])] = None
             for found in re.finditer(rf"(?<={re.escape(text)})([0 *#_.x-])\1*", output, re.I):
                 guesses[3.5, helpers.pad_right, (len(found[0] + text), found[1])] = None
-        return _offers(texts, iter(guesses))
+        # One example can't show a width, unless zeros lead to it.
+        return _offers(texts, (each for each in guesses if len(texts) > 1 or each[0] < 2))
 
     def _rewrites(self, texts: Texts) -> Iterator[Guess]:
         marks = [*tokens.punctuation(texts)[:6], *([" "] if " " in "".join(texts) else [])]
