@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import json
+import os
 import statistics
 import tempfile
 import time
@@ -42,7 +43,7 @@ def main() -> None:
     kept_aside = parser.parse_args().kept_aside
     tasks = [json.loads(line) for line in TASKS.read_text(encoding="utf-8").splitlines()]
     tasks = [task for task in tasks if is_kept_aside(task["name"]) == kept_aside]
-    right, times = 0, []
+    right, times, before = 0, [], sum(os.times()[:4])
     with tempfile.TemporaryDirectory() as home, Orrin(Path(home)) as agent:
         for number, task in enumerate(tasks):
             fault, seconds = attempt(agent, f"task_{number}", task["rows"])
@@ -54,6 +55,7 @@ def main() -> None:
     print(
         f"Learning took {statistics.median(times):.2f} s at the median, {max(times):.2f} s at most"
     )
+    print(f"CPU for a task, in all processes: {(sum(os.times()[:4]) - before) / len(tasks):.2f} s")
 
 
 if __name__ == "__main__":
