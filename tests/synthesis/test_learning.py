@@ -75,3 +75,10 @@ def test_a_threshold_is_learnt_from_enough_examples(in_sandbox):
 def test_inputs_that_recur_make_a_table(in_sandbox):
     found = synthesise([(["M"], "0"), (["F"], "1"), (["M"], "0")], seconds=120)
     assert in_sandbox(found.source, [["f"], ["M"], ["X"]]) == ["1", "0", ""]
+
+
+def test_a_table_gives_nothing_for_a_key_that_it_never_saw(in_sandbox):
+    states = {"NY": "New York", "CA": "California", "TX": "Texas", "OR": "Oregon", "UT": "Utah"}
+    examples = [([f"{key}-{n}"], name) for n in (17, 204, 3) for key, name in states.items()]
+    found = synthesise(examples, seconds=120)
+    assert in_sandbox(found.source, [["NY-8"], ["NV-8"]]) == ["New York", ""]

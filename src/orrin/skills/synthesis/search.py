@@ -8,7 +8,7 @@ from orrin.skills.synthesis import conditions
 from orrin.skills.synthesis.budget import Budget
 from orrin.skills.synthesis.cuts import cuts
 from orrin.skills.synthesis.dates import DateSearch
-from orrin.skills.synthesis.helpers.text import is_blank, look_up
+from orrin.skills.synthesis.helpers.text import characters, is_blank, look_up
 from orrin.skills.synthesis.joining import Joiner, constant_cost
 from orrin.skills.synthesis.numbers import NumberSearch
 from orrin.skills.synthesis.programs import (
@@ -162,7 +162,9 @@ def _tables(examples: Sequence[Example]) -> Iterator[Program]:
     keys = list(inputs)
     if len(examples) <= 200:
         for node in inputs:
-            offers = sorted(cuts(node.values, wide=False), key=lambda offer: offer[0])[:30]
+            # Keyed on a few characters, a table would answer for keys that it never saw.
+            whole = (each for each in cuts(node.values, wide=False) if each[1] is not characters)
+            offers = sorted(whole, key=lambda offer: offer[0])[:30]
             keys += [Node(Step(f, args), (node,), values, bits) for bits, f, args, values in offers]
     outputs = [example.output for example in examples]
     for key in sorted(keys, key=_by_cost):
