@@ -33,6 +33,17 @@ def test_without_the_inner_loop_a_warning_on_what_the_user_cares_for_is_held(mak
     assert not is_told(make_world(inner_loop=False))
 
 
+def test_a_near_tie_between_telling_and_holding_recruits_the_inner_loop(make_world):
+    def is_told(world):
+        world.agent.say("The mail relay is important to me")
+        for number in range(3):  # after these, surprise alone no longer ignites
+            world.logs(f"ERROR {nonsense(number)}")
+        return bool(world.logs("WARNING mail relay is falling behind"))
+
+    assert is_told(make_world())
+    assert not is_told(make_world(conflict_recruit=False))
+
+
 def test_only_the_bandit_with_delayed_credit_learns_from_ratings(make_world):
     def is_told_again(world):
         (notice,) = world.logs("ERROR thumbnail cache cannot open the queue")

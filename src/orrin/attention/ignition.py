@@ -1,5 +1,6 @@
 """The gate between a reactive cycle and a deliberate one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -46,19 +47,26 @@ class Gate:
         self._faults = faults
         self._settings = settings
 
-    def should_think(self, broadcast: Broadcast, levels: Levels, now: float) -> tuple[Trigger, ...]:
-        """The triggers that fire. None means a reactive cycle."""
+    def should_think(
+        self, broadcast: Broadcast, levels: Levels, now: float, is_torn: Callable[[], bool] = bool
+    ) -> tuple[Trigger, ...]:
+        """The triggers that fire. None means a reactive cycle.
+
+        `is_torn` says whether there is a near tie over what to do about the winner.
+        """
         state = self._state
         state.budget = min(state.budget + REFILL, BUDGET)
         state.silent_cycles += 1
         fired: tuple[Trigger, ...] = (Trigger.GATE_OFF,)
         with self._faults.boundary("coupling ignition_gate"):
-            fired = self._fire(broadcast, levels, now)
+            fired = self._fire(broadcast, levels, now, is_torn)
         if fired:
             state.silent_cycles = 0
         return fired
 
-    def _fire(self, broadcast: Broadcast, levels: Levels, now: float) -> tuple[Trigger, ...]:
+    def _fire(
+        self, broadcast: Broadcast, levels: Levels, now: float, is_torn: Callable[[], bool]
+    ) -> tuple[Trigger, ...]:
         if broadcast.focus and broadcast.focus.duty is Duty.REPLY:
             return (Trigger.USER_INPUT,)
         if not self._settings.ignition_gate:
@@ -66,7 +74,7 @@ class Gate:
         state = self._state
         fired = tuple(
             trigger
-            for trigger, strength in self._strengths(broadcast, levels).items()
+            for trigger, strength in self._strengths(broadcast, levels, is_torn).items()
             if strength >= 1
             and strength >= 1 + state.firings.level(trigger, now, HABITUATION_HALF_LIFE)
         )
@@ -77,7 +85,9 @@ class Gate:
             return fired
         return (Trigger.FLOOR,) if state.silent_cycles >= self._settings.max_silent_cycles else ()
 
-    def _strengths(self, broadcast: Broadcast, levels: Levels) -> dict[Trigger, float]:
+    def _strengths(
+        self, broadcast: Broadcast, levels: Levels, is_torn: Callable[[], bool]
+    ) -> dict[Trigger, float]:
         """Each as a multiple of the level at which it fires when fresh."""
         focus, signals = broadcast.focus, levels.signals
         strongest = max(min(broadcast.salience, 1), signals[Signal.STRAIN])
@@ -89,9 +99,9 @@ class Gate:
             Trigger.GOAL_DRIFT: (focus.drift if focus else 0) / 0.5,
             Trigger.STAGNATION: signals[Signal.STAGNATION] / 0.5,
         }
-        if self._settings.conflict_recruit and broadcast.rivals:
+        if self._settings.conflict_recruit and focus and not focus.duty:
             with self._faults.boundary("coupling conflict_recruit"):
-                strengths[Trigger.CONFLICT] = 2.0 * _in_conflict(broadcast)
+                strengths[Trigger.CONFLICT] = 2.0 * (_in_conflict(broadcast) or is_torn())
         return strengths
 
 

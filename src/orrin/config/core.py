@@ -23,7 +23,8 @@ class CoreSettings(BaseModel):
         default=True, description="The workspace's winner is a prior on the choice of function."
     )
     conflict_recruit: bool = Field(
-        default=True, description="Near-tied, incompatible candidates recruit the inner loop."
+        default=True,
+        description="A near tie over what to attend to, or to do, recruits the inner loop.",
     )
     workspace_writeback: bool = Field(
         default=True, description="The winner nudges control signals and primes its theme."

@@ -1,6 +1,7 @@
 """The cycle. Each stage takes immutable values and returns new ones."""
 
 from dataclasses import dataclass
+from functools import partial
 from time import thread_time
 
 from orrin.attention.ignition import Gate
@@ -41,7 +42,8 @@ class Loop(Worker):
             broadcast, levels = self.preparer.prepare(scene)
             moment = self.recorder.open(scene, broadcast, recalled)
 
-            triggers = self.gate.should_think(broadcast, levels, scene.time)
+            is_torn = partial(self.selector.is_torn, moment, broadcast, levels)
+            triggers = self.gate.should_think(broadcast, levels, scene.time, is_torn)
             if triggers:
                 moment = self.inner_loop.deliberate(moment)
 

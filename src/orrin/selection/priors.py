@@ -8,6 +8,8 @@ from orrin.values.workspace import Broadcast
 
 BOUND = 0.4
 DAMPING = 0.3
+FOR, AGAINST = 0.25, 0.15
+"""How far a finding that is fully believed raises what it favours, and lowers the rest."""
 
 
 def workspace(spec: Spec, broadcast: Broadcast) -> float:
@@ -33,7 +35,7 @@ def deliberation(spec: Spec, conclusion: Conclusion | None) -> float:
     best = next((finding for finding in findings if finding.favours), None)
     if best is None:
         return 0.0
-    return best.belief * (0.25 if spec.serves is best.favours else -0.15)
+    return best.belief * (FOR if spec.serves is best.favours else -AGAINST)
 
 
 def damping(spec: Spec, conclusion: Conclusion | None) -> float:

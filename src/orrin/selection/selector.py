@@ -14,7 +14,7 @@ from orrin.selection.learner import Context
 from orrin.selection.registry import Registry
 from orrin.values.decisions import Score
 from orrin.values.functions import Function, Moment, Spec
-from orrin.values.percepts import Urge
+from orrin.values.percepts import REPORTABLE, Urge
 from orrin.values.regulation import Levels, Signal
 from orrin.values.workspace import Broadcast, Candidate
 
@@ -64,14 +64,7 @@ class Selector:
 
     def select(self, moment: Moment, broadcast: Broadcast, levels: Levels) -> Choice:
         setting = Setting(context_of(moment.focus), source_of(moment.focus))
-        duty = moment.focus.duty if moment.focus else None
-        able = [each for each in self._registry if not duty or each.spec.discharges is duty]
-        eligible = [each for each in able if self._applies(each, moment)]
-        if duty:
-            highest = max((each.spec.precedence for each in eligible), default=0)
-            eligible = [each for each in eligible if each.spec.precedence == highest]
-        if not eligible or self._registry.last_resort.applies(moment):
-            eligible = [self._registry.last_resort]
+        eligible = self._eligible(moment)
         self._random.shuffle(eligible)  # ties go to chance, not to the order of registration
         ranked = sorted(
             ((f, self._score(f.spec, setting, moment, broadcast, levels)) for f in eligible),
@@ -80,6 +73,18 @@ class Selector:
         arms = {each.spec.name for each in eligible}
         masked = tuple(name for each in self._registry if (name := each.spec.name) not in arms)
         return Choice(ranked[0][0], tuple(score for _, score in ranked), masked, setting)
+
+    def is_torn(self, moment: Moment, broadcast: Broadcast, levels: Levels) -> bool:
+        """Whether telling and not telling are so close that one finding could settle it."""
+        if self._settings.selection != "bandit" or moment.importance < REPORTABLE:
+            return False
+        setting = Setting(context_of(moment.focus), source_of(moment.focus))
+        totals: dict[bool, list[float]] = {True: [], False: []}
+        for spec in (each.spec for each in self._eligible(moment)):
+            score = self._score(spec, setting, moment, broadcast, levels)
+            totals[spec.serves is Urge.INTERRUPT].append(score.total)
+        reach = priors.FOR + priors.AGAINST
+        return all(totals.values()) and abs(max(totals[True]) - max(totals[False])) < reach
 
     def is_muted(self, candidate: Candidate) -> bool:
         """Whether ratings have turned it against interrupting for this."""
@@ -111,6 +116,17 @@ class Selector:
 
     def replay(self) -> None:
         self._values.replay()
+
+    def _eligible(self, moment: Moment) -> list[Function]:
+        duty = moment.focus.duty if moment.focus else None
+        able = [each for each in self._registry if not duty or each.spec.discharges is duty]
+        eligible = [each for each in able if self._applies(each, moment)]
+        if duty:
+            highest = max((each.spec.precedence for each in eligible), default=0)
+            eligible = [each for each in eligible if each.spec.precedence == highest]
+        if not eligible or self._registry.last_resort.applies(moment):
+            return [self._registry.last_resort]
+        return eligible
 
     def _applies(self, function: Function, moment: Moment) -> bool:
         with self._faults.boundary(f"precondition of {function.spec.name}"):
