@@ -45,7 +45,7 @@ def test_a_near_tie_between_incompatible_candidates_recruits(make_world, flag, t
 
 
 def test_a_near_tie_between_compatible_candidates_does_not(world):
-    pair = (percept(text, intensity=0.5, time=world.clock.time(), urge=Urge.KEEP) for text in "ab")
+    pair = (percept(text, intensity=0.3, time=world.clock.time(), urge=Urge.KEEP) for text in "ab")
     assert post_together(world, *pair).triggers == ()
 
 

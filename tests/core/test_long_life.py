@@ -2,6 +2,8 @@
 
 import pytest
 
+from orrin.clock import DAY
+from orrin.perception.logs import phrasing
 from orrin.simulation.wording import PARTS
 from support.fakes import nonsense
 
@@ -58,13 +60,16 @@ def test_an_error_that_comes_back_interrupts_only_if_it_was_wanted(make_world, i
     assert len(world.told()) == 1 + is_rated
 
 
-def test_an_error_that_was_long_gone_interrupts_unless_orrin_was_closed_meanwhile(make_world):
+def test_an_error_that_was_long_gone_interrupts_unless_orrin_was_closed_meanwhile(
+    make_world, monkeypatch
+):
+    monkeypatch.setattr(phrasing, "LONG_GONE", 2 * DAY)
     running, closed = make_world(idle_sleep=3600), make_world()
     for world in (running, closed):
         world.logs("ERROR backup volume is read-only")
-    running.run(days=15)
-    closed.restart(days=15)
-    assert "after 15 days" in running.logs("ERROR backup volume is read-only")[0].text
+    running.run(days=3)
+    closed.restart(days=3)
+    assert "after 3 days" in running.logs("ERROR backup volume is read-only")[0].text
     assert closed.logs("ERROR backup volume is read-only") == []
 
 

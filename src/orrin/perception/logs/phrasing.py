@@ -23,7 +23,7 @@ INTENSITY = {
 NOVELTIES = frozenset({"log.info", "log.warning", "log.error"})
 """The kinds of percept that tell of a pattern's first line."""
 
-LONG_GONE = 14 * DAY
+LONG_GONE = 30 * DAY
 
 _NOUNS = {Level.INFO: "kind of line", Level.WARNING: "warning"}
 
