@@ -10,6 +10,7 @@ from orrin.config import Settings
 from orrin.effects import ledger, notices, replies
 from orrin.home import Home
 from orrin.loop.telemetry import Telemetry
+from orrin.memory.right_of_way import RightOfWay
 from orrin.perception import inbox, troubles
 from orrin.perception.host.probe import Probe
 from orrin.runtime.jobs import Jobs
@@ -43,6 +44,7 @@ class Core:
         self.probe = probe
         self.bells: dict[str, threading.Event] = defaultdict(threading.Event)
         self.telemetry = Telemetry()
+        self.right_of_way = RightOfWay()
         self.faults = faults.Faults(store, clock)
         self.inbox = inbox.Inbox(store, self.waker("loop"))
         self.troubles = troubles.Troubles(store, clock, self.inbox.post)
