@@ -58,3 +58,32 @@ def test_what_passes_cites_exactly_the_passages_that_it_lists(parts):
     result = check(" ".join(parts), NOTES)
     if not isinstance(result, Unsupported):
         assert check(result.text, [NOTES[i] for i in result.used]).text == result.text
+
+
+@pytest.mark.parametrize(
+    ("source", "true", "false"),
+    [
+        ("Pets are not allowed.", "Pets aren't allowed", "Pets are allowed"),
+        ("The bill is not yet paid.", "The bill is not paid", "The bill is paid"),
+        ("Pets are allowed, but smoking is not.", "Pets are allowed", "Pets are not allowed"),
+        ("Pets are allowed, but smoking is not.", "Smoking is not allowed", "Smoking is allowed"),
+        ("The flat without a lift costs 900.", "The flat costs 900", "The flat has a lift"),
+        ("The rent is 900 and the deposit is 1800.", "The rent is 900", "The rent is 1800"),
+        ("Anna pays 100. Bob pays 200.", "Bob pays 200", "Anna pays 200"),
+        ("Anna is the vet. Bob is the cook.", "The vet is Anna", "Bob is the vet"),
+        ("It ends on 3 May. We meet on 5 June.", "It ends on May 3", "It ends on 5 June"),
+        ("2027-03-01\n\nThe lease ends on 9 May.", "It ends on 9 May", "The lease ends on 1 May"),
+        ("Anna owes Bob money.", "Anna owes Bob", "Bob owes Anna money"),
+        ("It is open from 9 to 17.", "It opens from 9 to 17", "It is open from 17 to 9"),
+        ("The rent is 900, due on the 3rd.", "The rent is due on the 3rd", "The rent is 3"),
+    ],
+)
+def test_true_words_that_make_a_false_claim_are_caught(source, true, false):
+    assert isinstance(check(f"{true} [1].", [source]), Cited)
+    assert isinstance(check(f"{false} [1].", [source]), Unsupported)
+
+
+@pytest.mark.parametrize("question", ["Is the boiler broken?", "What is broken, the boiler?"])
+def test_the_question_is_no_source(question):
+    result = check("The boiler is broken [1].", ["The boiler was serviced in May."], question)
+    assert "says more" in result.reason
