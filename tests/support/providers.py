@@ -159,5 +159,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.do_POST()
 
+    def do_CONNECT(self):
+        self.do_POST()
+
     def log_message(self, *_):
         pass

@@ -1,6 +1,6 @@
 """The HTTP client that every SDK is given, for one attempt.
 
-The SDKs take addresses, proxies, headers and other keys from variables of their own. Whatever they
+The SDKs take addresses, headers and other keys from variables of their own. Whatever they
 pick up, a request leaves only for the chosen address, with only the headers named here.
 """
 
@@ -9,8 +9,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
+from ipaddress import ip_address
 from math import isfinite
 from typing import TypeVar
+from urllib.request import getproxies, proxy_bypass
 
 import httpx2
 
@@ -43,7 +45,6 @@ class Wire(httpx2.BaseTransport):
         self._key = key
         self._seconds = seconds
         self._is_cut = False
-        self._transport = httpx2.HTTPTransport(trust_env=False)
         self.client = httpx2.Client(transport=self, trust_env=False)
 
     def carry(self, work: Callable[["Wire"], T]) -> T | LlmError:
@@ -53,8 +54,6 @@ class Wire(httpx2.BaseTransport):
             return stopped.error
         except _MISREADINGS:
             return self._error(Problem.MALFORMED, "replied in a form that cannot be read")
-        finally:
-            self._transport.close()
 
     def cut(self) -> None:
         """Send and read nothing more."""
@@ -70,15 +69,25 @@ class Wire(httpx2.BaseTransport):
         if (request.url.scheme, request.url.netloc) != (chosen.scheme, chosen.netloc):
             raise _Stopped(self._error(Problem.MISCONFIGURED, "is not where the SDK would send"))
         try:
-            return self._exchange(request)
-        except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
+            with self._transport() as transport:
+                return self._exchange(transport, request)
+        except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
             raise _Stopped(self._error(Problem.UNREACHABLE, f"is out of reach: {error}")) from None
         except httpx2.TimeoutException:
             raise self._late() from None
         except httpx2.RequestError as error:
             raise _Stopped(self._error(Problem.INTERRUPTED, f"broke off: {error}")) from None
 
-    def _exchange(self, request: httpx2.Request) -> httpx2.Response:
+    def _transport(self) -> httpx2.HTTPTransport:
+        try:
+            return httpx2.HTTPTransport(proxy=_proxy_for(httpx2.URL(self.endpoint.address)))
+        except (ValueError, ImportError, OSError, httpx2.InvalidURL):  # it may quote a password
+            what = "is out of reach: HTTPS_PROXY, ALL_PROXY or SSL_CERT_FILE cannot be used"
+            raise _Stopped(self._error(Problem.UNREACHABLE, what)) from None
+
+    def _exchange(
+        self, transport: httpx2.HTTPTransport, request: httpx2.Request
+    ) -> httpx2.Response:
         if self._is_cut:
             raise self._late()
         outgoing = httpx2.Request(
@@ -89,7 +98,7 @@ class Wire(httpx2.BaseTransport):
             content=request.read(),
             extensions={"timeout": httpx2.Timeout(self._seconds).as_dict()},
         )
-        response = self._transport.handle_request(outgoing)
+        response = transport.handle_request(outgoing)
         body = b"".join(self._bounded(response))
         if not response.is_success:
             raise _Stopped(self._refusal(response, body))
@@ -130,6 +139,21 @@ class Wire(httpx2.BaseTransport):
 
     def _error(self, problem: Problem, what: str) -> LlmError:
         return LlmError(problem, self.redacted(f"{self.endpoint.address} {what}"))
+
+
+def _proxy_for(url: httpx2.URL) -> str | None:
+    """Only HTTPS goes through one, as a proxy could read the key and text of anything else."""
+    if url.scheme != "https" or _is_this_machine(url.host) or proxy_bypass(url.netloc.decode()):
+        return None
+    proxies = getproxies()
+    proxy = proxies.get("https") or proxies.get("all")
+    return f"http://{proxy}" if proxy and "://" not in proxy else proxy
+
+
+def _is_this_machine(host: str) -> bool:
+    with suppress(ValueError):
+        return (address := ip_address(host)).is_loopback or address.is_unspecified
+    return host.rstrip(".").rpartition(".")[2] == "localhost"
 
 
 def _retry_after(headers: httpx2.Headers) -> float:
