@@ -58,6 +58,29 @@ def test_the_mark_follows_a_renamed_folder(world, provider):
     assert "Ombrosa" not in provider.heard()
 
 
+@pytest.mark.parametrize("is_running", [True, False])
+def test_the_mark_follows_a_file_that_is_moved_out(world, provider, is_running):
+    (world.notes / "private" / "diary.md").rename(moved := world.notes / "moved.md")
+    if not is_running:
+        world.restart()
+    world.run(minutes=1)
+    assert "moved.md" in world.agent.recall("Ombrosa")[0].origin
+    world.agent.say("What is the kitchen budget?")
+    assert "9000" in provider.heard()
+    assert "Ombrosa" not in provider.heard()
+    assert str(moved) in world.agent.llm.report().local_only
+
+
+@pytest.mark.parametrize("link", ["symlink_to", "hardlink_to"])
+def test_a_link_to_it_is_local_only_too(world, provider, link):
+    getattr(world.notes / "link.md", link)(world.notes / "private" / "diary.md")
+    world.run(minutes=1)
+    assert ask(world, origins=(f"file:{world.notes}/link.md",)).problem is Problem.LOCAL_ONLY
+    world.agent.say("What is the kitchen budget?")
+    assert "9000" in provider.heard()
+    assert "Ombrosa" not in provider.heard()
+
+
 def test_the_gate_itself_refuses_it_under_any_name(world, provider, tmp_path):
     (tmp_path / "link.md").symlink_to(world.notes / "private" / "diary.md")
     world.agent.llm.mark_local_only(str(world.log))

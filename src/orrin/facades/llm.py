@@ -100,11 +100,11 @@ class Llm:
 
     def traces(self, model: str = "") -> Traces:
         """What fine-tuning would send, and where. It sends nothing."""
-        return self._part.shaping.preview(self._part.traces.gather(), model)
+        return self._part.shaping.preview(self._part.traces(), model)
 
     def submit(self, digest: str, model: str = "") -> ShapingJob:
         """Start fine-tuning on the traces that were shown with this digest."""
-        return self._part.shaping.submit(self._part.traces.gather(), model, digest)
+        return self._part.shaping.submit(self._part.traces(), model, digest)
 
     def jobs(self) -> list[ShapingJob]:
         self._engine.catch_up("shaping")

@@ -9,6 +9,7 @@ from pathlib import Path
 from orrin.errors import InputError, NotFoundError
 from orrin.store import Migration, Store
 from orrin.text.display import printable
+from orrin.values import origins
 
 MIGRATIONS = (
     Migration(
@@ -32,9 +33,12 @@ class LocalOnly:
         real = _real(path)
         if not os.path.exists(real):
             raise InputError(f"there is no file or folder {real}")
-        self._store.write(
-            "INSERT OR REPLACE INTO llm_local_only VALUES (?, ?)", real, next(_identities(real))
-        )
+        self._mark(real)
+
+    def follow(self, old: str, new: str) -> None:
+        """A file that is moved out of a marked place gets a mark of its own."""
+        if self.covers(origins.of_file(old)) and not self.covers(origins.of_file(new)):
+            self._mark(new)
 
     def remove(self, path: str) -> None:
         real = _real(path)
@@ -53,7 +57,20 @@ class LocalOnly:
         names = {Path(place), Path(_ROTATED.sub("", place)), Path(os.path.realpath(place))}
         within = {str(each) for name in names for each in (name, *name.parents)}
         identities = set(_identities(*within))
-        return any(path in within or identity in identities for path, identity in marks)
+        if any(path in within or identity in identities for path, identity in marks):
+            return True
+        return _has_other_names(place) and any(os.path.isdir(path) for path, _ in marks)
+
+    def _mark(self, path: str) -> None:
+        insert = "INSERT OR REPLACE INTO llm_local_only VALUES (?, ?)"
+        self._store.write(insert, path, next(_identities(path), None))
+
+
+def _has_other_names(path: str) -> bool:
+    """Only a search could tell that none of a file's hard links is in a marked folder."""
+    with suppress(OSError, ValueError):
+        return os.path.isfile(path) and os.stat(path).st_nlink > 1
+    return False
 
 
 def _real(path: str) -> str:

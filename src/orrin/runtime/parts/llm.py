@@ -9,13 +9,13 @@ from orrin.functions.llm.arms import AskLlm, Deliver, DoWithout, Use
 from orrin.functions.llm.offers import Offers
 from orrin.functions.llm.proposals import Proposals
 from orrin.functions.llm.summaries import Summaries
-from orrin.functions.llm.traces import TraceExport
 from orrin.llm import breakers, callers, calls, errands, local_only, shaping
 from orrin.llm.choice import Choice
 from orrin.llm.gate import Gate
 from orrin.llm.results import Prompt, Result
 from orrin.llm.runner import Runner
 from orrin.loop.maintain import Expiring
+from orrin.perception.files.changes import Change
 from orrin.runtime.parts import Builders, Part
 from orrin.runtime.parts.basics import Basics
 from orrin.text.forgotten import Forgotten
@@ -33,7 +33,7 @@ class LlmPart(Part):
 
     def __init__(self, basics: Basics) -> None:
         self._core = core = basics.core
-        self._memories = memories = basics.memory.memories
+        self._memories = basics.memory.memories
         store, clock, post = core.store, core.clock, core.inbox.post
         self.gate = Gate(store, clock, core.faults, Choice(core.home.config, core.settings))
         self._errands = errands.Errands(store)
@@ -46,7 +46,6 @@ class LlmPart(Part):
             notices=core.notices,
             post=post,
         )
-        self.traces = TraceExport(self.offers, memories, EffectHistory(store, clock))
         self.shaping = shaping.Shaping(
             store=store, clock=clock, gate=self.gate, post=post, wake=core.waker("shaping")
         )
@@ -64,6 +63,12 @@ class LlmPart(Part):
     def ask_llm(self, caller: str, prompt: Prompt) -> Result:
         """It blocks until the deadline at most, so it is for a worker or a request's thread."""
         return self.gate.generate_response(caller, prompt)
+
+    def traces(self) -> Prompt:
+        from orrin.functions.llm.traces import TraceExport
+
+        history = EffectHistory(self._core.store, self._core.clock)
+        return TraceExport(self.offers, self._memories, history).gather()
 
     def is_available(self, caller: str) -> bool:
         return self.offers.is_available(caller)
@@ -93,9 +98,14 @@ class LlmPart(Part):
         self.gate.calls.forget(forgotten)
         self._errands.forget(forgotten)
 
+    def _on_change(self, change: Change) -> None:
+        if change.moved_from:
+            self.gate.local_only.follow(change.moved_from, change.path)
+
     def _plug_in(self, basics: Basics) -> dict[str, Use]:
         answers = Answers(self.offers, self._memories)
         summaries = Summaries(self.offers, self._memories)
+        basics.folders.watches.listeners.append(self._on_change)
         basics.memory.refer_question = answers.refer
         basics.memory.refer_request = self._proposals.refer
         basics.cognition.notice_listeners.append(summaries.on_notice)
