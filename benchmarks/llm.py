@@ -1,4 +1,4 @@
-"""Whether an idle week makes a call, the budget holds, and a hanging provider slows anything."""
+"""Calls in an idle week, the budget, a hanging provider, and what predicting cost saves."""
 
 import argparse
 import sys
@@ -10,19 +10,24 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
+import numpy as np
+
+from benchmarks.ablations import interval
 from benchmarks.daemon import Daemon, seconds_until
-from orrin import Orrin, VirtualClock
+from orrin import Orrin, Settings, VirtualClock
 from orrin.llm.results import Prompt
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from support.fakes import nonsense
-from support.providers import FakeProvider
+from support.providers import FakeProvider, citing
 
 START = datetime(2027, 3, 1, 9, tzinfo=UTC)
 CALLERS = 20
 BUDGET = 50_000
 ROUNDS = 10
+SEEDS = 10
+QUESTIONS = 30
 
 
 def idle_week(folder: Path, provider: FakeProvider) -> None:
@@ -103,8 +108,37 @@ def hanging(folder: Path, provider: FakeProvider) -> None:
         )
 
 
+def cost(folder: Path, provider: FakeProvider) -> None:
+    """The same questions, which both quoting and the model get right, with and without it."""
+    on, off = (
+        np.array([_quiz(folder, provider, seed, predicts) for seed in range(SEEDS)])
+        for predicts in (True, False)
+    )
+    for column, name in enumerate(("Tokens", "Calls", f"Right of {QUESTIONS}")):
+        print(
+            f"{name}: {on[:, column].mean():,.1f} with cost prediction,"
+            f" {off[:, column].mean():,.1f} without; {interval((off - on)[:, column])}"
+        )
+
+
+def _quiz(folder: Path, provider: FakeProvider, seed: int, predicts: bool) -> tuple[int, int, int]:
+    settings = Settings(
+        llm_provider="compatible", llm_base_url=provider.url, cost_prediction=predicts
+    )
+    random, clock, right = Random(seed), VirtualClock(START), 0
+    with Orrin(folder / f"{seed}-{predicts}", clock=clock, settings=settings, seed=seed) as agent:
+        for _ in range(QUESTIONS):
+            thing, place = nonsense(random.randrange(10**9), 2).split()
+            agent.remember(f"The {thing} is in the {place}.")
+            spent = random.randint(300, 1200), random.randint(20, 60)
+            provider.say(citing(place, f"It is in the {place}"), spent=spent)
+            right += place in agent.say(f"Where is the {thing}?").text
+            clock.sleep(random.uniform(600, 7200))
+        return sum(day.usage.total for day in agent.llm.spending()), agent.status().llm_calls, right
+
+
 def main() -> None:
-    parts = {"idle": idle_week, "budget": budget, "hanging": hanging}
+    parts = {"idle": idle_week, "budget": budget, "hanging": hanging, "cost": cost}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     only = parser.parse_args().only

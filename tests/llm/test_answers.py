@@ -104,18 +104,13 @@ def test_a_model_that_keeps_inventing_is_dropped_and_a_new_one_is_tried(world, p
     assert quiz(world, provider, 2, start=8) == [True, True]
 
 
-def test_of_two_models_that_answer_alike_the_costly_one_is_dropped(connect, provider):
-    def asked(spent):
-        world = connect()
-        good = quiz(world, provider, 6, spent=spent)
-        return (
-            good
-            + quiz(world, provider, 2, 6, "NOT FOUND", spent=spent)
-            + quiz(world, provider, 2, 8, spent=spent)
-        )
+def test_where_quoting_does_as_well_a_costly_model_is_dropped_for_its_cost(connect, provider):
+    def calls_after_trials(spent, **settings):
+        return sum(quiz(connect(**settings), provider, 18, spent=spent)[12:])
 
-    assert all(asked((300, 50)))
-    assert not any(asked((4000, 1000))[-2:])
+    assert calls_after_trials((750, 40)) == 0
+    assert calls_after_trials((750, 40), cost_prediction=False) >= 3
+    assert calls_after_trials((60, 10)) >= 1
 
 
 def test_an_outage_pauses_it_and_is_not_held_against_the_model(world, provider):

@@ -2,10 +2,11 @@
 
 import pytest
 
-from orrin import Orrin
+from orrin import Orrin, VirtualClock
 from orrin.errors import InputError
 from orrin.llm.endpoints import PROFILES
 from support.prompts import ask
+from support.world import START
 
 
 @pytest.fixture
@@ -108,3 +109,13 @@ def test_a_backend_of_plain_files_is_no_keychain(world, keychain):
     with pytest.raises(InputError, match="no keychain"):
         world.agent.llm.set_key("pasted-here")
     assert keychain.kept == {}
+
+
+def test_variables_alone_choose_a_provider(tmp_path, provider, monkeypatch):
+    for name, value in {"PROVIDER": "compatible", "MODEL": "m", "BASE_URL": provider.url}.items():
+        monkeypatch.setenv(f"ORRIN_LLM_{name}", value)
+    provider.say("Your dentist is Dr Lind [1].")
+    with Orrin(tmp_path / "home", clock=VirtualClock(START)) as agent:
+        agent.say("My dentist is Dr Lind.")
+        assert agent.say("Who is my dentist?").text.startswith("Written by the LLM (m)")
+        assert agent.status().llm_calls == 1

@@ -63,6 +63,8 @@ class Errand:
     """The reply without the LLM."""
     sources: tuple[int, ...] = ()
     """The memories that the fallback rests on."""
+    case: str = ""
+    """What is learned from one errand holds for the others of its case."""
     id: int = 0
     stage: Stage = Stage.OFFERED
     decision: int = 0
@@ -99,12 +101,18 @@ class Errands:
     def close(self, errand: Errand, notice: int = 0) -> None:
         """Its text goes. What is left lets a rating find the decision."""
         stage = Stage.TOLD if notice else Stage.CLOSED
-        left = Errand(caller=errand.caller, id=errand.id, decision=errand.decision)
+        left = Errand(
+            caller=errand.caller, case=errand.case, id=errand.id, decision=errand.decision
+        )
         self.save(replace(left, stage=stage, notice=notice))
 
     def get(self, id_: int) -> Errand:
         (errand,) = self._select("id = ?", id_)
         return errand
+
+    def count(self, case: str) -> int:
+        select = "SELECT count(*) FROM llm_errands WHERE json_extract(errand, '$.case') = ?"
+        return int(self._store.value(select, case))
 
     def at(self, *stages: Stage, since: float = 0.0) -> list[Errand]:
         """Oldest first."""

@@ -18,7 +18,6 @@ from orrin.llm.calls import WITHDRAWN, Calls
 from orrin.llm.choice import Choice
 from orrin.llm.endpoints import Endpoint, is_installed
 from orrin.llm.local_only import LocalOnly
-from orrin.llm.providers import Progress, Reply, generate
 from orrin.llm.results import Completion, LlmError, Problem, Prompt, Result
 from orrin.store import Store
 from orrin.text.display import duration, printable
@@ -27,6 +26,7 @@ from orrin.values import origins
 from orrin.values.llm import Usage
 
 if TYPE_CHECKING:
+    from orrin.llm.providers import Progress, Reply
     from orrin.llm.providers.wire import Wire
 
 T = TypeVar("T")
@@ -122,7 +122,7 @@ class Gate:
         self._sought = None
         self.breakers.close_all()
 
-    def submit_job(self, address: str, model: str, traces: Prompt) -> Progress | LlmError:
+    def submit_job(self, address: str, model: str, traces: Prompt) -> "Progress | LlmError":
         """Upload chat JSONL and start fine-tuning. Training is not counted in the budget."""
         line = self._job_line(address)
         if isinstance(line, LlmError):
@@ -139,7 +139,7 @@ class Gate:
         self.calls.settle(call, Usage(), reply, problem)
         return result
 
-    def look_at_job(self, address: str, name: str) -> Progress | LlmError:
+    def look_at_job(self, address: str, name: str) -> "Progress | LlmError":
         line = self._job_line(address)
         if isinstance(line, LlmError):
             return line
@@ -150,6 +150,8 @@ class Gate:
     def _generate(
         self, caller: str, line: _Line, prompt: Prompt, is_current: Callable[[], bool]
     ) -> Result:
+        from orrin.llm.providers import generate
+
         if prompt.most_input <= LONGEST_PROMPT:
             prompt = replace(prompt, text=mask_secrets(printable(prompt.text)))
         endpoint, patience = line.endpoint, prompt.patience or inf
@@ -275,7 +277,7 @@ def _no_key(endpoint: Endpoint) -> LlmError:
     return LlmError(Problem.NO_KEY, f"there is no key for {endpoint.provider}; {ways}")
 
 
-def _judged(reply: Reply, caller: str, endpoint: Endpoint, usage: Usage) -> Result:
+def _judged(reply: "Reply", caller: str, endpoint: Endpoint, usage: Usage) -> Result:
     if reply.problem:
         return LlmError(reply.problem, f"the reply was {reply.problem} ({printable(reply.stop)})")
     text = mask_secrets(printable(reply.text.replace("\r\n", "\n").strip()))
@@ -284,7 +286,7 @@ def _judged(reply: Reply, caller: str, endpoint: Endpoint, usage: Usage) -> Resu
     return Completion(text, caller, endpoint.model, usage)
 
 
-def _usage(reply: Reply | LlmError, reserved: Usage) -> Usage:
+def _usage(reply: "Reply | LlmError", reserved: Usage) -> Usage:
     """Where the provider may have done work that nobody saw, the whole reservation stands."""
     if isinstance(reply, LlmError):
         return Usage() if reply.problem in _UNBILLED else reserved

@@ -52,9 +52,8 @@ class Answers:
             fallback=quoted,
             sources=tuple(source.id for source in sources),
         )
-        case = "quoted" if sources else "unanswered"
         return bool(errand.passages) and offers.make(
-            errand, kind="message", text=SAID + moment.message, case=case
+            errand, kind="message", text=SAID + moment.message
         )
 
     def accept(self, errand: Errand, now: float) -> Written | Unsupported | None:

@@ -24,6 +24,9 @@ OFFER = "llm.offer"
 MOST_OPEN = 4
 """Past this many, work is done without the LLM at once, and waits in no queue."""
 
+LLM_TRIAL, QUOTING_TRIAL = 8, 4
+"""In questions."""
+
 LONGEST_PASSAGE = 1500
 LONGEST_REQUEST = 1500
 _OPEN_FOR = 10 * MINUTE
@@ -55,8 +58,8 @@ class Offers:
                 found.append(passage_of(memory))
         return tuple(found)
 
-    def make(self, errand: Errand, *, kind: str, text: str, case: str = "") -> bool:
-        """False if the LLM cannot be asked now. What is learned carries within one `case`."""
+    def make(self, errand: Errand, *, kind: str, text: str) -> bool:
+        """False if the LLM cannot be asked now."""
         now, endpoint = self.clock.time(), self.gate.choice.endpoint()
         with self.store.transaction():
             if (
@@ -66,16 +69,18 @@ class Offers:
             ):
                 return False
             self._pass_on_ratings()
+            case = f"{errand.caller} {bool(errand.sources)} {endpoint.address} {endpoint.model}"
+            errand = replace(errand, case=_one_word(case))
             offer = Percept(
                 kind=kind,
                 text=text,
-                gist=_one_word(f"{errand.caller} {case} {endpoint.address} {endpoint.model}"),
+                gist=errand.case,
                 origin=origins.ORRIN,
                 theme=OFFER,
                 time=now,
                 intensity=UNREMARKABLE,
                 duty=Duty.PROMISE,
-                urge=Urge.EXAMINE,  # the user chose a provider, so the workspace leans its way
+                urge=self._leaning(errand),
             )
             self.post(replace(offer, entities=(f"errand {self.errands.add(errand, now)}",)))
         return True
@@ -94,6 +99,17 @@ class Offers:
         reason = f"you rated it {'useful' if useful else 'not useful'}"
         self.decisions.credit(Credit(decision, amount, reason, self.decisions.get(decision).chosen))
         return decision
+
+    def _leaning(self, errand: Errand) -> Urge:
+        """The user chose a provider, so the workspace leans its way.
+
+        But where quoting has an answer too, that would outweigh any cost. There each rival has a
+        trial, and then neither is favoured.
+        """
+        offered = self.errands.count(errand.case) if errand.sources else 0
+        if offered < LLM_TRIAL:
+            return Urge.EXAMINE
+        return Urge.ANSWER if offered < LLM_TRIAL + QUOTING_TRIAL else Urge.EASE_OFF
 
     def _pass_on_ratings(self) -> None:
         """A rating of a summary's notice is a rating of the decision to ask for it."""
