@@ -85,7 +85,7 @@ class Journal:
         """Only while no run is going on."""
         state = self.state
         for file in self.folder.glob("*"):
-            if file.name not in (state.model, state.checkpoint):
+            if file.is_file() and file.name not in (state.model, state.checkpoint):
                 file.unlink(missing_ok=True)
 
     def open_run(self) -> int:

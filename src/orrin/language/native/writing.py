@@ -41,7 +41,7 @@ def complete(model: Mixture, typed: str, following: Following | None = None) -> 
         if ends >= odds[byte]:
             offer = rest.decode(errors="ignore")
             is_worth_it = chance * ends >= LIKELY_FROM and len(offer) >= SHORTEST_OFFER
-            return offer if is_worth_it and _ends_in_known_word(model, typed + offer) else ""
+            return offer if is_worth_it and _makes_a_known_word(model, typed, offer) else ""
         rest, chance = rest + bytes([byte]), chance * float(odds[byte])
     return ""
 
@@ -67,9 +67,9 @@ def sample(model: Mixture, prompt: str, length: int, seed: int) -> str:
     return written.decode(errors="ignore")
 
 
-def _ends_in_known_word(model: Mixture, text: str) -> bool:
-    words = _WORD.findall(text[-2 * _LONGEST_OFFER :])
-    if not words or not text.endswith(words[-1]):
+def _makes_a_known_word(model: Mixture, typed: str, offer: str) -> bool:
+    words = _WORD.findall(typed[-_LONGEST_OFFER:] + offer)
+    if not words or not words[-1].endswith(offer):
         return False
     wanted, known = np.uint64(_hash(words[-1])), model.vocabulary
     return bool(known.searchsorted(wanted) < known.searchsorted(wanted, "right"))

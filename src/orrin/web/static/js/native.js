@@ -19,7 +19,8 @@ function curve(runs) {
     const y = HEIGHT * (high > low ? 0.1 + (0.8 * (high - level)) / (high - low) : 0.5);
     return `${x.toFixed(1)},${y.toFixed(1)}`;
   });
-  const about = (run) => `${run.after.toFixed(2)} on ${kilobytes(run.corpus_bytes)}, ${day(run.time)}`;
+  const about = (run) =>
+    `${run.after.toFixed(2)} on ${kilobytes(run.corpus_bytes)}, ${day(run.time)}`;
   const [first, last] = [about(runs[0]), about(runs.at(-1))];
   return h(
     "figure.gauge.curve",
@@ -58,7 +59,7 @@ export function nativeModel({ summary, model, training, runs }) {
     finished.length > 0 && curve(finished),
     model &&
       h(
-        "div",
+        ".jobs",
         job("Surprise", surprise, `AUC ${surprise.measured.toFixed(2)}, needs ${surprise.bar}`),
         job(
           "Completions",
