@@ -8,7 +8,7 @@ from orrin.facades.goals import Goals
 from orrin.goals.browsing import goals_before
 from orrin.memory.browsing import memories_before
 from orrin.runtime.services import Services
-from orrin.selection.decisions import LARGEST_ID
+from orrin.values.ids import LARGEST_ID
 from orrin.values.memories import MemoryKind
 from orrin.values.rooms import Day, GoalPage, MemoryPage, Sieve, TimelinePage
 

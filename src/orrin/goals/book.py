@@ -12,6 +12,7 @@ from orrin.store import Migration, Store
 from orrin.text.forgotten import Forgotten
 from orrin.values import codec
 from orrin.values.goals import GoalKind, GoalState
+from orrin.values.ids import is_id
 from orrin.worker import Wake
 
 MIGRATIONS = (
@@ -82,7 +83,7 @@ class GoalBook:
         return replace(goal, version=saved, due=due) if saved else None
 
     def find(self, id_: int) -> Goal | None:
-        return next(iter(self._goals("WHERE id = ?", id_)), None) if 0 < id_ < 1 << 63 else None
+        return next(iter(self._goals("WHERE id = ?", id_)), None) if is_id(id_) else None
 
     def get(self, id_: int) -> Goal:
         if goal := self.find(id_):

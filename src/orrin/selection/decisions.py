@@ -10,6 +10,7 @@ from orrin.store import Migration, Store
 from orrin.text.forgotten import Forgotten
 from orrin.values import codec
 from orrin.values.decisions import Decision
+from orrin.values.ids import LARGEST_ID, is_id
 from orrin.values.outcomes import Credit
 from orrin.values.reports import Thought
 from orrin.values.rooms import Entry, Sieve
@@ -45,7 +46,6 @@ MIGRATIONS = (
 
 KEPT_FOR = 30 * DAY
 KEPT_WITH_EFFECT_FOR = 180 * DAY
-LARGEST_ID = (1 << 63) - 1
 
 _SIEVES = {
     Sieve.ALL: "1",
@@ -106,7 +106,7 @@ class Decisions:
 
     def find(self, id_: int) -> Decision | None:
         select = "SELECT record FROM decisions WHERE id = ?"
-        record = self._store.value(select, id_) if 0 < id_ <= LARGEST_ID else None
+        record = self._store.value(select, id_) if is_id(id_) else None
         if record is None:
             return None
         rows = self._store.rows(

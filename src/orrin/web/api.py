@@ -10,12 +10,13 @@ from fastapi.responses import StreamingResponse
 from orrin.agent import Orrin
 from orrin.errors import InputError
 from orrin.values.decisions import Decision
+from orrin.values.ids import LARGEST_ID
 from orrin.values.memories import Memory
 from orrin.values.reports import Notice, Reply, Status
 from orrin.web.stream import Streams
 
 Text = Annotated[str, Body(embed=True)]
-After = Annotated[int, Query(ge=0, lt=1 << 63)]
+After = Annotated[int, Query(ge=0, le=LARGEST_ID)]
 
 
 def conversation_routes(agent: Orrin, streams: Streams) -> APIRouter:

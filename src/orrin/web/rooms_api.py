@@ -11,9 +11,10 @@ from orrin.agent import Orrin
 from orrin.clock import DAY, HOUR
 from orrin.values import rooms
 from orrin.values.goals import GoalReport
+from orrin.values.ids import LARGEST_ID
 from orrin.values.memories import MemoryKind
 
-Before = Annotated[int | None, Query(gt=0, lt=1 << 63, description="A page's `older`.")]
+Before = Annotated[int | None, Query(gt=0, le=LARGEST_ID, description="A page's `older`.")]
 
 
 def live_routes(agent: Orrin, *, demo: bool) -> APIRouter:
