@@ -5,8 +5,6 @@ from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 
 from orrin.facades.goals import Goals
-from orrin.goals.browsing import goals_before
-from orrin.memory.browsing import memories_before
 from orrin.runtime.services import Services
 from orrin.values.ids import LARGEST_ID
 from orrin.values.memories import MemoryKind
@@ -22,6 +20,7 @@ class Archive:
     def __init__(self, services: Services, goals: Goals) -> None:
         self._core = services.core
         self._memory = services.memory
+        self._book = services.goals.book
         self._goals = goals
 
     def decisions(
@@ -44,17 +43,18 @@ class Archive:
         )
 
     def memories(self, kind: MemoryKind | None = None, *, before: int | None = None) -> MemoryPage:
-        ids = memories_before(self._core.store, before or LARGEST_ID, kind, PAGE + 1)
+        found = self._memory.memories.before(before or LARGEST_ID, kind, PAGE + 1)
         return MemoryPage(
-            memories=self._memory.memories.get(ids[:PAGE]),
-            older=_older(ids),
+            memories=found[:PAGE],
+            older=_older([memory.id for memory in found]),
             total=len(self._memory.memories),
             recall=self._memory.model.state(),
         )
 
     def goals(self, *, closed: bool = False, before: int | None = None) -> GoalPage:
         with self._core.store.transaction():
-            ids = goals_before(self._core.store, before or LARGEST_ID, PAGE + 1, closed=closed)
+            found = self._book.before(before or LARGEST_ID, PAGE + 1, closed=closed)
+            ids = [goal.id for goal in found]
             return GoalPage(goals=[self._goals.get(id_) for id_ in ids[:PAGE]], older=_older(ids))
 
     def _at(self, day: date, moment: time = time.min) -> float:

@@ -93,6 +93,11 @@ class GoalBook:
     def all(self, *, closed_too: bool = False) -> list[Goal]:
         return self._goals("WHERE closed IS NULL OR ? ORDER BY id", closed_too)
 
+    def before(self, id_: int, limit: int, *, closed: bool) -> list[Goal]:
+        """Newest first."""
+        clause = "WHERE id < ? AND (closed NOT NULL) = ? ORDER BY id DESC LIMIT ?"
+        return self._goals(clause, id_, closed, limit)
+
     def own(self) -> list[Goal]:
         """Orrin's own goals, with those lately closed."""
         return self._goals("WHERE lane = ?", Lane.OWN)

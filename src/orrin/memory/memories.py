@@ -58,6 +58,13 @@ class Memories:
             json.dumps(list(ids)),
         )
 
+    def before(self, id_: int, kind: MemoryKind | None, limit: int) -> list[Memory]:
+        """Newest first."""
+        return self._select(
+            "memories AS m WHERE id < ? AND kind = coalesce(?, kind) ORDER BY id DESC LIMIT ?",
+            *(id_, kind, limit),
+        )
+
     def observed_between(self, start: float, end: float, limit: int) -> list[Memory]:
         """Newest first."""
         return self._select(
