@@ -1,10 +1,9 @@
 """The append-only record of effects. Only the first of its kind pays."""
 
-from hashlib import blake2b
-
 from orrin.clock import DAY
 from orrin.effects import standard
 from orrin.store import Migration, Store
+from orrin.text.hashing import digest
 from orrin.text.words import overlap, steady_terms
 from orrin.values.outcomes import Effect, EffectKind
 
@@ -46,11 +45,11 @@ class Ledger:
         terms = sorted(steady_terms(effect.content))
         # Each round of a goal is entered as its evidence, even one that pays nothing.
         occasion = [effect.subject] if effect.kind is EffectKind.GOAL else []
-        address = _digest(" ".join([effect.kind, *occasion, *terms]), 16)
+        address = digest(" ".join([effect.kind, *occasion, *terms]), 16)
         if self._store.value("SELECT 1 FROM ledger WHERE address = ?", address):
             return 0.0
-        subject = _digest(f"{effect.kind} {effect.subject}", 16) if effect.subject else None
-        sketch = b"".join(sorted(_digest(term, 2) for term in terms)[:100])
+        subject = digest(f"{effect.kind} {effect.subject}", 16) if effect.subject else None
+        sketch = b"".join(sorted(digest(term, 2) for term in terms)[:100])
         paid = 0.0 if self._is_reworded(effect, subject, sketch) else standard.worth(effect)
         self._store.write(
             "INSERT INTO ledger VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
@@ -61,7 +60,7 @@ class Ledger:
     def decision_on(self, kind: EffectKind, subject: str) -> int | None:
         """The decision that first had an effect on a subject, if any has."""
         decision: int | None = self._store.value(
-            "SELECT min(decision) FROM ledger WHERE subject = ?", _digest(f"{kind} {subject}", 16)
+            "SELECT min(decision) FROM ledger WHERE subject = ?", digest(f"{kind} {subject}", 16)
         )
         return decision
 
@@ -78,10 +77,6 @@ class Ledger:
         )
         mine = _hashes(sketch)
         return any(overlap(mine, _hashes(other)) >= REWORDED_FROM for (other,) in recent)
-
-
-def _digest(text: str, size: int) -> bytes:
-    return blake2b(text.encode(), digest_size=size).digest()
 
 
 def _hashes(sketch: bytes) -> set[int]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from hashlib import blake2b
 from typing import Any
 
 from orrin.clock import DAY, Clock, decay
 from orrin.store import Migration
+from orrin.text.hashing import digest
 from orrin.values.memories import Memory, MemoryKind
 
 MIGRATIONS = (
@@ -85,7 +85,7 @@ class Draft:
 def digest_of(*parts: str | None) -> int:
     """Equal for texts that differ only in case, spacing or a closing full stop."""
     plain = "\0".join(" ".join((part or "").casefold().split()).rstrip(".!") for part in parts)
-    return int.from_bytes(blake2b(plain.encode(), digest_size=8).digest(), signed=True)
+    return int.from_bytes(digest(plain, 8), signed=True)
 
 
 def memory_of(row: Sequence[Any], clock: Clock) -> Memory:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from hashlib import blake2b
 
 from orrin.clock import DAY
 from orrin.store import Migration, Store
+from orrin.text.hashing import digest
 from orrin.text.words import ALARM_TERMS, overlap, steady_terms
 from orrin.values.percepts import Percept, Urge
 
@@ -53,7 +53,7 @@ class Precedents:
         self._store.write_many(
             "INSERT OR IGNORE INTO precedents VALUES (?, ?, ?, ?, ?, ?, ?, NULL)",
             [
-                (decision, _digest(p.theme, 16), p.kind, _sketch(p), p.origin, p.time, response)
+                (decision, digest(p.theme, 16), p.kind, _sketch(p), p.origin, p.time, response)
                 for p in list(percepts)[:_MOST_PARTS]
             ],
         )
@@ -63,7 +63,7 @@ class Precedents:
 
     def last_decision(self, theme: str) -> int | None:
         select = "SELECT max(decision) FROM precedents WHERE theme = ?"
-        decision: int | None = self._store.value(select, _digest(theme, 16))
+        decision: int | None = self._store.value(select, digest(theme, 16))
         return decision
 
     def investigation_behind(self, decision: int) -> int | None:
@@ -78,7 +78,7 @@ class Precedents:
 
     def of(self, percept: Percept) -> Precedent | None:
         """The latest rating of this or of something much the same, or else its last time."""
-        theme = _digest(percept.theme, 16)
+        theme = digest(percept.theme, 16)
         ((times, last),) = self._store.rows(
             "SELECT count(*), max(time) FROM precedents WHERE theme = ? AND response != ?",
             *(theme, Urge.EXAMINE),
@@ -98,13 +98,9 @@ class Precedents:
         self._store.write("DELETE FROM precedents WHERE time < ?", now - KEPT_FOR)
 
 
-def _digest(text: str, size: int) -> bytes:
-    return blake2b(text.encode(errors="replace"), digest_size=size).digest()
-
-
 def _sketch(percept: Percept) -> bytes:
     terms = [t for t in steady_terms(percept.gist or percept.content) if t not in ALARM_TERMS]
-    return b"".join(_digest(term, 4) for term in terms[:30])
+    return b"".join(digest(term, 4) for term in terms[:30])
 
 
 def _hashes(sketch: bytes) -> set[int]:

@@ -7,7 +7,6 @@ Here it may do so only where the two differ in names, so one sighting is enough 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from hashlib import blake2b
 from itertools import islice
 
 from orrin.perception.logs.levels import Level
@@ -15,6 +14,7 @@ from orrin.perception.logs.records import Wording
 from orrin.perception.logs.rhythm import Rhythm
 from orrin.perception.logs.vocabulary import GRAMMAR, LINKS, STATES, Role, is_jumbled, role_of
 from orrin.perception.logs.wording import BLANK
+from orrin.text.hashing import digest
 
 MOST_PATTERNS = 5000
 """For each log. Beyond it, the tenth that has been unseen for longest is forgotten."""
@@ -109,7 +109,7 @@ class PatternBook:
             stalest = sorted(self.patterns.values(), key=lambda pattern: pattern.last_seen)
             self.forgotten += [self.patterns.pop(p.id) for p in stalest[: MOST_PATTERNS // 10]]
             self._reindex()
-        id_ = blake2b(" ".join(template).encode(errors="replace"), digest_size=6).hexdigest()
+        id_ = digest(" ".join(template), 6).hex()
         if id_ not in self.patterns:
             self.patterns[id_] = Pattern(id_, level, template)
             self._index(self.patterns[id_])
