@@ -74,6 +74,15 @@ class VirtualClock(Clock):
         self._time += delta.total_seconds()
 
 
+def is_same_time_of_day(gap: float) -> bool:
+    """Whether two moments this far apart are, allowing for a change of the clocks.
+
+    >>> is_same_time_of_day(2 * DAY - HOUR), is_same_time_of_day(DAY + 2 * HOUR)
+    (True, False)
+    """
+    return min(gap % DAY, -gap % DAY) <= 75 * MINUTE
+
+
 def decay(elapsed: float, half_life: float) -> float:
     """The share left after `elapsed` seconds. A clock set back leaves all of it.
 

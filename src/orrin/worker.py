@@ -8,6 +8,8 @@ Wake = Callable[[], None]
 """Asks for a worker's next step now. Safe to call from any thread."""
 
 UNTIL_WOKEN = inf
+WHILE_PAUSED = 15.0
+"""Seconds until heavy work looks again whether a safety floor still holds it up."""
 
 
 class Worker(ABC):

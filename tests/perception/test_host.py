@@ -51,6 +51,7 @@ def test_a_floor_cannot_be_learned_away(world, machine):
         machine.set(memory=0.99)
         world.run(seconds=30)
         (alert,) = world.agent.notices()[before:]
+        assert alert.text.startswith("Memory is nearly full")
         world.agent.rate(alert.id, useful=False)
         machine.set(memory=0.3)
         world.run(minutes=15)

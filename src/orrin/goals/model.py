@@ -13,8 +13,8 @@ from orrin.values import origins
 from orrin.values.goals import GoalKind, GoalState
 from orrin.values.schedules import Schedule
 
-_OWN = (GoalKind.EXPLANATION, GoalKind.RULE_TEST)
-_UNHURRIED = (GoalKind.QUESTION, GoalKind.BRIEF, *_OWN)
+OWN_KINDS = (GoalKind.EXPLANATION, GoalKind.RULE_TEST)
+_UNHURRIED = (GoalKind.QUESTION, GoalKind.BRIEF, *OWN_KINDS)
 
 _DONE_WHEN = {
     GoalKind.REMINDER: "the reminder has been delivered",
@@ -47,7 +47,7 @@ class Aim:
 
     @property
     def is_own(self) -> bool:
-        return self.kind in _OWN
+        return self.kind in OWN_KINDS
 
     @property
     def is_unhurried(self) -> bool:

@@ -102,7 +102,6 @@ class Recorder:
         tally, tokens = self._tally, result.outcome.tokens
         tally.cycles += 1
         tally.ignitions += bool(triggers)
-        tally.llm_calls += bool(tokens)
         fired = {str(each): tally.triggers.get(each, 0) + 1 for each in triggers}
         tally.triggers = {**tally.triggers, **fired}
         name = choice.function.spec.name

@@ -15,7 +15,6 @@ class Tally:
 
     cycles: int = 0
     ignitions: int = 0
-    llm_calls: int = 0
     closed_seconds: float = 0.0
     last_cycle: float = 0.0
     pause: float = 0.0

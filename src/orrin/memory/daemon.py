@@ -10,13 +10,12 @@ from orrin.store import Store
 from orrin.text.display import count
 from orrin.values import origins
 from orrin.values.percepts import Percept, Post
-from orrin.worker import UNTIL_WOKEN, Worker
+from orrin.worker import UNTIL_WOKEN, WHILE_PAUSED, Worker
 
 BATCH = 50
 """Passages stored in one transaction, which is how long a reply may have to wait."""
 
 TRY_AGAIN_AFTER = 5 * MINUTE
-_RETRY_WHILE_PAUSED = 15.0
 
 
 class MemoryDaemon(Worker):
@@ -45,7 +44,7 @@ class MemoryDaemon(Worker):
 
     def step(self) -> float:
         if self._is_paused():
-            return _RETRY_WHILE_PAUSED
+            return WHILE_PAUSED
         if next(self._in_hand, False):
             return 0.0
         if item := self._library.begin_next():

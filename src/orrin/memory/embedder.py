@@ -8,10 +8,9 @@ from orrin.memory.memories import Memories
 from orrin.memory.model import Model
 from orrin.values import origins
 from orrin.values.memories import Memory, MemoryKind
-from orrin.worker import UNTIL_WOKEN, Worker
+from orrin.worker import UNTIL_WOKEN, WHILE_PAUSED, Worker
 
 BATCH = 16
-_RETRY_WHILE_PAUSED = 15.0
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Embedder(Worker):
         if not (self.model.name and self.model.is_kept_up):
             return UNTIL_WOKEN
         if self.is_paused():
-            return _RETRY_WHILE_PAUSED
+            return WHILE_PAUSED
         if (pause := self.model.fetch()) is not None:
             return pause
         encoder = self.model.load() if len(self.memories) else None

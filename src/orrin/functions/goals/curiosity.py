@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from orrin.clock import DAY, HOUR, Clock
 from orrin.functions.goals.desk import Desk
 from orrin.goals.book import GoalBook
-from orrin.goals.model import Aim, Goal, Report
+from orrin.goals.model import OWN_KINDS, Aim, Goal, Report
 from orrin.goals.planner import REPORT, DeadEnd, Step, StepResult, Waiting, reporting
 from orrin.memory.memories import Memories
 from orrin.text.display import shorten
@@ -33,7 +33,6 @@ HELD = 0.4
 MORE_TRIALS = 3
 _TO_EXPLAIN = "demand.explain"
 _TO_TEST = "demand.test"
-_OWN = (GoalKind.EXPLANATION, GoalKind.RULE_TEST)
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ class Curiosity:
 
     def _propose(self, kind: str, label: str, text: str, focus: Candidate) -> Iterator[Candidate]:
         known = {tuple(steady_terms(goal.aim.text)) for goal in self.book.own()}
-        if tuple(steady_terms(text)) not in known and self.book.count_open(_OWN) < MOST_OWN:
+        if tuple(steady_terms(text)) not in known and self.book.count_open(OWN_KINDS) < MOST_OWN:
             yield Candidate(
                 kind=kind,
                 text=f"{label}: {text}",
@@ -78,7 +77,7 @@ class AdoptGoal:
 
     def applies(self, moment: Moment) -> bool:
         is_proposed = moment.focus is not None and moment.focus.kind in (_TO_EXPLAIN, _TO_TEST)
-        return is_proposed and self.desk.book.count_open(_OWN) < MOST_OWN
+        return is_proposed and self.desk.book.count_open(OWN_KINDS) < MOST_OWN
 
     def run(self, moment: Moment) -> Outcome:
         focus = moment.subject

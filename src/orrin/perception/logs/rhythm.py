@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from math import inf
 
-from orrin.clock import DAY, HOUR, MINUTE, decay
+from orrin.clock import DAY, HOUR, MINUTE, decay, is_same_time_of_day
 
 WINDOW = MINUTE
 _PEAK_KEPT = 0.95
@@ -14,7 +14,6 @@ _PEAK_HALF_LIFE = DAY
 
 _NEVER = -1e12
 _RATE = 0.1
-_SAME_TIME_OF_DAY = 75 * MINUTE  # wide enough for a change of the clocks
 _MOST_EPISODES = 8
 
 
@@ -28,7 +27,7 @@ class Episodes:
         """Record one. It is no news at its usual time of day, or while they keep coming."""
         ages = [time - earlier for earlier in self.times]
         self.times = [*self.times, time][-_MOST_EPISODES:]
-        days = {round(age / DAY) for age in ages if min(age % DAY, -age % DAY) <= _SAME_TIME_OF_DAY}
+        days = {round(age / DAY) for age in ages if is_same_time_of_day(age)}
         lately = [age for age in ages if 0 <= age < DAY]
         return len(days - {0}) < 2 and len(lately) < 3 and min(lately, default=inf) > HOUR / 2
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import pairwise
 
-from orrin.clock import DAY, HOUR, MINUTE
+from orrin.clock import DAY, HOUR, is_same_time_of_day
 from orrin.values.percepts import REPORTABLE, Happening
 from orrin.world.rules.rule import WINDOW, Rule
 
@@ -15,7 +15,6 @@ MOST_RULES = 12
 
 _MOST_TRIALS = 128
 _LEAST_LEAD = 5.0
-_SAME_TIME_OF_DAY = 75 * MINUTE
 
 
 @dataclass(slots=True)
@@ -34,7 +33,7 @@ class Sort:
     def is_on_schedule(self) -> bool:
         """Whether its last onsets were all at one time of day, as a nightly job's are."""
         gaps = [later - earlier for earlier, later in pairwise(self.onsets)]
-        daily = [g for g in gaps if g > DAY / 2 and min(g % DAY, -g % DAY) <= _SAME_TIME_OF_DAY]
+        daily = [gap for gap in gaps if gap > DAY / 2 and is_same_time_of_day(gap)]
         return len(daily) == len(gaps) > 1
 
 

@@ -40,9 +40,8 @@ class Incidents:
         wariness = self.wariness * decay(self.values_since, _WARINESS_HALF_LIFE)
         clear = [miss for miss in misses if miss.excess > margins[miss.way] * (1 + wariness)]
         if self.began is not None and self.values_since <= LONG:
-            clear = [
-                miss for miss in clear if miss.way not in GRADUAL
-            ]  # it is still in the averages
+            # The last incident is still in the averages.
+            clear = [miss for miss in clear if miss.way not in GRADUAL]
         if not clear or (self._is_open(time) and not self._is_far_worse(clear)):
             return None
         self.began, self.values_since, self.wariness = time, 0, wariness + WARINESS
