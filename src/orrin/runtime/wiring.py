@@ -23,7 +23,6 @@ from orrin.selection.experience import LearnedValues
 from orrin.selection.registry import Registry
 from orrin.selection.selector import Selector, SelectorState
 from orrin.store import Checkpoints
-from orrin.values.rooms import Appraisal
 
 _RATINGS_AUDITED = 20
 
@@ -36,18 +35,15 @@ def build_loop(services: Services, registry: Registry, random: Random) -> Loop:
     regulation = checkpoints.restore("regulator", RegulatorState)
     regulator, values = Regulator(regulation), LearnedValues(core.store)
     depths = checkpoints.restore("depths", Depths)
-    selection = checkpoints.restore("selector", SelectorState)
-    insight.appraise = lambda spec: Appraisal(
-        values.typical(spec.name), selection.costs.predict(spec)
-    )
     selector = Selector(
-        selection,
+        checkpoints.restore("selector", SelectorState),
         registry=registry,
         values=values,
         settings=core.settings,
         faults=core.faults,
         random=random,
     )
+    insight.follow(selector)
     workspace = Workspace(
         checkpoints.restore("workspace", WorkspaceState), core.settings, selector.is_muted
     )

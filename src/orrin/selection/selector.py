@@ -16,6 +16,7 @@ from orrin.values.decisions import Score
 from orrin.values.functions import Function, Moment, Spec
 from orrin.values.percepts import REPORTABLE, Urge
 from orrin.values.regulation import Levels, Signal
+from orrin.values.rooms import Appraisal
 from orrin.values.workspace import Broadcast, Candidate
 
 _MUTED_BELOW = -0.25
@@ -94,6 +95,10 @@ class Selector:
             for each in self._registry
             if each.spec.serves is Urge.INTERRUPT
         )
+
+    def appraise(self, spec: Spec) -> Appraisal:
+        """Any thread may ask."""
+        return Appraisal(self._values.typical(spec.name), self._costs.predict(spec))
 
     def learn(self, choice: Choice, moment: Moment, reward: float) -> float:
         """Learn from an immediate reward, and return how far it was from the learned value."""

@@ -11,6 +11,7 @@ from orrin.regulation.vitals import Mark
 from orrin.runtime.core import Core
 from orrin.runtime.parts import Part
 from orrin.selection import lessons
+from orrin.selection.selector import Selector
 from orrin.text.forgotten import Forgotten
 from orrin.values import origins
 from orrin.values.functions import Spec
@@ -21,14 +22,13 @@ _BANDS_LAST = 10 * MINUTE
 
 class InsightPart(Part):
     migrations = (*vitals.MIGRATIONS, *lessons.MIGRATIONS)
-    appraise: Callable[[Spec], Appraisal]
-    """Set each time that the loop is built, since it reads what that loop has learned."""
 
     def __init__(self, core: Core, learners: Callable[[], Learner]) -> None:
         self._core = core
         self._learners = learners
         self._bands: dict[str, tuple[float, float]] = {}
         self._bands_from = -inf
+        self._selector: Selector | None = None
         self.vitals = vitals.Vitals(core.store)
         self.lessons = lessons.Lessons(core.store, core.clock)
 
@@ -37,6 +37,14 @@ class InsightPart(Part):
 
     def forget(self, forgotten: Forgotten) -> None:
         self.lessons.forget(forgotten)
+
+    def follow(self, selector: Selector) -> None:
+        """Each time that the loop is built, it has a new one."""
+        self._selector = selector
+
+    def appraise(self, spec: Spec) -> Appraisal:
+        assert self._selector, "the engine builds the loop before anything can ask"
+        return self._selector.appraise(spec)
 
     def sample(self, time: float, inner: Mapping[str, Mark]) -> None:
         """Record one cycle's signals and demands, with the host as last read."""
