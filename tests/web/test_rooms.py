@@ -1,4 +1,5 @@
 from datetime import timedelta
+from importlib.resources import files
 
 import pytest
 
@@ -6,6 +7,7 @@ from orrin import InputError, NotFoundError
 from orrin.clock import DAY
 from orrin.facades.archive import PAGE
 from orrin.regulation.vitals import MOST_POINTS, TICK
+from orrin.selection.decisions import KEPT_FOR, KEPT_WITH_EFFECT_FOR
 from orrin.selection.lessons import MOST_KEPT
 from orrin.values.rooms import Sieve
 from support.fakes import Machine
@@ -130,6 +132,12 @@ def test_the_timeline_reaches_every_kept_decision(world):
     assert sum(day.decisions for day in newest.days) == len(ids)
     back_then = world.agent.archive.decisions(Sieve.EFFECTS, until=newest.days[-4].date)
     assert [entry.decision for entry in back_then.entries] == [first.decision]
+
+
+def test_the_timeline_says_how_long_decisions_are_kept():
+    script = files("orrin.web").joinpath("static/js/rooms/timeline.js").read_text("utf-8")
+    usual, with_effect = KEPT_FOR / DAY, KEPT_WITH_EFFECT_FOR / DAY
+    assert f"{usual:g} days, and those that had an effect for {with_effect:g}." in script
 
 
 def test_a_change_of_setting_leaves_the_rest_of_the_file(world):

@@ -36,7 +36,7 @@ export function open({ sieve = "", until, before }) {
 
   return {
     title: "Timeline",
-    lede: "Decisions are kept for 30 days, and those that had an effect for 400.",
+    lede: "Decisions are kept for 30 days, and those that had an effect for 180.",
     view: [
       card("The last 30 days", "", days, axis, form(field("Go back to", date), "Go", goTo)),
       decisions,
