@@ -3,20 +3,24 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from io import BytesIO
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from orrin.errors import InputError
-from orrin.memory.documents.passages import Line, Reading, lines_of, markdown_lines, split
+from orrin.memory.documents.markup import html_lines
+from orrin.memory.documents.passages import (
+    Line,
+    Reading,
+    lines_of,
+    markdown_lines,
+    paragraph,
+    split,
+)
 from orrin.text.decoding import decode
 from orrin.text.reading import open_regular
 from orrin.text.secrets import mask_secrets
-
-if TYPE_CHECKING:
-    from bs4.element import NavigableString, Tag
 
 LARGEST_TEXT = 5 << 20
 LARGEST_FILE = 50 << 20
@@ -27,10 +31,6 @@ _PROSE = frozenset({".md", ".markdown", ".mdx", ".txt", ".rst", ""})
 _PICTURES_AS_TEXT = frozenset({".svg", ".eps", ".xpm"})
 _LOCKED_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
 _COLOUR = re.compile(rb"\x1b\[[\d;]*m")
-_INLINE = frozenset(
-    """a abbr b bdi cite code data del dfn em font i ins kbd label mark q s samp small span strong
-    sub sup time tt u var td th""".split()  # noqa: SIM905 - a list literal would take a line each
-)
 
 
 def read(path: str) -> Reading:
@@ -106,57 +106,11 @@ def _docx_lines(data: bytes) -> Iterator[Line]:
         level = 1 if style == "Title" else int(depth) + 1 if depth.isdigit() else 0
         for text in texts:
             number += 1
-            yield from _paragraph(text, number, level)
+            yield from paragraph(text, number, level)
 
 
 def _html(data: bytes) -> Reading:
-    return Reading(tuple(split(_html_lines(_text(data)))))
-
-
-def _html_lines(markup: str) -> Iterator[Line]:
-    from bs4 import BeautifulSoup
-    from bs4.element import NavigableString, Tag
-
-    block: Tag | None = None
-    parts: list[str] = []
-
-    def finished() -> Iterator[Line]:
-        if block is not None:
-            levels = {"title": 1} | {f"h{depth}": depth + 1 for depth in range(1, 7)}
-            text = "".join(parts).strip(" |\n")
-            text = text if block.name == "pre" else " ".join(text.split())
-            yield from _paragraph(text, block.sourceline, levels.get(block.name, 0))
-        parts.clear()
-
-    for node in BeautifulSoup(markup, "html.parser").descendants:
-        if type(node) is NavigableString:  # comments, scripts and styles are of its subclasses
-            parent = _block_of(node)
-            if parent is not block and parent.name != "dl":  # there it is only spacing
-                yield from finished()
-                block = parent
-            parts.append(node)
-        elif isinstance(node, Tag) and node.name in ("td", "th"):
-            parts.append(" | ")
-        elif isinstance(node, Tag) and node.name == "dd" and block and block.name == "dt":
-            parts[:] = ["".join(parts).rstrip(": \n"), ": "]
-            block = node
-        elif isinstance(node, Tag) and node.name == "br":
-            yield from finished()
-    yield from finished()
-
-
-def _block_of(node: "NavigableString") -> "Tag":
-    """The element whose text it is part of. A cell's only paragraph is part of the row."""
-    for each in node.parents:
-        cell = each.parent if each.name == "p" else None
-        is_cell = cell and cell.name in ("td", "th") and not _has_sibling(each)
-        if each.name not in _INLINE and not is_cell:
-            break
-    return each
-
-
-def _has_sibling(tag: "Tag") -> bool:
-    return bool(tag.find_previous_sibling() or tag.find_next_sibling())
+    return Reading(tuple(split(html_lines(_text(data)))))
 
 
 def _mail(data: bytes) -> Reading:
@@ -173,15 +127,9 @@ def _mail(data: bytes) -> Reading:
             text = cast(bytes, raw).decode(body.get_content_charset(""))
         except (LookupError, UnicodeDecodeError):  # mail often names no charset, or a wrong one
             text = _text(cast(bytes, raw))
-        lines += [Line(""), *(_html_lines(text) if is_html else lines_of(text))]
+        lines += [Line(""), *(html_lines(text) if is_html else lines_of(text))]
     sent = getattr(message["date"], "datetime", None)
     return Reading(tuple(split(lines)), sent and sent.timestamp())
-
-
-def _paragraph(text: str, number: int | None, level: int) -> Iterator[Line]:
-    if text.strip():
-        yield from (replace(line, number=number, level=level) for line in lines_of(text))
-        yield Line("")
 
 
 _FORMATS: dict[str, Callable[[bytes], Reading]] = {
