@@ -1,11 +1,14 @@
 """The append-only record of effects. Only the first of its kind pays."""
 
+from datetime import datetime, tzinfo
+
 from orrin.clock import DAY
 from orrin.effects import standard
 from orrin.store import Migration, Store
 from orrin.text.hashing import digest
 from orrin.text.words import overlap, steady_terms
 from orrin.values.outcomes import Effect, EffectKind
+from orrin.values.rooms import LedgerEntry
 
 MIGRATIONS = (
     Migration(
@@ -63,6 +66,18 @@ class Ledger:
             "SELECT min(decision) FROM ledger WHERE subject = ?", digest(f"{kind} {subject}", 16)
         )
         return decision
+
+    def latest(self, limit: int, zone: tzinfo) -> list[LedgerEntry]:
+        """Newest first."""
+        select = "SELECT time, decision, kind, paid FROM ledger ORDER BY id DESC LIMIT ?"
+        return [
+            LedgerEntry(time=datetime.fromtimestamp(time, zone), decision=id_, kind=kind, paid=paid)
+            for time, id_, kind, paid in self._store.rows(select, limit)
+        ]
+
+    def count(self, kind: EffectKind, since: float) -> int:
+        count = "SELECT count(*) FROM ledger WHERE kind = ? AND time > ?"
+        return int(self._store.value(count, kind, since))
 
     def expire(self, now: float) -> None:
         newest = self._store.value("SELECT time FROM ledger ORDER BY id DESC LIMIT 1") or now

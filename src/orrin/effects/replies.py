@@ -42,14 +42,20 @@ class Replies:
         )
 
     def to(self, message: int) -> StoredReply | None:
-        for text, decision, sources in self._store.rows(
-            "SELECT text, decision, sources FROM replies WHERE message = ?", message
-        ):
-            return StoredReply(text, decision, json.loads(sources))
-        return None
+        return next(iter(self._select("WHERE message = ?", message)), None)
+
+    def latest(self, limit: int) -> list[StoredReply]:
+        """Newest first."""
+        return self._select("ORDER BY message DESC LIMIT ?", limit)
 
     def forget(self, forgotten: Forgotten) -> None:
         self._store.rewrite("replies", "text", forgotten.scrub)
 
     def expire(self, now: float) -> None:
         self._store.write("DELETE FROM replies WHERE time < ?", now - KEPT_FOR)
+
+    def _select(self, clause: str, *parameters: object) -> list[StoredReply]:
+        rows = self._store.rows(
+            f"SELECT text, decision, sources FROM replies {clause}", *parameters
+        )
+        return [StoredReply(text, id_, json.loads(sources)) for text, id_, sources in rows]

@@ -5,7 +5,6 @@ from datetime import datetime
 from functools import partial
 from math import inf
 
-from orrin.effects.history import EffectHistory
 from orrin.facades.goals import Goals
 from orrin.runtime.services import Services
 from orrin.text.display import shorten
@@ -25,7 +24,6 @@ class Feed:
         self._services = services
         self._core = services.core
         self._goals = goals
-        self._history = EffectHistory(self._core.store, self._core.clock)
 
     def overview(self, seen: datetime | None = None) -> Overview:
         clock = self._core.clock
@@ -61,7 +59,7 @@ class Feed:
                 notices=within(partial(self._core.notices.count, held=False)),
                 held=within(partial(self._core.notices.count, held=True)),
                 thoughts=within(self._core.decisions.count_thoughts),
-                goals_met=within(partial(self._history.count_effects, EffectKind.GOAL)),
+                goals_met=within(partial(self._core.ledger.count, EffectKind.GOAL)),
             )
 
     def snooze(self, notice_id: int, when: str) -> GoalReport:
@@ -77,7 +75,7 @@ class Feed:
         return self._goals.add(Order(GoalKind.REMINDER, text, (when,)))
 
     def _turns(self) -> Iterator[Turn]:
-        for reply in self._history.replies(MOST_TURNS):
+        for reply in self._core.replies.latest(MOST_TURNS):
             if decision := self._core.decisions.find(reply.decision):
                 yield Turn(
                     said=decision.said,

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from orrin.effects.history import EffectHistory
 from orrin.runtime.core import Core
 from orrin.selection.lessons import Lessons
 from orrin.values.rooms import LearningReport, LedgerEntry, Lesson
@@ -17,7 +16,8 @@ _LISTED = 30
 class Learning:
     def __init__(self, core: Core, lessons: Lessons, causes: CausalModel) -> None:
         self._decisions = core.decisions
-        self._history = EffectHistory(core.store, core.clock)
+        self._ledger = core.ledger
+        self._clock = core.clock
         self._lessons = lessons
         self._causes = causes
 
@@ -26,7 +26,7 @@ class Learning:
             from_you=self._explained(self._lessons.latest(_LISTED, verdict=True)),
             from_experience=self._explained(self._lessons.latest(_LISTED, verdict=False)),
             rules=self._causes.regularities(),
-            ledger=self._explained(self._history.ledger(_LISTED)),
+            ledger=self._explained(self._ledger.latest(_LISTED, self._clock.zone)),
         )
 
     def _explained(self, records: list[T]) -> list[T]:
