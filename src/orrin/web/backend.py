@@ -4,6 +4,7 @@ import secrets
 import socket
 import threading
 from collections.abc import Callable
+from functools import partial
 from hashlib import sha256
 from importlib.metadata import version
 from typing import Annotated
@@ -11,20 +12,11 @@ from typing import Annotated
 import uvicorn
 from fastapi import Body, FastAPI, HTTPException, Request
 from fastapi.responses import JSONResponse, Response
+from starlette.types import Receive, Scope, Send
 
 from orrin.agent import Orrin
 from orrin.errors import InputError, NotFoundError, OrrinError, SkillError
 from orrin.text.display import printable
-from orrin.web import (
-    api,
-    connections_api,
-    goals_api,
-    llm_api,
-    native_api,
-    rooms_api,
-    skills_api,
-    upkeep_api,
-)
 from orrin.web.guard import Guard
 from orrin.web.page import add_page
 from orrin.web.server import QuietServer
@@ -48,8 +40,11 @@ class Backend:
         self._streams = Streams(agent)
         self._address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         self.link = f"{self._address}#token={self._token}"
+        self._app = self._bare_app(agent)
+        self._lacks_routes = True
+        self._add_routes = partial(_add_routes, agent, self._streams, stop, restart, demo=demo)
         config = uvicorn.Config(
-            Guard(self._app(agent, stop, restart, demo), self._token),
+            Guard(self._serve, self._token),
             lifespan="off",
             ws="none",
             log_level="error",
@@ -76,9 +71,14 @@ class Backend:
         self._server.stop()
         self._thread.join(0.5)
 
-    def _app(
-        self, agent: Orrin, stop: Callable[[], None], restart: Callable[[], None] | None, demo: bool
-    ) -> FastAPI:
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Most routes are imported and built at the first request that may need them."""
+        if self._lacks_routes and scope["path"] != "/healthz":
+            self._add_routes(self._app)
+            self._lacks_routes = False
+        await self._app(scope, receive, send)
+
+    def _bare_app(self, agent: Orrin) -> FastAPI:
         app = FastAPI(
             title="Orrin",
             version=version("orrin"),
@@ -112,18 +112,38 @@ class Backend:
         async def link() -> str:
             return self.one_time_link()
 
-        # After /healthz, since a router is built when a request first gets as far as it.
-        app.include_router(api.conversation_routes(agent, self._streams), prefix="/api")
-        app.include_router(goals_api.goal_routes(agent.goals), prefix="/api")
-        app.include_router(goals_api.channel_routes(agent.channels), prefix="/api")
-        app.include_router(rooms_api.live_routes(agent, demo=demo), prefix="/api")
-        app.include_router(rooms_api.archive_routes(agent), prefix="/api")
-        app.include_router(rooms_api.settings_routes(agent), prefix="/api")
-        app.include_router(api.control_routes(agent, stop, restart), prefix="/api")
-        for feature in (llm_api, skills_api, native_api, connections_api, upkeep_api):
-            app.include_router(feature.routes(agent), prefix="/api")
-        add_page(app)
         return app
+
+
+def _add_routes(
+    agent: Orrin,
+    streams: Streams,
+    stop: Callable[[], None],
+    restart: Callable[[], None] | None,
+    app: FastAPI,
+    *,
+    demo: bool,
+) -> None:
+    from orrin.web import (
+        api,
+        connections_api,
+        goals_api,
+        llm_api,
+        native_api,
+        rooms_api,
+        skills_api,
+    )
+
+    app.include_router(api.conversation_routes(agent, streams), prefix="/api")
+    app.include_router(goals_api.goal_routes(agent.goals), prefix="/api")
+    app.include_router(goals_api.channel_routes(agent.channels), prefix="/api")
+    app.include_router(rooms_api.live_routes(agent, demo=demo), prefix="/api")
+    app.include_router(rooms_api.archive_routes(agent), prefix="/api")
+    app.include_router(rooms_api.settings_routes(agent), prefix="/api")
+    app.include_router(api.control_routes(agent, stop, restart), prefix="/api")
+    for feature in (llm_api, skills_api, native_api, connections_api):
+        app.include_router(feature.routes(agent), prefix="/api")
+    add_page(app)
 
 
 def _hashed(code: str) -> str:
