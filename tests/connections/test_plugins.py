@@ -116,6 +116,22 @@ def test_the_example_senses_explains_and_remarks(built, patient, tmp_path, monke
     assert not patient.agent.status().faults
 
 
+@pytest.mark.parametrize(("useful", "verdict"), [(True, 1.0), (False, -1.0)])
+def test_a_finding_pays_and_is_rated(built, patient, tmp_path, monkeypatch, useful, verdict):
+    monkeypatch.syspath_prepend(built)
+    monkeypatch.setenv("SPOOL_FOLDER", str(tmp_path))
+    (tmp_path / "invoices.failed").write_text("the printer has no paper")
+    load(patient)
+    patient.run(minutes=1)
+    (notice,) = patient.agent.notices()
+    inquiry = patient.agent.why(notice.decision - 1)
+    assert inquiry.chosen == "spool.find_reason"
+    assert inquiry.reward == patient.agent.why(notice.decision).reward > 0
+    patient.agent.rate(notice.id, useful=useful)
+    (credit,) = patient.agent.why(inquiry.id).credits
+    assert (credit.verdict_on, credit.amount) == ("spool.find_reason", verdict)
+
+
 def test_the_daemon_runs_the_example_and_leaves_no_process(built, shell):
     shell.environment |= {"PYTHONPATH": str(built), "SPOOL_FOLDER": str(shell.folder)}
     (shell.folder / "invoices.failed").write_text("no paper")
@@ -126,6 +142,16 @@ def test_the_daemon_runs_the_example_and_leaves_no_process(built, shell):
     (child,) = children(daemon.process.pid)
     daemon.kill()
     eventually(lambda: not _command(child))
+
+
+def test_what_a_plug_in_started_ends_when_orrin_is_killed(install, shell, tmp_path):
+    install("import subprocess; subprocess.Popen(['sleep', '120'])")
+    shell.environment["PYTHONPATH"] = str(tmp_path / "site")
+    daemon = shell.start()
+    (child,) = eventually(lambda: children(daemon.process.pid))
+    (started,) = eventually(child.children)
+    daemon.kill()
+    eventually(lambda: not _command(started))
 
 
 @pytest.mark.parametrize(

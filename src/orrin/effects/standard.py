@@ -18,6 +18,7 @@ _PAY = MappingProxyType(
     {
         EffectKind.REPLY: 0.3,
         EffectKind.NOTICE: 0.15,
+        EffectKind.FINDING: 0.15,
         EffectKind.GOAL: 0.5,
         EffectKind.PREDICTION: 0.3,
         EffectKind.TOOL_RUN: 0.4,

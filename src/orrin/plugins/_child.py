@@ -109,6 +109,9 @@ def _dispatch(pipe: BinaryIO, slow: "SimpleQueue[Request]", quick: "SimpleQueue[
     with suppress(EOFError, pickle.UnpicklingError):
         while request := pickle.load(pipe):
             (slow if request.method in ("load", "read") else quick).put(request)
+    if sys.platform != "win32":  # Orrin was killed, so could not end what the plug-in started
+        with suppress(OSError):
+            os.killpg(os.getpid(), signal.SIGKILL)
     os._exit(0)
 
 

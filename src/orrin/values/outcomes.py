@@ -13,6 +13,8 @@ class EffectKind(StrEnum):
     """What an early warning foretold came about."""
     TOOL_RUN = "tool_run_effect"
     """Self-written code passed its check in the sandbox."""
+    FINDING = "finding"
+    """A plug-in's function found something out."""
     LEARNING = "learning"
     """The native model got better on text that it was not trained on."""
 

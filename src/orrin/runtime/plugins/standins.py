@@ -8,7 +8,7 @@ from orrin.peers.remarks import remark
 from orrin.plugins._messages import Ran
 from orrin.runtime.plugins.plugin import Plugin, tidy
 from orrin.values.functions import Moment, Spec
-from orrin.values.outcomes import Done, Failed, Outcome
+from orrin.values.outcomes import Done, Effect, EffectKind, Failed, Outcome
 from orrin.values.peers import View
 from orrin.values.percepts import REPORTABLE, Percept, Post
 from orrin.values.regulation import Signal
@@ -42,15 +42,27 @@ class FunctionStandIn:
         if ran is None or ran.failed:
             return Failed(tidy(ran.summary) if ran else "`orrin status` has the fault")
         unsettled = [each for each in moment.percepts if each.intensity >= REPORTABLE]
+        effects: tuple[Effect, ...] = ()
         if ran.event:
             found = plugin.percept(ran.event)
+            superseded = [p for p in unsettled if _matter(p) == _matter(found)]
+            unsettled = [p for p in unsettled if p not in superseded]
+            if superseded:  # a rating finds its way back to this function by the theme
+                found = replace(found, theme=superseded[0].theme)
             self._had_turn.append(_key(found))
             self._post(found)
-            superseded = (plugin.origin, found.subject)
-            unsettled = [each for each in unsettled if (each.origin, each.subject) != superseded]
+            effects = (_finding(found),)
         for percept in unsettled:
             self._post(replace(percept, urge=None, surprise=0.0))
-        return Done(tidy(ran.summary))
+        return Done(tidy(ran.summary), effects)
+
+
+def _matter(percept: Percept) -> tuple[str, str]:
+    return percept.origin, percept.subject
+
+
+def _finding(found: Percept) -> Effect:
+    return Effect(EffectKind.FINDING, found.quote, (found.origin,), found.intensity, found.theme)
 
 
 def _key(percept: Percept) -> int:
