@@ -27,7 +27,7 @@ bench: .venv/.bench
 lock:
 	$(COMPILE) -o requirements/run.txt
 	$(COMPILE) -c requirements/run.txt --group dev \
-		--extra anthropic --extra gemini --extra openai -o requirements/dev.txt
+		--extra anthropic --extra gemini -o requirements/dev.txt
 	$(COMPILE) -c requirements/run.txt --group bench -o requirements/bench.txt
 
 $(BIN)/python:
