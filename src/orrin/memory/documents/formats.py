@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from io import BytesIO
@@ -15,7 +16,6 @@ from orrin.memory.documents.passages import (
     Reading,
     lines_of,
     markdown_lines,
-    paragraph,
     split,
 )
 from orrin.text.decoding import decode
@@ -90,23 +90,18 @@ def _docx(data: bytes) -> Reading:
 
 def _docx_lines(data: bytes) -> Iterator[Line]:
     """The format has neither lines nor pages, so each paragraph and table row counts as a line."""
-    from docx import Document
-    from docx.table import Table
+    import mammoth
 
-    number = 0
-    for block in Document(BytesIO(data)).iter_inner_content():
-        if isinstance(block, Table):
-            # A cell that spans columns comes once for each, as the same object.
-            rows = (dict.fromkeys(row.cells) for row in block.rows)
-            texts = [" | ".join(" ".join(cell.text.split()) for cell in row) for row in rows]
-            style = ""
-        else:
-            texts, style = [block.text], (block.style and block.style.name) or ""
-        depth = style.removeprefix("Heading ")
-        level = 1 if style == "Title" else int(depth) + 1 if depth.isdigit() else 0
-        for text in texts:
-            number += 1
-            yield from paragraph(text, number, level)
+    markup = mammoth.convert_to_html(
+        BytesIO(data),
+        style_map="p[style-name='Title'] => title:fresh",
+        include_embedded_style_map=False,
+        convert_image=lambda _: [],
+    ).value
+    number = 1
+    for line in html_lines(markup):
+        yield replace(line, number=number) if line.text else line
+        number += not line.text
 
 
 def _html(data: bytes) -> Reading:

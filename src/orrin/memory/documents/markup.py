@@ -1,9 +1,10 @@
 """HTML into lines: one for each block, with a table's row or a term and its meaning kept whole."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from orrin.memory.documents.passages import Line, paragraph
+from orrin.memory.documents.passages import Line, lines_of
 
 if TYPE_CHECKING:
     from bs4.element import NavigableString, Tag
@@ -26,7 +27,7 @@ def html_lines(markup: str) -> Iterator[Line]:
             levels = {"title": 1} | {f"h{depth}": depth + 1 for depth in range(1, 7)}
             text = "".join(parts).strip(" |\n")
             text = text if block.name == "pre" else " ".join(text.split())
-            yield from paragraph(text, block.sourceline, levels.get(block.name, 0))
+            yield from _paragraph(text, block.sourceline, levels.get(block.name, 0))
         parts.clear()
 
     for node in BeautifulSoup(markup, "html.parser").descendants:
@@ -44,6 +45,12 @@ def html_lines(markup: str) -> Iterator[Line]:
         elif isinstance(node, Tag) and node.name == "br":
             yield from finished()
     yield from finished()
+
+
+def _paragraph(text: str, number: int | None, level: int) -> Iterator[Line]:
+    if text.strip():
+        yield from (replace(line, number=number, level=level) for line in lines_of(text))
+        yield Line("")
 
 
 def _block_of(node: "NavigableString") -> "Tag":

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from orrin.text.display import SIGNATURE, printable, shorten
 from orrin.text.secrets import mask_secrets
@@ -51,12 +51,6 @@ def lines_of(text: str, page: int | None = None) -> Iterator[Line]:
     """Numbered as an editor would, or else placed by page."""
     for number, line in enumerate(re.split(r"\r\n?|\n", mask_secrets(text)), 1):
         yield Line(line.translate(_SPACES).rstrip(), None if page else number, page)
-
-
-def paragraph(text: str, number: int | None, level: int) -> Iterator[Line]:
-    if text.strip():
-        yield from (replace(line, number=number, level=level) for line in lines_of(text))
-        yield Line("")
 
 
 def markdown_lines(text: str) -> Iterator[Line]:
