@@ -8,6 +8,7 @@ from orrin.clock import DAY, Clock
 from orrin.errors import NotFoundError
 from orrin.store import Migration, Store
 from orrin.text.forgotten import Forgotten
+from orrin.values.ids import is_id
 from orrin.values.llm import MARK
 from orrin.values.reports import Notice
 
@@ -57,7 +58,7 @@ class Notices:
         return [self._notice(*row) for row in rows]
 
     def get(self, id_: int) -> Notice:
-        rows = self._store.rows(f"{_SELECT} WHERE id = ?", id_) if 0 < id_ < 1 << 63 else []
+        rows = self._store.rows(f"{_SELECT} WHERE id = ?", id_) if is_id(id_) else []
         if not rows:
             raise NotFoundError(f"there is no notice {id_}")
         return self._notice(*rows[0])

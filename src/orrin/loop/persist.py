@@ -12,10 +12,10 @@ from orrin.selection.decisions import Decisions
 from orrin.selection.selector import Choice
 from orrin.store import Checkpoints, Store
 from orrin.text.display import shorten
-from orrin.values.decisions import SAID, Contender, Decision, Perceived
+from orrin.values.decisions import Contender, Decision, Perceived
 from orrin.values.functions import Moment
 from orrin.values.outcomes import Done, Failed
-from orrin.values.percepts import Duty, Percept
+from orrin.values.percepts import SAID, Duty, Percept
 from orrin.values.rooms import Use
 from orrin.values.workspace import Bid, Broadcast
 

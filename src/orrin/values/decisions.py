@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from orrin.values.outcomes import Credit
-from orrin.values.percepts import Urge
-
-SAID = "You said: "
+from orrin.values.percepts import SAID, Urge
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,9 @@ from enum import StrEnum
 from orrin.text.display import shorten
 from orrin.values import origins
 
+SAID = "You said: "
+"""How the percept of a message begins."""
+
 REPORTABLE = 0.35
 """The intensity from which the user may be told."""
 
@@ -87,7 +90,7 @@ Job = Callable[[], Percept]
 def message(text: str, time: float) -> Percept:
     return Percept(
         kind="message",
-        text=f"You said: {shorten(text)}",
+        text=SAID + shorten(text),
         quote=text,
         origin=origins.USER,
         theme="message",

@@ -12,10 +12,10 @@ from orrin.language.citations import Cited, Unsupported
 from orrin.llm import callers
 from orrin.llm.errands import Errand
 from orrin.memory.memories import Memories
-from orrin.values.decisions import SAID
 from orrin.values.functions import Moment
 from orrin.values.llm import MARK
 from orrin.values.memories import Memory
+from orrin.values.percepts import SAID
 
 MOST_PASSAGES = 8
 RULES = (

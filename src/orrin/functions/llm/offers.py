@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from hashlib import blake2b
 
 from orrin.clock import MINUTE, Clock
 from orrin.effects import standard
@@ -15,6 +14,7 @@ from orrin.llm.results import LlmError
 from orrin.llm.runner import UNREMARKABLE
 from orrin.selection.decisions import Decisions
 from orrin.store import Store
+from orrin.text.hashing import digest
 from orrin.values import origins
 from orrin.values.memories import Memory, MemoryKind
 from orrin.values.outcomes import Credit
@@ -130,4 +130,4 @@ def passage_of(memory: Memory) -> Passage:
 
 def _one_word(case: str) -> str:
     """The learner goes by words. With this one, a lesson holds for every wording of a case."""
-    return "".join(chr(97 + byte % 26) for byte in blake2b(case.encode(), digest_size=12).digest())
+    return "".join(chr(97 + byte % 26) for byte in digest(case, 12))

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from orrin.effects import standard
-from orrin.effects.history import EffectHistory
 from orrin.effects.replies import Replies
 from orrin.errors import InputError, NotFoundError
 from orrin.functions.conversation import reply, replying
@@ -19,12 +18,12 @@ from orrin.llm import callers
 from orrin.llm.errands import Errand
 from orrin.store import Checkpoints
 from orrin.values import codec
-from orrin.values.decisions import SAID
 from orrin.values.functions import Moment
 from orrin.values.goals import GoalKind, Order
 from orrin.values.llm import MARK
 from orrin.values.memories import Memory
 from orrin.values.outcomes import Credit, Outcome
+from orrin.values.percepts import SAID
 
 CONFIRMED = 0.3
 INSTRUCTIONS = """Turn the user's request into one goal for a personal agent. Reply with one JSON \
@@ -109,7 +108,7 @@ class Proposals:
         proposal = self._kept()
         if proposal.order is None or not 0 <= moment.time - proposal.time <= QUESTION_STANDS_FOR:
             return False
-        last = EffectHistory(self.desk.store, self.desk.clock).replies(1)
+        last = self.replies.latest(1)
         return [each.decision for each in last] == [proposal.decision]
 
     def run(self, moment: Moment) -> Outcome:

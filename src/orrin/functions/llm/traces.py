@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from orrin.effects.history import EffectHistory
-from orrin.effects.replies import StoredReply
+from orrin.effects.replies import Replies, StoredReply
 from orrin.functions.llm.answers import INSTRUCTIONS, checked
 from orrin.functions.llm.offers import Offers
 from orrin.language.citations import Cited
@@ -31,7 +30,7 @@ _SOURCE = re.compile(r"\[\d+\] “")
 class TraceExport:
     offers: Offers
     memories: Memories
-    history: EffectHistory
+    replies: Replies
 
     def gather(self) -> Prompt:
         """One line for each trace, oldest first, with the origins of all that they quote."""
@@ -43,7 +42,7 @@ class TraceExport:
         )
 
     def _traces(self) -> Iterator[Errand]:
-        for reply in reversed(self.history.replies(MOST_REPLIES)):
+        for reply in reversed(self.replies.latest(MOST_REPLIES)):
             decision = self.offers.decisions.find(reply.decision) if reply.sources else None
             if decision and decision.said and outcome(decision) >= GOOD_OUTCOME:
                 yield from self._trace(decision.said, reply)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from orrin.effects.history import EffectHistory
 from orrin.functions.goals.research import MATERIAL
 from orrin.functions.llm.answers import Answers
 from orrin.functions.llm.arms import AskLlm, Deliver, DoWithout, Use
@@ -67,8 +66,7 @@ class LlmPart(Part):
     def traces(self) -> Prompt:
         from orrin.functions.llm.traces import TraceExport
 
-        history = EffectHistory(self._core.store, self._core.clock)
-        return TraceExport(self.offers, self._memories, history).gather()
+        return TraceExport(self.offers, self._memories, self._core.replies).gather()
 
     def is_available(self, caller: str) -> bool:
         return self.offers.is_available(caller)
