@@ -204,7 +204,7 @@ def test_a_line_is_never_a_command(world):
 
 
 def test_a_flood_waits_for_the_loop(world):
-    intake = world.services.connections.feeds.intake
+    intake = world.services.feeds.intake
     for start in range(0, 1200, 200):
         lines = tuple(f"ERROR {nonsense(n)}" for n in range(start, start + 200))
         intake.take(Batch(source="flood", lines=lines))

@@ -189,7 +189,7 @@ def test_one_that_hangs_on_import_is_ended(install, make_world):
 @pytest.mark.parametrize("method", ["Probe.read", "Act.applies", "Act.run", "Critic.observe"])
 def test_one_that_hangs_later_is_disabled_and_loses_no_event(install, patient, method):
     install(f"{method} = lambda *_: time.sleep(600)")
-    host = patient.services.connections.plugins.host()
+    host = patient.services.plugins.host()
     while host.load_next():
         pass
     hasty = {"plugin_timeout" if method == "Probe.read" else "plugin_cycle_timeout": 1}

@@ -71,7 +71,7 @@ class Clients:
     def news(self, client: str, since: str = "") -> News:
         """By default, since this client last asked, or else of the last day."""
         core, origin = self._core, _origin_of(client)
-        visits = self._services.connections.clients.visits
+        visits = self._services.clients.visits
         with core.store.transaction():
             now = core.clock.time()
             start = self._time_of(since) if since.strip() else visits.last(origin) or now - DAY

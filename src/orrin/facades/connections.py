@@ -8,7 +8,6 @@ from orrin.runtime.engine import Engine
 
 class Connections:
     def __init__(self, engine: Engine) -> None:
-        part = engine.services.connections
-        self.sources = Sources(engine, part.feeds)
-        self.plugins = Plugins(engine, part.plugins)
+        self.sources = Sources(engine)
+        self.plugins = Plugins(engine)
         self.clients = Clients(engine)

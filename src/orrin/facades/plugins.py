@@ -1,17 +1,16 @@
 """`agent.connections.plugins`"""
 
 from orrin.runtime.engine import Engine
-from orrin.runtime.parts.plugins import PluginsPart
 from orrin.values.plugins import PluginReport
 
 _PATIENCE = 90.0
 
 
 class Plugins:
-    def __init__(self, engine: Engine, part: PluginsPart) -> None:
+    def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._part = part
-        part.register = engine.registry.register
+        self._part = engine.services.plugins
+        self._part.register = engine.registry.register
 
     def load(self) -> list[PluginReport]:
         """Load the installed plug-ins, unless that is done, and say how each stands.

@@ -1,16 +1,15 @@
 """`agent.connections.sources`"""
 
 from orrin.runtime.engine import Engine
-from orrin.runtime.parts.feeds import FeedsPart
 from orrin.values.feeds import Batch, FeedReport, Receipt
 
 
 class Sources:
     """The programs that feed Orrin lines and numbers."""
 
-    def __init__(self, engine: Engine, part: FeedsPart) -> None:
+    def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._part = part
+        self._part = engine.services.feeds
 
     def observe(self, batch: Batch) -> Receipt:
         """It returns once the batch is committed, and the loop is not far behind."""

@@ -4,9 +4,10 @@ from orrin.perception.files.rules import Role
 from orrin.runtime.core import Core
 from orrin.runtime.parts import Part
 from orrin.runtime.parts.basics import Basics
+from orrin.runtime.parts.clients import ClientsPart
 from orrin.runtime.parts.cognition import CognitionPart
-from orrin.runtime.parts.connections import ConnectionsPart
 from orrin.runtime.parts.delivery import DeliveryPart
+from orrin.runtime.parts.feeds import FeedsPart
 from orrin.runtime.parts.folders import FoldersPart
 from orrin.runtime.parts.goals import GoalsPart
 from orrin.runtime.parts.host import HostPart
@@ -15,6 +16,7 @@ from orrin.runtime.parts.llm import LlmPart
 from orrin.runtime.parts.logs import LogsPart
 from orrin.runtime.parts.memory import MemoryPart
 from orrin.runtime.parts.native import NativePart
+from orrin.runtime.parts.plugins import PluginsPart
 from orrin.runtime.parts.series import SeriesPart
 from orrin.runtime.parts.skills import SkillsPart
 from orrin.runtime.parts.upkeep import UpkeepPart
@@ -33,7 +35,9 @@ SCHEMA = (
     *LlmPart.migrations,
     *SkillsPart.migrations,
     *NativePart.migrations,
-    *ConnectionsPart.migrations,
+    *FeedsPart.migrations,
+    *PluginsPart.migrations,
+    *ClientsPart.migrations,
     *UpkeepPart.migrations,
 )
 """The store runs, in this order, the migrations that a database lacks."""
@@ -62,7 +66,9 @@ class Services:
         self.llm = LlmPart(basics)
         self.skills = SkillsPart(basics, self.llm)
         self.native = NativePart(basics)
-        self.connections = ConnectionsPart(basics)
+        self.feeds = FeedsPart(core, self.logs, self.series)
+        self.plugins = PluginsPart(core, self.feeds, lambda: not self.memory.model.is_kept_up)
+        self.clients = ClientsPart(core)
         self.upkeep = UpkeepPart(basics)
         self.parts: list[Part] = [
             self.host,
@@ -77,7 +83,9 @@ class Services:
             self.llm,
             self.skills,
             self.native,
-            self.connections,
+            self.feeds,
+            self.plugins,
+            self.clients,
             self.upkeep,
         ]
         """Under a virtual clock, their workers step in this order."""

@@ -39,7 +39,6 @@ class FeedsPart(Part):
             unlearn=self._unlearn,
             wake=core.waker("feeds"),
         )
-        logs.feed_paths = self.shelf.paths
 
     def workers(self) -> Builders:
         journal = {"journal": self._journal} if self._follows_journal else {}

@@ -1,11 +1,12 @@
 """Watched logs, and the causal model that grows from them and from other percepts."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 
 from orrin.loop.explanations import FollowsItsCause
 from orrin.loop.inner import Explainer
 from orrin.loop.maintain import Expiring
 from orrin.loop.perceive import Scene
+from orrin.perception.feeds.shelf import FeedShelf
 from orrin.perception.hints import Hints
 from orrin.perception.logs import shelf
 from orrin.perception.logs.learning import LineLearner, LineListener, Reporter
@@ -27,14 +28,13 @@ class LogsPart(Part):
         self._hints = Hints(core.waker("logs"))
         self.shelf = shelf.LogShelf(core.store, core.troubles, self._hints)
         self.line_listeners: list[LineListener] = []
-        self.feed_paths: Callable[[], Sequence[str]] = tuple
-        """The part that keeps the feeds sets this."""
+        self._feeds = FeedShelf(core.store)
         self._reporter = Reporter(core.inbox.post)
         self.causes = model.CausalModel(core.store, core.inbox.post, self._confirm)
 
     def paths(self) -> list[str]:
         """Of everything whose lines can be watched for a mention."""
-        return [*self.shelf.paths(), *self.feed_paths()]
+        return [*self.shelf.paths(), *self._feeds.paths()]
 
     def learner(self, *, of_feeds: bool) -> LineLearner:
         """A new one, for whoever has lines to offer."""

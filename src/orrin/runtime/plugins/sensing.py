@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from hashlib import blake2b
 from math import inf
 
 from orrin.errors import InputError
@@ -11,8 +10,8 @@ from orrin.plugins._messages import Sensed
 from orrin.runtime.core import Core
 from orrin.runtime.plugins.plugin import Plugin
 from orrin.store import Checkpoints
+from orrin.text.hashing import digest
 from orrin.values.feeds import Batch
-from orrin.values.percepts import Percept
 
 
 @dataclass(slots=True)
@@ -50,16 +49,12 @@ class Sensing:
         if sensed.lines or sensed.values:
             batch = Batch(source=plugin.name, lines=sensed.lines, values=sensed.values)
             self._intake.take(batch)
-        percepts = {_digest(percept): percept for percept in map(plugin.percept, sensed.events)}
+        percepts = {digest(p.theme, 8).hex(): p for p in map(plugin.percept, sensed.events)}
         checkpoints, sensor = Checkpoints(self._core.store), f"{plugin.name}.{name}"
         with self._core.store.transaction():
             standing = checkpoints.restore("plug-in events", _Standing).events
             known, standing[sensor] = set(standing.get(sensor, ())), list(percepts)
             checkpoints.save()
-            for digest, percept in percepts.items():
-                if digest not in known:
+            for key, percept in percepts.items():
+                if key not in known:
                     self._core.inbox.post(percept)
-
-
-def _digest(percept: Percept) -> str:
-    return blake2b(percept.theme.encode(), digest_size=8).hexdigest()
