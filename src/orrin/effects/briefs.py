@@ -70,7 +70,7 @@ def _render(topic: str, claims: Sequence[Claim], now: datetime) -> str:
 
 
 def _citation(memory: Memory) -> str:
-    place = memory.origin.partition(":")[2] or "You"
+    place = origins.place(memory.origin) or "You"
     line = f", from line {memory.line}" if memory.line else ""
     within = f", page {memory.page}" if memory.page else line
     return f"{_escaped(place)}{within}, {memory.time:%Y-%m-%d}"

@@ -27,6 +27,11 @@ _PAY = MappingProxyType(
 )
 
 
+def verdict(*, useful: bool) -> float:
+    """What the user's rating is worth."""
+    return USEFUL if useful else NOT_USEFUL
+
+
 def worth(effect: Effect) -> float:
     """What it pays the first time."""
     grounded = any(origins.is_evidence(origin) for origin in effect.evidence)

@@ -77,7 +77,7 @@ class Discretion:
         """An event of a whole folder, or a move, can tell of a marked path within or beside it."""
         if not self._marks:
             return True
-        folder = os.path.join(origin.partition(":")[2] or os.sep, "")
+        folder = os.path.join(origins.place(origin) or os.sep, "")
         is_above = origins.kind(origin) == "file" and any(m.startswith(folder) for m in self._marks)
         is_named = any(os.path.basename(mark) in text for mark in self._marks)
         return not (is_above or is_named or self._services.llm.is_local_only(origin))

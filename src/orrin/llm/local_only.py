@@ -49,7 +49,7 @@ class LocalOnly:
         return [path for (path,) in self._store.rows("SELECT path FROM llm_local_only ORDER BY 1")]
 
     def covers(self, origin: str) -> bool:
-        place = origin.partition(":")[2]
+        place = origins.place(origin)
         if not (
             os.path.isabs(place) and (marks := self._store.rows("SELECT * FROM llm_local_only"))
         ):

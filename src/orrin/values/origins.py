@@ -47,12 +47,17 @@ def kind(origin: str) -> str:
     return origin.partition(":")[0]
 
 
+def place(origin: str) -> str:
+    """The path or name after the kind; empty if there is none."""
+    return origin.partition(":")[2]
+
+
 def label(origin: str) -> str:
     """
     >>> label("file:/notes/lease.md"), label(USER)
     ('lease.md', 'user')
     """
-    return PurePath(origin.partition(":")[2]).name or origin
+    return PurePath(place(origin)).name or origin
 
 
 def is_evidence(origin: str) -> bool:

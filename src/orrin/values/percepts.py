@@ -87,6 +87,19 @@ Job = Callable[[], Percept]
 """Slow work, done beside the loop. Its result comes back as a percept."""
 
 
+def trouble(about: str, name: str, text: str, time: float) -> Percept:
+    """An alert of something wrong with Orrin itself. `name` says which worker or plug-in."""
+    return Percept(
+        kind=f"trouble.{about}",
+        text=text,
+        origin=origins.ORRIN,
+        theme=f"trouble.{about}:{name}" if name else f"trouble.{about}",
+        time=time,
+        intensity=0.8,
+        duty=Duty.ALERT,
+    )
+
+
 def message(text: str, time: float) -> Percept:
     return Percept(
         kind="message",

@@ -95,7 +95,7 @@ class Offers:
             decision = max(replies)
         if all(errand.decision != decision for errand in done):
             raise NotFoundError(f"decision {decision} was not about asking the LLM")
-        amount = standard.USEFUL if useful else standard.NOT_USEFUL
+        amount = standard.verdict(useful=useful)
         reason = f"you rated it {'useful' if useful else 'not useful'}"
         self.decisions.credit(Credit(decision, amount, reason, self.decisions.get(decision).chosen))
         return decision

@@ -3,8 +3,7 @@
 from orrin.clock import Clock
 from orrin.store import Migration, Store
 from orrin.text.forgotten import Forgotten
-from orrin.values import origins
-from orrin.values.percepts import Duty, Percept, Post
+from orrin.values.percepts import Post, trouble
 
 MIGRATIONS = (
     Migration(
@@ -52,14 +51,5 @@ class Breakages:
 
     def _tell(self, name: str, reason: str) -> None:
         remedy = "`orrin plugins --reload` tries it again."
-        self._post(
-            Percept(
-                kind="trouble.plugin",
-                text=f"The plug-in {name} is disabled: {reason}. {remedy}",
-                origin=origins.ORRIN,
-                theme=f"trouble.plugin:{name}",
-                time=self._clock.time(),
-                intensity=0.8,
-                duty=Duty.ALERT,
-            )
-        )
+        text = f"The plug-in {name} is disabled: {reason}. {remedy}"
+        self._post(trouble("plugin", name, text, self._clock.time()))

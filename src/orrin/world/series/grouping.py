@@ -55,7 +55,7 @@ class Grouper:
             time=self._clock.time(),
             intensity=_STRAGGLING if straggling else _TOLD,
             surprise=1 - 0.5 / lead.miss.excess,
-            entities=(origin.partition(":")[2] or origin,),
+            entities=(origins.place(origin) or origin,),
             urge=Urge.KEEP if straggling else None,
         )
 
