@@ -1,7 +1,7 @@
 import asyncio
 import re
 import socket
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import httpx
@@ -18,9 +18,8 @@ from support.live import Shell, eventually
 
 @pytest.fixture(scope="module")
 def daemon(tmp_path_factory):
-    shell = Shell(tmp_path_factory.mktemp("backend"))
-    yield shell.start()
-    shell.close()
+    with closing(Shell(tmp_path_factory.mktemp("backend"))) as shell:
+        yield shell.start()
 
 
 def test_it_listens_on_loopback_only(daemon):
