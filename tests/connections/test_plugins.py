@@ -283,3 +283,11 @@ def test_nothing_is_loaded_unasked_under_a_virtual_clock_or_against_a_setting(in
     assert world.agent.connections.plugins.all() == []
     assert load(world)["trial"].state == "off"
     assert load(make_world(plugins=False))["trial"].reason == "by the setting plugins"
+
+
+def test_a_forgotten_event_leaves_no_words_behind(install, patient):
+    install('Probe.read = lambda self: [Event("Quokkaberg has signed in", importance=0.3)]')
+    load(patient)
+    patient.run(minutes=1)
+    assert len(patient.agent.forget("quokkaberg")) == 1
+    assert b"quokka" not in patient.stored_bytes().lower()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from orrin.clock import MINUTE
 from orrin.text.display import duration
+from orrin.text.hashing import digest
 from orrin.values.peers import View
 from orrin.values.percepts import Urge
 from orrin.values.workspace import Candidate, Commitment
@@ -29,7 +30,7 @@ class GoalAuditor:
                 yield Candidate(
                     kind="goal.drift",
                     text=f"No progress in {duration(stalled)} on {commitment.name}",
-                    theme=f"goal.drift:{commitment.name}",
+                    theme=f"goal.drift:{digest(commitment.name, 8).hex()}",
                     intensity=0.6,
                     importance=0.6,
                     urge=Urge.INTERRUPT,

@@ -12,6 +12,7 @@ from orrin.runtime.core import Core
 from orrin.runtime.plugins.breakages import Breakages
 from orrin.runtime.plugins.process import CallError, Process, ProcessLostError
 from orrin.text.display import printable, shorten
+from orrin.text.hashing import digest
 from orrin.text.secrets import mask_secrets
 from orrin.values import origins
 from orrin.values.percepts import Percept
@@ -113,7 +114,8 @@ class Plugin:
             text=f"{self.name}: {text}",
             quote=text,
             origin=self.origin,
-            theme=f"{kind}:{subject or text}",
+            # A theme becomes a key in other records, where forgetting does not reach.
+            theme=f"{kind}:{digest(subject or text, 8).hex()}",
             subject=subject,
             time=self._core.clock.time(),
             intensity=event.importance,

@@ -10,14 +10,13 @@ from orrin.plugins._messages import Sensed
 from orrin.runtime.core import Core
 from orrin.runtime.plugins.plugin import Plugin
 from orrin.store import Checkpoints
-from orrin.text.hashing import digest
 from orrin.values.feeds import Batch
 
 
 @dataclass(slots=True)
 class _Standing:
     events: dict[str, list[str]] = field(default_factory=dict)
-    """By sensor, digests of the events that its last read gave."""
+    """By sensor, the themes of the events that its last read gave."""
 
 
 class Sensing:
@@ -49,12 +48,12 @@ class Sensing:
         if sensed.lines or sensed.values:
             batch = Batch(source=plugin.name, lines=sensed.lines, values=sensed.values)
             self._intake.take(batch)
-        percepts = {digest(p.theme, 8).hex(): p for p in map(plugin.percept, sensed.events)}
+        percepts = {each.theme: each for each in map(plugin.percept, sensed.events)}
         checkpoints, sensor = Checkpoints(self._core.store), f"{plugin.name}.{name}"
         with self._core.store.transaction():
             standing = checkpoints.restore("plug-in events", _Standing).events
             known, standing[sensor] = set(standing.get(sensor, ())), list(percepts)
             checkpoints.save()
-            for key, percept in percepts.items():
-                if key not in known:
+            for theme, percept in percepts.items():
+                if theme not in known:
                     self._core.inbox.post(percept)
