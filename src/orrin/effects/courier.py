@@ -1,6 +1,6 @@
 """Takes notices from the outbox to their channels, beside the loop."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
 from threading import Thread
@@ -16,7 +16,10 @@ from orrin.worker import UNTIL_WOKEN, Worker
 MOST_SEPARATELY = 3
 """A longer backlog, as after an outage or a night of quiet hours, goes as one message."""
 
+MAY_BE_A_REPEAT = "(Orrin was interrupted while sending this, so you may have it already.)"
+
 _MOST_LISTED = 10
+_FINISH_WITHIN = 0.5
 _LOOK_UP_AFTER = 0.1
 """Real seconds spent waiting for senders before looking for new notices."""
 
@@ -35,13 +38,20 @@ class Courier(Worker):
         if not self._under_way:
             return pause
         finished, _ = wait(self._under_way, _LOOK_UP_AFTER, FIRST_COMPLETED)
+        self._record(finished)
+        return 0.0
+
+    def close(self) -> None:
+        """A message that is on its way gets a moment to arrive, or it would be sent again."""
+        self._record(wait(self._under_way, _FINISH_WITHIN).done)
+
+    def _record(self, finished: Iterable[Future[str]]) -> None:
         for sending in finished:
             route, notices = self._under_way.pop(sending)
             if trouble := sending.result():
-                self._outbox.failed(route, trouble, self._clock.time())
+                self._outbox.failed(route, notices, trouble, self._clock.time())
             else:
                 self._outbox.delivered(route.name, notices)
-        return 0.0
 
     def _dispatch(self) -> float:
         """Start a message on each channel that is ready. Returns the seconds until another is."""
@@ -57,7 +67,10 @@ class Courier(Worker):
                 pause = min(pause, left)
                 continue
             notices = self._next_message(waiting)
-            self._under_way[_in_background(partial(self._send, route, notices))] = route, notices
+            text = notices[0].text if len(notices) == 1 else _summary(notices)
+            if self._outbox.attempt(route.name, notices):
+                text = f"{text}\n{MAY_BE_A_REPEAT}"
+            self._under_way[_in_background(partial(self._send, route, text))] = route, notices
         return pause
 
     def _next_message(self, waiting: Sequence[Notice]) -> Sequence[Notice]:
@@ -66,9 +79,8 @@ class Courier(Worker):
         batch = urgent or waiting
         return batch if len(batch) > MOST_SEPARATELY else batch[:1]
 
-    def _send(self, route: Route, notices: Sequence[Notice]) -> str:
+    def _send(self, route: Route, text: str) -> str:
         """Returns the trouble, if there was any."""
-        text = notices[0].text if len(notices) == 1 else _summary(notices)
         try:
             if route.name == DESKTOP:
                 send_to_desktop(text)

@@ -1,7 +1,8 @@
 """Which notices each channel has yet to deliver.
 
 A channel keeps its place in the notices, so a notice is in the outbox from the commit that
-raises it. Delivery is at least once: a crash between sending and recording sends it again.
+raises it. Delivery is at least once: after a crash between sending and recording, nobody knows
+whether it arrived. Each attempt is therefore recorded first, so that a repeat can say it is one.
 """
 
 import re
@@ -37,6 +38,15 @@ MIGRATIONS = (
         );
         CREATE TABLE quiet_hours (span TEXT NOT NULL);
         INSERT INTO quiet_hours VALUES ('')""",
+    ),
+    Migration(
+        "effects.attempts",
+        """CREATE TABLE open_attempts (
+            channel TEXT NOT NULL REFERENCES channels ON DELETE CASCADE,
+            notice INTEGER NOT NULL,
+            count INTEGER NOT NULL,
+            PRIMARY KEY (channel, notice)
+        )""",
     ),
 )
 
@@ -109,6 +119,13 @@ class Outbox:
             notices = [] if place is None else self._notices.all(after=place)
         return [notice for notice in notices if notice.id not in sent]
 
+    def attempt(self, name: str, notices: Sequence[Notice]) -> bool:
+        """Call it before sending. Says whether an earlier attempt at one of them has no outcome."""
+        upsert = """INSERT INTO open_attempts VALUES (?, ?, 1)
+        ON CONFLICT DO UPDATE SET count = count + 1 RETURNING count"""
+        with self._store.transaction():
+            return bool(max(self._store.write(upsert, name, notice.id) for notice in notices) > 1)
+
     def delivered(self, name: str, notices: Sequence[Notice]) -> None:
         """They need not be the oldest: what is urgent goes ahead during quiet hours."""
         with self._store.transaction():
@@ -117,22 +134,28 @@ class Outbox:
             )
             left = self.waiting(name)
             place = left[0].id - 1 if left else self._notices.last_id()
-            self._store.write(
-                "DELETE FROM sent_early WHERE channel = ? AND notice <= ?", name, place
-            )
+            for table in ("sent_early", "open_attempts"):
+                self._store.write(
+                    f"DELETE FROM {table} WHERE channel = ? AND notice <= ?", name, place
+                )
             self._store.write(
                 """UPDATE channels SET place = ?, failures = 0, retry_at = 0, trouble = ''
                 WHERE name = ?""",
                 *(place, name),
             )
 
-    def failed(self, route: Route, trouble: str, now: float) -> None:
+    def failed(self, route: Route, notices: Sequence[Notice], trouble: str, now: float) -> None:
         wait = min(FIRST_RETRY * 2 ** min(route.failures, 20), LONGEST_RETRY)
-        self._store.write(
-            "UPDATE channels SET failures = failures + 1, retry_at = ?, trouble = ? WHERE name = ?",
-            *(now + wait, trouble, route.name),
-            lazy=True,
-        )
+        with self._store.transaction():
+            self._store.write_many(
+                "UPDATE open_attempts SET count = count - 1 WHERE channel = ? AND notice = ?",
+                [(route.name, notice.id) for notice in notices],
+            )
+            self._store.write(
+                """UPDATE channels SET failures = failures + 1, retry_at = ?, trouble = ?
+                WHERE name = ?""",
+                *(now + wait, trouble, route.name),
+            )
 
     def quiet_hours(self) -> QuietHours | None:
         span = self._store.value("SELECT span FROM quiet_hours")
