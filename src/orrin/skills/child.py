@@ -1,7 +1,10 @@
 """The synthesiser's own process. It writes source, and is given nothing to run it with."""
 
 import json
+import os
 import sys
+import threading
+import time
 
 from orrin.errors import SkillError
 from orrin.skills.synthesis import synthesise
@@ -9,6 +12,7 @@ from orrin.skills.synthesis import synthesise
 
 def main() -> None:
     job = json.load(sys.stdin)
+    threading.Thread(target=_end_with, args=(job["parent"],), daemon=True).start()
     try:
         found = synthesise(job["examples"], others=job["others"], seconds=job["seconds"])
     except SkillError as error:
@@ -18,6 +22,13 @@ def main() -> None:
     json.dump(
         {"source": found.source, "description": found.description, "doubts": doubts}, sys.stdout
     )
+
+
+def _end_with(parent: int) -> None:
+    """Or the search would keep a core busy after Orrin was killed."""
+    while os.getppid() == parent:
+        time.sleep(0.25)
+    os._exit(1)
 
 
 if __name__ == "__main__":

@@ -51,10 +51,11 @@ def _synthesised(
     blank: Draft, shown: Sequence[Example], others: Sequence[Inputs], seconds: float
 ) -> Draft:
     """In a child process, since a search in this one would keep the interpreter from the loop."""
+    job = {"examples": shown, "others": others, "seconds": seconds, "parent": os.getpid()}
     try:
         child = subprocess.run(
             [sys.executable, "-P", "-m", "orrin.skills.child"],
-            input=json.dumps({"examples": shown, "others": others, "seconds": seconds}).encode(),
+            input=json.dumps(job).encode(),
             env=os.environ | {"PYTHONHASHSEED": "0"},
             capture_output=True,
             timeout=seconds + _GRACE,
