@@ -1,4 +1,4 @@
-"""Lets a reply go ahead of reading and embedding, which vie with it for the store and a core."""
+"""Lets a reply go ahead of bulk work, which vies with it for the store and a core."""
 
 import threading
 from collections.abc import Iterator

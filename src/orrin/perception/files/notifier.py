@@ -17,7 +17,35 @@ SURVEY_EVERY = 300.0
 POLL_EVERY = 5.0
 """The pause between surveys while events cannot be had, as when the system's watches run out."""
 
+IDENTIFY_EVERY = 5.0
+"""No event tells that a folder's parent was moved, or that a disk was mounted over it."""
+
 _Events = set[tuple[watchfiles.Change, str]]
+
+
+class _Tops:
+    """The outermost of some folders. A watch stays with its folder, wherever that goes."""
+
+    def __init__(self, folders: frozenset[str]) -> None:
+        self._folders = folders
+        tops = (f for f in folders if os.path.dirname(f) not in folders)
+        self._identities = {top: _identity(top) for top in tops}
+        self._checked = time.monotonic()
+
+    def replaced(self) -> frozenset[str]:
+        """The folders that are no longer the ones which were subscribed to."""
+        if time.monotonic() - self._checked < IDENTIFY_EVERY:
+            return frozenset()
+        self._checked = time.monotonic()
+        tops = tuple(top + os.sep for top, was in self._identities.items() if _identity(top) != was)
+        return frozenset(f for f in self._folders if tops and (f + os.sep).startswith(tops))
+
+
+def _identity(folder: str) -> tuple[int, int] | None:
+    with suppress(OSError):
+        status = os.stat(folder)
+        return status.st_dev, status.st_ino
+    return None
 
 
 class Notifier:
@@ -68,12 +96,14 @@ class Notifier:
     def _listen(self, survey: Callable[[], None]) -> None:
         """A new subscription begins before the old one ends, so only new folders have a gap."""
         folders = self._existing()
-        stream, survey_at = self._open(folders), 0.0
+        tops, stream, survey_at = _Tops(folders), self._open(folders), 0.0
         while (events := next(stream, None)) is not None:
-            lapsed = self._pass_on(events, folders)
+            replaced = tops.replaced()
+            self.tell(replaced)
+            lapsed = self._pass_on(events, folders) | replaced
             if lapsed or folders != self._wanted:
                 covered, folders = folders - lapsed, self._existing()
-                old, stream = stream, self._open(folders)
+                tops, old, stream = _Tops(folders), stream, self._open(folders)
                 meanwhile = next(stream, set()) | next(old, set())
                 old.close()
                 self._hints.add(self._wanted - covered)

@@ -19,9 +19,6 @@ from orrin.text.display import printable
 from orrin.values.percepts import Post
 from orrin.worker import UNTIL_WOKEN, Worker
 
-BATCH = 500
-"""Changes recorded in one transaction, which is how long the loop may have to wait."""
-
 
 class FolderSensor(Worker):
     """A hint names a root to survey in full, or one path to look at."""
@@ -55,7 +52,7 @@ class FolderSensor(Worker):
         roots = sorted(self._watches.roots(), key=os.path.isdir)
         self._folders = {root: self._folders[root] for root in roots if root in self._folders}
         touched = self._by_root(hints, roots)
-        for root in roots:
+        for root in filter(self._watches.is_open, roots):
             with self._faults.boundary(f"watch {root}"):
                 if root not in self._folders or _needs_survey(root, touched[root]):
                     self._survey(root)
@@ -92,8 +89,22 @@ class FolderSensor(Worker):
             elif is_unmounted(path, before[path].device):
                 found.unreadable[root] = "a disk is not mounted"
                 del before[path]
+        if self._watches.is_partial(root):
+            before |= self._finish_taking_stock(root, before, found.files)
         self._apply(root, before, found.files)
         self._troubles.update(root, found.unreadable)
+
+    def _finish_taking_stock(
+        self, root: str, before: Mapping[str, Stamp], after: Mapping[str, Stamp]
+    ) -> dict[str, Stamp]:
+        missed = {path: stamp for path, stamp in after.items() if path not in before}
+        for batch in self._watches.batches(sorted(missed)):
+            with self._store.transaction():
+                if not self._watches.is_open(root):
+                    return {}
+                self._watches.record(root, [Change(Verb.FOUND, p, missed[p]) for p in batch])
+        self._watches.mark_whole(root)
+        return missed
 
     def _look_at(self, root: str, paths: list[str]) -> None:
         """Files and subfolders are compared together, so that a move between them is one."""
@@ -135,14 +146,13 @@ class FolderSensor(Worker):
     def _apply(self, root: str, before: Mapping[str, Stamp], after: Mapping[str, Stamp]) -> None:
         changes = [_as_dropped_if_there(change) for change in compare(before, after)]
         news: list[Change] = []
-        for start in range(0, len(changes), BATCH):
-            batch = changes[start : start + BATCH]
+        for batch in self._watches.batches(changes):
             with self._store.transaction():
-                if root not in self._watches.roots():
+                if not self._watches.is_open(root):
                     return
                 roles = self._watches.record(root, batch)
                 news += (c for c, role in zip(batch, roles, strict=True) if _is_news(c, role))
-                if start + BATCH >= len(changes):
+                if batch[-1] is changes[-1]:
                     for percept in percepts_of(news, root, self._clock.time()):
                         self._post(percept)
 

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -38,10 +38,16 @@ class Survey:
     unreadable: dict[str, str] = field(default_factory=dict)
 
 
-def survey(root: str, excluded: Collection[str], inherited: Ignores | None = None) -> Survey:
+def survey(
+    root: str,
+    excluded: Collection[str],
+    inherited: Ignores | None = None,
+    pause: Callable[[], None] = lambda: None,
+) -> Survey:
     """Links inside a folder are never followed. A root is watched even where git ignores it.
 
     With `inherited`, the rules of its parent, it is instead a folder within a watched one.
+    `pause` is called between one folder and the next.
     """
     found = Survey()
     if inherited is not None:
@@ -50,7 +56,7 @@ def survey(root: str, excluded: Collection[str], inherited: Ignores | None = Non
             and root not in excluded
             and _is_watched_folder(root, inherited)
         ):
-            _walk(root, inherited, excluded, found, is_root=False)
+            _walk(root, inherited, excluded, found, pause, is_root=False)
         return found
     try:
         status = os.stat(root)
@@ -60,7 +66,7 @@ def survey(root: str, excluded: Collection[str], inherited: Ignores | None = Non
     if stat.S_ISREG(status.st_mode):
         found.files[root] = Stamp.of(status)
         return found
-    _walk(root, _inherited_ignores(root), excluded, found, is_root=True)
+    _walk(root, _inherited_ignores(root), excluded, found, pause, is_root=True)
     return found
 
 
@@ -84,10 +90,18 @@ def is_unmounted(path: str, device: int) -> bool:
 
 
 def _walk(
-    top: str, ignores: Ignores, excluded: Collection[str], found: Survey, *, is_root: bool
+    top: str,
+    ignores: Ignores,
+    excluded: Collection[str],
+    found: Survey,
+    pause: Callable[[], None],
+    *,
+    is_root: bool,
 ) -> None:
     pending = [(top, ignores)]
     while pending:
+        if found.folders:
+            pause()
         folder, ignores = pending.pop()
         try:
             pending += _list(folder, ignores, excluded, found, is_root=is_root and folder == top)

@@ -1,9 +1,11 @@
 """The watched paths, and the last known state of each file in them."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from orrin.errors import InputError, NotFoundError
 from orrin.perception.files import rules
@@ -32,17 +34,32 @@ MIGRATIONS = (
         ) WITHOUT ROWID;
         CREATE INDEX files_by_root ON files (root)""",
     ),
+    Migration(
+        "perception.stocktaking",
+        "ALTER TABLE watches ADD COLUMN is_partial INTEGER NOT NULL DEFAULT 0",
+    ),
 )
 
+BATCH = 200
+"""Changes recorded in one transaction, which is how long a reply may have to wait."""
+
+_PAGE = 2000
 _STAMPS = "SELECT path, size, modified, inode, device FROM files WHERE root = ?"
 _AFTER_SEPARATOR = chr(ord(os.sep) + 1)
+_AFTER_ALL = "\U0010ffff"
+
+T = TypeVar("T")
 
 Reader = Callable[[Change], None]
 """Told of a change to a file, in the transaction that records the change."""
 
 
 class Watches:
-    """Where watched paths overlap, a file belongs to the deepest."""
+    """Where watched paths overlap, a file belongs to the deepest.
+
+    A large folder is added or removed in batches, and meanwhile its record is partial. If a crash
+    leaves it so, the files that the record lacks are not new.
+    """
 
     def __init__(
         self,
@@ -51,6 +68,7 @@ class Watches:
         troubles: Troubles,
         hints: Hints,
         readers: Mapping[Role, Reader],
+        give_way: Callable[[], None],
     ) -> None:
         self.listeners: list[Reader] = []
         """Besides its reader, each is told of every change to a file that is not a log."""
@@ -59,26 +77,31 @@ class Watches:
         self._troubles = troubles
         self._hints = hints
         self._readers = readers
+        self._give_way = give_way
+        self._in_hand: set[str] = set()
 
     def add(self, path: Path, verb: Verb = Verb.FOUND) -> str:
         """Take stock before returning, so that whatever is written afterwards counts as new."""
         root = self._checked(path)
-        if root in self.roots():
+        if self.is_open(root):
             return root
         given = os.path.abspath(os.path.expanduser(path))
         link = given if os.path.islink(given) and os.path.isfile(root) else None
         found = self.survey(root)
-        with self._store.transaction():
-            self._store.write("INSERT OR IGNORE INTO watches VALUES (?, ?)", root, link)
-            self._store.write(
-                """UPDATE files SET root = ?1 WHERE length(root) < length(?1)
-                AND (path = ?1 OR substr(path, 1, length(?2)) = ?2)""",
-                root,
-                os.path.join(root, ""),
-            )
-            new = sorted(found.files.keys() - self.stamps(root).keys())
-            self.record(root, [Change(verb, file, found.files[file]) for file in new])
-        self._hints.add([root])
+        with self._taking_in_hand(root):
+            with self._store.transaction():
+                self._store.write("INSERT OR IGNORE INTO watches VALUES (?, ?, 1)", root, link)
+                self._store.write(
+                    """UPDATE files SET root = ?1 WHERE length(root) < length(?1)
+                    AND (path = ?1 OR substr(path, 1, length(?2)) = ?2)""",
+                    root,
+                    os.path.join(root, ""),
+                )
+            known = self.stamps(root)
+            new = sorted(file for file in found.files if file not in known)
+            for batch in self.batches(new):
+                self.record(root, [Change(verb, file, found.files[file]) for file in batch])
+            self.mark_whole(root)
         return root
 
     def remove(self, path: Path) -> str:
@@ -86,17 +109,54 @@ class Watches:
         return self._remove(os.path.realpath(os.path.expanduser(path)))
 
     def _remove(self, root: str) -> str:
-        with self._store.transaction():
-            if printable(root) != root or root not in self.roots():
-                raise NotFoundError(f"{root} is not being watched")
-            wider = [other for other in self.roots() if Path(other) in Path(root).parents]
-            if wider:
-                self._store.write("UPDATE files SET root = ? WHERE root = ?", wider[-1], root)
-            self.record(root, [Change(Verb.DROPPED, *file) for file in self.stamps(root).items()])
-            self._store.write("DELETE FROM watches WHERE path = ?", root)
-            self._troubles.forget(root)
-        self._hints.add([root, *wider])
+        if printable(root) != root or root not in self.roots():
+            raise NotFoundError(f"{root} is not being watched")
+        wider = [other for other in self.roots() if Path(other) in Path(root).parents]
+        with self._taking_in_hand(root):
+            self._store.write("UPDATE watches SET is_partial = 1 WHERE path = ?", root)
+            for batch in () if wider else self.batches(list(self.stamps(root).items())):
+                self.record(root, [Change(Verb.DROPPED, *file) for file in batch])
+            with self._store.transaction():
+                if wider:
+                    self._store.write("UPDATE files SET root = ? WHERE root = ?", wider[-1], root)
+                self._store.write("DELETE FROM watches WHERE path = ?", root)
+                self._troubles.forget(root)
+        self._hints.add(wider)
         return root
+
+    @contextmanager
+    def _taking_in_hand(self, root: str) -> Iterator[None]:
+        """Keeps the sensor, and any second caller, away from a root."""
+        with self._store.transaction():
+            if root in self._in_hand:
+                raise InputError(f"{root} is still being added or removed; try again in a moment")
+            self._in_hand.add(root)
+        try:
+            yield
+        finally:
+            self._in_hand.discard(root)
+            self._hints.add([root])
+
+    def is_open(self, root: str) -> bool:
+        """Whether the sensor may record changes in it."""
+        return root not in self._in_hand and root in self.roots()
+
+    def is_partial(self, root: str) -> bool:
+        return bool(self._store.value("SELECT is_partial FROM watches WHERE path = ?", root))
+
+    def mark_whole(self, root: str) -> None:
+        self._store.write("UPDATE watches SET is_partial = 0 WHERE path = ?", root)
+
+    def batches(self, items: Sequence[T]) -> Iterator[Sequence[T]]:
+        """Replies go ahead between one and the next."""
+        for start in range(0, len(items), BATCH):
+            if start:
+                self._pause()
+            yield items[start : start + BATCH]
+
+    def _pause(self) -> None:
+        if self._store.holder is not threading.current_thread():  # or the reply could not come
+            self._give_way()
 
     def roots(self) -> list[str]:
         return [path for (path,) in self._store.rows("SELECT path FROM watches ORDER BY path")]
@@ -106,13 +166,10 @@ class Watches:
         return [Watch(r, counts.get(r, 0), self._troubles.under(r)) for r in self.roots()]
 
     def survey(self, top: str, inherited: Ignores | None = None) -> Survey:
-        return survey(top, {str(self._home), *self.roots()}, inherited)
+        return survey(top, {str(self._home), *self.roots()}, inherited, self._pause)
 
     def stamps_under(self, root: str, folder: str) -> dict[str, Stamp]:
-        rows = self._store.rows(
-            f"{_STAMPS} AND path > ? AND path < ?", root, folder + os.sep, folder + _AFTER_SEPARATOR
-        )
-        return {path: Stamp(*stamp) for path, *stamp in rows}
+        return self._stamps_between(root, folder + os.sep, folder + _AFTER_SEPARATOR)
 
     def documents_in(self, folder: str) -> list[str]:
         """The watched files that lie directly in a folder, but for logs."""
@@ -124,10 +181,20 @@ class Watches:
 
     def stamps(self, root: str, paths: Iterable[str] | None = None) -> dict[str, Stamp]:
         if paths is None:
-            rows = self._store.rows(_STAMPS, root)
-        else:
-            rows = [r for p in paths for r in self._store.rows(f"{_STAMPS} AND path = ?", root, p)]
+            return self._stamps_between(root, "", _AFTER_ALL)
+        rows = [r for p in paths for r in self._store.rows(f"{_STAMPS} AND path = ?", root, p)]
         return {path: Stamp(*stamp) for path, *stamp in rows}
+
+    def _stamps_between(self, root: str, after: str, before: str) -> dict[str, Stamp]:
+        select = f"{_STAMPS} AND path > ? AND path < ? ORDER BY path LIMIT {_PAGE}"
+        stamps: dict[str, Stamp] = {}
+        while True:
+            rows = self._store.rows(select, root, after, before)
+            stamps |= {path: Stamp(*stamp) for path, *stamp in rows}
+            if len(rows) < _PAGE:
+                return stamps
+            after = rows[-1][0]
+            self._pause()
 
     def record(self, root: str, changes: Sequence[Change]) -> list[Role]:
         """Returns each file's role. The writes are lazy, or a busy log would commit each line."""

@@ -19,7 +19,12 @@ class FoldersPart(Part):
         self._hints = Hints(core.waker("folders"))
         self.notifier = Notifier(self._hints)
         self.watches = watches.Watches(
-            core.store, core.home.path, core.troubles, self._hints, readers
+            core.store,
+            core.home.path,
+            core.troubles,
+            self._hints,
+            readers,
+            core.right_of_way.give_way,
         )
 
     def workers(self) -> Builders:

@@ -10,7 +10,6 @@ from orrin.memory.daemon import MemoryDaemon
 from orrin.memory.documents.reader import Reader
 from orrin.memory.embedder import Embedder
 from orrin.memory.model import Model
-from orrin.memory.right_of_way import RightOfWay
 from orrin.perception.files.changes import Change, Verb
 from orrin.runtime.core import Core
 from orrin.runtime.parts import Builders, Part
@@ -31,7 +30,7 @@ class MemoryPart(Part):
         self.erasures = erasures.Erasures(core.store, self.memories, core.waker("loop"))
         name = core.settings.embedding_model if core.settings.embeddings else None
         self.model = Model(name, self.memories.vectors, core.faults)
-        self.right_of_way = RightOfWay()
+        self.right_of_way = core.right_of_way
         self.refer_question: Refer = lambda *_: False
         self.refer_request: Refer = lambda *_: False
         """A later part may take over a reply to a question, or to a request that is declined."""
