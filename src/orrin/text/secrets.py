@@ -66,6 +66,8 @@ _PATTERNS = [
         ),
     )
 ]
+_OF_SEVERAL_LINES = ("private", "curl")
+"""The hints that may be on another line than their secret."""
 
 
 def mask_secrets(text: str) -> str:
@@ -76,9 +78,18 @@ def mask_secrets(text: str) -> str:
     """
     lowered = text.lower()
     for hints, pattern in _PATTERNS:
-        if any(hint in lowered for hint in hints):
-            text = pattern.sub(_masked, text)
+        if found := [hint for hint in hints if hint in lowered]:
+            is_whole = found[0] in _OF_SEVERAL_LINES or "\n" not in text
+            text = pattern.sub(_masked, text) if is_whole else _by_line(pattern, found, text)
     return text
+
+
+def _by_line(pattern: re.Pattern[str], hints: list[str], text: str) -> str:
+    """One "key" in a large batch of log lines must not cost a search of them all."""
+    lines, lowered = text.split("\n"), text.lower().split("\n")
+    for number in {n for hint in hints for n, line in enumerate(lowered) if hint in line}:
+        lines[number] = pattern.sub(_masked, lines[number])
+    return "\n".join(lines)
 
 
 def _masked(match: re.Match[str]) -> str:

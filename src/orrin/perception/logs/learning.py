@@ -24,6 +24,8 @@ LineListener = Callable[[str, Sequence[str]], None]
 ECHOES_FOR = 10 * MINUTE
 """What was just reported of one log is no more news when another log says the same."""
 
+_GIVE_WAY_EVERY = 200
+
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
@@ -34,6 +36,7 @@ class Lesson:
     age: Age
     event: Event
     harvest: Harvest
+    for_listeners: Sequence[str]
 
 
 @dataclass
@@ -72,6 +75,7 @@ class LineLearner:
         witness: Callable[[Sequence[Happening]], None],
         listeners: Sequence[LineListener],
         of_feeds: bool,
+        give_way: Callable[[], None] = lambda: None,
     ) -> None:
         self._store = store
         self._clock = clock
@@ -81,6 +85,7 @@ class LineLearner:
         self._witness = witness
         self._listeners = listeners
         self._of_feeds = of_feeds
+        self._give_way = give_way
         self._checkpoints = Checkpoints(store)
         self._uptime = self._checkpoints.restore("feeds" if of_feeds else "logs", Uptime)
         self._parser = Parser()
@@ -114,7 +119,9 @@ class LineLearner:
         del self._books[family]  # a fault must not leave it half taught
         reader = LogReader(path, book, event, self._parser)
         time, calendar = uptime.last, Calendar(self._clock.zone, uptime.last)
-        for line, level in zip_longest(lines, levels):
+        for number, (line, level) in enumerate(zip_longest(lines, levels), start=1):
+            if number % _GIVE_WAY_EVERY == 0:
+                self._give_way()
             if not (record := reader.parse(line)):
                 continue
             if level:
@@ -123,15 +130,16 @@ class LineLearner:
                 time = min(calendar.time_of(record.stamp) or time, uptime.last)
             reader.take(record, time, time - uptime.closed, age)
         self._books[family] = book
-        return Lesson(path, lines, age, reader.event, reader.harvest())
+        # Masked here, since `keep` holds the store.
+        masked = masked_lines(lines) if self._listeners and age is not Age.HISTORY else ()
+        return Lesson(path, lines, age, reader.event, reader.harvest(), masked)
 
     def keep(self, lesson: Lesson) -> list[Percept]:
         self._save(family_of(lesson.path), lesson.harvest)
         if lesson.age is Age.HISTORY:
             self._store.flush()  # unlike later lines, it would not be known for history again
         self._witness(lesson.harvest.happenings)
-        if self._listeners and lesson.lines and lesson.age is not Age.HISTORY:
-            lines = masked_lines(lesson.lines)
+        if lines := lesson.for_listeners:
             for listener in self._listeners:
                 with self._faults.boundary("log listener"), self._store.transaction():
                     listener(lesson.path, lines)

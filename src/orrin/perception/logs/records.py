@@ -14,7 +14,7 @@ LONGEST = 2000
 """Characters of a line that are looked at."""
 
 _MOST_REMEMBERED = 5000
-_NOISE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f\ufeff\ufffd]")
+_NOISE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufeff\ufffd]")
 _CHANGE = re.compile(
     r"(?i)\b(?:deploy|reload|restart|upgrad|migrat|install|roll(?:ed|ing)\b|changed)"
 )
@@ -47,8 +47,9 @@ def clean(line: str) -> str:
 
 def masked_lines(lines: Iterable[str]) -> list[str]:
     """Whole, but without secrets, colour codes and Orrin's own output."""
-    plain = (_NOISE.sub("", line).rstrip() for line in lines if SIGNATURE not in line)
-    return mask_secrets("\n".join(plain)).splitlines()
+    theirs = (line for line in lines if SIGNATURE not in line)
+    plain = (x if x.isascii() and x.isprintable() else _NOISE.sub("", x) for x in theirs)
+    return mask_secrets("\n".join(map(str.rstrip, plain))).splitlines()
 
 
 def announces_a_change(line: str) -> bool:
