@@ -40,7 +40,7 @@ class TellActivity:
         watched = self.watched()
         named = ", ".join(watched) if len(watched) <= _MOST_LISTED else count(len(watched), "path")
         lines = [f"I am watching {named or 'only this machine'}."]
-        work = [f"{c.name} ({c.remaining:,} to go)" for c in self.commitments() if c.remaining]
+        work = [each.name for each in self.commitments() if each.remaining]
         lines.append(
             f"In hand: {'; '.join(work[:_MOST_LISTED])}." if work else "No work is in hand."
         )
