@@ -87,7 +87,7 @@ def find_answer(
         return apart[:MOST_QUOTES]
     if not equals:
         return []
-    quotes = [max(equals, key=_authority)]
+    quotes = [max(_less_outdated(equals), key=_authority)]
     if origins.is_client(quotes[0].source.origin):  # however well worded, it hides nothing
         quotes[:0] = [q for _, q in found if q.source.origin == origins.USER][:1]
     return [q if question.wants_history else _brought_up_to_date(q, memories) for q in quotes]
@@ -107,6 +107,19 @@ def _brought_up_to_date(quote: Quote, memories: Sequence[Memory]) -> Quote:
     ahead = memories[: memories.index(source)] if source.replaced else ()
     successors = (m for m in ahead if m.theme == source.theme and not m.replaced)
     return next((Quote(memory.text, memory) for memory in successors), quote)
+
+
+def _less_outdated(equals: Sequence[Quote]) -> list[Quote]:
+    """Of what was said once in conversation, the last. A clock set back leaves dates no guide."""
+    said = [
+        quote.source.id
+        for quote in equals
+        if quote.source.origin == origins.USER
+        and quote.source.decision
+        and quote.source.repeats == 1
+    ]
+    outdated = set(said) - {max(said, default=0)}
+    return [quote for quote in equals if quote.source.id not in outdated]
 
 
 def _authority(quote: Quote) -> tuple[bool, bool, int, float]:

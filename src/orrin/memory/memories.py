@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
-from orrin.clock import DAY, Clock
+from orrin.clock import DAY, MINUTE, Clock
 from orrin.errors import InputError
 from orrin.memory import keywords, rows, vectors
 from orrin.memory.rows import COLUMNS, Draft, digest_of, memory_of
@@ -39,10 +39,16 @@ class Memories:
         with self._store.transaction():
             id_ = (is_told and not draft.thread and self._repeat(draft)) or self._insert(draft)
             if is_told and (draft.theme or not draft.thread):
-                self._store.write(
-                    "INSERT INTO tellings VALUES (NULL, ?, ?, ?)", id_, draft.theme, draft.time
-                )
+                self._note_telling(id_, draft)
         return id_
+
+    def _note_telling(self, id_: int, draft: Draft) -> None:
+        theme, time = draft.theme, draft.time
+        if abs(self._clock.time() - time) < MINUTE:
+            # What is told now is the latest word, even if the clock has been set back.
+            update = "UPDATE tellings SET time = ?2 WHERE theme = ?1 AND time > ?2"
+            self._store.write(update, theme, time)
+        self._store.write("INSERT INTO tellings VALUES (NULL, ?, ?, ?)", id_, theme, time)
 
     def search(self, query: str, limit: int) -> list[Memory]:
         """Best first. It never loads the encoder, and goes by keywords until that is there."""
