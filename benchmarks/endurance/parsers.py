@@ -1,0 +1,122 @@
+"""What the fuzzer calls. Each takes any text, and raises only where a parser is at fault."""
+
+import math
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from orrin import Orrin, VirtualClock
+from orrin.agent import LONGEST_MESSAGE
+from orrin.errors import InputError, UnclearError
+from orrin.language import facts, goal_requests, intents, questions
+from orrin.language.timing.locate import locate
+from orrin.language.timing.resolve import amend, resolve
+from orrin.perception.feeds.figures import figures_in
+from orrin.perception.logs import stamps, tail
+from orrin.perception.logs.events import Event
+from orrin.perception.logs.patterns import PatternBook
+from orrin.perception.logs.reader import Age, LogReader
+from orrin.perception.logs.records import Parser, masked_lines
+from orrin.perception.series.layout import split
+from orrin.perception.series.survey import Known, survey
+from orrin.text.display import printable
+from orrin.text.secrets import mask_secrets
+from orrin.values import codec
+
+ZONE = ZoneInfo("Europe/Berlin")
+NOW = datetime(2027, 3, 27, 9, 0, tzinfo=ZONE)
+"""The day before the clocks change."""
+
+
+def message(text: str) -> None:
+    if text := mask_secrets(printable(text.strip())):
+        intents.intent_of(text)
+        intents.facts_before_question(text)
+        intents.to_forget(text)
+        facts.theme_of(intents.fact_in(text))
+        facts.says_one_thing(text)
+        facts.is_vague_correction(text)
+        questions.understand(text, NOW)
+        goal_requests.understand(text)
+
+
+def say(text: str) -> None:
+    """One agent hears them all, so that what it was told meets what it is asked."""
+    agent, _ = _agent()
+    faults = agent.status().faults
+    with suppress(InputError):
+        assert agent.say(text).text
+    agent.run_for(timedelta(seconds=10))
+    for goal in agent.goals.all()[5:]:
+        agent.goals.cancel(goal.id)
+    for fault in agent.status().faults:
+        assert fault in faults, f"{fault.place}: {fault.error}"
+
+
+def time_phrase(text: str) -> None:
+    first, *later = text.split(" / ")
+    found = locate(first)
+    with suppress(UnclearError):
+        schedule = resolve([found.when or first], NOW, found.task)
+        schedule = amend(schedule, later, NOW) if later else schedule
+        schedule.describe(ZONE)
+        assert schedule.next_after(NOW.timestamp(), ZONE) > NOW.timestamp()
+
+
+def log(text: str) -> None:
+    """Each line is tried as it is, and as the message of a JSON line, where escapes count."""
+    lines, now = text.split("\n"), NOW.timestamp()
+    lines += [f'{{"level": "error", "msg": "{line}"}}' for line in lines[:3]]
+    reader = LogReader("a.log", PatternBook(), Event(), Parser())
+    calendar = stamps.Calendar(ZONE, now)
+    for record in filter(None, map(reader.parse, lines)):
+        time = (record.stamp and calendar.time_of(record.stamp)) or now
+        reader.take(record, time, time, Age.LIVE)
+    harvest = reader.harvest()
+    for kept in (reader.event, *harvest.percepts, *harvest.changed.values()):
+        codec.dump(kept).encode()
+    for line in masked_lines(lines):
+        figures_in(line)
+
+
+def table(text: str) -> None:
+    """The text is tried as a whole table, and as a cell in each column of a sound one."""
+    rows = [f"2027-03-{day:02} 09:00,web,{day}.5" for day in range(1, 6)]
+    cells = [f'"{text}",web,1', f'2027-03-07 09:00,"{text}",2', f'2027-03-08 09:00,web,"{text}"']
+    for whole in (text, "\n".join(["time,host,load", *rows, *cells])):
+        lines = whole.splitlines(keepends=True)
+        with suppress(InputError):
+            layout = survey(lines.copy, Known(zone=ZONE, now=NOW.timestamp()))
+            for each in split(lines, layout.delimiter):
+                if row := layout.read(*each, ZONE):
+                    assert all(math.isfinite(value) for _, value in row.values)
+
+
+@cache
+def _agent() -> tuple[Orrin, object]:
+    """With its folder, which lasts as long as it is held."""
+    folder = tempfile.TemporaryDirectory()
+    return Orrin(Path(folder.name), clock=VirtualClock(NOW), seed=0), folder
+
+
+class Target(NamedTuple):
+    read: Callable[[str], None]
+    longest: int
+    """Characters that the product lets through to it."""
+    tests: tuple[str, ...]
+    """The strings in these are the first inputs."""
+
+
+_TALK = ("memory/test_conversation.py", "goals/*.py")
+TARGETS = {
+    "messages": Target(message, LONGEST_MESSAGE, _TALK),
+    "say": Target(say, LONGEST_MESSAGE, _TALK),
+    "times": Target(time_phrase, goal_requests.LONGEST, ("goals/test_time_phrases.py",)),
+    "logs": Target(log, tail.CHUNK, ("perception/test_log*.py", "core/test_secrets.py")),
+    "tables": Target(table, 100_000, ("series/*.py",)),
+}
