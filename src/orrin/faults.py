@@ -8,6 +8,7 @@ from orrin.clock import DAY, Clock
 from orrin.errors import StoreError
 from orrin.store import Migration, Store
 from orrin.text.display import printable, shorten
+from orrin.text.forgotten import Forgotten
 from orrin.text.secrets import mask_secrets
 from orrin.values.reports import Fault
 
@@ -54,6 +55,9 @@ class Faults:
     def all(self) -> list[Fault]:
         rows = self._store.rows("SELECT place, count, error, time FROM faults ORDER BY time")
         return [Fault(place, n, error, self._clock.local(time)) for place, n, error, time in rows]
+
+    def forget(self, forgotten: Forgotten) -> None:
+        self._store.rewrite("faults", "error", forgotten.scrub)
 
     def expire(self, now: float) -> None:
         self._store.write("DELETE FROM faults WHERE time < ?", now - KEPT_FOR)

@@ -36,6 +36,15 @@ def test_forgotten_text_is_in_no_file_or_record(make_world, embeddings):
     assert b"quokka" not in world.stored_bytes().lower()
 
 
+def test_a_fault_that_quotes_it_is_blanked(world):
+    world.agent.say("The vendor is Quokkaberg")
+    with world.core.faults.boundary("function trial"):
+        raise ValueError("cannot parse: The vendor is Quokkaberg")
+    world.agent.forget("quokkaberg")
+    assert b"quokka" not in on_disk(world)
+    assert world.agent.status().faults[0].error == "ValueError: cannot parse: [forgotten]"
+
+
 def test_words_that_several_memories_hold_forget_nothing(world):
     for fact in ("My dentist is Dr Okafor", "My dentist is Dr Lind", "Linda likes dentistry"):
         world.agent.say(fact)

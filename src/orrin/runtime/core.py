@@ -59,7 +59,7 @@ class Core:
 
     def forget(self, forgotten: Forgotten) -> None:
         saved = checkpoints.Checkpoints(self.store)
-        for table in (self.decisions, self.notices, self.replies, self.inbox, saved):
+        for table in (self.decisions, self.notices, self.replies, self.inbox, self.faults, saved):
             table.forget(forgotten)
 
     def waker(self, worker: str) -> Wake:
