@@ -205,10 +205,8 @@ class Orrin:
         core = self._core
         with core.store.transaction():
             notice = core.notices.rate(notice_id, useful=useful)
-            amount, verdict = (
-                (standard.USEFUL, "useful") if useful else (standard.NOT_USEFUL, "not useful")
-            )
-            reason = f"you rated notice {notice.id} {verdict}"
+            amount = standard.verdict(useful=useful)
+            reason = f"you rated notice {notice.id} {'useful' if useful else 'not useful'}"
             core.decisions.credit(Credit(notice.decision, amount, reason, Notify.spec.name))
             self._services.skills.hear_rating(notice, useful=useful)
         self._engine.driver.cycle_until(lambda: not core.decisions.has_credit_due())

@@ -62,6 +62,10 @@ class Core:
         for table in (self.decisions, self.notices, self.replies, self.inbox, self.faults, saved):
             table.forget(forgotten)
 
+    def is_paused(self) -> bool:
+        """Whether a safety floor holds up heavy work."""
+        return bool(self.telemetry.host.paused)
+
     def waker(self, worker: str) -> Wake:
         return self.bells[worker].set
 

@@ -9,8 +9,7 @@ from orrin.runtime.services import Services
 from orrin.runtime.shifts import Shift
 from orrin.runtime.slots import Slot
 from orrin.text.display import duration
-from orrin.values import origins
-from orrin.values.percepts import Duty, Percept
+from orrin.values.percepts import trouble
 
 CHECKS = 4
 """A step is stuck when this many checks find it unfinished. Counting checks, not seconds, means
@@ -110,14 +109,5 @@ class Supervisor:
         core = self._core
         with core.store.transaction():
             if core.faults.record(f"worker {worker}", problem):
-                core.inbox.post(
-                    Percept(
-                        kind="trouble.worker",
-                        text=f"Orrin's {worker} worker was restarted: {problem}",
-                        origin=origins.ORRIN,
-                        theme=f"trouble.worker:{worker}",
-                        time=core.clock.time(),
-                        intensity=0.8,
-                        duty=Duty.ALERT,
-                    )
-                )
+                text = f"Orrin's {worker} worker was restarted: {problem}"
+                core.inbox.post(trouble("worker", worker, text, core.clock.time()))

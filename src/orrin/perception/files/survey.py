@@ -12,11 +12,10 @@ from pathspec import GitIgnoreSpec
 
 from orrin.perception.files import rules
 from orrin.text.display import printable
+from orrin.values.ids import LARGEST_ID
 
 Ignores = tuple[tuple[str, GitIgnoreSpec], ...]
 """The .gitignore files that govern a folder, each with its own folder, outermost first."""
-
-_SQLITE_INTEGER = (1 << 63) - 1
 
 
 class Stamp(NamedTuple):
@@ -27,7 +26,7 @@ class Stamp(NamedTuple):
 
     @classmethod
     def of(cls, status: os.stat_result) -> Self:
-        ids = status.st_ino & _SQLITE_INTEGER, status.st_dev & _SQLITE_INTEGER
+        ids = status.st_ino & LARGEST_ID, status.st_dev & LARGEST_ID
         return cls(status.st_size, status.st_mtime_ns, *ids)
 
 

@@ -127,7 +127,7 @@ class GoalsPart(Part):
             self._pursuit(),
             self._core.clock,
             versions={MEMORY: memories.last_id, WRITING: memories.last_written},
-            is_paused=lambda: bool(self._core.telemetry.host.paused),
+            is_paused=self._core.is_paused,
         )
 
     def _evidence_for(self, subject: str) -> int | None:

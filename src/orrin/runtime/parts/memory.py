@@ -35,7 +35,7 @@ class MemoryPart(Part):
         self.refer_request: Refer = lambda *_: False
         """A later part may take over a reply to a question, or to a request that is declined."""
         self._embedder = Embedder(
-            self.memories, self.model, self._is_paused, self.right_of_way.give_way
+            self.memories, self.model, core.is_paused, self.right_of_way.give_way
         )
 
     def workers(self) -> Builders:
@@ -85,9 +85,6 @@ class MemoryPart(Part):
             is_downloading=model.is_downloading,
         )
 
-    def _is_paused(self) -> bool:
-        return bool(self._core.telemetry.host.paused)
-
     def _daemon(self) -> MemoryDaemon:
         core = self._core
         return MemoryDaemon(
@@ -96,6 +93,6 @@ class MemoryPart(Part):
             library=self.library,
             reader=Reader(core.settings.longest_read),
             post=core.inbox.post,
-            is_paused=self._is_paused,
+            is_paused=core.is_paused,
             give_way=self.right_of_way.give_way,
         )
