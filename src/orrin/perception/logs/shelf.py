@@ -142,8 +142,9 @@ class LogShelf:
         return [codec.load(Pattern, saved) for (saved,) in self._store.rows(select, family)]
 
     def overdue_families(self, running: float) -> list[str]:
-        select = "SELECT DISTINCT family FROM log_patterns WHERE due <= ?"
-        return sorted(family for (family,) in self._store.rows(select, running))
+        # With DISTINCT, SQLite would read every pattern instead of using the index.
+        select = "SELECT family FROM log_patterns WHERE due <= ?"
+        return sorted({family for (family,) in self._store.rows(select, running)})
 
     def save(self, family: str, seen: Iterable[Pattern], forgotten: Iterable[Pattern]) -> None:
         def row(pattern: Pattern) -> tuple[object, ...]:
