@@ -75,7 +75,7 @@ class LineLearner:
         witness: Callable[[Sequence[Happening]], None],
         listeners: Sequence[LineListener],
         of_feeds: bool,
-        give_way: Callable[[], None] = lambda: None,
+        give_way: Callable[[], None],
     ) -> None:
         self._store = store
         self._clock = clock

@@ -48,6 +48,7 @@ class LogsPart(Part):
             witness=self.causes.witness,
             listeners=self.line_listeners,
             of_feeds=of_feeds,
+            give_way=core.right_of_way.give_way,
         )
 
     def workers(self) -> Builders:
