@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from orrin import Orrin
+from orrin import Orrin, OrrinError
 from orrin.home import Home
 from orrin.upkeep import checks
 from orrin.values.goals import Channel
@@ -38,6 +38,25 @@ def test_with_a_damaged_store_it_still_checks_the_rest_and_changes_nothing(shell
     assert "orrin restore" in failed["store"]["remedy"]
     assert "OPENAI_API_KEY" in failed["provider"]["finding"]
     assert (shell.home / "orrin.db").read_bytes() == spoilt
+
+
+def test_a_broken_plug_in_is_named_with_its_remedy(shell):
+    (info := shell.folder / "site" / "gone.dist-info").mkdir(parents=True)
+    (info / "METADATA").write_text("Name: gone\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text("[orrin.plugins]\ngone = gone_plugin:register\n")
+    shell.environment["PYTHONPATH"] = str(info.parent)
+    Orrin(shell.home).close()
+    (check,) = (each for each in shell.json("doctor") if each["name"] == "plug-ins")
+    assert (check["verdict"], "gone_plugin" in check["finding"]) == ("warning", True)
+    assert "uninstall gone 1.0" in check["remedy"]
+
+
+def test_a_training_that_failed(world):
+    assert checks.native(world.agent.native.status()).verdict == "ok"
+    with pytest.raises(OrrinError):
+        world.agent.native.train(minutes=1)
+    check = checks.native(world.agent.native.status())
+    assert (check.verdict, "under 200 bytes" in check.finding) == ("warning", True)
 
 
 def test_too_many_folders_for_the_limit(world, monkeypatch, tmp_path):

@@ -75,6 +75,9 @@ def _ask(
         yield checks.daemon(status, is_reached=isinstance(agent, RemoteOrrin))
         yield checks.faults(status)
     yield checks.model(status, settings)
+    if is_real or not home.is_in_use():
+        yield checks.native(agent.native.status())
+    yield from checks.plugins(agent.connections.plugins.load())
     yield from checks.watches(home, status.watches)
     if is_real or not home.is_in_use():
         yield from checks.channels(home, agent.channels.report().channels, send=send)

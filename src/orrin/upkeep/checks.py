@@ -24,6 +24,8 @@ from orrin.upkeep import service as services
 from orrin.upkeep.shelf import Shelf
 from orrin.values.goals import Channel
 from orrin.values.llm import LlmReport
+from orrin.values.native import NativeStatus
+from orrin.values.plugins import PluginReport, PluginState
 from orrin.values.reports import Status, Watch
 from orrin.values.skills import SandboxReport
 from orrin.values.upkeep import Check, Verdict
@@ -71,7 +73,7 @@ def store(home: Home, schema: Sequence[Migration]) -> Check:
 def backups(home: Home, settings: Settings) -> Check:
     if not (paths := Shelf(home).paths()):
         if settings.backups:
-            return Check("backups", OK, "none yet; the first comes after ten minutes of running")
+            return Check("backups", OK, "none yet; the first comes once Orrin is ten minutes old")
         return Check("backups", WARNING, "switched off", "Run `orrin backup` now and then.")
     try:
         archive.verify(paths[0])
@@ -112,6 +114,26 @@ def model(status: Status, settings: Settings) -> Check:
         return Check("model", OK, status.recall)
     remedy = "Leave `orrin run` going while online, or set `embedding_model` to a model's folder."
     return Check("model", WARNING, status.recall, remedy)
+
+
+def native(status: NativeStatus) -> Check:
+    """It is an extra, so being without it is no fault."""
+    if status.runs and (last := status.runs[-1]).outcome == "failed":
+        remedy = "`orrin native train` tries again. If PyTorch does not load, reinstall it."
+        return Check("native", WARNING, f"the last training failed: {last.reason}", remedy)
+    return Check("native", OK, status.summary)
+
+
+def plugins(found: Sequence[PluginReport]) -> Iterator[Check]:
+    if not found:
+        yield Check("plug-ins", OK, "none is installed")
+    for plugin in found:
+        finding = f"{plugin.name} is {plugin.state}" + f": {plugin.reason}" * bool(plugin.reason)
+        if plugin.state is PluginState.DISABLED:
+            remedy = f"Mend or uninstall {plugin.package}; then `orrin plugins --reload`."
+            yield Check("plug-ins", WARNING, finding, remedy)
+        else:
+            yield Check("plug-ins", OK, finding)
 
 
 def sandbox(report: SandboxReport) -> Check:
