@@ -13,6 +13,7 @@ from orrin.store.migrations import Migration
 PRAGMAS = {
     "journal_mode": "wal",
     "synchronous": "full",
+    "fullfsync": True,  # on macOS a plain fsync leaves the data in the drive's cache
     "foreign_keys": True,
     "secure_delete": True,
     "temp_store": "memory",
