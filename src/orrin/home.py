@@ -105,6 +105,12 @@ class Home:
         """If so, one that is missing or empty has been lost."""
         return os.path.exists(self._has_database)
 
+    def in_use_since(self) -> float | None:
+        """By the system's clock."""
+        with suppress(FileNotFoundError):
+            return self._has_database.stat().st_mtime
+        return None
+
     def is_in_use(self) -> bool:
         return self.has_had_database() or os.path.exists(self.database)
 

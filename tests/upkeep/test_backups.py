@@ -1,9 +1,12 @@
 import gzip
 import json
+import os
 import sqlite3
 import stat
 import threading
+import time
 from contextlib import closing
+from datetime import timedelta
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -57,6 +60,12 @@ def test_it_is_written_over_nothing_and_never_into_the_home(world, home):
         world.agent.upkeep.backup(home.path)
 
 
+def test_a_folder_that_is_not_there_does_not_become_a_file(shell):
+    Orrin(shell.home).close()
+    assert "no folder usb/" in shell.error("backup", "usb/")
+    assert not (shell.folder / "usb").exists()
+
+
 def test_a_backup_of_a_busy_daemon_holds_all_that_was_acknowledged(shell):
     daemon, told, enough = shell.start(), [], threading.Event()
 
@@ -106,6 +115,26 @@ def test_automatic_backups_follow_changes_and_only_a_few_are_kept(world, home):
     assert days(world) == [33, 32, 31]
 
 
+def test_a_memory_dated_in_the_past_is_a_change(world, home):
+    world.run(minutes=11)
+    world.agent.remember("We moved house", time=START - timedelta(days=400))
+    next_day(world)
+    assert days(world) == [1, 0]
+
+
+def test_with_no_daemon_a_command_takes_the_one_that_is_due(shell):
+    shell.json("say", "My locker is number 12")
+    assert shell.json("backup", "--list") == []
+    os.utime(shell.home / ".has-database", (time.time() - 700,) * 2)
+    for text in ("My bike is red", "My boat is blue"):
+        shell.json("say", text)
+    assert len(shell.json("backup", "--list")) == 1
+    (shell.home / "orrin.db").write_bytes(b"no database" * 1000)
+    assert "restore --latest" in shell.error("status")
+    shell.json("restore", "--latest")
+    assert "red" in shell.json("say", "What colour is my bike?")["text"]
+
+
 def test_what_it_only_observed_is_backed_up_weekly(world, home):
     world.run(minutes=11)
     assert world.logs("ERROR the gateway refused the connection")
@@ -128,6 +157,15 @@ def test_forgetting_replaces_the_automatic_backups(world, home, how):
     assert b"zq81" in unpacked(world)
     world.agent.forget("zq81") if how == "command" else world.agent.say("Forget my bike code")
     assert b"zq81" not in unpacked(world)
+    assert b"zq81" not in world.stored_bytes() + unpacked(world)
+    assert b"locker" in unpacked(world)
+
+
+def test_so_does_taking_back_a_file_that_was_given_to_train_on(world, home):
+    world.agent.native.teach("diary.txt", "My bike code is zq81")
+    world.run(minutes=11)
+    assert b"zq81" in unpacked(world)
+    world.agent.native.forget("diary.txt")
     assert b"zq81" not in world.stored_bytes() + unpacked(world)
     assert b"locker" in unpacked(world)
 

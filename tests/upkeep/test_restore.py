@@ -133,3 +133,17 @@ def test_killed_at_any_move_it_leaves_the_old_or_the_new_whole(home, backup, tmp
         outcomes.append(held(copy.path))
         assert [held(each) for each in copy.set_aside.glob("*")] == [NOW] * bool(after)
     assert outcomes == [NOW, *[THEN] * 6]
+
+
+def test_skills_and_settings_come_whole_to_another_home(world, home, tmp_path):
+    for case in ("lower", "upper"):
+        source = f"def run(text):\n    return text.{case}()\n"
+        examples = [([text], getattr(text, case)()) for text in ("Ab", "cD", "Efg")]
+        world.agent.add_skill("größe", source, examples)
+    home.config.write_text("backups = 7")
+    backup, other = Path(world.agent.upkeep.backup(tmp_path).path), Home(tmp_path / "other")
+    restoring.restore(other, backup, SCHEMA, START)
+    with Orrin(other.path) as agent:
+        assert (agent.settings.backups, agent.run_skill("größe", "Hi")) == (7, "HI")
+        agent.skills.roll_back("größe")
+        assert agent.run_skill("größe", "Hi") == "hi"

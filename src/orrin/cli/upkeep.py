@@ -21,16 +21,13 @@ from orrin.values.upkeep import Backup, Restored
 app = typer.Typer(rich_markup_mode=None)
 
 Place = Annotated[
-    Path,
-    typer.Argument(
-        metavar="[PATH]", readable=False, help="A new name, or a folder to put it in by date."
-    ),
+    str, typer.Argument(metavar="[PATH]", help="A new name, or a folder to put it in by date.")
 ]
 
 
 @app.command()
 def backup(
-    path: Place = Path(),
+    path: Place = ".",
     listing: Annotated[bool, typer.Option("--list", help="List the automatic backups.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -73,10 +70,10 @@ def restore(
 
 
 @app.command()
-def export(path: Place = Path(), as_json: Json = False) -> None:
+def export(path: Place = ".", as_json: Json = False) -> None:
     """Write what Orrin holds to a folder, as JSON Lines, CSV and text."""
     home = Home.default()
-    done = copies.export(home, path, SystemClock(load_settings(home.config).zone))
+    done = copies.export(home, Path(path), SystemClock(load_settings(home.config).zone))
     rows, tables = count(sum(done.rows.values()), "row"), count(len(done.rows), "table")
     output.show(done, [f"Exported {rows} of {tables} to {done.path}"], as_json=as_json)
 

@@ -86,7 +86,7 @@ class Native:
                 raise NotFoundError(f"{file} was never given to train on")
             taught.remove(file)
             self._part.discard()
-        self._engine.core.store.erase_remnants()
+        self._engine.services.upkeep.erase_remnants()
 
     def check_ready(self, minutes: float) -> None:
         """Raise if such a run could not begin."""

@@ -17,7 +17,7 @@ class Upkeep:
     def backup(self, path: str | os.PathLike[str]) -> Backup:
         """Write a new file, or one with a dated name if `path` is a folder."""
         self._core.store.flush()
-        return copies.back_up(self._core.home, Path(path), self._core.clock.now())
+        return copies.back_up(self._core.home, path, self._core.clock.now())
 
     def backups(self) -> list[Backup]:
         """The automatic ones, newest first."""

@@ -63,6 +63,8 @@ class Engine:
 
     def _stop(self) -> None:
         with suppress(DiskFullError):  # what the workers would save is of no consequence
+            if isinstance(self.driver, SteppingDriver):
+                self.services.upkeep.end_visit()
             if self.services.upkeep.keeper.is_owed:
                 self.catch_up("backups")
             self.driver.stop()

@@ -35,9 +35,6 @@ class Forgetting(Worker):
                     part.forget(forgotten)
         self._loop = self._build_loop()
         try:
-            core.store.erase_remnants()
+            self._services.upkeep.erase_remnants()
         finally:  # a disk too full for the copy is reported, and must not stop the loop for good
-            if not core.store.damage:  # or they would be all that is left
-                with core.faults.boundary("forgetting in the backups"):
-                    self._services.upkeep.keeper.start_over()
             memory.erasures.finish(ids)

@@ -11,8 +11,10 @@ from orrin.upkeep import archive, custody
 from orrin.values.upkeep import Backup, Exported
 
 
-def back_up(home: Home, place: Path, now: datetime) -> Backup:
-    target = _target(home, place, f"orrin-{now:%Y-%m-%d-%H%M%S}.zip")
+def back_up(home: Home, place: str | os.PathLike[str], now: datetime) -> Backup:
+    if os.fspath(place).endswith(os.sep) and not os.path.isdir(os.path.expanduser(place)):
+        raise InputError(f"there is no folder {place}")
+    target = _target(home, Path(place), f"orrin-{now:%Y-%m-%d-%H%M%S}.zip")
     try:
         return archive.write(home, target, now)
     except DamagedError as error:

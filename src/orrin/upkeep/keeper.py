@@ -17,7 +17,7 @@ AT_RISK_FOR = {GIVEN: DAY, LEARNED: 7 * DAY}
 what it has picked up itself. With neither, none is taken."""
 
 FIRST_AFTER = 10 * MINUTE
-"""Of running, so that neither a start nor a passing command is slowed."""
+"""Of running, so that no start is slowed; or, where no daemon runs, of the home's life."""
 
 
 @dataclass(kw_only=True)
@@ -60,6 +60,11 @@ class Keeper(Worker):
     def start_over(self) -> None:
         """Replace them all with a new one, since they hold something that has been forgotten."""
         if self.shelf.clear() and self.keep:
+            self.is_owed = True
+            self.wake()
+
+    def owe_if_due(self) -> None:
+        if self.keep and self._is_due(self.marks()) and not self.is_paused():
             self.is_owed = True
             self.wake()
 

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from hashlib import blake2b
 from math import inf
 
+from orrin.clock import VirtualClock
 from orrin.runtime.parts import Builders, Part
 from orrin.runtime.parts.basics import Basics
 from orrin.upkeep.alarms import DiskWatch
 from orrin.upkeep.files import last_changes
-from orrin.upkeep.keeper import GIVEN, LEARNED, Keeper
+from orrin.upkeep.keeper import FIRST_AFTER, GIVEN, LEARNED, Keeper
 from orrin.upkeep.shelf import Shelf
 from orrin.values import origins
+from orrin.values.memories import MemoryKind
 from orrin.values.percepts import Duty, Percept
 
 _RATINGS_COMPARED = 1000
@@ -43,10 +45,29 @@ class UpkeepPart(Part):
         core.store.listeners.append(watch.hear)
         return watch
 
+    def end_visit(self) -> None:
+        """Where no daemon runs, a backup that is due is taken as the home is closed."""
+        core, since = self._core, self._core.home.in_use_since()
+        if isinstance(core.clock, VirtualClock) or core.store.damage or since is None:
+            return
+        if abs(core.clock.time() - since) >= FIRST_AFTER:
+            self.keeper.owe_if_due()
+
+    def erase_remnants(self) -> None:
+        """Leave nothing that was deleted in the database's files, or in an automatic backup."""
+        core = self._core
+        try:
+            core.store.erase_remnants()
+        finally:
+            if not core.store.damage:  # or they would be all that is left
+                with core.faults.boundary("forgetting in the backups"):
+                    self.keeper.start_over()
+
     def _marks(self) -> Mapping[str, str]:
         basics, core, memories = self._basics, self._core, self._basics.memory.memories
         given = (
             [(each.id, each.repeats) for each in memories.told_between(-inf, inf, 1)],
+            [each.id for each in memories.before(memories.last_id() + 1, MemoryKind.TOLD, 1)],
             [goal.id for goal in basics.goals.desk.book.all() if not goal.aim.is_own],
             core.notices.latest_ratings(_RATINGS_COMPARED),
             list(core.watched()),
