@@ -100,6 +100,15 @@ def test_an_interpreter_that_does_not_stop_itself_is_killed(sandbox, monkeypatch
     eventually(lambda: has_ended(interpreter))
 
 
+def test_idle_processes_end_and_the_next_call_starts_new_ones(sandbox, monkeypatch):
+    sandbox.close()
+    monkeypatch.setattr(module, "IDLE_FOR", 0.05)
+    for _ in range(2):
+        slow = ["return str(sum(n % 2 for n in range(10**6)))"]
+        assert attempt(sandbox, slow).output == "500000"
+        eventually(lambda: not interpreters())
+
+
 def test_no_call_sees_another(sandbox):
     source = "seen = []\ndef run(x):\n    seen.append(x)\n    return str(len(seen))"
     assert [sandbox.run(source, [each]).output for each in "ab"] == ["1", "1"]

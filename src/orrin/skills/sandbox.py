@@ -27,6 +27,9 @@ LIMITS: "ResourceLimits" = {
 KILLED_AFTER = 10.0
 """Seconds by the wall, for an interpreter that fails to stop itself."""
 
+IDLE_FOR = 90.0
+"""Its processes end after a spell of this length with no call. A busy extractor keeps them."""
+
 _MOST_AT_ONCE = 4
 
 
@@ -39,7 +42,7 @@ class NoSandboxError(SkillError):
 
 
 class Sandbox:
-    """Its processes start on first use. Any thread may call it."""
+    """Its processes start on first use, and end when idle. Any thread may call it."""
 
     def __init__(self, clock: Clock, *, bubblewrap: bool = True) -> None:
         self.layers: tuple[str, ...] = ()
@@ -49,6 +52,7 @@ class Sandbox:
         self._pool: Monty | None = None
         self._closing = ExitStack()
         self._callers = 0
+        self._was_used = False
         self._why_no_jail = ""
 
     def run(self, source: str, inputs: Sequence[str]) -> Result:
@@ -66,9 +70,20 @@ class Sandbox:
     def close(self) -> None:
         """End its processes, unless a call is using them. The next call starts new ones."""
         with self._lock:
-            if not self._callers:
-                self._pool = None
-                self._closing.close()
+            self._end()
+
+    def _end(self) -> None:
+        if not self._callers:
+            self._pool = None
+            self._closing.close()
+
+    def _end_when_idle(self, ended: threading.Event) -> None:
+        """By the wall, or a simulated month would start the processes thousands of times."""
+        while not ended.wait(IDLE_FOR):
+            with self._lock:
+                if not (self._was_used or ended.is_set()):
+                    self._end()
+                self._was_used = False
 
     def _call(self, pool: "Monty", source: str, inputs: Sequence[str]) -> Result:
         import pydantic_monty as monty
@@ -105,6 +120,7 @@ class Sandbox:
         finally:
             with self._lock:
                 self._callers -= 1
+                self._was_used = True
 
     def _start(self) -> "Monty":
         try:
@@ -125,6 +141,9 @@ class Sandbox:
                 stack.enter_context(pool)
                 with pool.checkout() as session:
                     session.feed_run("None")
+                ended = threading.Event()
+                stack.callback(ended.set)
+                threading.Thread(target=self._end_when_idle, args=(ended,), daemon=True).start()
                 self._closing = stack.pop_all()
                 return pool
         except (OSError, RuntimeError, MontyError) as error:
