@@ -1,8 +1,14 @@
 """Orrin sees three files renamed alike, writes the rule, and offers to do the rest."""
 
+import errno
 import os
 import re
+import shutil
+import tempfile
+from contextlib import suppress
+from dataclasses import replace
 from itertools import count
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -10,7 +16,7 @@ from hypothesis import strategies as st
 
 from orrin import InputError
 from orrin.skills.filing.names import pattern_of
-from orrin.values.skills import Move
+from orrin.values.skills import Move, MoveState
 
 SCANS = {
     "Scan 2026-01-14 Acme.txt": "Invoices/2026/acme-01.txt",
@@ -24,6 +30,23 @@ OLD = list(SCANS)
 
 class Crash(BaseException):
     pass
+
+
+@pytest.fixture
+def other_disk(world):
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        assert os.stat(folder).st_dev != world.notes.stat().st_dev
+        world.agent.watch(folder)
+        yield Path(folder)
+
+
+@pytest.fixture(params=["hard links", "no hard links"])
+def _any_disk(request, monkeypatch):
+    def refuse(*given, **options):
+        raise PermissionError(errno.EPERM, "Operation not permitted")  # as FAT does
+
+    if request.param == "no hard links":
+        monkeypatch.setattr(os, "link", refuse)
 
 
 def move(world, old, new, folder=None):
@@ -116,6 +139,41 @@ def test_filing_into_another_watched_folder_is_seen(world):
     assert sorted(os.listdir(archive)) == sorted(OLD)
 
 
+@pytest.mark.usefixtures("_any_disk")
+def test_filing_onto_another_disk_is_seen_done_and_undone(world, other_disk):
+    for name in OLD:
+        world.write(name, name)
+    (last := world.notes / OLD[-1]).chmod(0o640)
+    before = last.stat()
+    world.run(minutes=1)
+    for name in OLD[:3]:
+        shutil.move(world.notes / name, other_disk)
+        world.run(minutes=2)
+    (proposal,) = world.agent.skills.proposals()
+    world.agent.skills.apply(proposal.id)
+    assert (sorted(os.listdir(other_disk)), tree(world)) == (sorted(OLD), {})
+    world.agent.skills.undo(proposal.id)
+    assert tree(world) == {name: name for name in OLD[3:]}
+    assert (last.stat().st_mode, last.stat().st_mtime) == (before.st_mode, before.st_mtime)
+
+
+def test_a_copy_that_fails_or_is_overtaken_loses_nothing(world, other_disk, monkeypatch):
+    copy = shutil.copyfileobj
+
+    def troubled(old, new):
+        copy(old, new)
+        if old.name.endswith("full.md"):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        world.write("edited.md", "a later edit")
+
+    monkeypatch.setattr(shutil, "copyfileobj", troubled)
+    proposal = propose(world, {name: other_disk / name for name in ("full.md", "edited.md")})
+    full, edited = world.agent.skills.apply(proposal).moves
+    assert (full.note, edited.state) == ("No space left on device", "skipped")
+    assert tree(world) == {"full.md": "full.md", "edited.md": "a later edit"}
+    assert os.listdir(other_disk) == ["edited.md"]
+
+
 def test_files_that_are_already_renamed_are_left_alone(world):
     for name in ("lease", "tax", "visa", "deed", "old_will"):
         world.write(f"{name}.md", name)
@@ -163,6 +221,7 @@ def test_what_changed_since_the_preview_is_skipped_and_nothing_is_overwritten(wo
     assert tree(world) == kept
 
 
+@pytest.mark.usefixtures("_any_disk")
 def test_a_file_that_appears_at_the_last_moment_is_not_overwritten(world, monkeypatch):
     proposal, link = propose(world, {"a.md": "b.md"}), os.link
     monkeypatch.setattr(os, "link", lambda *a, **k: (world.write("b.md", "mine"), link(*a, **k)))
@@ -179,34 +238,55 @@ def test_only_an_open_offer_can_be_approved(world):
         world.agent.skills.apply(proposal)
 
 
-@pytest.mark.parametrize("step", range(8))
-def test_a_crash_at_any_step_is_made_good_at_the_next_start(world, monkeypatch, step):
-    moves = {"a.md": "new/a.md", "b.md": "new/b.md"}
-    proposal = propose(world, moves)
+def crashing(call, steps, step):
+    def wrapped(*given, **options):
+        if next(steps) == step:
+            raise Crash
+        call(*given, **options)
+        if next(steps) == step:
+            raise Crash
 
-    def crashing(call, steps):
-        def wrapped(*given, **options):
-            if next(steps) == step:
-                raise Crash
-            call(*given, **options)
-            if next(steps) == step:
-                raise Crash
+    return wrapped
 
-        return wrapped
 
-    ends = {"apply": {new: old for old, new in moves.items()}, "undo": {old: old for old in moves}}
-    for verb, end in ends.items():
-        with monkeypatch.context() as patch:
+@pytest.mark.usefixtures("_any_disk")
+@pytest.mark.parametrize("is_far", [False, True])
+def test_a_crash_at_any_step_is_made_good_at_the_next_start(world, other_disk, monkeypatch, is_far):
+    def places():
+        paths = (*world.notes.rglob("*"), *other_disk.rglob("*"))
+        return {path: path.read_text() for path in paths if path.is_file()}
+
+    def is_cut_short(verb, step):
+        with monkeypatch.context() as patch, suppress(Crash):
             steps = count()
-            for name in ("link", "unlink"):
-                patch.setattr(os, name, crashing(getattr(os, name), steps))
-            with pytest.raises(Crash):
-                getattr(world.agent.skills, verb)(proposal)
-        assert set(tree(world).values()) == set(moves)
-        world.restart(seconds=1)
-        world.agent.settle()
-        assert tree(world) == end
-    assert world.agent.skills.proposal(proposal).state == "undone"
+            for name in ("link", "unlink", "replace", "fsync"):
+                patch.setattr(os, name, crashing(getattr(os, name), steps, step))
+            getattr(world.agent.skills, verb)(proposal)
+            return False
+        return True
+
+    source, target = world.notes / "a.md", (other_disk if is_far else world.notes) / "new/a.md"
+    for step in count():
+        proposal, crashes = propose(world, {"a.md": target}), 0
+        for verb, end in (("apply", target), ("undo", source)):
+            crashes += is_cut_short(verb, step)
+            assert "a.md" in places().values()
+            world.restart(seconds=1)
+            world.agent.settle()
+            assert places() == {end: "a.md"}
+        assert world.agent.skills.proposal(proposal).state == "undone"
+        if not crashes:
+            break
+    assert step > 6
+
+
+def test_a_link_left_where_a_cut_move_was_going_does_not_cost_the_file(world):
+    proposal = propose(world, {"a.md": "new/a.md"})
+    journal = world.services.skills.proposals
+    journal.record(proposal, replace(journal.get(proposal).moves[0], state=MoveState.LEAVING))
+    (world.notes / "new").symlink_to(world.notes)
+    assert world.agent.skills.apply(proposal).moves[0].state == "skipped"
+    assert (world.notes / "a.md").read_text() == "a.md"
 
 
 @given(st.lists(st.text("ab Z19-_.(é²", min_size=1, max_size=12), min_size=1, max_size=4))

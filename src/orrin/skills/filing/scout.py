@@ -52,7 +52,7 @@ class MoveScout:
         self._leads = leads
         self._is_own = is_own
         self._wake = wake
-        self._unpaired: dict[Stamp, Change] = {}
+        self._unpaired: dict[Stamp | tuple[str, int], Change] = {}
         self._has_news = True
 
     def on_change(self, change: Change) -> None:
@@ -60,14 +60,7 @@ class MoveScout:
         if change.verb is Verb.MOVED:
             self._note(change.moved_from, change.path)
         elif change.verb in (Verb.CREATED, Verb.DELETED):
-            other = self._unpaired.pop(change.stamp, None)
-            if other and other.verb is not change.verb and other.path != change.path:
-                gone, new = (other, change) if change.verb is Verb.CREATED else (change, other)
-                self._note(gone.path, new.path)
-                return
-            self._unpaired[change.stamp] = change
-            if len(self._unpaired) > MOST_REMEMBERED:
-                del self._unpaired[next(iter(self._unpaired))]
+            self._pair(change)
 
     def step(self) -> None:
         if not self._has_news:
@@ -97,6 +90,19 @@ class MoveScout:
         for id_, paths in self._store.rows("SELECT id, source || ' ' || target FROM moves_seen"):
             if forgotten.unquote(paths) != paths:
                 self._store.write("DELETE FROM moves_seen WHERE id = ?", id_)
+
+    def _pair(self, change: Change) -> None:
+        """On another disk it is a new file, and is known only by its name and size."""
+        likeness = os.path.basename(change.path), change.stamp.size
+        same, alike = self._unpaired.pop(change.stamp, None), self._unpaired.pop(likeness, None)
+        for other in (same, alike if alike and alike.stamp.device != change.stamp.device else None):
+            if other and other.verb is not change.verb and other.path != change.path:
+                gone, new = (other, change) if change.verb is Verb.CREATED else (change, other)
+                self._note(gone.path, new.path)
+                return
+        self._unpaired[change.stamp] = self._unpaired[likeness] = change
+        while len(self._unpaired) > 2 * MOST_REMEMBERED:
+            del self._unpaired[next(iter(self._unpaired))]
 
     def _note(self, source: str, target: str) -> None:
         """Renaming a file and then filing it, or mending a slip, is one move."""
