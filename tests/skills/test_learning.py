@@ -33,6 +33,18 @@ def test_it_asks_where_rival_programs_disagree(world):
     assert "Evans" in question.outputs
 
 
+def test_it_finds_the_odd_row_among_many(world):
+    others = [*([f"Gus {'e' * n}".title()] for n in range(1, 400)), ["Mary Ann Evans"]]
+    (question,) = world.agent.skills.questions("surname", SURNAMES[:3], others)
+    assert (question.inputs, world.agent.skills.all()) == (("Mary Ann Evans",), [])
+
+
+def test_it_does_not_ask_what_an_example_that_was_kept_back_settles(world):
+    examples = [*SURNAMES[:5], (["Al Bo Cole"], "Cole")]
+    version = world.agent.skills.learn("surname", examples, others=[["Mary Ann Evans"]]).current
+    assert (version.check.unseen, version.questions) == (2, ())
+
+
 @pytest.fixture
 def provider():
     with FakeProvider() as provider:

@@ -72,6 +72,21 @@ def test_inputs_are_found_by_the_names_in_the_examples():
         inputs_of(sheet, 1, (), ())
 
 
+def test_columns_are_not_guessed_where_only_some_headings_match():
+    known = ("first", "last", "login")
+    sheet = read_table("surname,first\nByron,Ada\n", Form(), 2, known)
+    with pytest.raises(InputError, match="no column “last”"):
+        inputs_of(sheet, 2, known, ())
+    assert inputs_of(sheet, 2, known, ["first", "surname"]) == [("Ada", "Byron")]
+
+
+def test_a_column_of_remarks_is_not_taken_for_the_output():
+    rows = ROWS.replace("\n", ",checked\n")
+    with pytest.raises(InputError, match="the same in every row"):
+        read_examples("name,first,remarks\n" + rows, Form())
+    assert read_examples("input,output,remarks\n" + rows, Form())[0] == WANTED
+
+
 def test_lines_are_whole_inputs():
     sheet = read_lines("Byron, Ada\r\n\r\nLi; Bo", Form())
     assert inputs_of(sheet, 1, (), ()) == [("Byron, Ada",), ("",), ("Li; Bo",)]

@@ -1,5 +1,9 @@
 """The installed command, and the Skills room in real Chromium."""
 
+import pty
+import signal
+import subprocess
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -25,6 +29,41 @@ def test_a_skill_is_learned_from_a_file_and_run_over_another(shell, tmp_path, ha
     assert "exists" in shell.error("skills", "run", "surname", "people.csv", "-o", "out.csv")
     assert "no skill named" in shell.error("skills", "show", "../x")
     assert shell.json("skills", "disable", "surname")["skill"]["state"] == "disabled"
+
+
+@pytest.mark.parametrize("has_daemon", [False, True])
+def test_at_a_terminal_it_asks_first_and_saves_once(shell, tmp_path, has_daemon):
+    if has_daemon:
+        shell.start()
+    (tmp_path / "examples.csv").write_text(EXAMPLES)
+    usual = [f"Gus {'e' * (n % 40 + 1)}{'x' * (n // 40)}".title() for n in range(1500)]
+    (tmp_path / "people.txt").write_text("\n".join([*usual, "Al Bo Cole"]))
+    arguments = "skills", "learn", "surname", "examples.csv", "--on", "people.txt"
+
+    def asked(terminal):
+        process = shell.spawn(*arguments, stdin=terminal, stdout=subprocess.PIPE)
+        assert any("Unsure of “Al Bo Cole”" in line for line in process.stdout)
+        return process
+
+    ours, theirs = pty.openpty()
+    with open(ours, "w") as keyboard, open(theirs) as terminal:
+        with asked(terminal) as process:
+            process.send_signal(signal.SIGINT)
+            process.wait()
+        assert shell.json("skills", "list") == []
+        with asked(terminal) as process:
+            print("Bo Cole", end="\n\n", file=keyboard, flush=True)
+            assert "version 1, passed on 4 examples" in process.stdout.read()
+    assert shell.json("say", "run surname on Di Van Dyke")["text"] == "Van Dyke"
+
+
+def test_a_csv_is_not_written_with_the_tabs_of_its_source(shell, tmp_path):
+    (tmp_path / "examples.csv").write_text(EXAMPLES)
+    (tmp_path / "people.tsv").write_text("name\tnote\nAl Cole\tfine,=1+1\n")
+    shell.run("skills", "learn", "surname", "examples.csv")
+    shell.run("skills", "run", "surname", "people.tsv", "-o", "out.csv")
+    written = (tmp_path / "out.csv").read_text(encoding="utf-8-sig")
+    assert written == 'name,note,Nachname\nAl Cole,"fine,=1+1",Cole\n'
 
 
 def test_the_loop_keeps_cycling_while_a_skill_is_stopped(shell, tmp_path):
@@ -76,4 +115,5 @@ def test_the_room_previews_approves_compares_and_rolls_back(shell, page, tmp_pat
     press("Run", "hello → hello")
     press("Disable", "You turned it off")
     press("Approve", "active")
+    press("Learning", "A skill that you asked for passed its check", role="link")
     assert problems == []

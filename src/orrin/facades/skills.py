@@ -8,7 +8,17 @@ from orrin.runtime.engine import Engine
 from orrin.skills import drafting, learning
 from orrin.skills.examples import MOST_OTHERS, GivenExamples, accepted, accepted_inputs
 from orrin.values import origins
-from orrin.values.skills import Author, Draft, Proposal, Result, SandboxReport, Skill, SkillReport
+from orrin.values.skills import (
+    Author,
+    Draft,
+    Inputs,
+    Proposal,
+    Question,
+    Result,
+    SandboxReport,
+    Skill,
+    SkillReport,
+)
 
 
 class Skills:
@@ -36,9 +46,15 @@ class Skills:
     ) -> SkillReport:
         """Where programs that fit the examples disagree on one of `others`, it has a question."""
         blank = _draft(name, "", Author.SYNTHESISER, examples, columns)
-        rows = [accepted_inputs(row) for row in others[:MOST_OTHERS]]
-        learning.learn(self._workshop, blank, [r for r in rows if len(r) == blank.width])
+        learning.learn(self._workshop, blank, _fitting(blank, others))
         return self.get(name)
+
+    def questions(
+        self, name: str, examples: GivenExamples, others: Sequence[Sequence[str]]
+    ) -> list[Question]:
+        """What `learn` would be unsure of, the most telling first. Nothing is saved."""
+        blank = _draft(name, "", Author.SYNTHESISER, examples, ())
+        return list(learning.questions(blank, _fitting(blank, others)))
 
     def add(
         self, name: str, source: str, examples: GivenExamples, *, columns: Sequence[str] = ()
@@ -117,3 +133,7 @@ def _draft(
         examples=accepted(examples),
         columns=accepted_inputs(columns) if columns else (),
     )
+
+
+def _fitting(blank: Draft, others: Sequence[Sequence[str]]) -> list[Inputs]:
+    return [row for row in map(accepted_inputs, others[:MOST_OTHERS]) if len(row) == blank.width]

@@ -10,7 +10,9 @@ from orrin.text.secrets import MASK, mask_secrets
 from orrin.values.skills import Example, Inputs
 
 MOST_EXAMPLES = 2000
-MOST_OTHERS = 200
+MOST_OTHERS = 5000
+"""Inputs with no output. The synthesiser weighs the 200 that differ most in form."""
+
 MOST_INPUTS = 20
 LONGEST_INPUT = 100_000
 ENOUGH_TO_SPARE = 5

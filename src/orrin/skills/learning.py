@@ -34,10 +34,12 @@ def learn(
     example of its kind, it learns from them all.
     """
     check_name(blank.name)
-    shown, others, began = shown_to_writer(blank.examples), others[:MOST_OTHERS], time.monotonic()
+    shown, began = shown_to_writer(blank.examples), time.monotonic()
     if len(shown) < len(blank.examples):
         try:
             draft = _synthesised(blank, shown, others, seconds * _FIRST_SHARE)
+            if draft.questions:  # the examples that were kept back may settle them
+                draft = replace(draft, questions=questions(blank, others, seconds * _FIRST_SHARE))
             return workshop.produce_and_check(draft, decision)
         except NoSandboxError:
             raise
@@ -47,11 +49,20 @@ def learn(
     return workshop.produce_and_check(_synthesised(blank, blank.examples, others, left), decision)
 
 
+def questions(
+    blank: Draft, others: Sequence[Inputs], seconds: float = SECONDS
+) -> tuple[Question, ...]:
+    """The inputs on which programs that fit every example disagree. Nothing is written."""
+    check_name(blank.name)
+    return _synthesised(blank, blank.examples, others, seconds).questions
+
+
 def _synthesised(
     blank: Draft, shown: Sequence[Example], others: Sequence[Inputs], seconds: float
 ) -> Draft:
     """In a child process, since a search in this one would keep the interpreter from the loop."""
-    job = {"examples": shown, "others": others, "seconds": seconds, "parent": os.getpid()}
+    rows = others[:MOST_OTHERS]
+    job = {"examples": shown, "others": rows, "seconds": seconds, "parent": os.getpid()}
     try:
         child = subprocess.run(
             [sys.executable, "-P", "-m", "orrin.skills.child"],

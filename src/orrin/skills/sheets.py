@@ -51,12 +51,17 @@ def read_examples(
     if width < 2:
         raise InputError("it needs a column for each input, and a last column for the output")
     _check_widths(sheet, width)
-    places = example_columns(sheet.header) or range(width)
+    named = example_columns(sheet.header)
+    places = named or range(width)
     picked = [_picked(cells, places) for cells in _padded(sheet, width)]
     rows = [(cells[:-1], cells[-1]) for cells in picked]
     examples = [row for row in rows if row[1].strip() or blanks_are_outputs]
     if not examples:
         raise InputError("no row has an output in its last column")
+    if width > 2 and not named and len(examples) > 1 and len({row[1] for row in examples}) == 1:
+        raise InputError(
+            "its last column is the same in every row; put the heading “output” over the output"
+        )
     header = _picked(sheet.header, places) if sheet.header else ()
     return examples, [row[0] for row in rows if not row[1].strip()], header
 
@@ -85,6 +90,10 @@ def inputs_of(sheet: Sheet, width: int, known: Inputs, chosen: Sequence[str]) ->
     wanted = _folded(chosen or known[:-1])
     if chosen or (wanted and len(set(wanted) & set(names)) == width):
         places = [_place(each, names, found) for each in wanted]
+    elif set(wanted) & set(names) and (missing := [e for e in wanted if e not in names]):
+        raise InputError(
+            f"it has no column “{missing[0]}”; give --column with a name or number for each input"
+        )
     else:
         places = list(range(found))
     if len(places) != width:

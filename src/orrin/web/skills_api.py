@@ -6,7 +6,16 @@ from fastapi import APIRouter, Body
 
 from orrin.agent import Orrin
 from orrin.facades.skills import Skills
-from orrin.values.skills import Example, Inputs, Proposal, Result, SandboxReport, Skill, SkillReport
+from orrin.values.skills import (
+    Example,
+    Inputs,
+    Proposal,
+    Question,
+    Result,
+    SandboxReport,
+    Skill,
+    SkillReport,
+)
 from orrin.web.api import Text
 
 Examples = Annotated[list[Example], Body(embed=True)]
@@ -28,6 +37,10 @@ def _add_writing(router: APIRouter, skills: Skills) -> None:
         name: str, examples: Examples, others: Rows = (), columns: Columns = ()
     ) -> SkillReport:
         return skills.learn(name, examples, others=others, columns=columns)
+
+    @router.post("/skills/{name}/questions")
+    def skill_questions(name: str, examples: Examples, others: Rows) -> list[Question]:
+        return skills.questions(name, examples, others)
 
     @router.post("/skills/{name}/add")
     def add_skill(

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from orrin.cli.remote.calls import Call
-from orrin.values.skills import Example, Proposal, Result, SandboxReport, Skill, SkillReport
+from orrin.values.skills import (
+    Example,
+    Proposal,
+    Question,
+    Result,
+    SandboxReport,
+    Skill,
+    SkillReport,
+)
 
 Rows = Sequence[Sequence[str]]
 
@@ -29,6 +37,10 @@ class RemoteSkills:
         columns: Sequence[str] = (),
     ) -> SkillReport:
         return self._write(name, "learn", examples=examples, others=others, columns=columns)
+
+    def questions(self, name: str, examples: Sequence[Example], others: Rows) -> list[Question]:
+        route = f"{_route(name)}/questions"
+        return self.call(list[Question], "POST", route, examples=examples, others=others)
 
     def add(
         self, name: str, source: str, examples: Sequence[Example], *, columns: Sequence[str] = ()

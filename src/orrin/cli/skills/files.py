@@ -14,6 +14,8 @@ from orrin.text.decoding import decode
 from orrin.values.skills import Inputs
 
 LARGEST_FILE = 50 << 20
+_ROWS_A_CALL = 1000
+_CHARACTERS_A_CALL = 100_000
 
 Name = Annotated[str, typer.Argument(metavar="NAME")]
 Header = Annotated[
@@ -62,3 +64,18 @@ def read_inputs(
         else:
             sheet = sheets.read_lines(text, form, known)
         return sheet, sheets.inputs_of(sheet, width, known, chosen)
+
+
+def batches(rows: Sequence[Inputs]) -> Iterator[list[Inputs]]:
+    """Each fits in one request to the daemon."""
+    batch: list[Inputs] = []
+    size = 0
+    for row in rows:
+        length = sum(map(len, row))
+        if batch and (len(batch) == _ROWS_A_CALL or size + length > _CHARACTERS_A_CALL):
+            yield batch
+            batch, size = [], 0
+        batch.append(row)
+        size += length
+    if batch:
+        yield batch

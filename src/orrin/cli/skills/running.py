@@ -1,7 +1,7 @@
 """`orrin skills run`"""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -10,16 +10,13 @@ import typer
 from orrin.cli import output
 from orrin.cli.connecting import connected
 from orrin.cli.output import Json
-from orrin.cli.skills.files import Delimiter, Header, Name, form_of, read_inputs
+from orrin.cli.skills.files import Delimiter, Header, Name, batches, form_of, read_inputs
 from orrin.errors import InputError, SkillError
 from orrin.skills import sheets
 from orrin.text.display import count, printable
-from orrin.values.skills import Inputs, Result
+from orrin.values.skills import Result
 
 app = typer.Typer(rich_markup_mode=None)
-
-_ROWS_A_CALL = 1000
-_CHARACTERS_A_CALL = 100_000
 
 
 @app.command()
@@ -46,7 +43,7 @@ def run(
         sheet, rows = read_inputs(file, form, version.inputs, known, column or (), as_lines=lines)
         distinct = [row for row in dict.fromkeys(rows) if any(map(str.strip, row))]
         found: list[Result] = []
-        for batch in _batches(distinct):
+        for batch in batches(distinct):
             if found and all(result.error for result in found):  # most likely the wrong column
                 raise SkillError(
                     f"{name} failed on its first {len(found):,} rows: {found[0].error}"
@@ -66,24 +63,11 @@ def run(
     _report_gaps([(n, result) for (n, _), row, result in numbered if row in by_row], name)
 
 
-def _batches(rows: Sequence[Inputs]) -> Iterator[list[Inputs]]:
-    """Each fits in one request to the daemon."""
-    batch: list[Inputs] = []
-    size = 0
-    for row in rows:
-        length = sum(map(len, row))
-        if batch and (len(batch) == _ROWS_A_CALL or size + length > _CHARACTERS_A_CALL):
-            yield batch
-            batch, size = [], 0
-        batch.append(row)
-        size += length
-    if batch:
-        yield batch
-
-
 def _write(sheet: sheets.Sheet, results: Sequence[Result], title: str, to: Path | None) -> None:
     wanted = {".csv": ",", ".tsv": "\t"}.get(to.suffix.lower(), "") if to else ""
-    if delimiter := "\t" if wanted == "\t" else sheet.delimiter or wanted:
+    # A spreadsheet splits a .csv at its own separator, which would turn "a,=b" into a formula.
+    is_kept = not wanted or (wanted, sheet.delimiter) == (",", ";")
+    if delimiter := sheet.delimiter if is_kept else wanted:
         rows = [[*row[1], result.output] for row, result in zip(sheet.rows, results, strict=True)]
         text = sheets.as_csv([[*sheet.header, title]] * bool(sheet.header) + rows, delimiter)
     else:

@@ -1,6 +1,7 @@
 """The commands that write a skill."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -9,12 +10,12 @@ import typer
 from orrin.cli import output
 from orrin.cli.connecting import connected
 from orrin.cli.output import Json
-from orrin.cli.skills.files import Delimiter, Header, Name, form_of, read_inputs, text_of
-from orrin.cli.skills.wording import question_line, written_lines
+from orrin.cli.skills.files import Delimiter, Header, Name, batches, form_of, read_inputs, text_of
+from orrin.cli.skills.wording import header_line, question_line, written_lines
+from orrin.errors import OrrinError
 from orrin.skills import sheets
-from orrin.skills.examples import MOST_OTHERS
 from orrin.text.display import printable
-from orrin.values.skills import Example, Inputs, SkillReport
+from orrin.values.skills import Example, Inputs, Question
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -39,18 +40,14 @@ def learn(
     as_json: Json = False,
 ) -> None:
     """Write a skill from a few examples, with no LLM. It asks about rows that it is unsure of."""
-    given, others, columns = _read(examples, form_of(header, delimiter), blanks)
+    given, others, columns = _read(examples, form_of(header, delimiter), blanks, as_json)
     if on:
         others += read_inputs(on, sheets.Form(), len(given[0][0]), columns)[1]
-    distinct = [row for row in dict.fromkeys(others) if any(row)]
-    others = distinct[:: len(distinct) // MOST_OTHERS + 1]
-    while True:
-        with connected() as agent:
-            report = agent.skills.learn(name, given, others=others, columns=columns)
-        if as_json or not (answer := _ask(report)):
-            break
-        given.append(answer)
-        others = [row for row in others if row != answer[0]]
+    others = _most_varied(others)
+    if others and sys.stdin.isatty() and not as_json:
+        given = _with_answers(name, given, others)
+    with connected() as agent:
+        report = agent.skills.learn(name, given, others=others, columns=columns)
     output.show(report, written_lines(report), as_json=as_json)
 
 
@@ -65,7 +62,7 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Put your own code through the same review and checks."""
-    given, _, columns = _read(examples, form_of(header, delimiter), blanks)
+    given, _, columns = _read(examples, form_of(header, delimiter), blanks, as_json)
     with text_of(source) as text:
         code = text.replace("\r\n", "\n")
     with connected() as agent:
@@ -84,23 +81,50 @@ def draft(
     as_json: Json = False,
 ) -> None:
     """Have your LLM write a skill. The task and some of the examples are sent to it."""
-    given, _, columns = _read(examples, form_of(header, delimiter), blanks)
+    given, _, columns = _read(examples, form_of(header, delimiter), blanks, as_json)
     with connected() as agent:
         report = agent.skills.draft(name, task, given, columns=columns)
     output.show(report, written_lines(report), as_json=as_json)
 
 
 def _read(
-    file: Path, form: sheets.Form, blanks: bool
+    file: Path, form: sheets.Form, blanks: bool, as_json: bool
 ) -> tuple[list[Example], list[Inputs], Inputs]:
+    """The header is printed at once, since a misread one explains most failures."""
     with text_of(file) as text:
-        return sheets.read_examples(text, form, blanks_are_outputs=blanks)
+        given, others, columns = sheets.read_examples(text, form, blanks_are_outputs=blanks)
+    if columns and not as_json:
+        typer.echo(printable(header_line(columns)))
+    return given, others, columns
 
 
-def _ask(report: SkillReport) -> Example | None:
-    if not (report.current.questions and sys.stdin.isatty()):
-        return None
-    question = report.current.questions[0]
+def _most_varied(rows: Sequence[Inputs]) -> list[Inputs]:
+    """As many as one request holds, with every form of row before a second of any."""
+    from orrin.skills.synthesis.shapes import varied
+
+    ordered = varied([row for row in dict.fromkeys(rows) if any(map(str.strip, row))], tuple)
+    return next(batches(ordered), [])
+
+
+def _with_answers(name: str, given: list[Example], others: Sequence[Inputs]) -> list[Example]:
+    """Nothing is saved meanwhile, so cancelling leaves the skill in use as it was."""
+
+    def questions_after(examples: Sequence[Example]) -> list[Question]:
+        with connected() as agent:
+            return agent.skills.questions(name, examples, others)
+
+    questions = questions_after(given)
+    while questions and (answer := _ask(questions[0])):
+        try:
+            questions = questions_after([*given, answer])
+        except OrrinError as error:
+            typer.echo(printable(f"That answer is left out. {error}"))
+        else:
+            given = [*given, answer]
+    return given
+
+
+def _ask(question: Question) -> Example | None:
     typer.echo(printable(question_line(question)))
-    answer = typer.prompt("What should it give? (Enter to stop)", default="", show_default=False)
+    answer = typer.prompt("Type the right output, or Enter to stop", default="", show_default=False)
     return (question.inputs, answer) if answer else None

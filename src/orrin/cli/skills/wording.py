@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from orrin.text.display import count, shorten
 from orrin.values.skills import (
+    Inputs,
     MoveState,
     Proposal,
     ProposalState,
@@ -25,11 +26,13 @@ def skill_summary(skill: Skill) -> str:
     return f"{skill.name} ({'; '.join(notes)}){about}"
 
 
+def header_line(columns: Inputs) -> str:
+    return f"The header is {_quoted(columns[:-1])} → {_quoted(columns[-1:])}."
+
+
 def written_lines(report: SkillReport) -> Iterator[str]:
     version = report.current
     yield f"{version.name}, version {version.number}, {_checked(version)}."
-    if version.columns:
-        yield f"  The header is {_quoted(version.columns[:-1])} → {_quoted(version.columns[-1:])}."
     if version.description:
         yield f"  {version.description}"
     if version.number > 1:

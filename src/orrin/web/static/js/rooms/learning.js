@@ -16,8 +16,11 @@ const lesson = (each) => [
   meta(time(each.time), `because ${each.because}`, each.about && why(each.decision)),
 ];
 
+const unexplained = ({ decision }) =>
+  decision ? "Its decision is no longer kept" : "A skill that you asked for passed its check";
+
 const effect = (each) => [
-  h("p.text.clamped", each.about || "Its decision is no longer kept"),
+  h("p.text.clamped", each.about || unexplained(each)),
   meta(
     time(each.time),
     each.kind,
