@@ -64,7 +64,7 @@ def runs(trained, monkeypatch):
     """Stands in for the training process, where what matters is who starts it, and with what."""
 
     class Scripted(list):
-        gain = 0.1
+        gain, length, usage = 0.1, 4, (0.0, 0)
         meanwhile = staticmethod(lambda: None)
 
     class Process:
@@ -79,14 +79,17 @@ def runs(trained, monkeypatch):
 
         def receive(self, _within):
             self.reports += 1
-            if self.reports < 4:
+            if self.reports < script.length:
                 Path(self.order.checkpoint).write_text("so far")
                 script.meanwhile()
-                return to_json(Report(seconds=20.0 * self.reports, cores=1.0))
+                return to_json(Report(seconds=20.0 * self.reports))
             shutil.copy(trained.file, self.order.model)
             card = trained.card if script.gain else None
             result = Result(corpus_bytes=30_000, before=2, after=2 - 2 * script.gain, card=card)
             return to_json(Report(seconds=min(self.order.seconds, 240), result=result))
+
+        def usage(self):
+            return script.usage
 
         def end(self):
             self.is_ended = True

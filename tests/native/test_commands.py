@@ -2,12 +2,13 @@
 
 import shutil
 import subprocess
+from contextlib import suppress
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
-from orrin import InputError
+from orrin import InputError, OrrinError
 from orrin.language.native import files
 from support.live import eventually
 from support.prose import prose
@@ -95,3 +96,32 @@ def test_with_a_daemon(shell, trained, page, tmp_path):
     assert shell.run("native", "stop").returncode == 0
     assert command.communicate(timeout=60)[1] == "orrin: training stopped: you stopped it\n"
     eventually(lambda: not process.children(), 60)
+
+
+def test_training_ends_with_a_daemon_that_is_killed(shell):
+    shell.environment["ORRIN_NATIVE_NICENESS"] = "0"
+    daemon = shell.start()
+    daemon.http.post("/api/native/teach", json={"file": "a", "text": prose(200)})
+    daemon.http.post("/api/native/training", json={"minutes": 1}).raise_for_status()
+    (child,) = eventually(psutil.Process(daemon.process.pid).children)
+    eventually(lambda: any("torch" in each.path for each in child.memory_maps()), 60)
+    daemon.kill()
+
+    def has_ended():
+        with suppress(psutil.NoSuchProcess):
+            return child.status() == psutil.STATUS_ZOMBIE
+        return True
+
+    eventually(has_ended)
+    assert not any(shell.home.glob("native/*"))
+
+
+def test_what_a_run_took_of_the_machine_can_be_read_after_it(world):
+    world.agent.remember("Plums are ripe in August")
+    with pytest.raises(OrrinError):
+        world.agent.native.train(minutes=1)
+    gauge = world.services.native.footprint
+    world.clock.sleep(15)
+    assert 0 < gauge.read().cpu < 1
+    world.clock.sleep(15)
+    assert gauge.read().cpu < 0.01

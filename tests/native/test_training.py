@@ -1,5 +1,6 @@
 """When the loop trains, and what it is paid."""
 
+import psutil
 import pytest
 
 from orrin import InputError, OrrinError
@@ -114,6 +115,41 @@ def test_unplugging_interrupts_a_run_and_the_next_resumes_it(make_world, runs):
     world.run(hours=2)
     assert outcomes(world) == ["interrupted", "improved"]
     assert resumed_from[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("others", "outcome", "reason"),
+    [
+        ([0.05] * 20, "improved", ""),
+        ([0.05, 0.4, 0.4, 0.05] * 5, "improved", ""),
+        ([0.4] * 20, "interrupted", "the machine is under strain"),
+    ],
+    ids=["its own load", "bursts", "lasting strain"],
+)
+def test_only_other_programs_strain_the_machine(
+    make_world, runs, monkeypatch, others, outcome, reason
+):
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    machine, loads = Machine(), iter(others)
+    usual, world = machine.reading, make_world(probe=machine, native_daily_minutes=10)
+    world.run(hours=12)
+
+    def take_a_core():
+        runs.usage = runs.usage[0] + 15, psutil.virtual_memory().total * 0.3
+        machine.set(cpu=0.5 + next(loads), memory=usual.memory + 0.3)
+        world.clock.sleep(15)
+
+    def end_of_run():
+        if not world.agent.native.status().training:
+            machine.reading, runs.usage = usual, (runs.usage[0], 0)
+        return machine.reading
+
+    runs.meanwhile, runs.length, machine.read = take_a_core, len(others), end_of_run
+    read(world, 400)
+    world.run(minutes=30)
+    (run,) = world.agent.native.status().runs
+    assert (run.outcome, run.reason) == (outcome, reason)
+    assert any("is usual" in thought for thought in world.thoughts()) == (0.4 in others)
 
 
 def test_only_one_run_goes_on_at_a_time(world, runs):

@@ -50,7 +50,7 @@ class Services:
         self.memory = MemoryPart(core)
         self.cognition = CognitionPart(core, self.memory.memories)
         self.series = SeriesPart(core, self.memory.on_change)
-        self.host = HostPart(core, self.series.monitor)
+        self.host = HostPart(core, self.series.monitor, lambda: self.native.footprint.read())
         readers = {
             Role.DOCUMENT: self.memory.on_change,
             Role.LOG: self.logs.shelf.on_change,
@@ -65,7 +65,7 @@ class Services:
         )
         self.llm = LlmPart(basics)
         self.skills = SkillsPart(basics, self.llm)
-        self.native = NativePart(basics)
+        self.native: NativePart = NativePart(basics)
         self.feeds = FeedsPart(core, self.logs, self.series)
         self.plugins = PluginsPart(core, self.feeds, lambda: not self.memory.model.is_kept_up)
         self.clients = ClientsPart(core)

@@ -40,6 +40,14 @@ class Levels:
 
 
 @dataclass(frozen=True, slots=True)
+class Footprint:
+    """The shares of the machine that Orrin's own training is taking."""
+
+    cpu: float = 0.0
+    memory: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
 class HostState:
     deviation: float = 0.0
     """How far the machine is outside its learned bands, from 0 to 1."""
@@ -51,3 +59,5 @@ class HostState:
     loads: Mapping[str, float] = field(default_factory=dict)
     """The shares of CPU, memory and swap in use, as last read."""
     on_battery: bool = False
+    own_cpu: float = 0.0
+    """How much of that CPU load is Orrin's own training."""

@@ -4,8 +4,10 @@ import os
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from multiprocessing import Pipe
 
+import psutil
 from pydantic_core import to_json
 
 _ENVIRONMENT = {
@@ -35,6 +37,7 @@ class Child:
                 stderr=subprocess.DEVNULL,
                 process_group=0,  # away from Ctrl-C; a session of its own would undo its niceness
             )
+        self._cpu_seconds = 0.0
         if niceness > os.nice(0):
             os.setpriority(os.PRIO_PROCESS, self._process.pid, niceness)
         threading.Thread(target=self._process.wait, name="reaper", daemon=True).start()
@@ -51,6 +54,17 @@ class Child:
         except (OSError, EOFError):
             raise ChildGoneError from None
 
+    def usage(self) -> tuple[float, int]:
+        """The CPU seconds that it has used, and the bytes of memory that it holds."""
+        if self._process.returncode is None:
+            with suppress(psutil.Error):
+                process = psutil.Process(self._process.pid)
+                times = process.cpu_times()
+                self._cpu_seconds = times.user + times.system
+                return self._cpu_seconds, process.memory_info().rss
+        return self._cpu_seconds, 0
+
     def end(self) -> None:
         """Safe while another thread is sending or receiving, which then raises."""
+        self.usage()  # while it can still be read
         self._process.kill()

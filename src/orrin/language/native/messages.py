@@ -48,8 +48,6 @@ class Report:
     """It comes about twice a second. The last has a result or an error."""
 
     seconds: float
-    cores: float = 0.0
-    """How much of the machine the process has been taking."""
     share_done: float = 0.0
     bits_per_byte: float | None = None
     result: Result | None = None

@@ -1,6 +1,5 @@
 """The worker that offers the loop a run when there is something to learn, and sees runs through."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
@@ -26,22 +25,24 @@ LARGE_ADDITION = 0.25
 QUIET_FOR = 2 * MINUTE
 LOOK_EVERY = 5 * MINUTE
 LISTEN_EVERY = 0.5
+STRAIN_BORNE_FOR = 40.0
+"""Seconds, and so three readings of the machine. A burst is not worth giving up a run for."""
 
 _BUSY_CPU = 0.6
 _BUSY_MEMORY = 0.9
 _STRAINED = 0.25
 
 
-def hindrance(host: HostState, own_cores: float = 0.0) -> str:
+def hindrance(host: HostState, *, bears_strain: bool = False) -> str:
     """Why the machine should be left alone, if it should. A run's own load is no reason."""
     reasons = {
         host.paused: bool(host.paused),
         "the machine is on battery": host.on_battery,
         "the machine is busy": (
-            host.loads.get("cpu", 0) - own_cores / (os.cpu_count() or 1) > _BUSY_CPU
+            host.loads.get("cpu", 0) - host.own_cpu > _BUSY_CPU
             or host.loads.get("memory", 0) > _BUSY_MEMORY
         ),
-        "the machine is under strain": host.deviation >= _STRAINED and not own_cores,
+        "the machine is under strain": host.deviation >= _STRAINED and not bears_strain,
     }
     return next((reason for reason, holds in reasons.items() if holds), "")
 
@@ -75,18 +76,19 @@ class Practice(Worker):
     _unlearned: tuple[tuple[Mark, Mark], int] | None = None
     _next_reconciling: float = -inf
     _is_discarded: bool = False
+    _strained_since: float = inf
 
     def step(self) -> float:
         if self.clock.monotonic() >= self._next_reconciling:
             self._next_reconciling = self.clock.monotonic() + HOUR
             self.trainer.reconcile()
         if session := self.trainer.session:
-            own_cores = max(session.report.cores, 0.01) if session.report.seconds else 1.0
-            if session.choice and (reason := hindrance(self.host(), own_cores)):
+            if session.choice and (reason := self._reason_to_stop()):
                 self.trainer.interrupt(reason)
             has_more = self.trainer.advance(LISTEN_EVERY if self.waits_for_runs else 0.0)
             self._next_offer, self._between_offers = self.clock.monotonic() + HOUR, HOUR
             return 0.0 if has_more or self.waits_for_runs else LISTEN_EVERY
+        self._strained_since = inf
         if not self.may_offer():
             return HOUR if self.journal.state.model else UNTIL_WOKEN
         was_discarded, self._is_discarded = self._is_discarded, self.journal.state.was_discarded
@@ -99,6 +101,12 @@ class Practice(Worker):
 
     def close(self) -> None:
         self.trainer.interrupt("Orrin was stopped")
+
+    def _reason_to_stop(self) -> str:
+        host, now = self.host(), self.clock.monotonic()
+        is_strained = host.deviation >= _STRAINED
+        self._strained_since = min(self._strained_since, now) if is_strained else inf
+        return hindrance(host, bears_strain=now - self._strained_since < STRAIN_BORNE_FOR)
 
     def _consider(self) -> None:
         state, card = self.journal.state, self.journal.card()

@@ -72,6 +72,7 @@ class Trainer:
         self._wake = wake
         self._on_end = on_end
         self.session: Session | None = None
+        self.last_child: Child | None = None
 
     def check_free(self) -> None:
         if (session := self.session) and not session.choice:
@@ -166,6 +167,7 @@ class Trainer:
             )
             session.pages = self._sources.pages(state.learned, session.through)
             session.child = Child("orrin.language.native.fitting", niceness=self._niceness)
+            self.last_child = session.child
         order = Order(
             seconds=session.seconds,
             seed=session.run,

@@ -17,7 +17,7 @@ from orrin.store import Checkpoints, Store
 from orrin.text.display import duration
 from orrin.values import origins
 from orrin.values.percepts import Duty, Percept, Post, Urge
-from orrin.values.regulation import HostState
+from orrin.values.regulation import Footprint, HostState
 from orrin.worker import Worker
 
 READ_EVERY = 15.0
@@ -53,6 +53,7 @@ class HostSensor(Worker):
         faults: Faults,
         home: Path,
         probe: Probe,
+        footprint: Callable[[], Footprint],
         learner: Learner,
         post: Post,
         publish: Callable[[HostState], None],
@@ -62,6 +63,7 @@ class HostSensor(Worker):
         self._faults = faults
         self._home = home
         self._probe = probe
+        self._footprint = footprint
         self._learner = learner
         self._post = post
         self._publish = publish
@@ -71,17 +73,19 @@ class HostSensor(Worker):
         self._saved = clock.monotonic()
 
     def step(self) -> float:
-        reading = self._probe.read()
+        reading, own = self._probe.read(), self._footprint()
         breached = list(breaches(reading, self._state.breached))
         self._state.breached = [breach.name for breach in breached]
-        loads = self._loads.see(reading, self._clock.time())
+        loads = self._loads.see(_without(reading, own), self._clock.time())
         worst = max(loads, key=lambda load: load.excess)
         capacity = (1 - max(reading.cpu - 0.5, 0)) * (1.0 if reading.battery is None else 0.5)
         paused = "; ".join(each.text for each in breached if each.holds_up(reading, self._home))
         shares = {"cpu": reading.cpu, "memory": reading.memory, "swap": reading.swap}
         summary = worst.text if worst.excess else ""
         on_battery = reading.battery is not None
-        self._publish(HostState(worst.excess, summary, capacity, paused, shares, on_battery))
+        self._publish(
+            HostState(worst.excess, summary, capacity, paused, shares, on_battery, own.cpu)
+        )
 
         events = [*self._check_floors(breached), *self._check_disks(reading)]
         percepts = [self._with_evidence(*event) for event in events]
@@ -155,3 +159,9 @@ class HostSensor(Worker):
             intensity=intensity,
             entities=(name,),
         )
+
+
+def _without(reading: Reading, own: Footprint) -> Reading:
+    """Orrin's own training is neither news nor a part of what is usual."""
+    cpu, memory = max(reading.cpu - own.cpu, 0.0), max(reading.memory - own.memory, 0.0)
+    return replace(reading, cpu=cpu, memory=memory)

@@ -9,12 +9,16 @@ from orrin.perception.series.learner import Learner
 from orrin.runtime.core import Core
 from orrin.runtime.parts import Builders, Part
 from orrin.values.functions import Function
+from orrin.values.regulation import Footprint
 
 
 class HostPart(Part):
-    def __init__(self, core: Core, learners: Callable[[], Learner]) -> None:
+    def __init__(
+        self, core: Core, learners: Callable[[], Learner], footprint: Callable[[], Footprint]
+    ) -> None:
         self._core = core
         self._learners = learners
+        self._footprint = footprint
 
     def workers(self) -> Builders:
         probe = self._core.probe
@@ -32,6 +36,7 @@ class HostPart(Part):
             faults=core.faults,
             home=core.home.path,
             probe=probe,
+            footprint=self._footprint,
             learner=self._learners(),
             post=core.inbox.post,
             publish=core.telemetry.publish_host,

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from orrin.clock import MINUTE, VirtualClock
 from orrin.functions.training import Reckoning, Train
 from orrin.language.native import journal, sources
+from orrin.language.native.footprint import FootprintGauge
 from orrin.language.native.lookout import Lookout
 from orrin.language.native.practice import Budget, Practice
 from orrin.language.native.predictor import Predictor
@@ -40,6 +41,7 @@ class NativePart(Part):
             wake=core.waker("training"),
             on_end=Reckoning(core.ledger, core.decisions.credit, core.inbox.post, core.clock),
         )
+        self.footprint = FootprintGauge(self.trainer, core.clock)
         self._lookout = Lookout(
             clock=core.clock,
             faults=core.faults,

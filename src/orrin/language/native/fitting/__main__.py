@@ -1,10 +1,12 @@
 """The training process. It is sent an order, then pages of texts, then an empty page."""
 
 import json
+import os
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from multiprocessing.connection import Connection
+from threading import Thread
 
 from orrin.language.native.corpus import FEWEST_BYTES, Corpus, Text
 from orrin.language.native.fitting.meter import Meter
@@ -23,6 +25,7 @@ def serve(connection: Connection) -> None:
     sys.excepthook = lambda kind, error, _trace: fail(shorten(f"{kind.__name__}: {error}"))
     order = Order(**json.loads(connection.recv_bytes()))
     corpus = Corpus.of(_texts(connection))
+    Thread(target=_exit_with_orrin, args=(connection,)).start()
     if len(corpus) < FEWEST_BYTES:
         return fail(f"there are under {FEWEST_BYTES} bytes of text, not counting repeats")
     # Only now, so that Orrin is not kept waiting to hand over the texts.
@@ -30,6 +33,13 @@ def serve(connection: Connection) -> None:
 
     result = train(order, corpus, meter)
     return send(Report(seconds=meter.spent(), share_done=1.0, result=result))
+
+
+def _exit_with_orrin(connection: Connection) -> None:
+    """Orrin sends nothing more, so this wakes only when it has gone. Until then the process stays,
+    even with its work done, for Orrin to read what it used."""
+    connection.poll(None)
+    os._exit(1)
 
 
 def _texts(connection: Connection) -> Iterator[Text]:

@@ -15,7 +15,6 @@ class Meter:
         self.is_on_gpu = False
         self._send = send
         self._began = self._reported = time.monotonic()
-        self._cpu_reported = 0.0
 
     def spent(self) -> float:
         """CPU seconds. Waiting for a GPU counts as using a core."""
@@ -23,15 +22,11 @@ class Meter:
         return max(time.process_time(), waited)
 
     def tick(self) -> None:
-        """It raises if Orrin has gone, which ends the process."""
-        now, cpu = time.monotonic(), time.process_time()
-        if now - self._reported >= _REPORT_EVERY:
-            cores = (cpu - self._cpu_reported) / (now - self._reported)
-            self._reported, self._cpu_reported = now, cpu
+        if (now := time.monotonic()) - self._reported >= _REPORT_EVERY:
+            self._reported = now
             self._send(
                 Report(
                     seconds=self.spent(),
-                    cores=cores,
                     share_done=self.share_done,
                     bits_per_byte=self.bits_per_byte,
                 )
