@@ -178,13 +178,15 @@ class Orrin:
     def forget(self, what: str | int | Iterable[int]) -> list[Memory]:
         """Erase memories from the database file and every record, and return them.
 
-        Give ids, or words that only one memory holds.
+        Give ids, or words that only one memory holds, or that only the native model may.
         """
         memory = self._services.memory
         if isinstance(what, str):
             found = self.matching(what)
+            if not found and self.native.unlearn(what):
+                return []
             if not found:
-                raise NotFoundError("no memory holds those words")
+                raise NotFoundError("no memory holds those words; `orrin recall` shows ids")
             if len(found) > 1:
                 raise InputError(f"{len(found)} memories hold those words; give more, or give ids")
         else:

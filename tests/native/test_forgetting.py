@@ -52,6 +52,27 @@ def test_it_reaches_taught_files(taught, runs):
     assert b"zinc" not in taught.stored_bytes()
 
 
+def test_words_from_a_deleted_file_can_still_be_forgotten(taught, runs):
+    file = taught.write("keys.md", PRIVATE)
+    taught.agent.settle()
+    taught.agent.native.train()
+    with pytest.raises(NotFoundError, match="no memory holds"):
+        taught.agent.forget("tin bucket")
+    assert taught.agent.native.status().model
+    file.unlink()
+    taught.run(minutes=10)
+    assert taught.agent.forget("zinc bucket") == []
+    assert is_gone(taught)
+
+
+def test_so_can_words_that_are_only_in_a_taught_file(shell):
+    daemon = shell.start()
+    daemon.http.post("/api/native/teach", json={"file": "keys.txt", "text": PRIVATE})
+    assert "will be rebuilt" in shell.run("forget", "Zinc", "bucket").stdout
+    assert all(b"zinc" not in file.read_bytes() for file in shell.home.glob("orrin.db*"))
+    assert "`orrin recall` shows ids" in shell.error("forget", "zinc bucket")
+
+
 def test_forgetting_during_a_run_ends_it(world, runs):
     id_ = world.agent.remember(PRIVATE)
     runs.meanwhile = lambda: world.agent.forget(id_)

@@ -10,7 +10,7 @@ import typer
 from orrin.cli import output
 from orrin.cli.connecting import connected
 from orrin.cli.output import Json
-from orrin.errors import InputError, NotFoundError, OrrinError
+from orrin.errors import InputError, OrrinError
 from orrin.home import Home
 from orrin.text.display import printable
 from orrin.values.memories import Memory
@@ -72,10 +72,13 @@ def forget(
     """
     if bool(words) == bool(ids):
         raise InputError("give either some words or --id N")
-    ids = ids or _chosen(" ".join(words or ()), every=every)
+    phrase = " ".join(words or ())
+    ids = ids or _chosen(phrase, every=every)
     with connected() as agent:
-        gone = agent.forget(ids)
-    output.show(gone, ["Forgotten:", *output.memory_lines(gone)], as_json=as_json)
+        gone = agent.forget(ids or phrase)
+    unlearned = "No memory holds those words, but the native model may have. It will be rebuilt."
+    lines = ["Forgotten:", *output.memory_lines(gone)] if gone else [unlearned]
+    output.show(gone, lines, as_json=as_json)
     if any((aside := Home.default().set_aside).glob("*")):
         typer.echo(printable(f"The files set aside in {aside} may still hold it."), err=True)
 
@@ -86,7 +89,7 @@ def _chosen(words: str, *, every: bool) -> list[int]:
     with connected() as agent:
         found = agent.matching(words)
     if not found:
-        raise NotFoundError("no memory holds those words; `orrin recall` shows ids, for --id N")
+        return []
     # A bare number may have been meant as an id.
     if not every and (len(found) > 1 or not says_one_thing(found[0].text) or words.isdigit()):
         _confirm(found)

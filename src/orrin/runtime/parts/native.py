@@ -74,10 +74,18 @@ class NativePart(Part):
         return [Train(self.trainer, self.budget, self.trains_by_itself)]
 
     def forget(self, forgotten: Forgotten) -> None:
-        """The weights cannot be searched. So if any text that they have seen has gone, whether
-        just now or in an earlier edit of its file, it may have been this one."""
-        if self.sources.taught.forget(forgotten) or self.trainer.texts_lost():
+        self.unlearn(forgotten)
+
+    def unlearn(self, forgotten: Forgotten) -> bool:
+        """Returns whether the text may have been here.
+
+        The weights cannot be searched. So if any text that they have seen has gone, whether
+        just now or in an earlier edit of its file, it may have been this one.
+        """
+        may_have_seen = self.sources.taught.forget(forgotten) or self.trainer.texts_lost() > 0
+        if may_have_seen:
             self.discard()
+        return may_have_seen
 
     def discard(self) -> None:
         self.trainer.discard()
