@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from huggingface_hub.constants import HF_HUB_CACHE
 
 from orrin import Orrin, OrrinError
 from orrin.home import Home
@@ -49,6 +50,18 @@ def test_a_broken_plug_in_is_named_with_its_remedy(shell):
     (check,) = (each for each in shell.json("doctor") if each["name"] == "plug-ins")
     assert (check["verdict"], "gone_plugin" in check["finding"]) == ("warning", True)
     assert "uninstall gone 1.0" in check["remedy"]
+
+
+def test_loading_the_model_leaves_no_telemetry(shell, make_world, tmp_path):
+    world = make_world(embeddings=True)
+    world.agent.remember("A memory, so that the model is fetched")
+    world.agent.settle()
+    cache = tmp_path / ".cache"
+    shell.environment |= {"ORRIN_EMBEDDINGS": "1", "HF_HUB_CACHE": HF_HUB_CACHE}
+    shell.environment |= {"XDG_CACHE_HOME": str(cache), "ORT_DISABLE_TELEMETRY": ""}
+    (check,) = (each for each in shell.json("doctor") if each["name"] == "model")
+    assert check["finding"].startswith("keywords and embeddings")
+    assert not any(cache.rglob(".onnxruntime"))
 
 
 def test_a_training_that_failed(world):

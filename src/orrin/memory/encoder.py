@@ -1,5 +1,6 @@
 """Text into vectors, with a sentence encoder run by ONNX Runtime."""
 
+import os
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -17,13 +18,15 @@ class Encoder:
     """Any thread may use it. Each call keeps to one core."""
 
     def __init__(self, weights: str, vocabulary: str) -> None:
+        # Or loading it stores an identifier of the machine, and queues a report to its maker.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
         tokenizer = Tokenizer.from_file(vocabulary)
         tokenizer.truncation, tokenizer.padding = Truncation(max_length=MOST_TOKENS), None
         self._tokenizer = tokenizer.compile()
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # in case the caller's program loaded it first
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_cpu_mem_arena = False  # it would keep the longest text's buffers for good
