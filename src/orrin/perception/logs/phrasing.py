@@ -56,7 +56,8 @@ class Phrasing:
 
     def burst(self, pattern: Pattern, gist: str) -> Percept:
         rhythm = pattern.rhythm
-        usual = f"up to {rhythm.peak:,.0f} is usual" if rhythm.peak >= 1 else "it is seldom seen"
+        peak = round(rhythm.peak)
+        usual = f"up to {peak:,} is usual" if peak else "it is seldom seen"
         text = (
             f"Burst in {self._name}: {count(rhythm.in_window, 'line')} within a minute like "
             f"“{pattern.example}”, where {usual}"
