@@ -114,6 +114,7 @@ class Ingestion(Work):
 
     def engage(self, daemon: Daemon) -> None:
         self._feed(daemon)
+        before = daemon.call("status")["memories"]
         for size in (1, 1, 3, 3, 80):
             names = [word(self.random) + word(self.random) for _ in range(size)]
             self.sent |= dict.fromkeys(names, True)
@@ -123,7 +124,8 @@ class Ingestion(Work):
         self.sent[name] = True
         with (self.watched / "app.log").open("a") as log:
             log.write(routine_lines(self.random, 3000) + new_error(self.random, name))
-        seconds_until(lambda: daemon.call("status")["unread"], 30)
+        # The reading may be over between two looks.
+        seconds_until(lambda: (s := daemon.call("status"))["unread"] or s["memories"] > before, 30)
         self._keep_calling(lambda batch: self._observe(daemon, batch))
         self._wait(0.4)
 
