@@ -4,8 +4,8 @@ import os
 
 import psutil
 
+from orrin.child import Child
 from orrin.clock import Clock
-from orrin.language.native.child import Child
 from orrin.language.native.trainer import Trainer
 from orrin.values.regulation import Footprint
 

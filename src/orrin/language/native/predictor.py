@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
+from orrin.child import Child, ChildGoneError
 from orrin.errors import NotFoundError, OrrinError
-from orrin.language.native.child import Child, ChildGoneError
 from orrin.language.native.journal import Journal
 from orrin.values import codec
 

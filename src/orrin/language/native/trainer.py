@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 
+from orrin.child import Child, ChildGoneError
 from orrin.clock import Clock
 from orrin.errors import InputError
-from orrin.language.native.child import Child, ChildGoneError
 from orrin.language.native.corpus import Text
 from orrin.language.native.journal import Journal, Mark
 from orrin.language.native.messages import Order, Report, Result

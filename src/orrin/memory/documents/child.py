@@ -29,7 +29,7 @@ def serve(connection: Connection, seconds: float, memory: int) -> None:
     with suppress(ValueError, OSError):  # macOS has no such limit
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     while connection.poll(IDLE_SECONDS):
-        path = connection.recv_bytes().decode()
+        path = json.loads(connection.recv_bytes())
         signal.alarm(round(2 * seconds) + 1)  # in case the daemon is no longer there to end it
         send(_attempt(path))
         signal.alarm(0)
