@@ -184,6 +184,15 @@ def test_files_that_are_already_renamed_are_left_alone(world):
     assert offered.target.endswith("/old_deed.md")
 
 
+def test_downloads_that_finish_are_no_habit(world):
+    for name in OLD:
+        world.write(f"{name}.download", name)
+    world.run(minutes=1)
+    for name in OLD[:3]:
+        move(world, f"{name}.download", name)
+    assert world.agent.skills.all() == []
+
+
 def test_renaming_a_folder_is_no_habit(world):
     for name in OLD:
         world.write(f"in/{name}", name)

@@ -1,5 +1,6 @@
 """The installed command, and the Skills room in real Chromium."""
 
+import json
 import pty
 import signal
 import subprocess
@@ -57,13 +58,16 @@ def test_at_a_terminal_it_asks_first_and_saves_once(shell, tmp_path, has_daemon)
     assert shell.json("say", "run surname on Di Van Dyke")["text"] == "Van Dyke"
 
 
-def test_a_csv_is_not_written_with_the_tabs_of_its_source(shell, tmp_path):
+def test_an_output_file_is_in_the_form_that_was_asked_for(shell, tmp_path):
     (tmp_path / "examples.csv").write_text(EXAMPLES)
     (tmp_path / "people.tsv").write_text("name\tnote\nAl Cole\tfine,=1+1\n")
     shell.run("skills", "learn", "surname", "examples.csv")
     shell.run("skills", "run", "surname", "people.tsv", "-o", "out.csv")
     written = (tmp_path / "out.csv").read_text(encoding="utf-8-sig")
     assert written == 'name,note,Nachname\nAl Cole,"fine,=1+1",Cole\n'
+    shell.run("skills", "run", "surname", "people.tsv", "-o", "out.json", "--json")
+    assert json.loads((tmp_path / "out.json").read_text())[0]["output"] == "Cole"
+    assert "name it .csv" in shell.error("skills", "run", "surname", "people.tsv", "-o", "a.xlsx")
 
 
 def test_the_loop_keeps_cycling_while_a_skill_is_stopped(shell, tmp_path):
@@ -105,13 +109,14 @@ def test_the_room_previews_approves_compares_and_rolls_back(shell, page, tmp_pat
 
     for tail in ("", "<img src=x>"):
         given = {"source": f"def run(x): return x + '{tail}'", "examples": [[["a"], f"a{tail}"]]}
+        given["columns"] = ["Word", "Echo"]
         daemon.http.post("/api/skills/echo/add", json=given).raise_for_status()
     page.reload()
     press("echo", "Version 2", role="link")
     press("Compare", "+def run(x): return x + '<img src=x>'", role="link")
     assert Axe().run(page).violations_count == 0
     press("Roll back", "version 1")
-    page.get_by_label("Input 1").fill("hello")
+    page.get_by_label("Word").fill("hello")
     press("Run", "hello → hello")
     press("Disable", "You turned it off")
     press("Approve", "active")

@@ -1,5 +1,6 @@
 """`orrin skills run`"""
 
+import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-from orrin.cli import output
 from orrin.cli.connecting import connected
 from orrin.cli.output import Json
 from orrin.cli.skills.files import Delimiter, Header, Name, batches, form_of, read_inputs
@@ -17,6 +17,9 @@ from orrin.text.display import count, printable
 from orrin.values.skills import Result
 
 app = typer.Typer(rich_markup_mode=None)
+
+_TABLES = {".csv": ",", ".tsv": "\t"}
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
 @app.command()
@@ -37,6 +40,8 @@ def run(
     """Run a skill on each row of a file. A table comes back with one more column."""
     if to and to.exists():
         raise InputError(f"{to} exists, and Orrin overwrites nothing")
+    if to and to.suffix.lower() in _WORKBOOKS:
+        raise InputError(f"Orrin writes no {to.suffix} files; name it .csv, for any spreadsheet")
     with connected() as agent:
         version, form = agent.skills.get(name).current, form_of(header, delimiter)
         known = version.columns
@@ -56,28 +61,31 @@ def run(
             {"line": line, "inputs": row, "output": result.output, "error": result.error}
             for (line, _), row, result in zip(sheet.rows, rows, results, strict=True)
         ]
-        output.show(records, (), as_json=True)
-    if to or not as_json:
-        _write(sheet, results, known[-1] if known else version.name, to)
+        _write(f"{json.dumps(records, ensure_ascii=False)}\n", to)
+    else:
+        wanted = _TABLES.get(to.suffix.lower(), "") if to else ""
+        text = _as_text(sheet, results, known[-1] if known else version.name, wanted)
+        # Without the mark at its start, Excel reads UTF-8 as something else.
+        _write(text, to, "utf-8-sig" if wanted else "utf-8")
     numbered = zip(sheet.rows, rows, results, strict=True)
     _report_gaps([(n, result) for (n, _), row, result in numbered if row in by_row], name)
 
 
-def _write(sheet: sheets.Sheet, results: Sequence[Result], title: str, to: Path | None) -> None:
-    wanted = {".csv": ",", ".tsv": "\t"}.get(to.suffix.lower(), "") if to else ""
+def _as_text(sheet: sheets.Sheet, results: Sequence[Result], title: str, wanted: str) -> str:
     # A spreadsheet splits a .csv at its own separator, which would turn "a,=b" into a formula.
     is_kept = not wanted or (wanted, sheet.delimiter) == (",", ";")
-    if delimiter := sheet.delimiter if is_kept else wanted:
-        rows = [[*row[1], result.output] for row, result in zip(sheet.rows, results, strict=True)]
-        text = sheets.as_csv([[*sheet.header, title]] * bool(sheet.header) + rows, delimiter)
-    else:
-        text = "".join(f"{result.output}\n" for result in results)
+    if not (delimiter := sheet.delimiter if is_kept else wanted):
+        return "".join(f"{result.output}\n" for result in results)
+    rows = [[*row[1], result.output] for row, result in zip(sheet.rows, results, strict=True)]
+    return sheets.as_csv([[*sheet.header, title]] * bool(sheet.header) + rows, delimiter)
+
+
+def _write(text: str, to: Path | None, encoding: str = "utf-8") -> None:
     if not to:
         typer.echo((printable(text) if sys.stdout.isatty() else text).encode(), nl=False)
         return
     try:
-        # Without the mark at its start, Excel reads UTF-8 as something else.
-        with to.open("x", encoding="utf-8-sig" if wanted else "utf-8", newline="") as stream:
+        with to.open("x", encoding=encoding, newline="") as stream:
             stream.write(text)
     except OSError as error:
         raise InputError(f"cannot write {to}: {error.strerror}") from None

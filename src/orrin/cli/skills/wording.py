@@ -36,7 +36,8 @@ def written_lines(report: SkillReport) -> Iterator[str]:
     if version.description:
         yield f"  {version.description}"
     if version.number > 1:
-        yield f"  It replaces the one in use; `orrin skills rollback {version.name}` goes back."
+        back = f"`orrin skills rollback {version.name}` goes to version {version.number - 1}"
+        yield f"  It replaces the one in use; {back}."
     yield from (f"  {question_line(each)}" for each in version.questions)
     if version.questions:
         yield "  Add the right output for such an input to the examples, and learn it again."

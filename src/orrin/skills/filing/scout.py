@@ -39,6 +39,8 @@ MOST_RULES = 30
 MOST_REMEMBERED = 1000
 KEPT_FOR = 120 * DAY
 _ONE_MOVE = 10 * MINUTE
+_UNFINISHED = re.compile(r"(?i).*\.(?:(?:op)?download|partial|filepart|incomplete|crswap|!qb|!ut)")
+"""It is a program that renames these, once it has written them."""
 
 
 class MoveScout:
@@ -106,7 +108,8 @@ class MoveScout:
 
     def _note(self, source: str, target: str) -> None:
         """Renaming a file and then filing it, or mending a slip, is one move."""
-        if self._is_own(source, target) or has_secret((source, target)):
+        is_users = not (_UNFINISHED.fullmatch(source) or self._is_own(source, target))
+        if not is_users or has_secret((source, target)):
             return
         now = self._clock.time()
         delete = "DELETE FROM moves_seen WHERE target = ? AND time > ? RETURNING source"

@@ -223,11 +223,15 @@ function trial(name) {
     const [{ output, error }] = await send("POST", `${route(name)}/run`, { rows: [inputs] });
     answer.textContent = `${inputs.join(" | ")} → ${error ? `failed: ${error}` : output || "nothing"}`;
   }
-  const box = (_, place) =>
-    field(`Input ${place + 1}`, input(`input${place}`, { required: false }));
+  const box = (heading, place) =>
+    field(heading || `Input ${place + 1}`, input(`input${place}`, { required: false }));
   return {
     view: card("Try it", "", form(fields, "Run", run), answer),
-    fit: (inputs) => fill(fields, Array.from({ length: inputs }, box)),
+    fit: ({ inputs, columns }) =>
+      fill(
+        fields,
+        Array.from({ length: inputs }, (_, place) => box(columns[place], place)),
+      ),
   };
 }
 
@@ -257,7 +261,7 @@ function details(name, { version, against }) {
     draw({ skill, versions, changes }) {
       const numbered = (number) => versions.find((each) => each.number === Number(number));
       const shown = numbered(version) ?? numbered(skill.version);
-      trying.fit(numbered(skill.version).inputs);
+      trying.fit(numbered(skill.version));
       fill(
         body,
         skill.description && h("p.text", skill.description),
