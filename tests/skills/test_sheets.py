@@ -87,6 +87,24 @@ def test_a_column_of_remarks_is_not_taken_for_the_output():
     assert read_examples("input,output,remarks\n" + rows, Form())[0] == WANTED
 
 
+@pytest.mark.parametrize("header", ["phone,e164", "Telefon,ISO 8601", "phone,one"])
+def test_a_heading_may_name_a_format(header):
+    rows = "(555) 123-4567,+15551234567\n(212) 555-0100,+12125550100\n"
+    assert read_examples(f"{header}\n{rows}", Form())[2] == tuple(header.split(","))
+
+
+def test_commas_under_a_lone_heading_belong_to_the_cells():
+    known = ("Betrag", "Gerundet")
+    for text in ('Betrag\r\n2,44\r\n"7,19"\r\n', "Betrag\nNr;Betrag\n1;2,44\n2;7,19\n"):
+        sheet = read_table(text, Form(), 1, known)
+        assert inputs_of(sheet, 1, known, ()) == [("2,44",), ("7,19",)]
+
+
+def test_an_open_quotation_does_not_swallow_the_rows_below():
+    with pytest.raises(InputError, match="after line 2 is not closed"):
+        read_table('name,town\nAda,Ulm\n"Bo,Rome\nCy,Oslo', Form(), 2)
+
+
 def test_lines_are_whole_inputs():
     sheet = read_lines("Byron, Ada\r\n\r\nLi; Bo", Form())
     assert inputs_of(sheet, 1, (), ()) == [("Byron, Ada",), ("",), ("Li; Bo",)]

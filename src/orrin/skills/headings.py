@@ -13,6 +13,9 @@ _COLUMN_WORDS = frozenset(
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _LABEL = re.compile(r"\s*[^\W\d_]+(?:[ _-][^\W\d_]+){0,3}[ _]?\d?(?: ?\(\w+\))?\s*")
+_FORMAT = re.compile(r"\s*[^\W\d_]+[ ._-]?\d{1,4}\s*")
+"""As in E.164 or ISO 8601."""
+
 _MARKS = tuple(map(re.compile, (r"\d.*\d", r"\d", r"[^\w\s'-]")))
 
 
@@ -45,16 +48,19 @@ def is_header(first: Sequence[str], body: Sequence[Sequence[str]], *, has_output
     >>> is_header(["Cy Wu", "Wu"], [["Ada Byron", "Byron"], ["Bo Li", "Li"]], has_outputs=True)
     False
     """
-    if len(body) < 2 or not all(map(_LABEL.fullmatch, first)):
+    labels = first[:-1] if has_outputs and _FORMAT.fullmatch(first[-1]) else first
+    if len(body) < 2 or not all(map(_LABEL.fullmatch, labels)):
         return False
     for place, heading in enumerate(first):
         column = [row[place] for row in body if place < len(row) and row[place].strip()]
         for mark in _MARKS if len(column) > 1 else ():
             if not mark.search(heading) and all(map(mark.search, column)):
-                return not (has_outputs and _is_drawn_from_inputs(first))
+                return names_columns([heading]) or not (
+                    has_outputs and _is_drawn_from_inputs(first)
+                )
     answered = [row for row in body if len(row) == len(first) and row[-1].strip()]
     is_derived = len(answered) > 1 and all(map(_is_drawn_from_inputs, answered))
-    return has_outputs and is_derived and not _is_drawn_from_inputs(first)
+    return has_outputs and is_derived and labels == first and not _is_drawn_from_inputs(first)
 
 
 def _is_drawn_from_inputs(row: Sequence[str]) -> bool:

@@ -15,6 +15,10 @@ from orrin.text.display import count
 from orrin.values.skills import Example, Inputs
 
 _DELIMITERS = "\t;,|"
+_NO_DELIMITER = "\x1f"
+_END = "\N{END OF PROOF}"
+"""A last line, which an open quotation would swallow."""
+
 _GLANCE = 200
 _MOST_TITLES = 6
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
@@ -77,7 +81,11 @@ def read_lines(text: str, form: Form, known: Inputs = ()) -> Sheet:
 
 def read_table(text: str, form: Form, width: int, known: Inputs = ()) -> Sheet:
     """`known` is the header that the skill's examples had."""
-    sheet = _headed(_table(text, form.delimiter, width), form.header, known=known)
+    if width == 1 and known and not form.delimiter and _has_lone_heading(text, known[0]):
+        table = replace(_table(text, _NO_DELIMITER), delimiter=",")
+    else:
+        table = _table(text, form.delimiter, width)
+    sheet = _headed(table, form.header, known=known)
     widest = len(sheet.header) or max((len(cells) for _, cells in sheet.rows), default=0)
     _check_widths(sheet, widest)
     numbers = (number for number, _ in sheet.rows)
@@ -133,10 +141,20 @@ def _table(text: str, delimiter: str | None, width: int = 0) -> Sheet:
     # Typed with a space after each separator, or saved with spaces that belong to the cells.
     after = re.findall(rf"{re.escape(delimiter)}(.)", re.sub('"[^"]*"', '""', "".join(glance)))
     is_typed = 2 * after.count(" ") > len(after)
-    if not (rows := list(split(lines, delimiter, keep_spaces=not is_typed))):
+    *rows, (_, last) = split([*lines, "\n", _END], delimiter, keep_spaces=not is_typed)
+    if last != [_END]:
+        raise InputError(f"a quotation mark after line {rows[-1][0] if rows else 0} is not closed")
+    if not rows:
         raise InputError("it has no rows")
     used = [p for p in range(max(len(c) for _, c in rows)) if _is_used(p, rows)]
     return Sheet([(n, cells[used[0] : used[-1] + 1]) for n, cells in rows], (), delimiter)
+
+
+def _has_lone_heading(text: str, heading: str) -> bool:
+    """A sheet of one column is saved with no separator, and so with its commas unquoted."""
+    first, _, rest = text[:10_000].strip().casefold().partition("\n")
+    heading, cells = heading.casefold(), re.split(f'[{_DELIMITERS}"\r\n]', rest)
+    return first.strip('" \r') == heading and heading not in map(str.strip, cells)
 
 
 def _is_used(place: int, rows: Sequence[Cells]) -> bool:
