@@ -16,6 +16,13 @@ def test_three_examples_are_all_used_and_make_a_skill(world):
     assert world.agent.run_skill("surname", "Grace Hopper") == "Hopper"
 
 
+def test_repeated_examples_make_a_table_that_refuses_other_keys(world):
+    world.agent.learn_skill("code", [(["red"], "7"), (["blue"], "2"), (["red"], "7")])
+    assert world.agent.run_skill("code", "Blue") == "2"
+    with pytest.raises(SkillError, match="unlike the examples"):
+        world.agent.run_skill("code", "green")
+
+
 def test_with_more_some_are_kept_from_the_writer(world):
     assert world.agent.learn_skill("surname", SURNAMES).current.check.unseen == 2
 

@@ -41,6 +41,17 @@ SEEDS = [
         (["20140307", "1394206929"], "March 7 2014 Friday 15:42"),
         (["1998-327 Q4 mon", "911808351"], "November 23 1998 Monday 08:05"),
     ],
+    [
+        (["3/7/45 23:42+02:00", "41705"], "Mar 7, 1945 - 9/7/2045 23:00-24:00 21:42 2014 First"),
+        (
+            ["11/23/38 8:05-05:00", "36122"],
+            "Nov 23, 1938 - 5/23/2039 08:00-09:00 13:05 1998 Fourth",
+        ),
+    ],
+    [
+        (["1.25K 415-555-0132 mcadam", "0930"], "(415) 555-0132 1250 .25 0:15:30 McAdam 09:30"),
+        (["-3.5M 2065550100 mccoy", "5pm"], "(206) 555-0100 -3500000 .5 0:00:05 McCoy 17:00"),
+    ],
 ]
 
 
@@ -80,6 +91,6 @@ def test_the_sandbox_agrees_with_the_evaluator(seed, in_sandbox):
         for program in (alone, Choice(random.choice(tests), joined, alone, 0), joined):
             rows = [(some_text(random), some_text(random)) for _ in range(12)]
             rows += [example.inputs for example in examples]
-            source = write_source(program, 2)
+            source = write_source(program, 2, may_give_nothing=True)
             assert in_sandbox(source, rows) == [program.evaluate(row) for row in rows], source
             assert describe(program, 2).endswith(".")

@@ -21,7 +21,7 @@ def test_a_row_on_which_rivals_differ_is_asked_about_and_the_answer_settles_it()
 def test_other_inputs_turn_the_choice_from_a_rule_that_fails_on_them(in_sandbox):
     examples = [([f"try 1 of 4 ({n} votes)"], str(n)) for n in (120, 7, 45)]
     others = [["try 2 of 4 (1 vote)"], ["try 3 of 4 (9 likes)"]]
-    assert in_sandbox(synthesise(examples, seconds=120).source, others) == ["", ""]
+    assert in_sandbox(synthesise(examples, seconds=120).source, others) == [None, None]
     assert in_sandbox(synthesise(examples, others=others, seconds=120).source, others) == ["1", "9"]
 
 
@@ -45,6 +45,20 @@ def test_a_refusal_gives_its_reason(examples, reason):
         synthesise(examples, seconds=120)
 
 
+@pytest.mark.parametrize("template", ["{}", "Q{} of the year"])
+def test_a_row_unlike_the_examples_is_an_error_unless_it_is_blank(template, in_sandbox):
+    quarters = {"2015-04-03": 2, "1999-11-22": 4, "2021-07-14": 3}
+    examples = [([date, "unused"], template.format(n)) for date, n in quarters.items()]
+    source = synthesise([*examples, (["", ""], "")], seconds=120).source
+    rows = [["soon", "x"], ["2021-02-30", "x"], [" ", "x"], ["2020-01-01", ""]]
+    assert in_sandbox(source, rows) == [None, None, "", template.format(1)]
+
+
+def test_an_example_with_no_output_allows_others_to_have_none(in_sandbox):
+    examples = [(["took 5ms"], "5"), (["idle"], ""), (["took 17ms"], "17")]
+    assert in_sandbox(synthesise(examples, seconds=120).source, [["asleep"]]) == [""]
+
+
 def test_it_gives_up_at_the_deadline():
     with pytest.raises(SkillError, match="Time was up"):
         synthesise(SURNAMES, seconds=0)
@@ -58,6 +72,7 @@ def test_the_source_has_named_steps_and_only_the_helpers_it_uses():
     assert [line[:8] for line in found.source.splitlines() if line.startswith("def ")] == [
         "def run(",
         "def find",
+        "def unfi",
     ]
 
 

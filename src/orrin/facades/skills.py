@@ -6,7 +6,7 @@ from dataclasses import replace
 from orrin.peers import architect
 from orrin.runtime.engine import Engine
 from orrin.skills import drafting, learning
-from orrin.skills.examples import MOST_OTHERS, GivenExamples, accepted, accepted_inputs
+from orrin.skills.examples import MOST_OTHERS, GivenExamples, accepted, accepted_inputs, repeated
 from orrin.values import origins
 from orrin.values.skills import (
     Author,
@@ -45,16 +45,18 @@ class Skills:
         columns: Sequence[str] = (),
     ) -> SkillReport:
         """Where programs that fit the examples disagree on one of `others`, it has a question."""
-        blank = _draft(name, "", Author.SYNTHESISER, examples, columns)
-        learning.learn(self._workshop, blank, _fitting(blank, others))
+        given = list(examples)
+        blank = _draft(name, "", Author.SYNTHESISER, given, columns)
+        learning.learn(self._workshop, blank, _fitting(blank, others), repeats=repeated(given))
         return self.get(name)
 
     def questions(
         self, name: str, examples: GivenExamples, others: Sequence[Sequence[str]]
     ) -> list[Question]:
         """What `learn` would be unsure of, the most telling first. Nothing is saved."""
-        blank = _draft(name, "", Author.SYNTHESISER, examples, ())
-        return list(learning.questions(blank, _fitting(blank, others)))
+        given = list(examples)
+        blank = _draft(name, "", Author.SYNTHESISER, given, ())
+        return list(learning.questions(blank, _fitting(blank, others), repeats=repeated(given)))
 
     def add(
         self, name: str, source: str, examples: GivenExamples, *, columns: Sequence[str] = ()

@@ -1,6 +1,7 @@
 """Examples: what is accepted, what is kept from the writer, and what may be stored."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
@@ -40,6 +41,12 @@ def accepted(given: GivenExamples) -> tuple[Example, ...]:
     if len(set(map(len, outputs))) > 1:
         raise SkillError("the examples do not all have the same number of inputs")
     return tuple(outputs.items())
+
+
+def repeated(given: GivenExamples) -> list[Example]:
+    """What `accepted` leaves out, or as much as a skill takes."""
+    counts = Counter((tuple(inputs), output) for inputs, output in given)
+    return [each for each, times in counts.items() for _ in range(times - 1)][:MOST_EXAMPLES]
 
 
 def accepted_inputs(inputs: Sequence[str]) -> Inputs:

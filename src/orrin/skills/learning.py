@@ -27,11 +27,13 @@ def learn(
     others: Sequence[Inputs] = (),
     decision: int = ASKED_FOR,
     seconds: float = SECONDS,
+    repeats: Sequence[Example] = (),
 ) -> Version:
     """Fill in a draft's source. `others` are inputs whose outputs nobody has given.
 
     It first tries without some of the examples, which then test it. If one of those was the only
-    example of its kind, it learns from them all.
+    example of its kind, it learns from them all. `repeats` were given more than once, which shows
+    that inputs recur, so that a table may be meant.
     """
     check_name(blank.name)
     shown, began = shown_to_writer(blank.examples), time.monotonic()
@@ -46,23 +48,31 @@ def learn(
         except SkillError:
             pass
     left = round(max(seconds - (time.monotonic() - began), seconds / 2))
-    return workshop.produce_and_check(_synthesised(blank, blank.examples, others, left), decision)
+    draft = _synthesised(blank, blank.examples, others, left, repeats)
+    return workshop.produce_and_check(draft, decision)
 
 
 def questions(
-    blank: Draft, others: Sequence[Inputs], seconds: float = SECONDS
+    blank: Draft,
+    others: Sequence[Inputs],
+    seconds: float = SECONDS,
+    repeats: Sequence[Example] = (),
 ) -> tuple[Question, ...]:
     """The inputs on which programs that fit every example disagree. Nothing is written."""
     check_name(blank.name)
-    return _synthesised(blank, blank.examples, others, seconds).questions
+    return _synthesised(blank, blank.examples, others, seconds, repeats).questions
 
 
 def _synthesised(
-    blank: Draft, shown: Sequence[Example], others: Sequence[Inputs], seconds: float
+    blank: Draft,
+    shown: Sequence[Example],
+    others: Sequence[Inputs],
+    seconds: float,
+    repeats: Sequence[Example] = (),
 ) -> Draft:
     """In a child process, since a search in this one would keep the interpreter from the loop."""
-    rows = others[:MOST_OTHERS]
-    job = {"examples": shown, "others": rows, "seconds": seconds, "parent": os.getpid()}
+    examples, rows = [*shown, *repeats], others[:MOST_OTHERS]
+    job = {"examples": examples, "others": rows, "seconds": seconds, "parent": os.getpid()}
     try:
         child = subprocess.run(
             [sys.executable, "-P", "-m", "orrin.skills.child"],

@@ -41,7 +41,9 @@ def synthesise(
     """The likeliest program that fits every example. `others` are inputs with no known output."""
     program, doubts = best_program(examples, others, seconds)
     inputs = len(examples[0][0])
-    return Synthesis(write_source(program, inputs), describe(program, inputs), doubts)
+    gives_nothing = any("".join(row).strip() and not output for row, output in examples)
+    source = write_source(program, inputs, may_give_nothing=gives_nothing)
+    return Synthesis(source, describe(program, inputs), doubts)
 
 
 def best_program(

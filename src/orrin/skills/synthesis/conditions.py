@@ -66,7 +66,7 @@ def _of_shape(node: Node) -> Iterator[Node]:
 
 def _of_content(node: Node) -> Iterator[Node]:
     """Something is always special about one example, so these need two to agree."""
-    values = list(dict.fromkeys(node.values))
+    values = node.values
     spare = len(values) - 2
     for word in tokens.shared(r"[^\W\d_]+|\d+", values, 12, spare):
         token = tokens.literal(word, 0)
@@ -85,6 +85,7 @@ def _of_content(node: Node) -> Iterator[Node]:
     yield from filter(_proven, tests)
     if _is_numeric(node):
         number = node.then(0.5, numbers.read_number, ".")
+        yield number.then(3.0, numbers.is_one)
         for low, high in pairwise(sorted(set(number.values) - {None})):
             limit = _roundest(low, high)
             test = number.then(4.0 if limit else 1.8, numbers.below, f"{limit:f}")

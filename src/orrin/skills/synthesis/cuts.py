@@ -22,6 +22,7 @@ _SEVERAL_TERMS = re.compile(r"[^\W_][\W_]+[^\W_]")
 _ONLY_ONE = 0.3  # off the cost of a token that occurs just once in every example
 _ONE_OF_MANY = 0.7  # onto that of a rare kind of token, where a separator would be surer
 _WORDS = (tokens.WORD, tokens.NAME, tokens.TERM, tokens.LETTERS)
+_PAST_A_COMMA = 1.5  # a field may have more words than the examples showed
 _PARTLY_ABSENT = 1.0
 _MOST_ALIKE = 3  # tokens that match alike on the examples are rivals, but few are worth keeping
 
@@ -31,12 +32,13 @@ def cuts(texts: Texts, *, wide: bool) -> Iterator[Offer]:
     reach = 24 if wide else 5
     filled = [text for text in texts if text]
     seen: dict[object, int] = {}
-    for token in (*tokens.THINGS, *tokens.KINDS):
+    for token in (*tokens.THINGS, *tokens.KINDS, *tokens.LISTED):
         found = tuple([tuple(re.findall(token, text)) for text in texts])
-        if any(found):
+        if any(found) and not (all(found) and token in tokens.LISTED):
             seen[found] = seen.get(found, 0) + 1
             if seen[found] <= (_MOST_ALIKE if wide else 1) or token is tokens.NUMBER:
-                yield from _finds(token, found, reach if token is tokens.WORD else min(reach, 8))
+                most = reach if token is tokens.WORD else min(reach, 8)
+                yield from _finds(token, found, most, _words_in_end_fields(token, filled))
                 if token in tokens.KINDS:
                     yield from _cuts_at(token, texts, 3 if wide else 1)
     for marker in tokens.markers(filled):
@@ -59,7 +61,19 @@ def _indices(counts: Sequence[int], reach: int) -> Iterator[tuple[int, float]]:
         yield -1 - steps, bits + (0.35 if steps else 0.2)
 
 
-def _finds(token: Token, found: Sequence[Sequence[str]], reach: int) -> Iterator[Offer]:
+def _words_in_end_fields(token: Token, texts: Sequence[str]) -> tuple[int, int] | None:
+    """The most words before the first comma, and after the last, if every text has one."""
+    if token not in _WORDS or not all(", " in text for text in texts):
+        return None
+    first, last = (
+        max(len(re.findall(token, text.split(", ")[end])) for text in texts) for end in (0, -1)
+    )
+    return first, last
+
+
+def _finds(
+    token: Token, found: Sequence[Sequence[str]], reach: int, ends: tuple[int, int] | None
+) -> Iterator[Offer]:
     counts = [len(each) for each in found]
     base = token.bits
     if max(counts) == 1 and token not in _WORDS:
@@ -68,7 +82,8 @@ def _finds(token: Token, found: Sequence[Sequence[str]], reach: int) -> Iterator
         base += _ONE_OF_MANY
     for index, bits in _indices(counts, reach):
         values = [each[index].strip() if -len(each) <= index < len(each) else "" for each in found]
-        yield base + bits, helpers.find, (token, index), tuple(values)
+        crosses = ends is not None and not -ends[1] <= index < ends[0]
+        yield base + bits + _PAST_A_COMMA * crosses, helpers.find, (token, index), tuple(values)
 
 
 def _cuts_at(token: Token, texts: Texts, reach: int) -> Iterator[Offer]:

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import permutations
+from itertools import permutations, product
 from typing import Any
 
 from orrin.skills.synthesis.budget import Budget
 from orrin.skills.synthesis.cuts import Texts
 from orrin.skills.synthesis.helpers import dates as helpers
 from orrin.skills.synthesis.helpers.dates import Moment
-from orrin.skills.synthesis.helpers.numbers import ordinal
+from orrin.skills.synthesis.helpers.numbers import ordinal, ordinal_word
 from orrin.skills.synthesis.helpers.text import side_by_side
 from orrin.skills.synthesis.programs import Charges, Node, Step, combine
 
@@ -24,18 +24,22 @@ _DIGIT_LAYOUTS = {
 _RARE_READERS = (
     (3.0, helpers.read_unix_time, r"(?<!\d)(\d{9,10}|\d{12,13})(?!\d)"),
     (2.5, helpers.read_day_of_year, r"(?<!\d)[12]\d{3}[-/. ]?\d{3}(?!\d)"),
+    (3.5, helpers.read_serial_date, r"^[2-6]\d{4}\b"),
+    (2.5, helpers.read_in_utc, r":[\d.]+ ?(?:utc|gmt)?[-+]\d\d"),
     (2.5, helpers.read_quarter, r"q[1-4]"),
     (2.0, helpers.read_weekday, r"^\D*$"),
 )
 # Steps of rounding, in minutes, by their cost.
 _STEPS = {
     60: 2.0, 30: 2.1, 15: 2.2, 10: 2.6, 5: 2.6, 120: 2.6, 1: 2.7, 180: 3.0, 240: 3.1, 360: 3.0,
-    20: 3.2, 480: 3.6, 720: 3.6, 45: 4.2, 90: 4.2,
+    20: 3.2, 480: 3.6, 720: 3.6, 45: 4.2, 90: 4.2, 40: 4.2, 2: 4.2, 6: 4.2,
 }  # fmt: skip
 _WAYS = {"down": 0.0, "nearest": 0.1, "up": 0.5}
 _SOURCE = 0.8  # for each moment that fields are taken from, so that they come from the same one
 _CLOCK = r"(?<!\d)\d\d?(?:([:h])\d\d(:\d\d)?)?(?:( ?)([AP]M|[ap]m))?"
 _RANGE = r"(?:^|[:\s])\d+ ?(?:[ap]m)? ?(?:-|\u2013|to) ?\d+(?::| ?[ap]m|$)"
+_DATE_FIELD = r"(\d{1,4}|(?=Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[A-Z][a-z]+)"
+_WHOLE_DATE = rf"(?<![\d:]){_DATE_FIELD}([-/. ]){_DATE_FIELD}([-/. ]|, ){_DATE_FIELD}(?![\d:])"
 _MONTH_NAME = helpers.DATE_PARTS["name"]
 
 
@@ -54,7 +58,7 @@ class DateSearch:
         targets = _moments_in(self._outputs) if moments else []
         for moment in self._moments[:4]:
             anchors = [moment, *self._rounded(moment), *_calendar_starts(moment)]
-            moments += anchors[1:]
+            moments += [*anchors[1:], *self._amended(moment), *_month_shifts(moment, targets)]
             for anchor in anchors:
                 moments += [*_ends(anchor), *_shifts(anchor, targets)]
         self._budget.spend(200 * len(moments))
@@ -73,6 +77,8 @@ class DateSearch:
             if start.step.function is end.step.function and start.operands != end.operands:
                 yield combine(2.5, helpers.days_between, start, end)
                 yield combine(3.0, helpers.minutes_between, start, end)
+                for months in (12, 1):
+                    yield combine(3.0, helpers.months_between, start, end, arguments=(months,))
 
     def _read(self, texts: Sequence[Node]) -> list[Node]:
         sources = [node for node in texts[:400] if node.operands and all(node.values)][:50]
@@ -81,6 +87,14 @@ class DateSearch:
         self._budget.spend(600 * len(sources))
         found: dict[object, list[Node]] = {}
         moments = [each for source in (*self._inputs, *sources) for each in readings(source)]
+        if all("day" in helpers.read_date(output) for output in self._outputs):
+            # A time that is moved past midnight must take its date along.
+            dated = {n.operands for n in moments if n.step.function is helpers.read_moment}
+            moments = [
+                n
+                for n in moments
+                if n.step.function is not helpers.read_time or n.operands not in dated
+            ]
         for node in sorted(moments, key=lambda node: node.cost):
             alike = found.setdefault(tuple(tuple(sorted(m.items())) for m in node.values), [])
             # The same reading in another order is a rival: it differs on 03/04.
@@ -88,6 +102,20 @@ class DateSearch:
                 alike.append(node)
         firsts = [alike[0] for alike in found.values()][:12]
         return firsts + [node for alike in list(found.values())[:2] for node in alike[1:3]]
+
+    def _amended(self, moment: Node) -> Iterator[Node]:
+        """With what the text left unsaid, or with days from another input."""
+        if any("year" in each and "day" not in each for each in moment.values):
+            yield moment.then(1.5, helpers.completed)
+        given = " ".join(moment.operands[0].values)
+        if _has(moment, "year") and not re.search(r"(?<!\d)\d{4}(?!\d)", given):
+            for bits, first_year in ((2.0, 1930), (2.1, 2000), (2.2, 1900), (2.3, 1969)):
+                moved = moment.then(bits, helpers.in_century_from, first_year)
+                if moved.values != moment.values:
+                    yield moved
+        for other in self._inputs:
+            if all((later := combine(3.0, helpers.add_days, moment, other)).values):
+                yield later
 
     def _rounded(self, moment: Node) -> Iterator[Node]:
         if not _has_time(moment):
@@ -118,11 +146,16 @@ class DateSearch:
             forms = [node]
             if function in (helpers.month_name, helpers.weekday_name):
                 forms += [node.then(0.8, str.upper), node.then(0.8, str.lower)]
+            elif function is helpers.write_time and any("24" in each for each in self._outputs):
+                forms.append(node.then(1.0, helpers.midnight_as_24))
             elif arguments == ("day", 1) or function in (
                 helpers.part_of_year,
                 helpers.week_of_month,
             ):
                 forms.append(node.then(0.5, ordinal))
+                if function is not helpers.field:
+                    word = node.then(1.0, ordinal_word)
+                    forms += [word, word.then(0.3, str.capitalize)]
             for form in forms:
                 if any(form.values) and all(map(str.__contains__, self._outputs, form.values)):
                     yield form
@@ -132,6 +165,11 @@ class DateSearch:
         for name in ("month", "day"):
             yield 0.7, helpers.field, (name, 2), {"padded date": padded}
             yield 0.7, helpers.field, (name, 1), {"plain date": plain}
+        # A whole date is cheaper than its fields, which keeps them to one moment.
+        for style in _date_styles(self._outputs):
+            yield 1.2, helpers.write_date, (style,), {"plain date": plain}
+            wide = style.replace("{day}", "{day:02}").replace("{month}", "{month:02}")
+            yield 1.2, helpers.write_date, (wide,), {"padded date": padded}
         yield 0.6, helpers.field, ("year", 1), {}
         yield 1.1, helpers.short_year, (), {}
         for function in (helpers.month_name, helpers.weekday_name):
@@ -217,6 +255,8 @@ def _readers(texts: Texts) -> Iterator[tuple[float, Callable[..., Moment], tuple
             yield 0.7 + bits, helpers.read_moment, (order,)
     if timed:
         yield 0.5, helpers.read_time, ()
+        if any(text.strip().isdigit() for text in texts):
+            yield 2.0, helpers.read_clock, ()
     size = max(len(re.sub("[^0-9]", "", text)) for text in texts)
     for layout, bits in _DIGIT_LAYOUTS.items():
         if size and 0 <= len(layout.replace(" ", "")) - size <= 1 and not timed:
@@ -299,6 +339,14 @@ def _shifts(anchor: Node, targets: Sequence[Sequence[Moment]]) -> Iterator[Node]
         yield _shifted(anchor, 3.0 if gap % 900 == 0 else 5.0, gap)
 
 
+def _month_shifts(moment: Node, targets: Sequence[Sequence[Moment]]) -> Iterator[Node]:
+    for target in targets if len(moment.values) > 1 else ():
+        pairs = zip(moment.values, target, strict=True)
+        gap, *others = {helpers.months_between(*pair) for pair in pairs}
+        if gap and int(gap) and not others:
+            yield moment.then(2.9, helpers.add_months, int(gap))
+
+
 def _gap(start: Moment, end: Moment) -> int | None:
     common = start.keys() & end.keys()
     if not common & {"day", "hour"}:
@@ -312,6 +360,25 @@ def _shifted(moment: Node, bits: float, seconds: int) -> Node:
     sign, rest = (-1 if seconds < 0 else 1), abs(seconds)
     amounts = (rest // 86_400, rest // 3600 % 24, rest // 60 % 60, rest % 60)
     return moment.then(bits, helpers.shift, *(sign * amount for amount in amounts))
+
+
+def _date_styles(outputs: Texts) -> list[str]:
+    """Templates for a day, month and year, wherever the outputs show the three together."""
+    styles = []
+    for found in re.finditer(_WHOLE_DATE, "\n".join(outputs)):
+        parts, gaps = found.groups()[::2], (*found.groups()[1::2], "")
+        for order in ("mdy", "dmy", "ymd"):
+            for fields in product(*map(_placeholders, order, parts)):
+                styles.append("".join(map(str.__add__, fields, gaps)))
+    return list(dict.fromkeys(styles))[:8]
+
+
+def _placeholders(field: str, written: str) -> tuple[str, ...]:
+    if not written.isdigit():
+        return ("{Month}", "{Mon}") if field == "m" else ()
+    if field == "y":
+        return {4: ("{year}",), 2: ("{yy}",)}.get(len(written), ())
+    return () if len(written) > 2 else ("{month}" if field == "m" else "{day}",)
 
 
 def _clock_styles(outputs: Texts) -> list[str]:

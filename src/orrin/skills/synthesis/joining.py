@@ -7,6 +7,7 @@ Gulwani's FlashFill, walked forwards with a beam instead of being built.
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from heapq import nsmallest
 from operator import attrgetter
 from typing import NamedTuple
@@ -164,11 +165,18 @@ class Joiner:
         bits = 0.0
         for output, at in zip(self._outputs, state, strict=True):
             pair = output[at - 1 : at + 1] if 0 < at < len(output) else ""
-            if pair.isdigit():
+            if pair.isdigit() or (pair and at in _inside_decimals(output)):
                 bits += _SPLIT_NUMBER
             elif pair.isalpha() and not (pair[0].islower() and pair[1].isupper()):
                 bits += _SPLIT_WORD
         return bits / len(state)
+
+
+@lru_cache(maxsize=64)
+def _inside_decimals(output: str) -> frozenset[int]:
+    """An offset inside each decimal number. The dots of a date or an address make none."""
+    numbers = re.finditer(r"(?<![\w.])(\d+(?=\.)|\.(?=\d))\.?\d+(?!\.?\d)", output)
+    return frozenset(found.end(1) for found in numbers)
 
 
 def _extended(paths: Sequence[_Path], edges: Sequence[_Edge]) -> dict[State, list[_Path]]:

@@ -1,8 +1,10 @@
 """Candidates that read a number, reckon with it, and write it in the outputs' style."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import reduce
 from itertools import permutations, product
 
 from orrin.skills.synthesis import tokens
@@ -17,7 +19,15 @@ _STEPS = {
     "0.001": 3.0, "15": 3.4, "200": 3.4, "250": 3.4, "5000": 3.4, "100000": 3.4, "1000000": 3.4,
     "0.2": 3.6, "30": 3.6, "0.0001": 3.6, "2.5": 4.0, "3": 4.2, "4": 4.2, "50000": 4.0,
 }  # fmt: skip
-_WAYS = {"nearest": 0.0, "down": 0.2, "up": 0.5, "towards zero": 0.6}
+_STEPS_AFTER_SCALING = {step: _STEPS[step] for step in ("1", "0.5", "0.1")}
+_WAYS = {
+    "nearest": 0.0,
+    "down": 0.2,
+    "up": 0.5,
+    "towards zero": 0.6,
+    "away from zero": 0.9,
+    "half to even": 1.0,
+}
 _OFFSETS = (
     ("10", "5"), ("100", "50"), ("50", "25"), ("20", "10"), ("1000", "500"), ("1", "0.5"),
     ("5", "1"), ("10", "1"), ("100", "1"), ("2", "1"),
@@ -28,6 +38,8 @@ _FACTORS = {
 }  # fmt: skip
 _BARE = re.compile(rf"\s*[-+(]?[$€£¥]?\s*(?:{tokens.NUMBER}|\.\d+)(?:[eE][-+]?\d+)?\s*[%)]?\s*")
 _RANGE = r"\d\W{0,2}(?:-|\u2013|\bto\b|, |\.\.)\W{0,3}\d"
+_DECIMALS = r"(?:\d[.,]|(?<![\w.])\.)(?=(\d+))"
+_UNUSUAL_STEP = 4.4
 _MOST_SOURCES = 8
 
 
@@ -35,10 +47,12 @@ class NumberSearch:
     def __init__(self, outputs: Texts, budget: Budget) -> None:
         self._outputs, self._budget = outputs, budget
         self._shown = [_numbers_in(output) for output in outputs]
-        decimals = {len(each) for text in outputs for each in re.findall(r"(?<=\d)[.,](\d+)", text)}
+        decimals = {len(each) for text in outputs for each in re.findall(_DECIMALS, text)}
         self._places = sorted({0, *decimals})[:6]
         self._digits = sum(each.isdigit() for output in set(outputs) for each in output)
+        self._is_clock = all(re.search(r"\d:\d\d", output) for output in outputs)
         self._formats = self._formats_shown()
+        self._steps = dict.fromkeys(_steps_shown(outputs), _UNUSUAL_STEP) | _STEPS
         # The ends of a range belong together: one is rounded, and the other is a step from it.
         self._lone = 1.5 if all(re.search(_RANGE, output) for output in outputs if output) else 0
 
@@ -63,6 +77,13 @@ class NumberSearch:
                 result = combine(bits, function, left, right)
                 numbers += [result, result.then(2.0, helpers.multiply, "100")]
             numbers.append(combine(3.0, helpers.add, left.then(3.0, helpers.multiply, "12"), right))
+            numbers.append(combine(3.0, helpers.add, left, right).then(2.0, helpers.divide, "2"))
+            change = combine(3.0, helpers.divide, combine(2.0, helpers.subtract, right, left), left)
+            numbers.append(change.then(1.0, helpers.multiply, "100"))
+        cells = [each for each in sources if not each.operands[0].operands]
+        if len({each.operands[0] for each in cells}) == len(cells) > 2:
+            total = reduce(lambda so_far, cell: combine(1.5, helpers.add, so_far, cell), cells)
+            numbers += [total, total.then(2.0, helpers.divide, str(len(cells)))]
         self._budget.spend(20 * len(numbers))
         shown = sorted(filter(self._is_shown, numbers), key=lambda node: node.cost)[:120]
         self._budget.spend(8 * len(shown) * len(self._formats))
@@ -70,7 +91,7 @@ class NumberSearch:
         return written + [node for source in sources[:2] for node in self._notations(source)]
 
     def _changed(self, source: Node, *, thorough: bool) -> Iterator[Node]:
-        yield from _rounded(source, thorough=True)
+        yield from _rounded(source, self._steps, ranges=True)
         yield from self._fitted(source)
         if thorough:
             yield from _offset_roundings(source)
@@ -83,13 +104,9 @@ class NumberSearch:
                 scaled = source.then(bits, function, factor)
                 yield scaled
                 if thorough:
-                    yield from _rounded(scaled, thorough=False)
+                    yield from _rounded(scaled, _STEPS_AFTER_SCALING, ranges=False)
         yield source.then(3.0, helpers.add, "-32").then(3.0, helpers.divide, "1.8")
-        for divisor in ("60", "12", "3600"):
-            rest = source.then(3.0, helpers.remainder, divisor)
-            yield rest
-            if divisor == "3600":
-                yield rest.then(1.0, helpers.divide, "60").then(1.0, helpers.round_to, "1", "down")
+        yield from _in_mixed_units(source)
         if thorough:
             for step, way in product(("1", "5", "10", "50", "100", "1000"), ("down", "up")):
                 rounded = source.then(_STEPS[step] + _WAYS[way], helpers.round_to, step, way)
@@ -148,11 +165,13 @@ class NumberSearch:
                 decimals.append((0.9, None, places))
                 decimals += [(0.6 + 0.2 * kept, places, kept) for kept in range(min(places, 3))]
         widths = {len(each) for each in re.findall(r"(?<![\d.,])0\d+", text)}
+        widths |= {2} if self._is_clock else set()
+        widths |= {0} if re.search(r"(?<![\w.])\.\d", text) else set()
         groups = dict.fromkeys(re.findall(r"(?<=\d)([,. '_])\d{3}(?!\d)", text))
         points = [".", *([","] if most and re.search(r"\d,\d", text) else [])]
         return [
             (
-                bits + 0.7 * (width > 1) + 0.3 * bool(group) + 0.5 * (point == ",") + len(plus),
+                bits + 0.7 * (width != 1) + 0.3 * bool(group) + 0.5 * (point == ",") + len(plus),
                 (places, kept, width, group, point, plus),
             )
             for (bits, places, kept), width, group, point, plus in product(
@@ -181,7 +200,11 @@ class NumberSearch:
         # What is rounded to tenths is mostly written with one decimal, even when that is 0.
         stepped = any(node.step.function is helpers.round_to for node in number.lineage())
         ragged = 0.2 * (stepped and any(value and value != int(value) for value in number.values))
+        is_rest = any(node.step.function is helpers.remainder for node in number.lineage())
         for bits, style in self._formats:
+            # Minutes and seconds have two digits, though no example may show it.
+            if self._is_clock and is_rest and style[2] != 2:
+                continue
             function = helpers.write_number
             if function(number.values[0], *style) in self._outputs[0]:  # type: ignore[arg-type]
                 node = number.then(1.0 + lone + (bits or ragged), function, *style)
@@ -206,6 +229,8 @@ def read_numbers(texts: Sequence[Node]) -> list[Node]:
             readings.append(text.then(2.0, helpers.read_number, ","))
         if not text.operands and any(len(re.findall(tokens.NUMBER, v)) > 1 for v in filled):
             readings += [text.then(3.0, helpers.read_sixties), text.then(4.5, helpers.read_sum)]
+        if not text.operands and re.search(r"(?i)\d ?[kmbt]", " | ".join(filled)):
+            readings.append(text.then(3.0, helpers.read_short))
         for node in readings:
             if any(value is not None for value in node.values) and (
                 node.values not in found or node.cost < found[node.values].cost
@@ -214,30 +239,61 @@ def read_numbers(texts: Sequence[Node]) -> list[Node]:
     return sorted(found.values(), key=lambda node: node.cost)[:_MOST_SOURCES]
 
 
-def _rounded(source: Node, *, thorough: bool) -> Iterator[Node]:
+def _rounded(source: Node, steps: dict[str, float], *, ranges: bool) -> Iterator[Node]:
     """Roundings, each with the other end of its range."""
     values = [value for value in source.values if value is not None]
     largest = max(map(abs, values))
-    signed = any(value < 0 for value in values)
-    for step, bits in _STEPS.items():
+    for step, bits in steps.items():
         size = Decimal(step)
-        if size > 10 * largest or not (thorough or step in ("1", "0.1", "0.5")):
+        if size > 10 * largest:
             continue
-        for way, extra in _WAYS.items():
-            if way == "towards zero" and not (signed or size <= 1):
-                continue
+        for way, extra in _ways_shown(values, size).items():
             # To cut decimals off is to round towards zero, though only a negative number shows it.
             cut = way == "towards zero" and size in (1, Decimal("0.1"), Decimal("0.01"))
             rounded = source.then(bits + (0.15 if cut else extra), helpers.round_to, step, way)
             if rounded.values == source.values and size <= 1:
                 continue
             yield rounded
-            if thorough and way in ("down", "up"):
+            if ranges and way in ("down", "up"):
                 sign = 1 if way == "down" else -1
                 for cost, short in ((0.8, "0"), (0.9, "1"), (1.8, "0.1"), (1.8, "0.01")):
                     if size > Decimal(short):
                         gap = _plain(sign * (size - Decimal(short)))
                         yield rounded.then(cost, helpers.add, gap)
+
+
+def _ways_shown(values: Sequence[Decimal], step: Decimal) -> dict[str, float]:
+    """A rare way of rounding is tried only if some value would tell it from a usual one."""
+    signed = any(value < 0 for value in values)
+    shown = {
+        "towards zero": signed or step <= 1,
+        "away from zero": signed,
+        "half to even": any(2 * abs(value / step - int(value / step)) == 1 for value in values),
+    }
+    return {way: bits for way, bits in _WAYS.items() if shown.get(way, True)}
+
+
+def _steps_shown(outputs: Texts) -> Iterator[str]:
+    """The largest step of which the first number of every output is a multiple."""
+    firsts = (helpers.read_number(output) for output in outputs)
+    millionths = {abs(int(number * 10**6)) for number in firsts if number}
+    if len(millionths) > 1 and (step := math.gcd(*millionths)):
+        yield _plain(Decimal(step).scaleb(-6))
+
+
+def _in_mixed_units(source: Node) -> Iterator[Node]:
+    """Hours, minutes and seconds, or feet and inches. The parts pay once for their base."""
+    for base in ("60", "12"):
+        habits = {f"in {base}s": 2.0}
+        yield source.then(1.2, helpers.quotient, base, habits=habits)
+        yield source.then(1.0, helpers.remainder, base, habits=habits)
+    habits = {"in 60s": 2.0}
+    yield source.then(1.4, helpers.quotient, "3600", habits=habits)
+    rest = source.then(1.0, helpers.remainder, "3600", habits=habits)
+    yield rest.then(0.6, helpers.quotient, "60")
+    fraction = source.then(1.0, helpers.remainder, "1", habits=habits)
+    yield source.then(0.2, helpers.quotient, "1", habits=habits)
+    yield fraction.then(1.0, helpers.multiply, "60")
 
 
 def _offset_roundings(source: Node) -> Iterator[Node]:
@@ -253,7 +309,7 @@ def _offset_roundings(source: Node) -> Iterator[Node]:
 
 def _numbers_in(output: str) -> set[Decimal]:
     """Every number that the output could be showing, without its sign."""
-    written = re.findall(r"[0-9]+", output) + re.findall(r"[0-9]+\.[0-9]+", output)
+    written = re.findall(r"[0-9]+", output) + re.findall(r"[0-9]*\.[0-9]+", output)
     for group, point in ((",", r"\."), (r"[. '_]", ","), (r"[ '_]", r"\.")):
         for each in re.findall(rf"[0-9]+(?:{group}[0-9]{{3}}(?![0-9]))*(?:{point}[0-9]+)?", output):
             written.append(re.sub(point, ".", re.sub(group, "", each)))

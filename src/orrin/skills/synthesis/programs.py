@@ -103,9 +103,12 @@ def input_nodes(examples: Sequence[Example]) -> list[Node]:
     return [Node(Step(column, (at,)), (), values, 0.1) for at, values in enumerate(columns)]
 
 
-def combine(bits: float, function: Callable[..., Any], *operands: Node) -> Node:
+def combine(
+    bits: float, function: Callable[..., Any], *operands: Node, arguments: tuple[Any, ...] = ()
+) -> Node:
     rows = zip(*(operand.values for operand in operands), strict=True)
-    return Node(Step(function), operands, tuple(function(*row) for row in rows), bits)
+    values = tuple(function(*row, *arguments) for row in rows)
+    return Node(Step(function, arguments), operands, values, bits)
 
 
 class Piece(NamedTuple):

@@ -21,12 +21,14 @@ CASES: tuple[tuple[float, Callable[[str], str]], ...] = (
     (1.1, helpers.title_case),
     (1.4, str.capitalize),
     (1.5, helpers.capitalise_words),
+    (2.0, helpers.name_case),
     (3.0, str.swapcase),
 )
 # Nothing is cut from what these give: a part of it would match the output only by chance.
 FINAL = frozenset(
     {helpers.reverse_parts, helpers.sort_parts, helpers.backwards, helpers.mask, helpers.length}
 )
+_PHONE = r"(\(?)(?<!\d)\d{3}([-.) /]{0,3})\d{3}([-. ]?)\d{4}(?!\d)"
 _JOINED = (
     (3.0, tokens.DIGITS),
     (3.1, tokens.WORD),
@@ -51,7 +53,12 @@ class Rewriter:
 
     def of_input(self, texts: Texts) -> Iterator[Offer]:
         """Rarer steps, tried only on a whole input."""
-        guesses = (*self._counts(texts), *self._masks(), *self._replacements(texts))
+        guesses = (
+            *self._counts(texts),
+            *self._masks(),
+            *self._phones(),
+            *self._replacements(texts),
+        )
         return _offers(texts, iter(guesses))
 
     def paddings(self, texts: Texts) -> Iterator[Offer]:
@@ -71,7 +78,15 @@ class Rewriter:
         marks = [*tokens.punctuation(texts)[:6], *([" "] if " " in "".join(texts) else [])]
         for joiner in self._joiners:
             for bits, token in _JOINED:
-                yield bits + 0.3 * bool(joiner), helpers.join_all, (token, joiner)
+                # Always two things are likelier two fields than a list.
+                is_pair = token is not tokens.INITIAL and all(
+                    len(re.findall(token, text)) == 2 for text in texts
+                )
+                yield (
+                    bits + bool(joiner) * (1.5 if is_pair else 0.3),
+                    helpers.join_all,
+                    (token, joiner),
+                )
             for mark in marks:
                 yield 2.9 + 0.3 * bool(joiner), str.replace, (mark, joiner)
                 if joiner and any(text.count(mark) > 1 for text in texts):
@@ -82,7 +97,7 @@ class Rewriter:
             yield 3.3, helpers.remove, (token,)
         yield 0.8, str.strip, ()
         yield 2.8, str.lstrip, ("0",)
-        yield 3.6, str.rstrip, ("0",)
+        yield 4.2, str.rstrip, ("0",)
         if edges := {c for text in texts for c in text[:1] + text[-1:] if not c.isalnum()}:
             yield 2.6, str.strip, ("".join(sorted(edges)),)
             for edge in sorted(edges):
@@ -102,6 +117,11 @@ class Rewriter:
             yield 5.5, helpers.position, (tokens.literal(mark, 0), 0)
             yield 5.0, helpers.count_parts, (mark,)
             yield 5.5, helpers.count, (tokens.literal(mark, 0),)
+
+    def _phones(self) -> Iterator[Guess]:
+        if found := re.search(_PHONE, self._outputs[0]):
+            opening, first_gap, second_gap = found.groups()
+            yield 2.7, helpers.write_phone, (f"{opening}{{}}{first_gap}{{}}{second_gap}{{}}",)
 
     def _masks(self) -> Iterator[Guess]:
         for symbol in tokens.shared(r"([*xX#•])\1", self._outputs, 2):
@@ -128,7 +148,10 @@ class Rewriter:
 
 def across(inputs: Sequence[Node]) -> Iterator[Node]:
     """Steps in which one input says what to do with another."""
+    if len(inputs) > 1:
+        yield combine(3.0, helpers.first_filled, *inputs)
     for text, other in permutations(inputs[:4], 2):
+        yield combine(3.0, helpers.first_filled, text, other)
         yield combine(3.0, helpers.remove_other, text, other)
         for function in (helpers.numbered_word, helpers.first_so_many, helpers.all_but_so_many):
             yield combine(3.5, function, text, other)

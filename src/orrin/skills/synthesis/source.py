@@ -18,13 +18,22 @@ _IMPORTS = {
     "re": None,
     "unicodedata": None,
     "datetime": ("datetime", "timedelta", "timezone"),
-    "decimal": ("ROUND_CEILING", "ROUND_DOWN", "ROUND_FLOOR", "ROUND_HALF_UP", "Decimal"),
+    "decimal": (
+        "ROUND_CEILING",
+        "ROUND_DOWN",
+        "ROUND_FLOOR",
+        "ROUND_HALF_EVEN",
+        "ROUND_HALF_UP",
+        "ROUND_UP",
+        "Decimal",
+    ),
 }
 _INDENT = "    "
 
 
-def write_source(program: Program, inputs: int) -> str:
-    writer = _Writer(inputs)
+def write_source(program: Program, inputs: int, *, may_give_nothing: bool) -> str:
+    """Unless it `may_give_nothing`, the module raises for a row that the program does not fit."""
+    writer = _Writer(program, inputs, may_give_nothing)
     body = [_INDENT + line for line in writer.lines(program)]
     parameters = ", ".join(f"{name}: str" for name in writer.parameters)
     run = "\n".join([f"def run({parameters}) -> str:", *body])
@@ -38,7 +47,8 @@ def write_source(program: Program, inputs: int) -> str:
 
 
 class _Writer:
-    def __init__(self, inputs: int) -> None:
+    def __init__(self, whole: Program, inputs: int, may_give_nothing: bool) -> None:
+        self._whole, self._may_give_nothing = whole, may_give_nothing
         self.parameters = ["text"] if inputs == 1 else [f"input_{n + 1}" for n in range(inputs)]
         self.helpers: set[str] = set()
         self.tokens: dict[str, Token] = {}
@@ -48,6 +58,8 @@ class _Writer:
             then = [_INDENT + line for line in self.lines(program.then)]
             test = self._expression(program.test, {})
             return [f"if {test}:", *then, *self.lines(program.otherwise)]
+        if not program.parts:
+            return [f"return {self._unfit(self._whole)}"]
         names: dict[str, str] = {}
         lines = []
         for node in _named(program):
@@ -68,12 +80,21 @@ class _Writer:
             fields.append(f"{{{name}}}")
         if not program.pieces:
             return [f"return {_string(''.join(map(str, program.parts)))}"]
-        if len(fields) == 1:
-            return [*lines, f"return {fields[0][1:-1]}"]
-        if required := list(dict.fromkeys(self._expression(n, names) for n in program.required)):
+        output = fields[0][1:-1] if len(fields) == 1 else _template(fields)
+        required = list(dict.fromkeys(self._expression(n, names) for n in program.required))
+        if required and len(fields) > 1:
             present = required[0] if len(required) == 1 else f"({' and '.join(required)})"
-            lines += [f"if not {present}:", f'{_INDENT}return ""']
-        return [*lines, f"return {_template(fields)}"]
+            lines += [f"if not {present}:", f"{_INDENT}return {self._unfit(program)}"]
+        elif len(program.pieces) == len(fields) and not self._may_give_nothing:
+            output += f" or {self._unfit(program)}"
+        return [*lines, f"return {output}"]
+
+    def _unfit(self, program: Program) -> str:
+        if self._may_give_nothing or not program.pieces:
+            return '""'
+        self.helpers.add(text.unfit.__name__)
+        read = (n for piece in program.pieces for n in piece.node.lineage() if not n.operands)
+        return f"unfit({', '.join(dict.fromkeys(self._expression(n, {}) for n in read))})"
 
     def _fresh_name(self, node: Node, names: dict[str, str]) -> str:
         stem = next(filter(None, map(wording.name, _ancestry(node))), "cased")

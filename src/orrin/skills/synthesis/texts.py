@@ -8,8 +8,11 @@ from collections.abc import Iterable, Sequence
 from heapq import nsmallest
 from operator import attrgetter
 
+from orrin.skills.synthesis import tokens
 from orrin.skills.synthesis.budget import Budget
 from orrin.skills.synthesis.cuts import Offer, Texts, cuts
+from orrin.skills.synthesis.helpers.dates import read_date
+from orrin.skills.synthesis.helpers.text import join_all
 from orrin.skills.synthesis.programs import Node, Step
 from orrin.skills.synthesis.rewrites import CASES, FINAL, Rewriter, across
 
@@ -18,6 +21,7 @@ _RIVALS, _RIVAL_BITS = 5, 2.5
 # For each step after the first: how many nodes are built upon for being cheap, and how many for
 # beginning or ending with something that the outputs have.
 _BEAMS = ((20, 36), (0, 20))
+_DECIMAL = re.compile(r"-?\d+\.\d+")
 _by_cost = attrgetter("cost")
 
 
@@ -80,8 +84,9 @@ class TextSearch:
 
     def _add(self, operand: Node, offers: Iterable[Offer]) -> None:
         blanks, offered = operand.values.count(""), 0
-        for bits, function, arguments, values in offers:
-            offered += 1
+        toll = self._toll(operand)
+        for own_bits, function, arguments, values in offers:
+            offered, bits = offered + 1, own_bits + toll
             if values == operand.values or not any(values):
                 continue
             if values.count("") > blanks:
@@ -94,6 +99,18 @@ class TextSearch:
         self._budget.spend(
             offered * (6 + len(operand.values) + sum(map(len, operand.values)) // 40)
         )
+
+    def _toll(self, node: Node) -> float:
+        """What any step on the node costs extra."""
+        if node.operands:
+            # Joining loses the text's own separators, which are the surer places to cut at.
+            return 1.0 if node.step.function is join_all and node.step.arguments[1] else 0
+        # A number or date is better read than cut up, as the next may be written otherwise.
+        texts = node.values
+        if all(map(_DECIMAL.fullmatch, texts)):
+            return 2.2
+        is_spelt = all(tokens.CALENDAR_WORD.search(output) for output in self._outputs)
+        return 1.5 if is_spelt and all(map(_is_only_a_date, texts)) else 0
 
     def _promising(self, nodes: Sequence[Node], most: int) -> list[Node]:
         """The cheapest node for each way of beginning or ending as part of the outputs does."""
@@ -129,6 +146,11 @@ class TextSearch:
         for node in [node for node in near if self._occurs(node.values)][:20]:
             self._add(node, self._rewriter.paddings(node.values))
         self._budget.spend(30_000)
+
+
+def _is_only_a_date(text: str) -> bool:
+    words = re.findall(r"[^\W\d_]{3,}", tokens.CALENDAR_WORD.sub("", text))
+    return not words and "day" in read_date(text)
 
 
 def _head(value: str, output: str) -> str:

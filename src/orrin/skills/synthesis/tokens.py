@@ -45,11 +45,11 @@ HUMP = Token(f"{_UPPER}+(?!{_LOWER})|{_UPPER}?{_LOWER}+|\\d+", "hump", 3.4)
 VALUE = Token(r"""[^\s,;&"'()\[\]{}<>|]+""", "value", 3.0)
 CHARACTER = Token(r"\S", "character", 3.6)
 
-TITLE = Token(
-    r"\b(?:Mr|Mrs|Ms|Miss|Mx|Dr|Prof|Rev|Sir)\b\.?|,? (?:Jr|Sr|II|III|IV|Ph\.?D|MD|Esq)\b\.?",
-    "title or suffix",
-    0,
-)
+_HONORIFIC = r"\b(?:Mr|Mrs|Ms|Miss|Mx|Dr|Prof|Rev|Sir|Dame|Hon|Capt|Col|Lt|Sgt)\b\.?"
+_SUFFIX = r"(?:Jr|Sr|II|III|IV|Ph\.?D|M\.?D|DDS|DVM|CPA|MBA|Esq)\b\.?"
+_STATE = r"[A-Z]{2}(?=,? +\d{4,5}\b|$)"
+
+TITLE = Token(f"{_HONORIFIC}|,? {_SUFFIX}", "title or suffix", 0)
 ASIDE = Token(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])", "aside in brackets", 0)
 TAG = Token(r"<[^<>]*>", "tag", 0)
 PUNCTUATION = Token(r"[^\w\s]", "punctuation mark", 0)
@@ -84,9 +84,9 @@ THINGS = (
     Token(r"\d+(?:\.\d+)+", "dotted number", 2.6),
     Token(r"[$€£] ?\d+(?:,\d{3})*(?:\.\d+)?", "price", 2.1),
     Token(r"(?<=[$€£]) ?\d+(?:,\d{3})*(?:\.\d+)?", "amount of money", 2.0),
-    Token(r"[\w-]*\d[\w-]*", "code", 3.1),
+    Token(r"[\w-]*\d(?:\.\d)?[\w-]*", "code", 3.1),
     Token(r"\D+", "text between digits", 3.3),
-    Token(f"{_UPPER}[\\w'.-]*(?: {_UPPER}[\\w'.-]*)*", "capitalised phrase", 3.6),
+    Token(f"(?<!\\w){_UPPER}[\\w'.-]*(?: {_UPPER}[\\w'.-]*)*", "capitalised phrase", 3.7),
     Token(r"\(([^()]*)\)", "text in parentheses", 1.9),
     Token(r"\[([^\[\]]*)\]", "text in square brackets", 1.9),
     Token(r"\{([^{}]*)\}", "text in braces", 2.1),
@@ -94,15 +94,22 @@ THINGS = (
     Token(r">([^<>]+)<", "text between tags", 2.0),
     Token(r'"([^"]*)"', "quotation", 2.0),
     Token(r"(?<!\w)'([^']*)'", "text in single quotes", 2.1),
+    Token(r"\b[A-Z]{2},? +(\d{5})(?!\d)", "ZIP code", 2.7),
+    Token(rf"(?<=[ ,]){_STATE}", "state code", 2.7),
+    Token(rf",([^,\d]+?),? +{_STATE}", "town before a state", 2.7),
     Token(r"\(?\b\d{3}\)?[-. ]+\d{3}[-. ]\d{4}\b", "phone number", 2.1),
     Token(rf"(\d{{3}})\)?{_PHONE_GAP}\d{{3}}{_PHONE_GAP}\d{{4}}(?!\d)", "area code", 2.1),
     Token(rf"\d{{3}}\)?{_PHONE_GAP}(\d{{3}}){_PHONE_GAP}\d{{4}}(?!\d)", "exchange code", 2.6),
     Token(rf"\d{{3}}\)?{_PHONE_GAP}\d{{3}}{_PHONE_GAP}(\d{{4}})(?!\d)", "line number", 2.4),
 )
 
-_CALENDAR = re.compile(
-    r"(?i)[ap]m|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)"
-    r"(uary|ruary|ch|il|e|y|ust|tember|ober|ember|[a-z]*day)?"
+# No list of these is complete, so they are taken only where some example has none.
+LISTED = (Token(_HONORIFIC, "honorific", 2.2), Token(rf"\b{_SUFFIX}", "name suffix", 2.4))
+
+CALENDAR_WORD = re.compile(
+    r"(?i)(?<![a-z])"
+    r"([ap]m|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)"
+    r"(uary|ruary|ch|il|e|y|ust|tember|ober|ember|[a-z]*day)?)(?![a-z])"
 )
 
 
@@ -119,7 +126,7 @@ def punctuation(texts: Sequence[str]) -> list[str]:
 def labels(texts: Sequence[str]) -> list[str]:
     """Words that all the texts have. A month that they share is chance, and no landmark."""
     words = shared(r"[A-Za-z][A-Za-z_]*[A-Za-z]", texts, 40)
-    return [word for word in words if not _CALENDAR.fullmatch(word)]
+    return [word for word in words if not CALENDAR_WORD.fullmatch(word)]
 
 
 def markers(texts: Sequence[str]) -> list[Token]:

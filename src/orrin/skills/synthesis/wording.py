@@ -2,7 +2,7 @@
 
 import re
 
-from orrin.skills.synthesis.helpers.dates import write_time
+from orrin.skills.synthesis.helpers.dates import write_date, write_time
 from orrin.skills.synthesis.helpers.numbers import ordinal
 from orrin.skills.synthesis.programs import Choice, Node, Piece, Program
 from orrin.skills.synthesis.tokens import Token
@@ -41,6 +41,20 @@ _WORDS = {
     "swapcase": ("", "{0} with its case swapped"),
     "title_case": ("", "{0} in title case"),
     "capitalise_words": ("", "{0} with each word capitalised"),
+    "name_case": ("", "{0} capitalised as a name"),
+    "read_short": ("value", "the number in {0}, with its thousands or millions"),
+    "quotient": ("whole", "the whole part of {0} divided by {1}"),
+    "ordinal_word": ("", "{0} as an ordinal word"),
+    "midnight_as_24": ("", "{0}, with 24 for midnight"),
+    "write_phone": ("phone", "the phone number in {0}, laid out as {1}"),
+    "is_one": ("", "{0} is 1"),
+    "read_clock": ("time of day", "the time in {0}"),
+    "read_in_utc": ("moment", "the date and time in {0}, in UTC"),
+    "read_serial_date": ("moment", "{0} read as a spreadsheet's day number"),
+    "add_days": ("moved", "{0} moved by as many days as {1} says"),
+    "add_months": ("moved", "{0} moved by {1} months"),
+    "in_century_from": ("dated", "{0}, in the hundred years from {1}"),
+    "completed": ("whole date", "{0}, with 1 for a missing month or day"),
     "pascal_case": ("identifier", "{0} in PascalCase"),
     "camel_case": ("identifier", "{0} in camelCase"),
     "without_accents": ("unaccented", "{0} without accents"),
@@ -93,6 +107,10 @@ _WORDS = {
     "same": ("", "{0} equals {1}"),
     "below": ("", "{0} is below {1}"),
 }
+_WITH_NOTHING = {
+    "join_all": ("joined", "every {1} in {0}"),
+    "replace": ("cleaned", "{0} without {1}"),
+}
 _CALENDAR = {
     "%j": "day of the year",
     "%V": "ISO week",
@@ -107,6 +125,7 @@ _UNQUOTED = {
     "add",
     "multiply",
     "divide",
+    "quotient",
     "remainder",
     "below",
     "week_start",
@@ -193,6 +212,7 @@ def _words(node: Node) -> tuple[str, str]:
                     else []
                 ),
                 *([f"padded to {width} digits"] if width > 1 else []),
+                *(["with no zero before the point"] if not width else []),
                 *(["with {4} between thousands"] if thousands else []),
                 *(["with a decimal comma"] if point == "," else []),
             ]
@@ -203,20 +223,28 @@ def _words(node: Node) -> tuple[str, str]:
             first = {"dmy": "day first", "ymd": "year first", "my": "month and year"}[order]
             return _WORDS[step][0], f"{_WORDS[step][1]} ({first})"
         case "round_to", (_, way, *offset):
-            how = "to" if way == "nearest" else f"{way} to"
+            how = {"nearest": "to", "half to even": "(halves to even) to"}.get(way, f"{way} to")
             return "rounded", f"{{0}} rounded {how} {'{3} plus ' * len(offset)}a multiple of {{1}}"
-        case "write_time", (template,):
-            model = write_time({"hour": 15, "minute": 4, "second": 5}, template)
-            return "clock", f'{{0}} in the style of "{model}"'
+        case "write_time" | "write_date" as step, (template,):
+            return _style_words(step, template)
+        case "first_filled", _:
+            cells = ", ".join(f"{{{at}}}" for at in range(len(node.operands)))
+            return "chosen", f"the first that is not blank of {cells}"
         case "contains", (_, times):
             return "", "{0} has {a}{1}" + (" at least {2} times" if times > 1 else "")
-        case "join_all", (_, ""):
-            return "joined", "every {1} in {0}"
-        case "replace", (_, ""):
-            return "cleaned", "{0} without {1}"
+        case "join_all" | "replace" as step, (_, ""):
+            return _WITH_NOTHING[step]
         case step, arguments:
             return _WORDS.get(step) or _date_words(step, arguments)
     raise AssertionError(node)
+
+
+def _style_words(step: str, template: str) -> tuple[str, str]:
+    if step == "write_time":
+        name, model = "clock", write_time({"hour": 15, "minute": 4, "second": 5}, template)
+    else:
+        name, model = "written date", write_date({"year": 2006, "month": 1, "day": 31}, template)
+    return name, f'{{0}} in the style of "{model}"'
 
 
 def _date_words(step: str, arguments: tuple[object, ...]) -> tuple[str, str]:
@@ -231,6 +259,9 @@ def _date_words(step: str, arguments: tuple[object, ...]) -> tuple[str, str]:
             return unit, f"the {unit} of {{0}}"
         case "calendar_number", (str(code), _):
             return _CALENDAR[code], f"the {_CALENDAR[code]} of {{0}}"
+        case "months_between", (months,):
+            unit = "years" if months == 12 else "months"
+            return unit, f"the whole {unit} from {{0}} to {{1}}"
         case "since_midnight", (seconds,):
             return (
                 "elapsed",

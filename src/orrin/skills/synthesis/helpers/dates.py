@@ -23,6 +23,7 @@ DATE_LAYOUTS = [
     ("ymd", "{year} {small} {small}"),
     ("ymd", "(?<![0-9])((?:19|20)[0-9][0-9])([01][0-9])([0-3][0-9])(?![0-9])"),
     ("?", "^([0-3][0-9])([0-3][0-9])([12][0-9][0-9][0-9])$"),
+    ("ymd", "^([12][0-9][0-9][0-9])([01][0-9])([0-3][0-9])$"),
     ("ydm", "{year}{gap}{day}{gap}{name}"),
     ("my", "{name}{gap}(?:of )?{year}"),
     ("ym", "{year}{gap}{name}"),
@@ -134,6 +135,27 @@ def read_digits(text: str, layout: str) -> Moment:
     return moment and {**clock, **moment}
 
 
+def read_clock(text: str) -> Moment:
+    """A time of day, which may be digits alone, as in 0930."""
+    return read_time(text) or read_digits(text, "HH MM")
+
+
+def read_in_utc(text: str) -> Moment:
+    """A date and time, moved by the offset that follows it, such as +02:00."""
+    found = re.search(r":[0-9.]+ ?(?:UTC|GMT)?([-+])([0-9]{2}):?([0-9]{2})?(?![0-9])", text)
+    sign, hours, minutes = found.groups() if found else ("+", "0", "0")
+    ahead = int(hours) * 60 + int(minutes or "0")
+    return shift(read_moment(text), minutes=ahead if sign == "-" else -ahead)
+
+
+def read_serial_date(text: str) -> Moment:
+    """A spreadsheet's count of days, whose decimals are the time."""
+    if not re.fullmatch(r"[0-9]{3,6}(?:\.[0-9]+)?", text.strip()):
+        return {}
+    epoch = to_datetime({"year": 1899, "month": 12, "day": 30})
+    return from_datetime(epoch + timedelta(seconds=round(float(text) * 86400)))
+
+
 def read_unix_time(text: str) -> Moment:
     """Seconds or milliseconds since 1970, in UTC."""
     found = re.search(r"(?<![0-9])([0-9]{1,10})(?:[0-9]{3})?(?![0-9])", text)
@@ -175,6 +197,34 @@ def shift(
     return {name: moved.get(name, number) for name, number in moment.items()}
 
 
+def add_days(moment: Moment, days: str) -> Moment:
+    is_count = re.fullmatch("[-+]?[0-9]{1,6}", days.strip())
+    return shift(moment, int(days)) if is_count and "day" in moment else {}
+
+
+def add_months(moment: Moment, months: int) -> Moment:
+    """A day that the new month lacks becomes its last."""
+    start = period_start(moment, 1, months)
+    last = shift(period_start(start, 1, 1), -1)
+    if "day" not in moment or not last:
+        return {}
+    return {**start, "day": min(moment["day"], last["day"])}
+
+
+def in_century_from(moment: Moment, first_year: int) -> Moment:
+    """For years that are written with two digits."""
+    if "year" not in moment:
+        return moment
+    year = first_year + (moment["year"] - first_year) % 100
+    is_lost_leap_day = year == 1900 and moment.get("month") == 2 and moment.get("day") == 29
+    return {} if is_lost_leap_day else {**moment, "year": year}
+
+
+def completed(moment: Moment) -> Moment:
+    """A missing month or day is the first."""
+    return {"month": 1, "day": 1, **moment} if "year" in moment else moment
+
+
 def round_time(
     moment: Moment, way: str, minutes: int = 0, seconds: int = 0, offset: int = 0
 ) -> Moment:
@@ -209,6 +259,14 @@ def days_between(start: Moment, end: Moment) -> str:
     if "day" not in start or "day" not in end:
         return ""
     return str(to_datetime(end).toordinal() - to_datetime(start).toordinal())
+
+
+def months_between(start: Moment, end: Moment, months: int = 1) -> str:
+    """Whole periods of so many months. With 12, it is an age."""
+    if not all(name in start and name in end for name in ("day", "year")):
+        return ""
+    passed = (end["year"] - start["year"]) * 12 + end["month"] - start["month"]
+    return str((passed - (1 if end["day"] < start["day"] else 0)) // months)
 
 
 def minutes_between(start: Moment, end: Moment) -> str:
@@ -270,11 +328,22 @@ def am_or_pm(moment: Moment, am: str = "AM", pm: str = "PM") -> str:
     return (am if moment["hour"] < 12 else pm) if "hour" in moment else ""
 
 
+def write_date(moment: Moment, template: str) -> str:
+    if "day" not in moment or "year" not in moment:
+        return ""
+    name = month_name(moment)
+    return template.format(Month=name, Mon=name[:3], yy=short_year(moment), **moment)
+
+
 def write_time(moment: Moment, template: str) -> str:
     if "hour" not in moment:
         return ""
     noon = am_or_pm(moment)
     return template.format(hour12=moment["hour"] % 12 or 12, AM=noon, am=noon.lower(), **moment)
+
+
+def midnight_as_24(clock: str) -> str:
+    return re.sub("^0+(?=(?::00)*$)", "24", clock)
 
 
 def since_midnight(moment: Moment, seconds: int) -> str:

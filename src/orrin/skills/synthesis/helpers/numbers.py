@@ -1,13 +1,23 @@
 """Reading, changing and writing numbers, as decimals, so that 2.675 rounds to 2.68."""
 
 import re
-from decimal import ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, ROUND_HALF_UP, Decimal
+from decimal import (
+    ROUND_CEILING,
+    ROUND_DOWN,
+    ROUND_FLOOR,
+    ROUND_HALF_EVEN,
+    ROUND_HALF_UP,
+    ROUND_UP,
+    Decimal,
+)
 
 ROUNDINGS = {
     "nearest": ROUND_HALF_UP,
     "down": ROUND_FLOOR,
     "up": ROUND_CEILING,
     "towards zero": ROUND_DOWN,
+    "away from zero": ROUND_UP,
+    "half to even": ROUND_HALF_EVEN,
 }
 
 
@@ -22,6 +32,13 @@ def read_number(text: str, point: str = ".") -> Decimal | None:
     )
     # Decimals keep 28 digits, and a longer number would come out changed.
     return Decimal(found.group(0)) if found and len(found.group(0)) <= 28 else None
+
+
+def read_short(text: str) -> Decimal | None:
+    """A number such as 1.2K or 3 million."""
+    unit = re.search(r"[0-9] ?(k|m|b|t|thousand)(?:n|r?illion)?\b", text.lower())
+    powers = {"k": 3, "thousand": 3, "m": 6, "b": 9, "t": 12}
+    return multiply(read_number(text), f"1e{powers[unit.group(1)] if unit else 0}")
 
 
 def read_sixties(text: str) -> Decimal | None:
@@ -69,6 +86,10 @@ def divide(number: Decimal | None, divisor: Decimal | str | None) -> Decimal | N
     return None if number is None or not divisor else number / Decimal(divisor)
 
 
+def quotient(number: Decimal | None, divisor: str) -> Decimal | None:
+    return round_to(divide(number, divisor), "1", "down")
+
+
 def remainder(number: Decimal | None, divisor: str) -> Decimal | None:
     return subtract(number, round_to(number, divisor, "down"))
 
@@ -92,8 +113,8 @@ def write_number(
     if number is None:
         return ""
     whole, _, decimals = f"{abs(number):,f}".partition(".")
-    whole = whole.replace(",", thousands).zfill(width)
     decimals = decimals.rstrip("0").ljust(keep_zeros, "0")
+    whole = whole.replace(",", thousands).lstrip("0").zfill(width if decimals else max(width, 1))
     return ("-" if number < 0 else plus) + whole + (point + decimals if decimals else "")
 
 
@@ -125,5 +146,14 @@ def ordinal(digits: str) -> str:
     return digits and digits + {"1": "st", "2": "nd", "3": "rd"}.get(digits[-1], "th")
 
 
+def ordinal_word(digits: str) -> str:
+    words = {"1": "first", "2": "second", "3": "third", "4": "fourth", "5": "fifth"}
+    return words.get(digits, "")
+
+
 def below(number: Decimal | None, limit: Decimal | str | None) -> bool:
     return number is not None and limit is not None and number < Decimal(limit)
+
+
+def is_one(number: Decimal | None) -> bool:
+    return number == 1

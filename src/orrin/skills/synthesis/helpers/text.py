@@ -119,6 +119,12 @@ def title_case(text: str) -> str:
     return text
 
 
+def name_case(text: str) -> str:
+    """Title case, with the second capital of McDonald."""
+    first, *rest = title_case(text).split("Mc")
+    return "Mc".join([first, *[each[:1].upper() + each[1:] for each in rest]])
+
+
 def capitalise_words(text: str) -> str:
     return " ".join([word.capitalize() for word in text.split(" ")])
 
@@ -152,6 +158,12 @@ def mask(text: str, pattern: str, symbol: str, spared: int) -> str:
     return "".join([symbol if at in hidden else each for at, each in enumerate(text)])
 
 
+def write_phone(text: str, template: str) -> str:
+    """Ten digits, however they are spaced, as an area code, an exchange and a line."""
+    found = re.search(r"(?<!\d)1?(\d{3})\)?[-. /]*(\d{3})[-. /]*(\d{4})(?!\d)", text)
+    return template.format(*found.groups()) if found else ""
+
+
 def length(text: str) -> str:
     return str(len(text))
 
@@ -166,6 +178,11 @@ def count_parts(text: str, separator: str) -> str:
 
 def side_by_side(*texts: str) -> str:
     return " ".join(texts)
+
+
+def first_filled(*texts: str) -> str:
+    filled = [text for text in texts if text.strip()]
+    return filled[0] if filled else ""
 
 
 def is_blank(text: str) -> bool:
@@ -194,3 +211,10 @@ def includes(text: str, other: str) -> bool:
 
 def same(text: str, other: str) -> bool:
     return text.strip() == other.strip()
+
+
+def unfit(*inputs: str) -> str:
+    """For a row that lacks something every example had. Only a blank one is no error."""
+    if "".join(inputs).strip():
+        raise ValueError("this row is unlike the examples; add it to them, with its output")
+    return ""
