@@ -1,6 +1,7 @@
 import os
 import pty
 import subprocess
+import sys
 from importlib import import_module
 from importlib.metadata import version
 
@@ -64,3 +65,15 @@ def test_a_terminal_gets_colour_unless_it_is_refused(shell, no_color):
         daemon.wait()
         os.close(screen)
     assert (b"\x1b[" in shown) == (not no_color)
+
+
+@pytest.mark.parametrize("options", [[], ["-W", "default"]])
+def test_a_library_warns_only_those_who_ask(options):
+    script = (
+        "import atexit, warnings, orrin.cli;"
+        "atexit.register(warnings.warn, 'a stray word'); orrin.cli.main()"
+    )
+    done = subprocess.run(
+        [sys.executable, *options, "-c", script, "--version"], capture_output=True, check=True
+    )
+    assert (b"a stray word" in done.stderr) == bool(options)

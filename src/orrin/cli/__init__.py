@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import warnings
 
 import typer
 
@@ -16,6 +17,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Looking for them reads every package's metadata, and one could send users' text elsewhere.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # Libraries silence their own, but their filters undo each other when threads import at once.
+    if not sys.warnoptions:
+        warnings.simplefilter("ignore")
     gc.disable()  # until the command is loaded: importing makes many objects and no garbage
     try:
         sys.exit(app(prog_name="orrin", standalone_mode=False))
