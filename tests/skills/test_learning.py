@@ -23,6 +23,14 @@ def test_repeated_examples_make_a_table_that_refuses_other_keys(world):
         world.agent.run_skill("code", "green")
 
 
+def test_rows_unlike_the_examples_do_not_retire_a_skill(world):
+    world.agent.learn_skill("amount", [([f"took {n}ms"], str(n)) for n in (5, 17, 240)])
+    for _ in range(10):
+        with pytest.raises(SkillError, match="unlike the examples"):
+            world.agent.run_skill("amount", "idle")
+    assert world.agent.run_skill("amount", "took 9ms") == "9"
+
+
 def test_with_more_some_are_kept_from_the_writer(world):
     assert world.agent.learn_skill("surname", SURNAMES).current.check.unseen == 2
 

@@ -91,6 +91,9 @@ TASKS = {
     "a midpoint": "10-20 > 15 | 30-50 > 40 | 5-10 > 7.5 | 100-200 > 150",
     "a total of three": "1 & 2 & 4 > 7 | 10 & 25 & 3 > 38 | 7 & 7 & 100 > 114 | 0 & 5 & 6 > 11",
     "a change in percent": "100 & 120 > 20% | 50 & 75 > 50% | 200 & 180 > -10% | 80 & 100 > 25%",
+    "a digit in front": "(503) 555-0142 > +15035550142 | 212.555.0177 > +12125550177"
+    " | 646-555-0109 > +16465550109 | 1 800 555 0100 > +18005550100",
+    "degrees Fahrenheit": "20C > 68F | 35C > 95F | -10C > 14F | 100C > 212F",
     "a plural": "1 > 1 item | 5 > 5 items | 12 > 12 items | 1 > 1 item | 2 > 2 items",
     "a name with two capitals": "JOHN MCDONALD > John McDonald | MARY SMITH > Mary Smith"
     " | SEAN O'BRIEN > Sean O'Brien | AL MCCOY > Al McCoy",

@@ -43,7 +43,8 @@ class Library:
                 self._count_run(skill, worked=False)
                 raise SkillError(f"{skill.name} failed on {quoted(row)}: {error}") from None
         if all(result.error for result in results.values()):
-            self._count_run(skill, worked=False)
+            if skill.author is not Author.SYNTHESISER:  # whose errors say that a row does not fit
+                self._count_run(skill, worked=False)
         elif not skill.is_own or any(result.output for result in results.values()):
             self._count_run(skill, worked=True)
         return [results[row] for row in given]

@@ -106,6 +106,7 @@ class NumberSearch:
                 if thorough:
                     yield from _rounded(scaled, _STEPS_AFTER_SCALING, ranges=False)
         yield source.then(3.0, helpers.add, "-32").then(3.0, helpers.divide, "1.8")
+        yield source.then(3.0, helpers.multiply, "1.8").then(3.0, helpers.add, "32")
         yield from _in_mixed_units(source)
         if thorough:
             for step, way in product(("1", "5", "10", "50", "100", "1000"), ("down", "up")):
@@ -123,7 +124,9 @@ class NumberSearch:
         (first, shown), rest = max(pairs, key=lambda pair: abs(pair[0])), pairs
         for target in sorted(shown)[:12]:
             gap = target - first
-            if gap and all(abs(x + gap) in numbers for x, numbers in rest):
+            # To add 1000 to 234 is only to write a 1 before it, and goes wrong on 1234.
+            is_prefix = abs(first) >= 100 and _plain(target).endswith(_plain(first))
+            if gap and not is_prefix and all(abs(x + gap) in numbers for x, numbers in rest):
                 yield source.then(_constant_bits(gap), helpers.add, _plain(gap))
             for digits in range(1, 7) if scale and target else ():
                 factor = Decimal(f"{target / first:.{digits - 1}e}")

@@ -28,7 +28,7 @@ CASES: tuple[tuple[float, Callable[[str], str]], ...] = (
 FINAL = frozenset(
     {helpers.reverse_parts, helpers.sort_parts, helpers.backwards, helpers.mask, helpers.length}
 )
-_PHONE = r"(\(?)(?<!\d)\d{3}([-.) /]{0,3})\d{3}([-. ]?)\d{4}(?!\d)"
+_PHONE = r"(\(?)(?:(?<!\d)|(?<=\+1))\d{3}([-.) /]{0,3})\d{3}([-. ]?)\d{4}(?!\d)"
 _JOINED = (
     (3.0, tokens.DIGITS),
     (3.1, tokens.WORD),
