@@ -93,6 +93,8 @@ def test_the_report_shows_plots_and_keeps_text_as_text(shell, crowded, page):
     assert "Cycles that ignite" in page.text_content("svg")
 
 
-def test_bad_options_are_refused_before_the_run(shell):
+def test_bad_options_are_refused_before_the_run(shell, tmp_path):
     assert "from 1 to" in shell.error("simulate", "quiet", "--days", 0)
     assert "a folder that exists" in shell.error("simulate", "quiet", "--report", "no/r.html")
+    (folder := tmp_path / "taken.html").mkdir()
+    assert "name another" in shell.error("simulate", "quiet", "--report", folder)

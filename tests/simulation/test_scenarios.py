@@ -37,6 +37,11 @@ def test_a_file_saved_on_windows_reads_the_same(load, encoding):
     assert load(GOOD.replace("\n", "\r\n"), encoding) == load(GOOD)
 
 
+@pytest.mark.parametrize(("old", "new"), [(" ", "\xa0"), ("é", "e\u0301"), ("\n", "\r")])
+def test_so_does_one_pasted_from_a_page_or_saved_on_a_mac(load, old, new):
+    assert load(GOOD.replace(old, new)) == load(GOOD)
+
+
 def test_the_user_changes_their_mind_on_each_day_named(load):
     (subject,) = load(GOOD).subjects
     assert [subject.is_wanted_on(day) for day in (2, 3, 5, 6)] == [True, False, False, True]
@@ -51,7 +56,16 @@ def test_the_user_changes_their_mind_on_each_day_named(load):
         ('name = "app"', 'name = "../app"', r"logs\.1\.name"),
         ("[[logs]]", '[[logs]]\nname = "APP"\n[[logs]]', "used twice"),
         ("[[logs]]", "[machine]\nawake = [9, 9]\n[[logs]]", "a first and a later hour"),
-        ("[[logs]]", "[[logs]", "line 3"),
+        ("[[logs]]", "[[logs]", r"line 3.*: \[\[logs\]$"),
+        ("[[logs]]", "[logs]", r"\[\[logs\]\], in double brackets"),
+        ("changes_on_day", "Change_on_day", "did you mean changes_on_day"),
+        ("changes_on_day = [3, 6]", "cpu = 0.5", "belongs in another section"),
+        ("[3, 6]", "3", "in square brackets"),
+        ('"app"', '"app.log"', "with no dot"),
+        ("error = 2", "error = 1e-320", "0, or at least"),
+        pytest.param("error = 2", f"error = {'9' * 5000}", "digits", id="a huge number"),
+        ("[[logs]]", '[[subjects]]\nname = "mail-relay"\nlog = "app"\n[[logs]]', "used twice"),
+        pytest.param(GOOD, "\n", "it is empty", id="nothing"),
     ],
 )
 def test_a_mistake_is_named(load, old, new, message):

@@ -1,5 +1,6 @@
 """`orrin simulate`: weeks of the real loop in a simulated world."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -46,6 +47,8 @@ def simulate(
     file = (report or Path(f"{name}-{days}-days-seed-{seed}.html")).expanduser().absolute()
     if file.suffix.lower() not in (".html", ".htm") or not file.parent.is_dir():
         raise InputError(f"cannot write {file}: name an .html file in a folder that exists")
+    if file.is_dir() or not os.access(file if file.exists() else file.parent, os.W_OK):
+        raise InputError(f"cannot write {file}: name another with --report")
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         task = progress.add_task("Simulating", total=days)

@@ -47,7 +47,7 @@ class Audit:
         self._machine = machine
         self._digest = blake2b(digest_size=8)
         self._paid: set[tuple[str, ...]] = set()
-        self._last_decision = self._last_memory = self._cycles = self._ignitions = 0
+        self._last_decision = self._cycles = self._ignitions = 0
         stage.record.breaches = {invariant: [] for invariant in Invariant}
         stage.agenda.start(self._hourly())
 

@@ -1,23 +1,36 @@
 """A scenario: the world that a simulation plays, as a small TOML file describes it."""
 
+import re
 import tomllib
+import unicodedata
 from datetime import date, datetime, time
+from difflib import get_close_matches
 from enum import StrEnum
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic_core import ErrorDetails
 
 from orrin.errors import InputError
 from orrin.text.decoding import decode
+from orrin.text.display import shorten
 
 LARGEST_FILE = 1 << 20
 MOST_DAYS = 3660
+LEAST_RATE = 1e-6
+
+
+def _not_vanishing(rate: float) -> float:
+    if 0 < rate < LEAST_RATE:
+        raise ValueError(f"a rate is 0, or at least {LEAST_RATE:f}")
+    return rate
+
 
 Share = Annotated[float, Field(ge=0, le=1)]
-Rate = Annotated[float, Field(ge=0, le=1000)]
+Rate = Annotated[float, Field(ge=0, le=1000), AfterValidator(_not_vanishing)]
 Minutes = Annotated[float, Field(ge=1, le=10_000)]
 Hour = Annotated[int, Field(ge=0, le=24)]
 Name = Annotated[str, Field(pattern=r"^\w[\w -]{0,59}$")]
@@ -50,7 +63,7 @@ class Machine(_Section):
 class Log(_Section):
     name: Name
     routine: list[str] = Field(default=["INFO web: GET /items/{number} 200"], min_length=1)
-    lines_per_hour: Annotated[float, Field(ge=0, le=100_000)] = 10
+    lines_per_hour: Annotated[float, Field(ge=0, le=100_000), AfterValidator(_not_vanishing)] = 10
     heartbeat_minutes: Minutes = 5
     silences_per_week: Rate = 0
 
@@ -111,7 +124,8 @@ class Scenario(_Section):
     @model_validator(mode="after")
     def _names_fit_together(self) -> Self:
         for things in (self.logs, self.tables, self.subjects):
-            names = [each.name.casefold() for each in things]
+            # A subject's settings file has hyphens for spaces.
+            names = [each.name.casefold().replace("-", " ") for each in things]
             for twice in (name for name in names if names.count(name) > 1):
                 raise ValueError(f"the name “{twice}” is used twice")
         for subject in self.subjects:
@@ -137,13 +151,43 @@ def load_scenario(name: str) -> Scenario:
             data = file.read(LARGEST_FILE + 1)
         if len(data) > LARGEST_FILE:
             raise InputError("it is over 1 MiB")
-        return Scenario.model_validate(tomllib.loads(decode(data)))
+        return Scenario.model_validate(_parse(decode(data)))
     except FileNotFoundError:
         raise InputError(f"{name} is neither a file nor one of {', '.join(shipped())}") from None
-    except (OSError, InputError, RecursionError, tomllib.TOMLDecodeError) as error:
+    except (OSError, InputError, RecursionError) as error:
         raise InputError(f"cannot read {name}: {error}") from None
     except ValidationError as error:
         problem = error.errors()[0]
         place = ".".join(str(p + 1 if isinstance(p, int) else p) for p in problem["loc"])
-        reason = problem["msg"].removeprefix("Value error, ")
+        reason = _reason(problem)
         raise InputError(f"bad scenario {name}: {place}{': ' * bool(place)}{reason}") from None
+
+
+def _parse(text: str) -> dict[str, object]:
+    lines = re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text).replace("\xa0", " "))
+    try:
+        parsed = tomllib.loads("\n".join(lines))
+    except ValueError as error:  # also raised for a number with too many digits
+        place = re.search(r"\(at line (\d+), column \d+\)$", str(error))
+        line = f": {shorten(lines[int(place[1]) - 1])}" if place else ""
+        raise InputError(f"{error}{line}") from None
+    if not parsed:
+        raise InputError("it is empty")
+    return parsed
+
+
+def _reason(problem: ErrorDetails) -> str:
+    match problem["type"], problem["loc"]:
+        case "extra_forbidden", (*_, key):
+            keys = [each for section in _Section.__subclasses__() for each in section.model_fields]
+            (near,) = get_close_matches(str(key).lower(), keys, n=1) or [""]
+            if near == key:
+                return "that key belongs in another section"
+            return "there is no such key" + f"; did you mean {near}?" * bool(near)
+        case "string_pattern_mismatch", _:
+            return "a name is 1 to 60 letters, digits, spaces, hyphens or underscores, with no dot"
+        case "list_type", (section,):
+            return f"head each one with [[{section}]], in double brackets"
+        case "list_type" | "tuple_type", _:
+            return "give a list, in square brackets"
+    return problem["msg"].removeprefix("Value error, ")
