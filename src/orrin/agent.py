@@ -136,7 +136,7 @@ class Orrin:
         with self._services.memory.right_of_way.taken():
             message = core.inbox.post(percepts.message(text, self.clock.time()))
             self._engine.driver.cycle_until(
-                lambda: self._is_answered(message) and not erasures.pending()
+                lambda: self._is_answered(message) and not erasures.is_pending()
             )
         reply = core.replies.to(message)
         assert reply is not None

@@ -73,6 +73,31 @@ def test_so_can_words_that_are_only_in_a_taught_file(shell):
     assert "`orrin recall` shows ids" in shell.error("forget", "zinc bucket")
 
 
+def test_saying_forget_reaches_them_too_and_leaves_no_record_of_the_words(taught, runs):
+    taught.agent.native.teach("keys.txt", PRIVATE)
+    taught.agent.native.train()
+    assert "I forgot nothing" in taught.agent.say("Forget the tin pail").text
+    assert taught.agent.native.status().model
+    assert "will be rebuilt" in taught.agent.say("Please forget the zinc bucket").text
+    assert is_gone(taught)
+    assert b"zinc" not in taught.stored_bytes()
+
+
+def test_a_passing_remark_costs_neither_the_model_nor_a_reminder(taught, runs):
+    file = taught.write("keys.md", PRIVATE)
+    taught.agent.settle()
+    taught.agent.native.train()
+    file.unlink()
+    taught.run(minutes=10)
+    for remark in ("Forget it", "Forget it, never mind", "Forget everything"):
+        taught.agent.say(remark)
+    assert taught.agent.native.status().model
+    taught.agent.say("Remind me in 5 minutes to empty the zinc bucket")
+    assert "will be rebuilt" in taught.agent.say("Forget zinc bucket").text
+    taught.run(minutes=6)
+    assert taught.agent.notices()[-1].text == "Reminder: empty the zinc bucket"
+
+
 def test_forgetting_during_a_run_ends_it(world, runs):
     id_ = world.agent.remember(PRIVATE)
     runs.meanwhile = lambda: world.agent.forget(id_)

@@ -14,6 +14,7 @@ from orrin.errors import InputError, OrrinError
 from orrin.home import Home
 from orrin.text.display import printable
 from orrin.values.memories import Memory
+from orrin.values.native import UNLEARNED
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -76,8 +77,7 @@ def forget(
     ids = ids or _chosen(phrase, every=every)
     with connected() as agent:
         gone = agent.forget(ids or phrase)
-    unlearned = "No memory holds those words, but the native model may have. It will be rebuilt."
-    lines = ["Forgotten:", *output.memory_lines(gone)] if gone else [unlearned]
+    lines = ["Forgotten:", *output.memory_lines(gone)] if gone else [UNLEARNED]
     output.show(gone, lines, as_json=as_json)
     if any((aside := Home.default().set_aside).glob("*")):
         typer.echo(printable(f"The files set aside in {aside} may still hold it."), err=True)

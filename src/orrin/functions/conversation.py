@@ -21,10 +21,12 @@ from orrin.language.questions import understand
 from orrin.memory.erasures import Erasures
 from orrin.memory.memories import Draft, Memories
 from orrin.text.display import shorten
+from orrin.text.forgotten import Forgotten
 from orrin.text.secrets import MASK
 from orrin.values import origins
 from orrin.values.functions import Effort, Moment, Spec
 from orrin.values.memories import Memory, MemoryKind
+from orrin.values.native import UNLEARNED
 from orrin.values.outcomes import Credit, Done, Effect, EffectKind, Outcome
 from orrin.values.percepts import Duty, Urge
 from orrin.values.regulation import Demand
@@ -40,8 +42,12 @@ ABILITIES = (
 Refer = Callable[[Moment, str, Sequence[Memory]], bool]
 """Shown a reply and its sources before it is sent. True if it takes over the duty to reply."""
 
+Unlearn = Callable[[Forgotten], bool]
+"""Takes words out of what has been learned apart from memory. True if they may have been there."""
+
 _REFERRED = Done("drafted a reply, to be weighed against the LLM")
-_NO_SUBJECT = re.compile(r"(?i)everything|anything|something|what i (?:just )?said")
+_NAME_IT = "I forgot nothing. Name some of the words of the one thing to forget."
+_NO_SUBJECT = re.compile(r"(?i)everything|anything|something|it\b.*|what i (?:just )?said")
 
 
 def replying(name: str) -> Spec:
@@ -143,29 +149,35 @@ class Forget:
 
     erasures: Erasures
     replies: Replies
+    unlearn: Unlearn
     spec = replying("forget")
 
     def applies(self, moment: Moment) -> bool:
         return has_intent(moment, Intent.FORGET)
 
     def run(self, moment: Moment) -> Outcome:
-        words = to_forget(moment.message)
+        return reply(self.replies, moment, self._forget(to_forget(moment.message)))
+
+    def _forget(self, words: str) -> str:
+        if _NO_SUBJECT.fullmatch(words):
+            return _NAME_IT
         try:
-            found = [] if _NO_SUBJECT.fullmatch(words) else self.erasures.matching(words)
+            found = self.erasures.matching(words)
         except InputError:
-            found = []
+            return _NAME_IT
         if len(found) == 1 and found[0].kind is MemoryKind.TOLD and says_one_thing(found[0].text):
             self.erasures.request(found)
             origin = found[0].origin
             teller = origins.label(origin) if origins.is_client(origin) else "you"
-            text = f"Forgotten: what {teller} told me on {found[0].time:%Y-%m-%d}."
-        elif found:
-            text = (
+            return f"Forgotten: what {teller} told me on {found[0].time:%Y-%m-%d}."
+        if found:
+            return (
                 "I forgot nothing, as more might go than you mean. `orrin forget WORDS` lists it."
             )
-        else:
-            text = "I forgot nothing. Name some of the words of the one thing to forget."
-        return reply(self.replies, moment, text)
+        if self.unlearn(Forgotten([words], frozenset())):
+            self.erasures.request_words(words)
+            return UNLEARNED
+        return _NAME_IT
 
 
 @dataclass(frozen=True)

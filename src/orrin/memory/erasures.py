@@ -1,4 +1,4 @@
-"""Memories that the user has asked to have forgotten, until that is done."""
+"""What the user has asked to have forgotten, until that is done."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,10 @@ from orrin.text.words import STOP_WORDS, fold, indexed_terms, pieces, query_term
 from orrin.values.memories import Memory
 from orrin.worker import Wake
 
-MIGRATIONS = (Migration("memory.erasures", "CREATE TABLE erasures (memory INTEGER PRIMARY KEY)"),)
+MIGRATIONS = (
+    Migration("memory.erasures", "CREATE TABLE erasures (memory INTEGER PRIMARY KEY)"),
+    Migration("memory.erasures_of_words", "CREATE TABLE erasures_of_words (words TEXT NOT NULL)"),
+)
 
 MOST_AT_ONCE = 1000
 
@@ -44,8 +47,28 @@ class Erasures:
         )
         self._wake()
 
+    def request_words(self, words: str) -> None:
+        """For words that no memory holds, but the record of the message that named them does."""
+        self._store.write("INSERT INTO erasures_of_words VALUES (?)", words)
+        self._wake()
+
+    def is_pending(self) -> bool:
+        return bool(self.pending() or self.pending_words())
+
     def pending(self) -> list[int]:
         return [id_ for (id_,) in self._store.rows("SELECT memory FROM erasures")]
+
+    def pending_words(self) -> list[str]:
+        return [words for (words,) in self._store.rows("SELECT words FROM erasures_of_words")]
+
+    def delete_words(self) -> Forgotten:
+        """The request stays, blank, until the file has been rewritten without them."""
+        forgotten = Forgotten(self.pending_words(), frozenset())
+        self._store.write("UPDATE erasures_of_words SET words = ''")
+        return forgotten
+
+    def finish_words(self) -> None:
+        self._store.write("DELETE FROM erasures_of_words WHERE words = ''")
 
     def delete(self, memories: Sequence[Memory]) -> Forgotten:
         """Take them out of memory and its indexes, and return what to look for elsewhere."""

@@ -58,8 +58,14 @@ class Core:
         """These two span the parts, so the engine sets them once all are built."""
 
     def forget(self, forgotten: Forgotten) -> None:
+        self.forget_in_traces(forgotten)
+        self.notices.forget(forgotten)
+        self.inbox.forget(forgotten)
+
+    def forget_in_traces(self, forgotten: Forgotten) -> None:
+        """The records of Orrin's own doings, and none that the user relies on."""
         saved = checkpoints.Checkpoints(self.store)
-        for table in (self.decisions, self.notices, self.replies, self.inbox, self.faults, saved):
+        for table in (self.decisions, self.replies, self.faults, saved):
             table.forget(forgotten)
 
     def is_paused(self) -> bool:

@@ -1,6 +1,7 @@
 """Carries out what the user has asked to have forgotten, between two cycles."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from orrin.runtime.services import Services
 from orrin.worker import Worker
@@ -15,26 +16,35 @@ class Forgetting(Worker):
         self._loop = build_loop()
 
     def step(self) -> float:
-        if ids := self._services.memory.erasures.pending():
-            self._erase(ids)
+        erasures = self._services.memory.erasures
+        if ids := erasures.pending():
+            with self._erasing(lambda: erasures.finish(ids)):
+                self._forget_memories(ids)
+        if erasures.pending_words():
+            with self._erasing(erasures.finish_words):
+                self._services.core.forget_in_traces(erasures.delete_words())
         return self._loop.step()
 
     def close(self) -> None:
         self._loop.close()
 
-    def _erase(self, ids: list[int]) -> None:
-        core, memory = self._services.core, self._services.memory
-        with core.store.transaction():
+    @contextmanager
+    def _erasing(self, finish: Callable[[], None]) -> Iterator[None]:
+        with self._services.core.store.transaction():
             self._loop.close()
-            memories = memory.memories.get(ids)
-            memory.library.keep_out(memories)
-            forgotten = memory.erasures.delete(memories)
-            core.forget(forgotten)
-            for part in self._services.parts:
-                with core.faults.boundary(f"forgetting in {type(part).__name__}"):
-                    part.forget(forgotten)
+            yield
         self._loop = self._build_loop()
         try:
             self._services.upkeep.erase_remnants()
         finally:  # a disk too full for the copy is reported, and must not stop the loop for good
-            memory.erasures.finish(ids)
+            finish()
+
+    def _forget_memories(self, ids: list[int]) -> None:
+        core, memory = self._services.core, self._services.memory
+        memories = memory.memories.get(ids)
+        memory.library.keep_out(memories)
+        forgotten = memory.erasures.delete(memories)
+        core.forget(forgotten)
+        for part in self._services.parts:
+            with core.faults.boundary(f"forgetting in {type(part).__name__}"):
+                part.forget(forgotten)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+UNLEARNED = "No memory holds those words, but the native model may have. It will be rebuilt."
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Run:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from orrin.functions.accounting import TellActivity, TellChanges, TellReason
-from orrin.functions.conversation import Answer, Decline, Forget, Greet, Refer, Remember
+from orrin.functions.conversation import Answer, Decline, Forget, Greet, Refer, Remember, Unlearn
 from orrin.loop.maintain import Expiring
 from orrin.memory import erasures, library, memories
 from orrin.memory.daemon import MemoryDaemon
@@ -34,6 +34,7 @@ class MemoryPart(Part):
         self.refer_question: Refer = lambda *_: False
         self.refer_request: Refer = lambda *_: False
         """A later part may take over a reply to a question, or to a request that is declined."""
+        self.unlearn: Unlearn = lambda _: False
         self._embedder = Embedder(
             self.memories, self.model, core.is_paused, self.right_of_way.give_way
         )
@@ -46,7 +47,7 @@ class MemoryPart(Part):
         return (
             Answer(self.memories, replies, core.clock, self.refer_question),
             Remember(self.memories, replies),
-            Forget(self.erasures, replies),
+            Forget(self.erasures, replies, self.unlearn),
             TellActivity(core.decisions, replies, core.commitments, core.watched),
             TellReason(core.decisions, replies),
             TellChanges(self.memories, replies, core.clock),

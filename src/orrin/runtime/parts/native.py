@@ -53,6 +53,7 @@ class NativePart(Part):
             is_wanted=lambda: core.settings.native_surprise and not core.telemetry.host.paused,
             post=core.inbox.post,
         )
+        basics.memory.unlearn = self.unlearn
         core.on_activity(core.waker("surprise"))
 
     @cached_property
