@@ -2,6 +2,7 @@ import json
 import logging
 import os
 import socket
+import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -110,6 +111,12 @@ def test_a_live_reminder_reaches_the_terminal_the_desktop_and_a_hook(shell, hook
     assert "fix &lt;b&gt;$(this)" in shown.read_text()
     eventually(lambda: shell.json("goals", "show", goal["id"])["state"] == "done")
     assert "Do you mean" in shell.error("goals", "remind", "x", "--when", "on 3/4")
+
+
+def test_a_url_can_be_piped_in(shell, hook):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    out, err = shell.spawn("channels", "add", **pipes).communicate(f"{hook.url}\n", timeout=60)
+    assert (out.splitlines()[0], err) == ("json: 0 waiting", "")
 
 
 def test_a_channel_that_hangs_delays_no_other_and_outlasts_a_kill(shell, hook):

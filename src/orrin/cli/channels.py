@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from orrin.cli import output
+from orrin.cli import asking, output
 from orrin.cli.connecting import connected
 from orrin.cli.output import Json
 from orrin.values.goals import Delivery
@@ -25,9 +25,9 @@ def channels(context: typer.Context, as_json: Json = False) -> None:
 def add(url: Annotated[str, typer.Argument()] = "", name: str = "", as_json: Json = False) -> None:
     """Add an Apprise URL, or `desktop`.
 
-    With no URL it asks for one, which keeps the URL out of your shell's history.
+    With no URL it asks for one or reads a pipe, which keeps the URL out of your shell's history.
     """
-    url = url or typer.prompt("URL", hide_input=True)
+    url = url or asking.secret("URL").strip()
     with connected() as agent:
         _show(agent.channels.add(url, name), as_json)
 

@@ -2,14 +2,13 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from orrin.cli import llm_shaping, output
+from orrin.cli import asking, llm_shaping, output
 from orrin.cli.commands import Rating
 from orrin.cli.connecting import connected
 from orrin.cli.output import Json
@@ -59,9 +58,7 @@ def off(as_json: Json = False) -> None:
 @app.command()
 def key(remove: Remove = False, as_json: Json = False) -> None:
     """Keep the chosen provider's key in the OS keychain. It is asked for, or read from a pipe."""
-    secret = ""
-    if not remove:
-        secret = typer.prompt("Key", hide_input=True) if sys.stdin.isatty() else sys.stdin.read()
+    secret = "" if remove else asking.secret("Key")
     with connected() as agent:
         _show(agent.llm.remove_key() if remove else agent.llm.set_key(secret), as_json)
 
