@@ -13,6 +13,7 @@ from platformdirs import user_data_path
 
 from orrin.errors import DiskFullError, HomeInUseError, InputError
 from orrin.text.display import printable
+from orrin.text.paths import expanded
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,7 @@ class Address:
 
 class Home:
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.path = Path(path).expanduser().resolve()
+        self.path = expanded(path).resolve()
         self.database = self.path / "orrin.db"
         self.config = self.path / "config.toml"
         self.channels = self.path / "channels.json"

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -98,3 +99,17 @@ def test_bad_options_are_refused_before_the_run(shell, tmp_path):
     assert "a folder that exists" in shell.error("simulate", "quiet", "--report", "no/r.html")
     (folder := tmp_path / "taken.html").mkdir()
     assert "name another" in shell.error("simulate", "quiet", "--report", folder)
+    assert "too long" in shell.error("simulate", "quiet", "--report", f"{'x' * 300}.html")
+
+
+def test_a_scenario_file_may_have_any_name(shell, crowded):
+    odd = Path(crowded).rename(Path(crowded).with_name(os.fsdecode(b"<caf\xe9>.toml")))
+    assert shell.json("simulate", odd, "--days", 1)["digest"]
+    (report,) = shell.folder.glob("*.html")
+    assert "&lt;caf" in report.read_text()
+
+
+def test_a_name_that_the_locale_cannot_spell_is_refused(shell, crowded):
+    Path(crowded).write_text(CROWDED.replace("mail", "café"), encoding="utf-8")
+    shell.environment |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "UTF-8 locale" in shell.error("simulate", crowded, "--days", 1)

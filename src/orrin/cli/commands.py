@@ -12,6 +12,7 @@ from orrin.cli.connecting import connected, find_daemon
 from orrin.cli.output import Json
 from orrin.errors import OrrinError
 from orrin.home import Home
+from orrin.text.paths import expanded
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -55,7 +56,7 @@ def watch(
     """Watch folders or files from now on, and list what is watched."""
     with connected() as agent:
         for path in paths or []:
-            (agent.unwatch if remove else agent.watch)(path.expanduser().absolute())
+            (agent.unwatch if remove else agent.watch)(expanded(path).absolute())
         watches = agent.status().watches
     output.show(
         watches, list(output.watch_lines(watches)) or ["Nothing is watched."], as_json=as_json

@@ -11,6 +11,7 @@ from orrin.cli.output import Json
 from orrin.errors import InputError
 from orrin.home import Home
 from orrin.text.display import count
+from orrin.text.paths import expanded
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -59,7 +60,7 @@ def replay(
     from orrin.runtime.replay.tables import TableFeed
 
     settings = load_settings(Home.default().config)
-    picture = Picture(plot.expanduser(), file.name, settings.zone) if plot else None
+    picture = Picture(expanded(plot), file.name, settings.zone) if plot else None
     known = Known(
         zone=settings.zone,
         day_first=dates is Dates.DAY_FIRST if dates else None,
@@ -67,7 +68,7 @@ def replay(
     )
     as_json = as_json or not sys.stdout.isatty()
     try:
-        feed = feeds.feed_for(file.expanduser(), known)
+        feed = feeds.feed_for(expanded(file), known)
         table = feed if isinstance(feed, TableFeed) else None
         with Screening(file.name, as_json=as_json, trace=trace) as screening:
             if picture and table:
@@ -76,7 +77,7 @@ def replay(
                 screening.listeners.append(picture.add_record)
             player.replay(feed, screening, settings)
     except InputError as error:
-        if str(file.expanduser()) in str(error):
+        if str(expanded(file)) in str(error):
             raise
         raise InputError(f"cannot replay {file}: {error}") from None
     if table and table.passed_over:

@@ -1,6 +1,8 @@
 """`orrin simulate`: weeks of the real loop in a simulated world."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +14,8 @@ from orrin.cli import output
 from orrin.cli.output import Json
 from orrin.errors import InputError
 from orrin.home import Home
+from orrin.text.display import printable
+from orrin.text.paths import expanded
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -44,25 +48,38 @@ def simulate(
 
     world, settings = load_scenario(scenario), load_settings(Home.default().config)
     name = Path(scenario).stem
-    file = (report or Path(f"{name}-{days}-days-seed-{seed}.html")).expanduser().absolute()
-    if file.suffix.lower() not in (".html", ".htm") or not file.parent.is_dir():
-        raise InputError(f"cannot write {file}: name an .html file in a folder that exists")
-    if file.is_dir() or not os.access(file if file.exists() else file.parent, os.W_OK):
-        raise InputError(f"cannot write {file}: name another with --report")
+    file = (expanded(report) if report else Path(f"{name}-{days}-days-seed-{seed}.html")).absolute()
+    _check_writable(file)
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         task = progress.add_task("Simulating", total=days)
         record = run.simulate(
             world, days=days, seed=seed, settings=settings, on_day=lambda _: progress.advance(task)
         )
-    try:
-        file.write_text(page(f"{name}, seed {seed}", world, settings, record), encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"cannot write {file}: {error.strerror}") from None
-    found = scores.score([record])
-    rows = {**found.in_words(), "Digest of the decisions": record.digest, "Report": str(file)}
+    with _writing(file):
+        title = printable(f"{name}, seed {seed}")
+        file.write_text(page(title, world, settings, record), encoding="utf-8")
+    found, where = scores.score([record]), printable(str(file))
+    rows = {**found.in_words(), "Digest of the decisions": record.digest, "Report": where}
     output.show(
-        {"scores": found, "breaches": record.breaches, "digest": record.digest, "report": file},
+        {"scores": found, "breaches": record.breaches, "digest": record.digest, "report": where},
         (f"{title:<28}{text}" for title, text in rows.items()),
         as_json=as_json,
     )
+
+
+def _check_writable(file: Path) -> None:
+    """Before the run, which would otherwise be lost."""
+    with _writing(file):
+        if file.suffix.lower() not in (".html", ".htm") or not file.parent.is_dir():
+            raise InputError(f"cannot write {file}: name an .html file in a folder that exists")
+        if file.is_dir() or not os.access(file if file.exists() else file.parent, os.W_OK):
+            raise InputError(f"cannot write {file}: name another with --report")
+
+
+@contextmanager
+def _writing(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write {file}: {error.strerror}") from None

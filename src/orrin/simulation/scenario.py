@@ -1,5 +1,6 @@
 """A scenario: the world that a simulation plays, as a small TOML file describes it."""
 
+import os
 import re
 import tomllib
 import unicodedata
@@ -7,7 +8,6 @@ from datetime import date, datetime, time
 from difflib import get_close_matches
 from enum import StrEnum
 from importlib.resources import files
-from pathlib import Path
 from typing import Annotated, Self
 from zoneinfo import ZoneInfo
 
@@ -17,6 +17,7 @@ from pydantic_core import ErrorDetails
 from orrin.errors import InputError
 from orrin.text.decoding import decode
 from orrin.text.display import shorten
+from orrin.text.paths import expanded
 
 LARGEST_FILE = 1 << 20
 MOST_DAYS = 3660
@@ -29,11 +30,19 @@ def _not_vanishing(rate: float) -> float:
     return rate
 
 
+def _fit_for_a_file(name: str) -> str:
+    try:
+        os.fsencode(name)
+    except UnicodeEncodeError:
+        raise ValueError("it names a file, which needs ASCII or a UTF-8 locale") from None
+    return name
+
+
 Share = Annotated[float, Field(ge=0, le=1)]
 Rate = Annotated[float, Field(ge=0, le=1000), AfterValidator(_not_vanishing)]
 Minutes = Annotated[float, Field(ge=1, le=10_000)]
 Hour = Annotated[int, Field(ge=0, le=24)]
-Name = Annotated[str, Field(pattern=r"^\w[\w -]{0,59}$")]
+Name = Annotated[str, Field(pattern=r"^\w[\w -]{0,59}$"), AfterValidator(_fit_for_a_file)]
 
 _SHIPPED = files(__package__) / "scenarios"
 
@@ -145,7 +154,7 @@ def shipped() -> list[str]:
 def load_scenario(name: str) -> Scenario:
     """By the name of a shipped scenario, or the path of a file."""
     is_shipped = name.casefold() in shipped()
-    source = _SHIPPED / f"{name.casefold()}.toml" if is_shipped else Path(name).expanduser()
+    source = _SHIPPED / f"{name.casefold()}.toml" if is_shipped else expanded(name)
     try:
         with source.open("rb") as file:
             data = file.read(LARGEST_FILE + 1)

@@ -7,6 +7,7 @@ from pathlib import Path
 from orrin.clock import Clock
 from orrin.errors import DamagedError, InputError
 from orrin.home import Home
+from orrin.text.paths import expanded
 from orrin.upkeep import archive, custody
 from orrin.values.upkeep import Backup, Exported
 
@@ -31,7 +32,7 @@ def export(home: Home, place: Path, clock: Clock) -> Exported:
 def _target(home: Home, place: Path, usual_name: str) -> Path:
     """In the home a copy would outlive `orrin forget`, unseen."""
     custody.check_readable(home)
-    place = place.expanduser().absolute()
+    place = expanded(place).absolute()
     target = place / usual_name if os.path.isdir(place) else place
     if Path(os.path.realpath(target)).is_relative_to(home.path):
         raise InputError(f"{target} is inside Orrin's home; choose another place")

@@ -15,6 +15,7 @@ from orrin.errors import InputError, NotFoundError, OrrinError, StoreError
 from orrin.home import Home
 from orrin.store import Migration
 from orrin.store.snapshot import snapshot
+from orrin.text.paths import expanded
 from orrin.upkeep import archive, files
 from orrin.upkeep.shelf import Shelf
 from orrin.values.upkeep import Backup, Restored
@@ -23,7 +24,7 @@ from orrin.values.upkeep import Backup, Restored
 def restore(home: Home, source: Path, schema: Sequence[Migration], now: datetime) -> Restored:
     """`source` is a backup, or a folder that was set aside."""
     with _alone_in(home, now):
-        backup = _plan(home, source.expanduser().absolute(), schema, now)
+        backup = _plan(home, expanded(source).absolute(), schema, now)
         return Restored(backup, finish(home, now))
 
 
