@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.lives import Life, live_all
+from orrin.simulation.audit import Invariant
 from orrin.simulation.record import Record
 from orrin.simulation.scenario import shipped
 from orrin.simulation.scores import Share, score
@@ -28,6 +29,9 @@ def report(name: str, records: list[Record]) -> bool:
         "Surfaced in the worst seed": min((score([r]).surfaced for r in records), key=_value),
         "Missed": dict(missed),
         "Notices": dict(Counter(str(n.verdict) for r in records for n in r.interruptions)),
+        "Never put to the test": [
+            str(i) for i in Invariant if not any(r.checks[i] for r in records)
+        ],
         "Restarts": sum(record.restarts for record in records),
         "CPU seconds, slowest run": round(max(record.cpu_seconds for record in records)),
     }

@@ -1,7 +1,7 @@
 """Checks the design's invariants, and takes the day's measurements, from outside the facade."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from hashlib import blake2b
 from itertools import pairwise
@@ -53,14 +53,15 @@ class Audit:
 
     def close_day(self) -> None:
         agent = self._resident.agent
+        stored = {id_: agent.why(id_) for id_ in sorted(self._new_decisions(Sieve.ALL))}
         thoughts = agent.thoughts(after=self._last_decision, limit=-1)
-        decisions = [agent.why(thought.decision) for thought in thoughts]
-        self._check_decisions(decisions)
+        decisions = [stored[thought.decision] for thought in thoughts]
+        self._check_decisions(stored.values())
         self._check_memories()
         self._check_goals()
         status = agent.status()
-        for fault in status.faults:
-            self._require(False, Invariant.FAULTS, f"{fault.where}: {fault.error}")
+        faults = "; ".join(f"{fault.where}: {fault.error}" for fault in status.faults)
+        self._require(not faults, Invariant.FAULTS, faults)
         day = Day(
             cycles=status.cycles - self._cycles,
             ignitions=status.ignitions - self._ignitions,
@@ -74,7 +75,7 @@ class Audit:
         self._require(is_calm, Invariant.IGNITION, f"{unprompted} of {day.cycles} cycles")
         self._stage.record.days.append(day)
         self._cycles, self._ignitions = status.cycles, status.ignitions
-        self._last_decision = decisions[-1].id if decisions else self._last_decision
+        self._last_decision = max(stored, default=self._last_decision)
 
     def close_run(self, told: Mapping[str, str]) -> None:
         agent = self._resident.agent
@@ -96,22 +97,22 @@ class Audit:
             last, before = (agent, status.cycles), saturated
             levels = {**status.signals, **status.demands}
             saturated = {name for name, level in levels.items() if level >= SATURATED}
-            for name in sorted(saturated & before):
-                self._require(self._has_live_cause(), Invariant.SATURATION, name)
+            stuck = ", ".join(sorted(saturated & before))
+            self._require(not stuck or self._has_live_cause(), Invariant.SATURATION, stuck)
 
     def _has_live_cause(self) -> bool:
         lately = self._stage.clock.time() - 15 * MINUTE
         incidents = self._stage.record.incidents[-100:]
         return self._machine.is_loaded or any(each.ended > lately for each in incidents)
 
-    def _check_decisions(self, decisions: Sequence[Decision]) -> None:
-        with_effect = self._with_effect()
+    def _check_decisions(self, decisions: Iterable[Decision]) -> None:
+        with_effect = self._new_decisions(Sieve.EFFECTS)
         for decision in decisions:
             self._digest.update(str(decision).replace(str(self._stage.folder), "").encode())
             name = f"decision {decision.id}"
-            is_sound = decision.chosen not in decision.masked
-            is_sound &= not decision.failed or decision.reward < 0
-            self._require(is_sound, Invariant.MASKING, name)
+            if decision.failed or decision.chosen in decision.masked:
+                is_sound = decision.chosen not in decision.masked and decision.reward < 0
+                self._require(is_sound, Invariant.MASKING, name)
             if decision.reward > 0:
                 self._require(decision.id in with_effect, Invariant.RUNNING, name)
                 if decision.chosen == "notify":
@@ -119,14 +120,14 @@ class Audit:
                     self._require(content not in self._paid, Invariant.REPEATS, name)
                     self._paid.add(content)
 
-    def _with_effect(self) -> set[int]:
+    def _new_decisions(self, sieve: Sieve) -> set[int]:
         found: set[int] = set()
         before = None
         while True:
-            page = self._resident.agent.archive.decisions(Sieve.EFFECTS, before=before)
+            page = self._resident.agent.archive.decisions(sieve, before=before)
             found.update(entry.decision for entry in page.entries)
             if (before := page.older) is None or before <= self._last_decision:
-                return found
+                return {id_ for id_ in found if id_ > self._last_decision}
 
     def _check_memories(self) -> None:
         for memory in self._resident.agent.archive.memories().memories:
@@ -164,6 +165,7 @@ class Audit:
                     history.append((incident.day, useful))
 
     def _require(self, holds: bool, invariant: Invariant, detail: str, day: int = 0) -> None:
+        self._stage.record.checks[invariant] += 1
         breaches = self._stage.record.breaches[invariant]
         if not holds and not any(each.endswith(f": {detail}") for each in breaches):
             breaches.append(f"day {day or len(self._stage.record.days) + 1}: {detail}")

@@ -1,5 +1,6 @@
 """What happened in a run: what the world did, and what Orrin made of it."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
 from math import inf
@@ -73,7 +74,9 @@ class Record:
     days: list[Day] = field(default_factory=list)
     breaches: dict[str, list[str]] = field(default_factory=dict)
     """For each invariant, how it was broken."""
+    checks: Counter[str] = field(default_factory=Counter)
+    """How often each was put to the test."""
     restarts: int = 0
     digest: str = ""
-    """Of every thought's decision, so that two runs are easily compared."""
+    """Of every stored decision, so that two runs are easily compared."""
     cpu_seconds: float = 0.0

@@ -38,7 +38,10 @@ def page(title: str, scenario: Scenario, settings: Settings, record: Record) -> 
         f"{count(record.restarts, 'restart')}. Settings: {', '.join(changed) or 'the defaults'}. "
         f"Digest of the decisions: {record.digest}."
     )
-    invariants = [(rule, "\n".join(how[:5]) or "held") for rule, how in record.breaches.items()]
+    invariants = [
+        (rule, "\n".join(how[:5]) or _held(record.checks[rule]))
+        for rule, how in record.breaches.items()
+    ]
     notices = [
         (f"{each.notice.time:%Y-%m-%d %H:%M}", each.verdict, each.notice.text)
         for each in record.interruptions
@@ -116,3 +119,7 @@ def _table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     body = "".join(line("td", row) for row in listed[:MOST_LISTED])
     rest = f"<p>And {len(listed) - MOST_LISTED:,} more.</p>" * (len(listed) > MOST_LISTED)
     return f"<table>{line('th', heads)}{body}</table>{rest}"
+
+
+def _held(checks: int) -> str:
+    return f"held in {count(checks, 'check')}" if checks else "not put to the test"
