@@ -3,7 +3,7 @@
 import pytest
 
 from orrin.clock import DAY
-from orrin.perception.logs import phrasing
+from orrin.perception.logs import rhythm
 from orrin.simulation.wording import PARTS
 from support.fakes import nonsense
 
@@ -63,7 +63,7 @@ def test_an_error_that_comes_back_interrupts_only_if_it_was_wanted(make_world, i
 def test_an_error_that_was_long_gone_interrupts_unless_orrin_was_closed_meanwhile(
     make_world, monkeypatch
 ):
-    monkeypatch.setattr(phrasing, "LONG_GONE", 2 * DAY)
+    monkeypatch.setattr(rhythm, "LONG_GONE", 2 * DAY)
     running, closed = make_world(idle_sleep=3600), make_world()
     for world in (running, closed):
         world.logs("ERROR backup volume is read-only")
@@ -104,3 +104,43 @@ def test_what_the_user_said_is_not_crowded_out_by_what_was_observed(world):
         world.run(minutes=40)
     (notice,) = world.logs("WARNING mail relay is falling behind")
     assert "You told me" in notice.text
+
+
+def test_one_fault_that_strikes_many_things_over_weeks_is_new_each_time(make_world):
+    world = make_world(idle_sleep=3600)
+    for part in PARTS:
+        world.logs(f"ERROR mail relay was refused by the {part}")
+        world.restart(days=2)
+    texts = [*world.told(), *world.held()]
+    assert sum(text.startswith("New error") for text in texts) == len(PARTS)
+
+
+def test_a_warning_is_perceived_again_only_once_it_was_long_gone(make_world, monkeypatch):
+    monkeypatch.setattr(rhythm, "LONG_GONE", 2 * DAY)
+    world = make_world(idle_sleep=3600)
+    for days in (1, 3, 0):
+        world.logs("WARNING backup volume is nearly full")
+        world.run(days=days)
+    assert [text.partition(" in ")[0] for text in world.held()] == [
+        "New warning",
+        "A warning is back",
+    ]
+    assert "after 3 days" in world.held()[1]
+
+
+def test_a_cascade_of_errors_that_come_back_interrupts_once(make_world):
+    world = make_world(idle_sleep=3600)
+    cascade(world, gap=60)
+    for notice in world.agent.notices():
+        world.agent.rate(notice.id, useful=True)
+    world.run(days=1)
+    cascade(world)
+    assert sum("is back" in text for text in world.told()) == 1
+
+
+@pytest.mark.parametrize(
+    ("days", "is_news"), [((0, 1, 2), False), ((0, 7, 14), False), ((0, 31, 40), True)]
+)
+def test_the_same_hour_is_a_schedule_only_if_the_days_fit_one(days, is_news):
+    episodes = rhythm.Episodes()
+    assert [episodes.is_news(day * DAY) for day in days] == [True, True, is_news]

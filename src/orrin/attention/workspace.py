@@ -40,7 +40,7 @@ class WorkspaceState:
     repeats: Traces = field(default_factory=Traces)
     primed: Traces = field(default_factory=Traces)
     topics: Traces = field(default_factory=Traces)
-    """Hashes of what the latest important winners were about."""
+    """Hashes of what the latest notable winners were about."""
 
 
 class Workspace:
@@ -120,11 +120,11 @@ class Workspace:
 
 
 def _topics(percept: Percept) -> list[str]:
-    """What is grave has a second, so that it is a sequel only to something as grave."""
-    if percept.duty or percept.intensity < IMPORTANT or not (about := topic(percept.gist)):
+    """One for each rank that it reaches, so that it is a sequel only to something as serious."""
+    if percept.duty or percept.intensity < REPORTABLE or not (about := topic(percept.gist)):
         return []
     key = f"{crc32(f'{percept.kind} {about}'.encode(errors='replace')):x}"
-    return [key, f"{key}!"] if percept.intensity >= GRAVE else [key]
+    return [f"{key}@{rank}" for rank in (REPORTABLE, IMPORTANT, GRAVE) if percept.intensity >= rank]
 
 
 def _candidate(percept: Percept) -> Candidate:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
+from orrin.clock import DAY
 from orrin.perception.logs.levels import Level
 from orrin.perception.logs.records import Wording
 from orrin.perception.logs.rhythm import Rhythm
@@ -20,6 +21,8 @@ MOST_PATTERNS = 5000
 """For each log. Beyond it, the tenth that has been unseen for longest is forgotten."""
 
 VARIANTS = 3
+VARIANTS_WITHIN = DAY
+"""For warnings and errors. Over a year, one fault will strike many different things."""
 
 _ANY = "*"
 """A place in which different names have been seen."""
@@ -67,7 +70,7 @@ class PatternBook:
         self._reindex()
 
     def see(self, wording: Wording, time: float) -> Pattern:
-        pattern = self._recent.get(wording) or self._find(wording)
+        pattern = self._recent.get(wording) or self._find(wording, time)
         pattern.count += 1
         pattern.last_seen, pattern.seen_before = time, pattern.last_seen
         return pattern
@@ -82,11 +85,11 @@ class PatternBook:
 
         return [word for word in wording.words if word != BLANK and not is_everywhere(word)]
 
-    def _find(self, wording: Wording) -> Pattern:
+    def _find(self, wording: Wording, time: float) -> Pattern:
         # One routine message from two programs is one kind of line. One error from two is not.
         source = () if wording.level is Level.INFO else wording.source
         template = (wording.level.value, *source, *wording.words)
-        pattern = self._by_words.get(_bare(template)) or self._widen(template)
+        pattern = self._by_words.get(_bare(template)) or self._widen(template, time)
         if pattern is None:
             pattern = self._add(wording.level, template)
         if len(self._recent) >= MOST_PATTERNS:
@@ -94,10 +97,10 @@ class PatternBook:
         self._recent[wording] = pattern
         return pattern
 
-    def _widen(self, template: Template) -> Pattern | None:
+    def _widen(self, template: Template, time: float) -> Pattern | None:
         known = self._by_outline.get(_outline(template), [])[-_MOST_COMPARED:]
         fits = [(wider, p) for p in known if (wider := _merged(p.template, template))]
-        fits = fits or _many_variants(known, template)
+        fits = fits or _many_variants([p for p in known if _is_current(p, time)], template)
         if not fits:
             return None
         wider, pattern = min(fits, key=lambda fit: fit[0].count(_ANY))
@@ -160,6 +163,11 @@ def _merged(known: Template, new: Template) -> Template | None:
         if needed > same:
             return None
     return wider if needed <= same else None
+
+
+def _is_current(pattern: Pattern, time: float) -> bool:
+    is_lately = abs(time - pattern.last_seen) <= VARIANTS_WITHIN
+    return is_lately or pattern.level is Level.INFO or _ANY in pattern.template
 
 
 def _many_variants(known: Iterable[Pattern], new: Template) -> list[tuple[Template, Pattern]]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from orrin.clock import DAY
 from orrin.perception.logs.levels import Level
 from orrin.perception.logs.patterns import Pattern
 from orrin.perception.logs.shelf import family_of
@@ -22,8 +21,6 @@ INTENSITY = {
 }
 NOVELTIES = frozenset({"log.info", "log.warning", "log.error"})
 """The kinds of percept that tell of a pattern's first line."""
-
-LONG_GONE = 30 * DAY
 
 _NOUNS = {Level.INFO: "kind of line", Level.WARNING: "warning"}
 
@@ -45,8 +42,9 @@ class Phrasing:
             self.novelty(pattern, line, gist),
             pattern.last_seen - pattern.seen_before,
         )
-        text = f"An error is back in {self._name} after {duration(absence)}: {percept.quote}"
-        if quiet >= max(LONG_GONE, 2 * pattern.rhythm.longest_gap):
+        what = "A warning" if pattern.level is Level.WARNING else "An error"
+        text = f"{what} is back in {self._name} after {duration(absence)}: {percept.quote}"
+        if pattern.rhythm.is_long_gone(quiet):
             return replace(percept, text=text)
         return replace(percept, text=text, intensity=INTENSITY[Level.WARNING])
 

@@ -170,8 +170,10 @@ class LogReader:
 
 
 def _is_relapse(pattern: Pattern, running: float) -> bool:
-    if pattern.level in (Level.INFO, Level.WARNING) or pattern.is_history:
+    if pattern.level is Level.INFO or pattern.is_history:
         return False
+    if pattern.level is Level.WARNING:
+        return pattern.rhythm.is_long_gone(running - pattern.rhythm.last)
     return running - pattern.rhythm.last >= RELAPSE_AFTER
 
 

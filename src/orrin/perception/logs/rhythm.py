@@ -6,6 +6,7 @@ from math import inf
 from orrin.clock import DAY, HOUR, MINUTE, decay, is_same_time_of_day
 
 WINDOW = MINUTE
+LONG_GONE = 30 * DAY
 _PEAK_KEPT = 0.95
 """For each window in which the line comes."""
 
@@ -15,6 +16,7 @@ _PEAK_HALF_LIFE = DAY
 _NEVER = -1e12
 _RATE = 0.1
 _MOST_EPISODES = 8
+_WEEK, _SHORTEST_MONTH = 7, 28
 
 
 @dataclass(slots=True)
@@ -27,9 +29,20 @@ class Episodes:
         """Record one. It is no news at its usual time of day, or while they keep coming."""
         ages = [time - earlier for earlier in self.times]
         self.times = [*self.times, time][-_MOST_EPISODES:]
-        days = {round(age / DAY) for age in ages if is_same_time_of_day(age)}
+        days = {round(age / DAY) for age in ages if is_same_time_of_day(age)} - {0}
         lately = [age for age in ages if 0 <= age < DAY]
-        return len(days - {0}) < 2 and len(lately) < 3 and min(lately, default=inf) > HOUR / 2
+        return not _is_schedule(days) and len(lately) < 3 and min(lately, default=inf) > HOUR / 2
+
+
+def _is_schedule(days_ago: set[int]) -> bool:
+    """Twice within a week, or evenly spaced. Over months, any two hours match by chance.
+
+    >>> [_is_schedule(days) for days in ({1, 4}, {7, 14}, {30, 61}, {9, 40})]
+    [True, True, True, False]
+    """
+    slack = {days: 3 if days >= _SHORTEST_MONTH else 0 for days in days_ago}
+    is_even = any(abs(2 * one - other) <= slack[one] for one in days_ago for other in days_ago)
+    return is_even or sum(days <= _WEEK for days in days_ago) >= 2
 
 
 @dataclass(slots=True)
@@ -86,6 +99,10 @@ class Rhythm:
         """Whether there is too little of its past for its first lines to count as a baseline."""
         age = self.last - self.first
         return age < DAY and (self.windows <= 5 or age < HOUR / 2)
+
+    def is_long_gone(self, quiet: float) -> bool:
+        """Whether its return after so much time is as good as new."""
+        return quiet >= max(LONG_GONE, 2 * self.longest_gap)
 
     def skip_to(self, time: float) -> None:
         """The line came at some unknown moment before `time`, so no gap can be measured."""
