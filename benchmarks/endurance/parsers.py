@@ -65,7 +65,7 @@ def time_phrase(text: str) -> None:
         schedule = resolve([found.when or first], NOW, found.task)
         schedule = amend(schedule, later, NOW) if later else schedule
         schedule.describe(ZONE)
-        assert schedule.next_after(NOW.timestamp(), ZONE) > NOW.timestamp()
+        assert schedule.next_after(NOW.timestamp() - 1, ZONE) >= NOW.timestamp()
 
 
 def log(text: str) -> None:

@@ -58,3 +58,9 @@ def test_lines_are_masked_together_as_they_are_alone(lines):
 
 def test_a_secret_on_the_next_line_of_a_command_is_masked():
     assert "hunter2" not in mask_secrets("curl \\\n -u ada:hunter2 localhost")
+
+
+def test_a_space_missing_after_a_unit_of_time(world):
+    world.agent.say("Remind me in 2 hoursand 15 minutes to stretch")
+    (goal,) = world.agent.goals.all()
+    assert round((goal.next - world.clock.now()).total_seconds() / 60) == 135

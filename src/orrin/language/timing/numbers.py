@@ -29,7 +29,8 @@ UNITS = {
     **dict.fromkeys(("month", "months"), ("months", 1)),
     **dict.fromkeys(("year", "years"), ("months", 12)),
 }
-_AMOUNT = rf"\d{{1,6}}(?:[.,]\d{{1,2}})? ?(?:{'|'.join(sorted(UNITS, key=len, reverse=True))})"
+_UNIT = "|".join(sorted(UNITS, key=len, reverse=True))
+_AMOUNT = rf"\d{{1,6}}(?:[.,]\d{{1,2}})? ?(?:{_UNIT})"
 SPAN = rf"{_AMOUNT}(?:,? ?(?:and )?{_AMOUNT}){{0,3}}"
 
 
@@ -50,7 +51,7 @@ def measure(span: str) -> dict[str, float]:
     {'days': 7.0, 'seconds': 5400.0}
     """
     totals: dict[str, float] = {}
-    for number, unit in re.findall(r"(\d+(?:[.,]\d+)?) ?([a-z]+)", span):
+    for number, unit in re.findall(rf"(\d+(?:[.,]\d+)?) ?({_UNIT})", span):
         name, size = UNITS[unit]
         totals[name] = totals.get(name, 0) + float(number.replace(",", ".")) * size
     return totals
