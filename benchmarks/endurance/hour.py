@@ -111,7 +111,7 @@ def summarise(samples: dict[int, dict[str, float]], seconds: int) -> None:
         print(f"{name}: {first:.1f} after warm-up, {last:.1f} at the end, {slope:+.1f} an hour")
 
 
-def live(root: Path, seconds: int) -> None:
+def live(root: Path, seconds: int, speed: float) -> None:
     folder, receiver, random = root / "watched", Receiver(), Random(1)
     folder.mkdir()
     for number in range(NOTES):
@@ -121,7 +121,7 @@ def live(root: Path, seconds: int) -> None:
     with Daemon(root / "home", folder) as daemon:
         habits, started = Household(daemon, folder, receiver).habits(), time.monotonic()
         for second in range(seconds + 1):
-            time.sleep(max(started + second - time.monotonic(), 0))
+            time.sleep(max(started + second / speed - time.monotonic(), 0))
             if second % SAMPLE_EVERY == 0:
                 samples[second] = sample(daemon)
                 print(
@@ -139,5 +139,7 @@ def live(root: Path, seconds: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=int, default=60)
+    parser.add_argument("--speed", type=float, default=1, help="do it all so many times as fast")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        live(Path(scratch), 60 * parser.parse_args().minutes)
+        live(Path(scratch), 60 * arguments.minutes, arguments.speed)
