@@ -1,10 +1,13 @@
 """Behaviour that shows only over days of use."""
 
+from random import Random
+
 import pytest
 
 from orrin.clock import DAY
 from orrin.perception.logs import rhythm
-from orrin.simulation.wording import PARTS
+from orrin.selection.experience import MOST_VERDICTS
+from orrin.simulation.wording import PARTS, failures
 from support.fakes import nonsense
 
 CASCADE = ("cannot lock the journal", "lost its replica", "could not open the socket")
@@ -144,3 +147,27 @@ def test_a_cascade_of_errors_that_come_back_interrupts_once(make_world):
 def test_the_same_hour_is_a_schedule_only_if_the_days_fit_one(days, is_news):
     episodes = rhythm.Episodes()
     assert [episodes.is_news(day * DAY) for day in days] == [True, True, is_news]
+
+
+def test_a_muted_subject_outlasts_any_number_of_ratings_of_another(make_world):
+    world = make_world(idle_sleep=3600)
+    world.logs(*(f"INFO {nonsense(number)}" for number in range(8)))
+    for subject, count, useful in (("search index", 3, False), ("mail relay", 110, True)):
+        for failure in failures(Random(0))[:count]:
+            for notice in world.logs(f"ERROR {subject} {failure}"):
+                world.agent.rate(notice.id, useful=useful)
+            world.run(hours=3)
+    assert len(world.told()) > MOST_VERDICTS
+    world.restart()
+    assert world.logs("ERROR search index dropped its shard") == []
+
+
+@pytest.mark.parametrize("is_wanted", [True, False])
+def test_a_wanted_warning_is_quoted_beside_the_error_that_it_came_with(world, is_wanted):
+    world.logs(*(f"INFO {nonsense(number)}" for number in range(8)))
+    world.logs("WARNING backup volume is slow")
+    if is_wanted:
+        world.agent.rate(world.agent.notices(held=True)[-1].id, useful=True)
+    world.run(hours=1)
+    (notice,) = world.logs("ERROR mail relay lost its lock", "WARNING backup volume is hot")
+    assert ("backup volume is hot" in notice.text) == is_wanted

@@ -1,11 +1,11 @@
 """Joins fragments that share a time and an entity into situations."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from orrin.values import origins
-from orrin.values.workspace import Candidate
+from orrin.values.workspace import Candidate, Welcome
 
 WINDOW = 30.0
 MOST_SITUATIONS = 4
@@ -15,23 +15,23 @@ CROWD = 8
 
 _CORROBORATION = 0.15
 
-IsMuted = Callable[[Candidate], bool]
+WelcomeOf = Callable[[Candidate], Welcome]
 
 
-def bind(fragments: Sequence[Candidate], is_muted: IsMuted) -> list[Candidate]:
+def bind(fragments: Sequence[Candidate], welcome_of: WelcomeOf) -> list[Candidate]:
     """The fragments stay in the competition; a situation has to beat them.
 
     What the user does not want to hear is bound apart, so it takes nothing else down with it.
     """
     situations: dict[tuple[int, ...], Candidate] = {}
-    muted: dict[int, bool] = {}
+    welcomes: dict[int, Welcome] = {}
     for group in _groups(fragments):
-        muted |= {id(each): is_muted(each) for each in group if id(each) not in muted}
+        welcomes |= {id(each): welcome_of(each) for each in group if id(each) not in welcomes}
         for side in (False, True):
-            parts = [each for each in group if muted[id(each)] == side]
+            parts = [each for each in group if (welcomes[id(each)] is Welcome.MUTED) == side]
             near = [each for each in parts if abs(_time(each) - _time(parts[0])) <= WINDOW]
             if len(near) > 1:
-                situation = _compose(near[0], near[1:])
+                situation = _compose(near[0], near[1:], welcomes)
                 situations[tuple(percept.id for percept in situation.percepts)] = situation
     ranked = sorted(situations.values(), key=lambda each: (-each.intensity, -len(each.percepts)))
     return ranked[:MOST_SITUATIONS]
@@ -54,10 +54,14 @@ def _time(fragment: Candidate) -> float:
     return fragment.percepts[0].time
 
 
-def _compose(lead: Candidate, others: Sequence[Candidate]) -> Candidate:
-    """It is named by the parts that call for the same thing as its strongest."""
+def _compose(
+    lead: Candidate, others: Sequence[Candidate], welcomes: Mapping[int, Welcome]
+) -> Candidate:
+    """It is named by the parts that call for the same as its strongest, or that the user wants."""
     parts = (lead, *others)
-    alike = [part for part in parts if part.urge == lead.urge]
+    alike = [
+        part for part in parts if part.urge == lead.urge or welcomes[id(part)] is Welcome.WANTED
+    ]
     named = [part.text for part in alike[:MOST_NAMED]]
     if rest := alike[MOST_NAMED:]:
         sources = {part.origin for part in alike if origins.kind(part.origin) != part.origin}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from zlib import crc32
 
-from orrin.attention.binding import MOST_NAMED, IsMuted, bind
+from orrin.attention.binding import MOST_NAMED, WelcomeOf, bind
 from orrin.clock import HOUR, MINUTE
 from orrin.config import Settings
 from orrin.text.words import topic
@@ -12,7 +12,7 @@ from orrin.traces import Traces
 from orrin.values import origins
 from orrin.values.percepts import IMPORTANT, REPORTABLE, Duty, Percept, Urge
 from orrin.values.regulation import Nudge, Signal
-from orrin.values.workspace import GRAVE, Bid, Broadcast, Candidate
+from orrin.values.workspace import GRAVE, Bid, Broadcast, Candidate, Welcome
 
 THRESHOLD = 0.12
 """The salience needed to win at all."""
@@ -45,11 +45,14 @@ class WorkspaceState:
 
 class Workspace:
     def __init__(
-        self, state: WorkspaceState, settings: Settings, is_muted: IsMuted = lambda _: False
+        self,
+        state: WorkspaceState,
+        settings: Settings,
+        welcome_of: WelcomeOf = lambda _: Welcome.UNKNOWN,
     ) -> None:
         self._state = state
         self._settings = settings
-        self._is_muted = is_muted
+        self._welcome_of = welcome_of
 
     def compete(
         self, percepts: Sequence[Percept], proposals: Sequence[Candidate], now: float
@@ -58,7 +61,7 @@ class Workspace:
             self._state.incumbent = self._state.source = ""
             return Broadcast()
         fragments = [self._in_context(_candidate(percept), now) for percept in percepts]
-        situations = bind(fragments, self._is_apart) if self._settings.binding else []
+        situations = bind(fragments, self._welcome) if self._settings.binding else []
         bids = [Bid(c, self._salience(c, now)) for c in (*situations, *fragments, *proposals)]
         # The sort is stable, so obligations are met in the order they arrived.
         ranked = sorted((b for b in bids if b.salience >= THRESHOLD), key=lambda b: -b.salience)
@@ -97,8 +100,8 @@ class Workspace:
         text = f"More of the same: {fragment.text}"
         return replace(fragment, text=text, urge=Urge.KEEP, nudges=(), is_sequel=True)
 
-    def _is_apart(self, fragment: Candidate) -> bool:
-        return fragment.is_sequel or self._is_muted(fragment)
+    def _welcome(self, fragment: Candidate) -> Welcome:
+        return Welcome.MUTED if fragment.is_sequel else self._welcome_of(fragment)
 
     def _salience(self, candidate: Candidate, now: float) -> float:
         if candidate.duty:

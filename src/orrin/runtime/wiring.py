@@ -45,7 +45,7 @@ def build_loop(services: Services, registry: Registry, random: Random) -> Loop:
     )
     insight.follow(selector)
     workspace = Workspace(
-        checkpoints.restore("workspace", WorkspaceState), core.settings, selector.is_muted
+        checkpoints.restore("workspace", WorkspaceState), core.settings, selector.welcome_of
     )
     council = Council(
         [peer for part in parts for peer in part.peers()],

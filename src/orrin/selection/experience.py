@@ -1,9 +1,14 @@
 """The learned value of every function, and the stored experience it is learned from."""
 
+import json
 from collections import defaultdict
+from collections.abc import Sequence
 from statistics import fmean
+from typing import NamedTuple
 
-from orrin.selection.learner import CAPACITY, Context, Estimate, Learner
+import numpy as np
+
+from orrin.selection.learner import CAPACITY, Context, Estimate, Learner, similarities
 from orrin.store import Migration, Store
 from orrin.values import codec
 
@@ -32,11 +37,19 @@ CHANGE_OF_MIND = 3
 MOST_VERDICTS = CAPACITY * 3 // 4
 _TYPICAL_OF = 10
 
-_WORTH_KEEPING = """
-    SELECT id FROM (
-        SELECT id, verdict, row_number() OVER (PARTITION BY function, verdict ORDER BY id DESC) age
-        FROM experiences
-    ) WHERE age <= iif(verdict, ?, ?)"""
+AGED_BY_A_LIKE_VERDICT = 24
+"""A verdict ages by one for each later verdict, and by this much if that is about the same thing.
+
+What is muted is never rated again, so it would otherwise be the first to be forgotten.
+"""
+
+
+class _Experience(NamedTuple):
+    id: int
+    decision: int
+    context: Context
+    reward: float
+    verdict: bool
 
 
 class LearnedValues:
@@ -80,17 +93,25 @@ class LearnedValues:
 
         Otherwise routine experience would age a verdict and in the end push it out.
         """
+        stored: dict[str, list[_Experience]] = defaultdict(list)
+        for function, id_, decision, context, reward, verdict in self._store.rows(
+            "SELECT function, id, decision, context, reward, verdict FROM experiences ORDER BY id"
+        ):
+            context = codec.load(Context, context)
+            stored[function].append(_Experience(id_, decision, context, reward, verdict))
+        self._learners.clear()
+        kept = []
+        for function, experiences in stored.items():
+            routine = [each for each in experiences if not each.verdict]
+            verdicts = _stalest_first([each for each in experiences if each.verdict])
+            for each in (*routine[-CAPACITY:], *verdicts[-MOST_VERDICTS:]):
+                self._teach(function, each.decision, each.context, each.reward, each.verdict)
+                kept.append(each.id)
         self._store.write(
-            f"DELETE FROM experiences WHERE id NOT IN ({_WORTH_KEEPING})",
-            *(MOST_VERDICTS, CAPACITY),
+            "DELETE FROM experiences WHERE id NOT IN (SELECT value FROM json_each(?))",
+            json.dumps(kept),
             lazy=True,
         )
-        self._learners.clear()
-        for function, decision, context, reward, verdict in self._store.rows(
-            "SELECT function, decision, context, reward, verdict FROM experiences"
-            " ORDER BY verdict, id"
-        ):
-            self._teach(function, decision, codec.load(Context, context), reward, verdict)
 
     def _teach(
         self, function: str, key: int, context: Context, reward: float, verdict: bool
@@ -101,3 +122,14 @@ class LearnedValues:
         learner.learn(key, context, reward, VERDICT_WEIGHT if verdict else 1.0)
         if verdict:
             learner.forget_outdated(context, OVERRULED_FROM, CHANGE_OF_MIND)
+
+
+def _stalest_first(verdicts: Sequence[_Experience]) -> list[_Experience]:
+    """They come oldest first, and those about the same thing stay in that order."""
+    are_alike = similarities([each.context for each in verdicts]) >= OVERRULED_FROM
+    successors = np.zeros(len(verdicts))
+    for place in reversed(range(len(verdicts))):
+        later = successors[place + 1 :][are_alike[place, place + 1 :]]
+        successors[place] = later.max(initial=-1) + 1
+    staleness = AGED_BY_A_LIKE_VERDICT * successors - np.arange(len(verdicts))
+    return [verdicts[place] for place in np.argsort(-staleness, kind="stable")]

@@ -5,7 +5,7 @@ with the time-varying kernel of Bogunovic, Scarlett and Cevher (2016). Keeping e
 instead of weights lets a reward that arrives late revise exactly the one that earned it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import sqrt
 from zlib import crc32
@@ -36,6 +36,14 @@ class Context:
             hashed[index] = hashed.get(index, 0.0) + (value if sign else -value)
         length = sqrt(sum(value * value for value in hashed.values())) or 1.0
         return Context(tuple(hashed), tuple(round(v / length, 4) for v in hashed.values()))
+
+
+def similarities(contexts: Sequence[Context]) -> np.ndarray:
+    """Of each with each."""
+    dense = np.zeros((len(contexts), DIMENSIONS), dtype=np.float32)
+    for row, context in zip(dense, contexts, strict=True):
+        row[list(context.indices)] = context.values
+    return dense @ dense.T
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,9 +17,9 @@ from orrin.values.functions import Function, Moment, Spec
 from orrin.values.percepts import REPORTABLE, Urge
 from orrin.values.regulation import Levels, Signal
 from orrin.values.rooms import Appraisal
-from orrin.values.workspace import Broadcast, Candidate
+from orrin.values.workspace import Broadcast, Candidate, Welcome
 
-_MUTED_BELOW = -0.25
+_CLEAR_FROM = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,14 +87,18 @@ class Selector:
         reach = priors.FOR + priors.AGAINST
         return all(totals.values()) and abs(max(totals[True]) - max(totals[False])) < reach
 
-    def is_muted(self, candidate: Candidate) -> bool:
-        """Whether ratings have turned it against interrupting for this."""
+    def welcome_of(self, candidate: Candidate) -> Welcome:
+        if self._settings.selection != "bandit":
+            return Welcome.UNKNOWN
         context = context_of(candidate)
-        return self._settings.selection == "bandit" and any(
-            self._values.estimate(each.spec.name, context).value < _MUTED_BELOW
+        values = [
+            self._values.estimate(each.spec.name, context).value
             for each in self._registry
             if each.spec.serves is Urge.INTERRUPT
-        )
+        ]
+        if any(value < -_CLEAR_FROM for value in values):
+            return Welcome.MUTED
+        return Welcome.WANTED if any(value > _CLEAR_FROM for value in values) else Welcome.UNKNOWN
 
     def appraise(self, spec: Spec) -> Appraisal:
         """Any thread may ask."""

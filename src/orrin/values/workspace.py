@@ -1,6 +1,7 @@
 """What competes for the workspace, and what comes out of it."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from orrin.values import origins
 from orrin.values.percepts import Duty, Percept, Urge
@@ -8,6 +9,14 @@ from orrin.values.regulation import Nudge
 
 GRAVE = 0.9
 """The importance from which lesser troubles beside it cannot hide it."""
+
+
+class Welcome(Enum):
+    """What has been learned of interrupting for something."""
+
+    MUTED = auto()
+    UNKNOWN = auto()
+    WANTED = auto()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
