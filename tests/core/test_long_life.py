@@ -171,3 +171,17 @@ def test_a_wanted_warning_is_quoted_beside_the_error_that_it_came_with(world, is
     world.run(hours=1)
     (notice,) = world.logs("ERROR mail relay lost its lock", "WARNING backup volume is hot")
     assert ("backup volume is hot" in notice.text) == is_wanted
+
+
+@pytest.mark.parametrize("contrary", [2, 3])
+def test_a_rating_that_the_user_has_gone_back_on_is_no_precedent(world, contrary):
+    world.logs(*(f"INFO {nonsense(number)}" for number in range(8)))
+    others = ("lost its replica", "could not open the socket", "failed to parse the manifest")
+    for failure in ("cannot lock the journal", *others[:contrary]):
+        world.logs(f"ERROR search index {failure}")
+        latest = max((*world.agent.notices(), *world.agent.notices(held=True)), key=lambda n: n.id)
+        world.agent.rate(latest.id, useful=failure not in others)
+        world.run(hours=3)
+    world.logs("ERROR search index cannot lock the journal of the archive")
+    (text,) = [text for text in (*world.told(), *world.held()) if "archive" in text]
+    assert ("you rated it useful" in text) == (contrary < 3)

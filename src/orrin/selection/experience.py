@@ -11,6 +11,7 @@ import numpy as np
 from orrin.selection.learner import CAPACITY, Context, Estimate, Learner, similarities
 from orrin.store import Migration, Store
 from orrin.values import codec
+from orrin.values.decisions import CHANGE_OF_MIND
 
 MIGRATIONS = (
     Migration(
@@ -30,9 +31,6 @@ MIGRATIONS = (
 VERDICT_WEIGHT = 5.0
 OVERRULED_FROM = 0.5
 """A verdict overrules the unjudged experiences that are at least this similar to it."""
-
-CHANGE_OF_MIND = 3
-"""So many like verdicts in a row overrule the earlier ones that went the other way."""
 
 MOST_VERDICTS = CAPACITY * 3 // 4
 _TYPICAL_OF = 10

@@ -12,17 +12,16 @@ from orrin.simulation.agenda import Process
 from orrin.simulation.machine import SimulatedMachine
 from orrin.simulation.record import Day
 from orrin.simulation.resident import Resident
+from orrin.simulation.scenario import Trouble
 from orrin.simulation.stage import Stage
 from orrin.text.words import steady_terms
 from orrin.values import origins
-from orrin.values.decisions import Decision
+from orrin.values.decisions import CHANGE_OF_MIND, Decision
 from orrin.values.goals import GoalState
 from orrin.values.rooms import Sieve
 
 SATURATED = 0.9
 MOST_IGNITING = 0.05
-REVERSES_WITHIN = 3
-"""Ratings."""
 
 
 class Invariant(StrEnum):
@@ -147,16 +146,20 @@ class Audit:
             self._require(is_founded, Invariant.EVIDENCE, f"goal {goal.id}")
 
     def _check_reversals(self) -> None:
-        """After three like ratings in a row on one kind of incident, the next goes their way."""
+        """After three like ratings in a row on a subject's errors, the next goes their way.
+
+        So too for its warnings, and its bursts.
+        """
         agent = self._resident.agent
         notices = (*agent.notices(), *agent.notices(held=True))
         ratings = {notice.id: notice.useful for notice in notices}
         rated: dict[tuple[str, str], list[tuple[int, bool]]] = {}
         changing = {each.name for each in self._stage.scenario.subjects if each.changes_on_day}
         for incident in (i for i in self._stage.record.incidents if i.subject in changing):
-            history = rated.setdefault((incident.subject, incident.kind), [])
-            known = [useful for day, useful in history if day < incident.day][-REVERSES_WITHIN:]
-            if Counter(known)[incident.wanted] == REVERSES_WITHIN:
+            sort = incident.kind if incident.kind in (Trouble.WARNING, Trouble.BURST) else "error"
+            history = rated.setdefault((incident.subject, sort), [])
+            known = [useful for day, useful in history if day < incident.day][-CHANGE_OF_MIND:]
+            if Counter(known)[incident.wanted] == CHANGE_OF_MIND:
                 was_decided = bool(incident.told or incident.held)
                 is_followed = not was_decided or bool(incident.told) == incident.wanted
                 self._require(is_followed, Invariant.REVERSAL, incident.marks[0], incident.day)

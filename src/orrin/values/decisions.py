@@ -7,6 +7,9 @@ from datetime import datetime
 from orrin.values.outcomes import Credit
 from orrin.values.percepts import SAID, Urge
 
+CHANGE_OF_MIND = 3
+"""So many like verdicts in a row overrule the earlier ones that went the other way."""
+
 
 @dataclass(frozen=True, slots=True)
 class Contender:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from orrin.clock import DAY
 from orrin.store import Migration, Store
 from orrin.text.hashing import digest
-from orrin.text.words import ALARM_TERMS, overlap, steady_terms
+from orrin.text.words import ALARM_TERMS, overlap, steady_terms, topic
+from orrin.values.decisions import CHANGE_OF_MIND
 from orrin.values.percepts import Percept, Urge
 
 MIGRATIONS = (
@@ -77,20 +78,27 @@ class Precedents:
         return next((id_ for id_, response in rows if response == Urge.EXAMINE), None)
 
     def of(self, percept: Percept) -> Precedent | None:
-        """The latest rating of this or of something much the same, or else its last time."""
+        """The latest rating of this or of something much the same, or else its last time.
+
+        Ratings that the user has since gone back on are passed over.
+        """
         theme = digest(percept.theme, 16)
         ((times, last),) = self._store.rows(
             "SELECT count(*), max(time) FROM precedents WHERE theme = ? AND response != ?",
             *(theme, Urge.EXAMINE),
         )
         rated = self._store.rows(
-            """SELECT theme, sketch, time, origin, useful FROM precedents
+            """SELECT decision, theme, sketch, time, origin, useful FROM precedents
             WHERE kind = ? AND useful NOT NULL ORDER BY decision DESC LIMIT ?""",
             *(percept.kind, _MOST_COMPARED),
         )
-        mine = _hashes(_sketch(percept))
-        for other, sketch, time, origin, useful in sorted(rated, key=lambda row: row[0] != theme):
-            if other == theme or overlap(mine, _hashes(sketch)) >= ALIKE_FROM:
+        about, words = _read(_sketch(percept))
+        on_topic = {row[0]: row[-1] for row in rated if about and _read(row[2])[0] == about}
+        lately = list(on_topic.values())[:CHANGE_OF_MIND]
+        if len(lately) == CHANGE_OF_MIND and len(set(lately)) == 1:
+            rated = [row for row in rated if row[-1] == lately[0]]
+        for _, other, sketch, time, origin, useful in sorted(rated, key=lambda r: r[1] != theme):
+            if other == theme or overlap(words, _read(sketch)[1]) >= ALIKE_FROM:
                 return Precedent(time, origin, bool(useful), times if other == theme else 0)
         return Precedent(last, percept.origin, None, times) if times else None
 
@@ -99,9 +107,13 @@ class Precedents:
 
 
 def _sketch(percept: Percept) -> bytes:
-    terms = [t for t in steady_terms(percept.gist or percept.content) if t not in ALARM_TERMS]
-    return b"".join(digest(term, 4) for term in terms[:30])
+    text = percept.gist or percept.content
+    terms = [term for term in steady_terms(text) if term not in ALARM_TERMS]
+    about = digest(topic(text), 4) if topic(text) else bytes(4)
+    return about + b"".join(digest(term, 4) for term in terms[:30])
 
 
-def _hashes(sketch: bytes) -> set[int]:
-    return set(memoryview(sketch).cast("I"))
+def _read(sketch: bytes) -> tuple[int, set[int]]:
+    """Its topic, or 0 if it has none, and its words."""
+    hashes = memoryview(sketch).cast("I")
+    return hashes[0], set(hashes[1:])
