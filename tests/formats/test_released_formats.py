@@ -1,4 +1,4 @@
-"""Each file here is a database as a release wrote it. Add one for each new format; change none."""
+"""Each file here is a home as a release wrote it. Add a backup for each new format; change none."""
 
 import gzip
 from contextlib import closing
@@ -9,14 +9,31 @@ import apsw
 import pytest
 
 from orrin import Orrin, VirtualClock
+from orrin.home import Home
+from orrin.runtime.services import SCHEMA
+from orrin.upkeep import restoring
 from support.world import START
 
+HERE = Path(__file__).parent
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("*.db.gz")), ids=lambda path: path.name)
+
+@pytest.fixture(params=["1.db.gz", *sorted(each.name for each in HERE.glob("*.zip"))])
 def home(request, tmp_path):
-    (tmp_path / "old").mkdir()
-    (tmp_path / "old" / "orrin.db").write_bytes(gzip.decompress(request.param.read_bytes()))
-    return tmp_path / "old"
+    home, kept = tmp_path / "old", HERE / request.param
+    home.mkdir()
+    if kept.suffix == ".zip":
+        restoring.restore(Home(home), kept, SCHEMA, START)
+    else:
+        (home / "orrin.db").write_bytes(gzip.decompress(kept.read_bytes()))
+    return home
+
+
+@pytest.mark.parametrize("home", ["2.zip"], indirect=True)
+def test_skills_feeds_and_clients_notes_come_with_it(home):
+    with Orrin(home, clock=VirtualClock(START + timedelta(hours=1))) as agent:
+        assert agent.run_skill("surname", "Alan Turing") == "TURING"
+        assert [each.lines for each in agent.connections.sources.all()] == [1]
+        assert "editor" in agent.recall("staging port")[0].origin
 
 
 def test_it_opens_whole(home):
