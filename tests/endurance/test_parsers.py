@@ -1,10 +1,13 @@
 """The fuzzer's targets on a few seeded inputs, and what it has found."""
 
+from datetime import UTC
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.endurance import parsers
+from orrin.perception.series.times import Spelling
 from orrin.text.secrets import mask_secrets
 
 
@@ -64,3 +67,7 @@ def test_a_space_missing_after_a_unit_of_time(world):
     world.agent.say("Remind me in 2 hoursand 15 minutes to stretch")
     (goal,) = world.agent.goals.all()
     assert round((goal.next - world.clock.now()).total_seconds() / 60) == 135
+
+
+def test_a_time_with_absurdly_many_digits_is_no_time():
+    assert Spelling().read("99-04-01 02:00" + "9" * 30, UTC) is None

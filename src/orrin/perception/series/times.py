@@ -51,7 +51,7 @@ class Spelling:
 
     def read(self, cell: str, zone: tzinfo) -> float | None:
         """Seconds since the epoch. A time that names no zone is in `zone`."""
-        with suppress(ValueError, OverflowError, OSError):
+        with suppress(ValueError, ArithmeticError, OSError):
             moment = self._moment(cell.strip().lstrip("'"), zone)
             if moment.year in _YEARS:
                 return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).timestamp()
