@@ -2,7 +2,6 @@
 
 import json
 import pty
-import signal
 import subprocess
 
 import pytest
@@ -49,8 +48,8 @@ def test_at_a_terminal_it_asks_first_and_saves_once(shell, tmp_path, has_daemon)
     ours, theirs = pty.openpty()
     with open(ours, "w") as keyboard, open(theirs) as terminal:
         with asked(terminal) as process:
-            process.send_signal(signal.SIGINT)
-            process.wait()
+            print(end="\x04", file=keyboard, flush=True)  # a background job would ignore Ctrl-C
+            assert process.wait() == 1
         assert shell.json("skills", "list") == []
         with asked(terminal) as process:
             print("Bo Cole", end="\n\n", file=keyboard, flush=True)
