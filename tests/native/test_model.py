@@ -116,6 +116,10 @@ def test_a_run_resumes_from_its_checkpoint_unless_that_is_damaged(run, model, tm
 
 
 def test_a_model_that_is_no_better_is_not_promoted(run, trained, tmp_path):
-    result = run(training=Random(0).randbytes(5000), incumbent=trained.file)
+    noise = Random(0).randbytes(5000)
+    # It resumes from this. From the incumbent's weights, a step on noise can gain a hair by chance.
+    run(training=noise)
+    (tmp_path / "model").unlink(missing_ok=True)
+    result = run(training=noise, incumbent=trained.file)
     assert (result.card, result.after) == (None, result.before)
     assert not (tmp_path / "model").exists()
