@@ -109,8 +109,8 @@ class Precedents:
 def _sketch(percept: Percept) -> bytes:
     text = percept.gist or percept.content
     terms = [term for term in steady_terms(text) if term not in ALARM_TERMS]
-    about = digest(topic(text), 4) if topic(text) else bytes(4)
-    return about + b"".join(digest(term, 4) for term in terms[:30])
+    head = digest(about, 4) if (about := topic(text)) else bytes(4)
+    return head + b"".join(digest(term, 4) for term in terms[:30])
 
 
 def _read(sketch: bytes) -> tuple[int, set[int]]:
