@@ -4,20 +4,12 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
 from multiprocessing import Pipe
 
 import psutil
 from pydantic_core import to_json
-
-_ENVIRONMENT = {
-    # On one thread it gets the most out of each CPU second, and leaves the other cores alone.
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    # Or glibc gives each large array back to the system, and a sixth of the time goes on that.
-    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
-}
 
 
 class ChildGoneError(Exception):
@@ -25,13 +17,19 @@ class ChildGoneError(Exception):
 
 
 class Child:
-    def __init__(self, module: str, *arguments: str, niceness: int = 0) -> None:
+    def __init__(
+        self,
+        module: str,
+        *arguments: str,
+        niceness: int = 0,
+        environment: Mapping[str, str] | None = None,
+    ) -> None:
         self._connection, theirs = Pipe()
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", module, str(theirs.fileno()), *arguments],
                 pass_fds=[theirs.fileno()],
-                env=os.environ | _ENVIRONMENT,
+                env={**os.environ, **(environment or {})},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from orrin.child import Child, ChildGoneError
 from orrin.errors import NotFoundError, OrrinError
+from orrin.language.native.environment import ENVIRONMENT
 from orrin.language.native.journal import Journal
 from orrin.values import codec
 
@@ -56,7 +57,9 @@ class Predictor:
     def _exchange(self, file: Path, request: object) -> bytes:
         if not (child := self._child) or file != self._loaded:
             self.close()
-            self._child = child = Child("orrin.language.native.serving", str(file))
+            self._child = child = Child(
+                "orrin.language.native.serving", str(file), environment=ENVIRONMENT
+            )
             self._loaded = file
         child.send(request)
         if (answer := child.receive(_PATIENCE)) is None:

@@ -8,6 +8,7 @@ from orrin.child import Child, ChildGoneError
 from orrin.clock import Clock
 from orrin.errors import InputError
 from orrin.language.native.corpus import Text
+from orrin.language.native.environment import ENVIRONMENT
 from orrin.language.native.journal import Journal, Mark
 from orrin.language.native.messages import Order, Report, Result
 from orrin.language.native.sources import Sources
@@ -166,7 +167,9 @@ class Trainer:
                 texts_lost=self.texts_lost(),
             )
             session.pages = self._sources.pages(state.learned, session.through)
-            session.child = Child("orrin.language.native.fitting", niceness=self._niceness)
+            session.child = Child(
+                "orrin.language.native.fitting", niceness=self._niceness, environment=ENVIRONMENT
+            )
             self.last_child = session.child
         order = Order(
             seconds=session.seconds,
