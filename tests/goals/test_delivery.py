@@ -9,6 +9,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from orrin import InputError
+from orrin.values.percepts import Duty
+from support.fakes import nonsense
 from support.live import eventually
 
 KEY = "k3yThatMustNotLeak"
@@ -23,15 +25,18 @@ class Hook(HTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"json://127.0.0.1:{self.server_port}/{KEY}"
         self.received, self.requests = [], 0
+        self.refuses = lambda _: None
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests += 1
-        if self.server.status == 200:
-            self.server.received.append(body["message"])
-        self.send_response(self.server.status)
+        text = body.get("message") or body.get("content") or body["text"]
+        status = self.server.refuses(text) or self.server.status
+        if status == 200:
+            self.server.received.append(text)
+        self.send_response(status)
         self.end_headers()
 
     def log_message(self, *_):
@@ -159,3 +164,65 @@ def test_a_notice_raised_with_no_daemon_reaches_the_next_terminal_once(shell):
     third.say("hello")
     eventually(lambda: "hello" in third.screen())
     assert "NOTICE" not in third.screen()
+
+
+@pytest.fixture
+def discord(world, hook, monkeypatch):
+    from apprise.plugins.discord import NotifyDiscord
+
+    monkeypatch.setattr(NotifyDiscord, "notify_url", f"http://127.0.0.1:{hook.server_port}")
+    hook.refuses = lambda text: 400 if len(text) > 2000 else None
+    world.agent.channels.add(f"discord://{'1' * 18}/{KEY}")
+    return hook
+
+
+def alert(world, text):
+    world.perceive(text, duty=Duty.ALERT, intensity=1.0)
+
+
+def test_a_long_notice_is_fitted_to_the_service(world, discord):
+    words = [f"w{number:04}" for number in range(400)]
+    alert(world, " ".join(words))
+    assert [word for word in words if word not in " ".join(discord.received)] == []
+
+
+def test_a_logs_text_stays_text_in_a_chat(world, discord):
+    world.logs("ERROR @everyone <@123> **pay** [here](http://127.0.0.1/x) ada@example.org")
+    (text,) = discord.received
+    assert not any(live in text for live in ("@everyone", "<@123>", "**pay**", "](http"))
+    assert "ada@example.org" in text
+
+
+@pytest.mark.parametrize("status", [400, 413, 500])
+def test_a_message_that_is_always_refused_blocks_no_other_and_is_reported(world, hook, status):
+    world.agent.channels.add(hook.url)
+    hook.refuses = lambda text: status if "poison" in text else None
+    alert(world, "x " * 200 + "poison")
+    for number in range(3):
+        world.run(minutes=20)
+        world.logs(f"FATAL {nonsense(number)}")
+        assert any(nonsense(number) in text for text in hook.received)
+    assert sum("refused notice 1," in text for text in world.told()) == 1
+    assert world.agent.channels.report().channels[0].waiting == 0
+
+
+@pytest.mark.parametrize(("status", "reports"), [(400, 1), (404, 1), (503, 0)])
+def test_a_channel_that_takes_nothing_is_reported_once(world, hook, status, reports):
+    world.agent.channels.add(hook.url)
+    hook.status = status
+    world.logs("ERROR disk on fire")
+    world.run(hours=2)
+    assert len(world.told()) == 1 + reports
+
+
+@pytest.mark.parametrize("backlog", [12, 60])
+def test_all_of_a_backlog_arrives(world, discord, backlog):
+    discord.status = 503
+    texts = [nonsense(number) for number in range(backlog)]
+    for text in texts:
+        alert(world, text)
+        world.run(minutes=1)
+    discord.status = 200
+    world.run(hours=1)
+    assert [text for text in texts if "\n".join(discord.received).count(text) != 1] == []
+    assert len(discord.received) < backlog / 3

@@ -62,6 +62,7 @@ class Route:
     name: str
     failures: int
     retry_at: float
+    trouble: str
 
 
 class Outbox:
@@ -103,7 +104,8 @@ class Outbox:
     def routes(self) -> list[Route]:
         """The courier's channels."""
         rows = self._store.rows(
-            "SELECT name, failures, retry_at FROM channels WHERE is_on AND name != ?", TERMINAL
+            "SELECT name, failures, retry_at, trouble FROM channels WHERE is_on AND name != ?",
+            TERMINAL,
         )
         return [Route(*row) for row in rows]
 
@@ -126,8 +128,8 @@ class Outbox:
         with self._store.transaction():
             return bool(max(self._store.write(upsert, name, notice.id) for notice in notices) > 1)
 
-    def delivered(self, name: str, notices: Sequence[Notice]) -> None:
-        """They need not be the oldest: what is urgent goes ahead during quiet hours."""
+    def delivered(self, name: str, notices: Sequence[Notice], trouble: str = "") -> None:
+        """Or with `trouble`, given up. They need not be the oldest: what is urgent goes ahead."""
         with self._store.transaction():
             self._store.write_many(
                 "INSERT OR IGNORE INTO sent_early VALUES (?, ?)", [(name, n.id) for n in notices]
@@ -139,9 +141,9 @@ class Outbox:
                     f"DELETE FROM {table} WHERE channel = ? AND notice <= ?", name, place
                 )
             self._store.write(
-                """UPDATE channels SET place = ?, failures = 0, retry_at = 0, trouble = ''
+                """UPDATE channels SET place = ?, failures = 0, retry_at = 0, trouble = ?
                 WHERE name = ?""",
-                *(place, name),
+                *(place, trouble, name),
             )
 
     def failed(self, route: Route, notices: Sequence[Notice], trouble: str, now: float) -> None:
@@ -167,9 +169,8 @@ class Outbox:
         self._wake()
 
     def report(self) -> Delivery:
-        troubles = dict(self._store.rows("SELECT name, trouble FROM channels"))
-        names = sorted(route.name for route in self.routes())
-        channels = [Channel(name, len(self.waiting(name)), troubles[name]) for name in names]
+        routes = sorted(self.routes(), key=lambda route: route.name)
+        channels = [Channel(r.name, len(self.waiting(r.name)), r.trouble) for r in routes]
         return Delivery(channels, str(self.quiet_hours() or ""))
 
     def _open(self, name: str, *, replace: bool) -> None:

@@ -1,17 +1,11 @@
 """The outbox and its courier."""
 
-from contextlib import suppress
-
 from orrin.effects import outbox
 from orrin.effects.channels import ChannelUrls
 from orrin.effects.courier import Courier
-from orrin.errors import NotFoundError
 from orrin.runtime.core import Core
 from orrin.runtime.parts import Builders, Part
 from orrin.values.reports import Notice
-
-_BREAKS_QUIET = ("goal.reminder", "host.floor")
-"""The user chose a reminder's time, and a machine that is running out cannot wait."""
 
 
 class DeliveryPart(Part):
@@ -24,10 +18,13 @@ class DeliveryPart(Part):
         core.on_activity(core.waker("courier"))
 
     def workers(self) -> Builders:
-        return {"courier": lambda: Courier(self.outbox, self._core.clock, self._is_urgent)}
+        core = self._core
+        return {
+            "courier": lambda: Courier(
+                core.store, self.outbox, core.clock, core.inbox.post, self._kind_of
+            )
+        }
 
-    def _is_urgent(self, notice: Notice) -> bool:
-        with suppress(NotFoundError):
-            winner = self._core.decisions.get(notice.decision).winner
-            return winner is not None and winner.kind in _BREAKS_QUIET
-        return False
+    def _kind_of(self, notice: Notice) -> str:
+        decision = self._core.decisions.find(notice.decision)
+        return decision.winner.kind if decision and decision.winner else ""
