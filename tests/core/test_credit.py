@@ -140,3 +140,44 @@ def test_a_safety_alert_cannot_be_rated_away(world):
         world.perceive("disk is full", intensity=1.0, duty=Duty.ALERT)
         world.agent.rate(world.agent.notices()[-1].id, useful=False)
     assert len(world.told()) == 10
+
+
+@pytest.mark.parametrize(
+    ("rated", "later"),
+    [
+        ("ERROR backup skipped one temp file", "CRITICAL backup failed"),
+        ("ERROR backup skipped one temp file", "ERROR backup failed"),
+        ("ERROR backup job skipped one temp file", "ERROR backup job failed"),
+        ("ERROR backup volume is read-only", "FATAL backup volume is read-only"),
+        ("ERROR cannot reach the metrics server", "FATAL cannot reach the database server"),
+        ("ERROR cannot reach the metrics server", "ERROR cannot reach the database server"),
+        (
+            "ERROR order worker could not open a pooled connection to the metrics server",
+            "ERROR order worker could not open a pooled connection to the database server",
+        ),
+    ],
+)
+def test_a_rating_never_mutes_something_graver_or_another_thing(world, rated, later):
+    (notice,) = world.logs(rated)
+    world.agent.rate(notice.id, useful=False)
+    world.run(minutes=5)
+    (notice,) = world.logs(later)
+    assert "not useful" not in notice.text
+
+
+def test_no_number_of_ratings_of_errors_mutes_a_fatal_one(world):
+    world.logs(*(f"INFO {nonsense(number)}" for number in range(8)))
+    for failure in ("lost its lock", "exceeded its quota", "has a bad checksum", "is stuck"):
+        for notice in world.logs(f"ERROR search index {failure}"):
+            world.agent.rate(notice.id, useful=False)
+        world.run(hours=1)
+    assert not world.logs("ERROR search index dropped a shard")
+    world.run(hours=1)
+    assert world.logs("FATAL search index dropped a shard")
+
+
+def test_a_muted_fatal_error_mutes_its_lesser_form(world):
+    (notice,) = world.logs("FATAL thumbnail cache is unreachable")
+    world.agent.rate(notice.id, useful=False)
+    world.run(minutes=5)
+    assert not world.logs("ERROR thumbnail cache connection refused")

@@ -42,6 +42,7 @@ def build_loop(services: Services, registry: Registry, random: Random) -> Loop:
         settings=core.settings,
         faults=core.faults,
         random=random,
+        is_beyond_mutes=services.cognition.precedents.is_beyond_mutes,
     )
     insight.follow(selector)
     workspace = Workspace(

@@ -1,6 +1,7 @@
 """The contextual bandit: scores the eligible functions, and learns from their rewards."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from orrin.config import Settings
@@ -10,11 +11,11 @@ from orrin.selection.costs import Costs
 from orrin.selection.experience import LearnedValues
 from orrin.selection.features import context_of, source_of
 from orrin.selection.habits import Habits
-from orrin.selection.learner import Context
+from orrin.selection.learner import Context, Estimate
 from orrin.selection.registry import Registry
 from orrin.values.decisions import Score
 from orrin.values.functions import Function, Moment, Spec
-from orrin.values.percepts import REPORTABLE, Urge
+from orrin.values.percepts import REPORTABLE, Percept, Urge
 from orrin.values.regulation import Levels, Signal
 from orrin.values.rooms import Appraisal
 from orrin.values.workspace import Broadcast, Candidate, Welcome
@@ -54,6 +55,7 @@ class Selector:
         settings: Settings,
         faults: Faults,
         random: Random,
+        is_beyond_mutes: Callable[[Percept], bool],
     ) -> None:
         self._costs = state.costs
         self._habits = state.habits
@@ -62,6 +64,7 @@ class Selector:
         self._settings = settings
         self._faults = faults
         self._random = random
+        self._is_beyond_mutes = is_beyond_mutes
 
     def select(self, moment: Moment, broadcast: Broadcast, levels: Levels) -> Choice:
         setting = Setting(context_of(moment.focus), source_of(moment.focus))
@@ -92,7 +95,7 @@ class Selector:
             return Welcome.UNKNOWN
         context = context_of(candidate)
         values = [
-            self._values.estimate(each.spec.name, context).value
+            self._estimate(each.spec, context, candidate).value
             for each in self._registry
             if each.spec.serves is Urge.INTERRUPT
         ]
@@ -126,6 +129,15 @@ class Selector:
     def replay(self) -> None:
         self._values.replay()
 
+    def _estimate(self, spec: Spec, context: Context, focus: Candidate | None) -> Estimate:
+        """Shared words carry a rating some way, but it may never mute what it was not about."""
+        estimate = self._values.estimate(spec.name, context)
+        if estimate.value < 0 and focus and spec.serves in (Urge.INTERRUPT, Urge.KEEP):
+            matters = (each for each in focus.percepts if each.intensity >= REPORTABLE)
+            if any(map(self._is_beyond_mutes, matters)):
+                return replace(estimate, value=0.0)
+        return estimate
+
     def _eligible(self, moment: Moment) -> list[Function]:
         duty = moment.focus.duty if moment.focus else None
         able = [each for each in self._registry if not duty or each.spec.discharges is duty]
@@ -149,7 +161,7 @@ class Selector:
             return Score(spec.name, {"chance": round(self._random.random(), 4)})
         if self._settings.selection == "fixed":
             return Score(spec.name, {"workspace": round(priors.workspace(spec, broadcast), 4)})
-        estimate = self._values.estimate(spec.name, setting.context)
+        estimate = self._estimate(spec, setting.context, moment.focus)
         leanings = {
             "workspace": 0.0,
             "deliberation": priors.deliberation(spec, moment.conclusion),
