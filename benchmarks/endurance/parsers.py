@@ -18,6 +18,7 @@ from orrin.language.timing.locate import locate
 from orrin.language.timing.resolve import amend, resolve
 from orrin.perception.feeds.figures import figures_in
 from orrin.perception.logs import stamps, tail
+from orrin.perception.logs.envelopes import Line, Unwrapper
 from orrin.perception.logs.events import Event
 from orrin.perception.logs.patterns import PatternBook
 from orrin.perception.logs.reader import Age, LogReader
@@ -73,8 +74,9 @@ def log(text: str) -> None:
     lines, now = text.split("\n"), NOW.timestamp()
     lines += [f'{{"level": "error", "msg": "{line}"}}' for line in lines[:3]]
     reader = LogReader("a.log", PatternBook(), Event(), Parser())
-    calendar = stamps.Calendar(ZONE, now)
-    for record in filter(None, map(reader.parse, lines)):
+    calendar, unwrapper = stamps.Calendar(ZONE, now), Unwrapper()
+    inner = [each for line in lines for each in unwrapper.unwrap(Line(line))]
+    for record in filter(None, map(reader.parse, inner)):
         time = (record.stamp and calendar.time_of(record.stamp)) or now
         reader.take(record, time, time, Age.LIVE)
     harvest = reader.harvest()

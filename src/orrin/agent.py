@@ -65,7 +65,7 @@ class Orrin:
     ) -> None:
         self.home = Home.default() if home is None else Home(home)
         self.settings = settings or load_settings(self.home.config)
-        self.clock = clock or SystemClock(self.settings.zone)
+        self.clock = clock or SystemClock(self.settings.time_zone)
         if probe is None and not isinstance(self.clock, VirtualClock):
             probe = SystemProbe()
         self._engine = Engine(self.home, self.clock, self.settings, probe, seed)
@@ -73,7 +73,7 @@ class Orrin:
         self.goals = Goals(self._services.goals.desk)
         self.channels = Channels(self._services.delivery.outbox)
         insight = self._engine.services.insight
-        self.feed = Feed(self._services, self.goals)
+        self.feed = Feed(self._services)
         self.archive = Archive(self._services, self.goals)
         self.brain = Brain(self._core, insight, self._engine.registry)
         self.learning = Learning(self._core, insight.lessons, self._services.logs.causes)

@@ -2,7 +2,9 @@
 
 import time
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from datetime import datetime, timedelta, tzinfo
+from math import inf
 
 from orrin.errors import InputError
 
@@ -38,10 +40,17 @@ class Clock(ABC):
 
 
 class SystemClock(Clock):
-    def __init__(self, zone: tzinfo) -> None:
-        self.zone = zone
+    """With no zone it follows the system's, which changes when a laptop travels."""
+
+    def __init__(self, zone: tzinfo | None = None) -> None:
+        self.zone = zone or _system_zone()
+        self._look_again = inf if zone else time.monotonic() + MINUTE
 
     def time(self) -> float:
+        if time.monotonic() >= self._look_again:
+            self._look_again = time.monotonic() + MINUTE
+            with suppress(LookupError, OSError, ValueError):  # it may be half changed
+                self.zone = _system_zone()
         return time.time()
 
     def monotonic(self) -> float:
@@ -72,6 +81,13 @@ class VirtualClock(Clock):
     def advance(self, delta: timedelta) -> None:
         """Let time pass with no cycles, as when Orrin is closed or the machine is suspended."""
         self._time += delta.total_seconds()
+
+
+def _system_zone() -> tzinfo:
+    from tzlocal import reload_localzone
+
+    time.tzset()
+    return reload_localzone()
 
 
 def is_same_time_of_day(gap: float) -> bool:

@@ -109,7 +109,7 @@ def test_odd_messages_and_orrins_own_output(journal):
     journal.add_all(["", "x" * 2_000_000, "y" * 5000])
     journal.add("caf\udce9 \x1b[31mis shut\x1b[0m\n  for good", 3)
     (notice,) = journal.told()
-    assert "caf is shut for good" in notice
+    assert "café is shut for good" in notice
 
 
 def test_units_narrow_it_and_a_watch_can_name_it(journal):
@@ -127,3 +127,19 @@ def test_a_journal_that_cannot_be_read_is_reported_once(journal):
     (notice,) = journal.told()
     assert notice.startswith("Cannot read the systemd journal")
     assert not journal.agent.status().faults
+
+
+def test_a_units_failure_is_told_though_it_is_filed_as_a_warning(journal):
+    journal.add("shop.service: Failed with result 'exit-code'.", 4, SYSLOG_IDENTIFIER="systemd")
+    (notice,) = journal.told()
+    assert "Failed with result" in notice
+
+
+def test_a_containers_level_comes_from_its_text(journal):
+    container = {"CONTAINER_NAME": "db", "CONTAINER_ID": "0123abcd", "_TRANSPORT": "journal"}
+    journal.add("LOG:  checkpoint complete", 3, **container)
+    journal.add('{"level": "info", "msg": "done", "error": null}', 3, **container)
+    assert journal.told() == []
+    journal.add("FATAL:  too many clients", 6, **container)
+    (notice,) = journal.told()
+    assert "db: FATAL: too many clients" in notice

@@ -65,7 +65,7 @@ def test_what_is_acknowledged_survives_a_kill(shell):
     assert answer.json() == {"source": "web", "lines": 2, "values": 1}
     daemon.http.post("/api/observe", json={"source": "web", "values": {"load": 0.5}})
     assert daemon.http.post("/api/observe", json={"source": "web", "line": "x"}).status_code == 422
-    refused = daemon.http.post("/api/observe/web", content=bytes(range(128, 256)) * 9)
+    refused = daemon.http.post("/api/observe/web", content=bytes(range(256)) * 9)
     assert (refused.status_code, refused.json()) == (400, {"detail": "that is not text"})
     daemon.kill()
     again = shell.start()

@@ -1,7 +1,7 @@
 import pytest
 
 from orrin.perception.host.probe import Disk
-from support.fakes import Machine
+from support.fakes import Machine, nonsense
 
 
 @pytest.mark.parametrize(
@@ -104,3 +104,89 @@ def test_a_mention_is_found_however_it_was_asked_for(world, message):
 def test_a_condition_is_kept_whole_or_refused(world, monkeypatch, condition, expected):
     monkeypatch.setenv("HOME", str(world.notes))
     assert expected in world.agent.say(f"Tell me if {condition}").text
+
+
+@pytest.mark.parametrize(
+    ("line", "fires"),
+    [
+        ("user joined chat room 4", False),
+        ("zoom level changed", False),
+        ("invoked OOM killer", True),
+        ("container was OOMKilled", True),
+        ("oom_score adjusted", True),
+        ("内存OOM了", True),
+    ],
+)
+def test_a_mention_is_a_whole_word(world, line, fires):
+    world.agent.say("Tell me when app.log mentions OOM")
+    assert len(world.logs(f"INFO {line}")) == fires
+
+
+def test_a_different_line_is_not_hidden_by_an_episode(world):
+    world.agent.say("Tell me when app.log mentions OOM")
+    assert world.logs("INFO OOM score is 12")
+    assert not world.logs("INFO OOM score is 14")
+    (notice,) = world.logs("INFO OOM score is 15", "INFO OOM killer chose nginx")
+    assert "killer chose nginx" in notice.text
+    assert "score" not in notice.text
+
+
+def test_a_mention_that_comes_while_the_last_is_on_its_way_is_told(world):
+    world.agent.say("Tell me when app.log mentions OOM")
+    (hear,) = world.services.logs.eager_listeners
+    hear(str(world.log), ["OOM score is 12"], "")
+    hear(str(world.log), ["OOM killer chose nginx"], "")
+    world.agent.settle()
+    assert len(world.told()) == 2
+
+
+def test_a_watch_that_fires_without_end_says_so_and_is_held(world):
+    world.agent.say("Tell me when app.log mentions OOM")
+    for number in range(15):
+        world.logs(f"INFO OOM {nonsense(number)}")
+    assert (len(world.told()), len(world.held())) == (10, 5)
+    assert "are held" in world.told()[-1]
+
+
+def test_a_mention_with_no_end_of_line_is_told_once(world):
+    world.agent.say("Tell me when app.log mentions deploy finished")
+    for piece in ("deploy finished", " with two warnings\n"):
+        with world.log.open("a") as file:
+            file.write(piece)
+        world.run(seconds=10)
+        assert len(world.told()) == 1
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "app.log has not been updated within 1 minute",
+        "app.log has stopped growing",
+        "app.log has no new lines",
+        "app.log says nothing for an hour",
+        "app.log shows no activity",
+        "app.log has more than 100 errors",
+        "no heartbeat appears in app.log for ten minutes",
+        "nothing is logged in app.log",
+    ],
+)
+def test_a_silence_or_a_count_is_never_taken_for_a_mention(world, condition):
+    assert "I can't" in world.agent.say(f"Tell me if {condition}").text
+    assert world.agent.goals.all() == []
+
+
+@pytest.mark.parametrize("words", ["no space left", "not found", '"idle for 5 minutes"'])
+def test_words_that_only_look_like_a_condition_are_a_mention(world, words):
+    world.agent.say(f"Tell me if app.log says {words}")
+    assert world.logs(f"INFO disk: {words}")[0].text.startswith("app.log mentions")
+
+
+def test_a_watch_ends_with_its_log_and_says_so(world):
+    world.agent.say("Tell me when app.log mentions OOM")
+    world.agent.unwatch(world.notes)
+    assert world.agent.goals.get(1).state == "open"
+    world.agent.unwatch(world.log)
+    goal = world.agent.goals.get(1)
+    assert (goal.state, goal.history[-1]) == ("failed", "app.log is no longer watched")
+    world.agent.settle()
+    assert "app.log is no longer watched" in world.told()[0]

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orrin.perception.logs import patterns, stamps
+from orrin.perception.logs.envelopes import Line
 from orrin.perception.logs.events import Event
 from orrin.perception.logs.patterns import PatternBook
 from orrin.perception.logs.reader import Age, LogReader
@@ -239,7 +240,7 @@ PIECES = """{ } " ' [ ] : = , ERROR INFO KeyError Traceback ( at 2027-03-01 09:0
 def test_any_lines_can_be_read(lines):
     reader = LogReader("a.log", PatternBook(), Event(), Parser())
     calendar = stamps.Calendar(BERLIN, NOW)
-    for record in filter(None, map(reader.parse, lines)):
+    for record in filter(None, map(reader.parse, map(Line, lines))):
         time = record.stamp and calendar.time_of(record.stamp)
         reader.take(record, time or NOW, time or NOW, Age.LIVE)
     assert len(reader.harvest().percepts) <= len(lines)

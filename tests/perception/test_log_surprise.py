@@ -74,7 +74,9 @@ def test_a_known_error_with_a_new_exception_is_new_even_across_reads(world):
     write(world, *TRACE)
     for line in [*TRACE[:-1], "OSError: no room"]:
         write(world, line)
-    assert world.told()[1:] == ["New error in app.log: ERROR job crashed — OSError: no room"]
+    assert world.told()[1:] == [
+        "New error in app.log: 2027-03-01 09:00:00 ERROR job crashed — OSError: no room"
+    ]
 
 
 def test_a_syslog_line_that_ends_in_brackets_is_no_frame_of_the_error_before_it(world):

@@ -31,9 +31,9 @@ def test_routine_lines_bring_no_notice(world):
     assert not world.logs("INFO started", "WARN slow query", "INFO retry after error", "0 errors")
 
 
-def test_a_half_written_line_waits_for_its_end(world):
+def test_a_half_written_line_waits_a_moment_for_its_end(world):
     world.log.write_text("ERROR disk on")
-    world.run(minutes=5)
+    world.run(seconds=2)
     world.restart()
     with world.log.open("a") as file:
         file.write(" fire\n")
@@ -161,3 +161,53 @@ def test_a_glut_of_errors_does_not_hold_back_a_fatal_one(world):
         world.run(seconds=5)
     assert world.held()
     assert world.logs("FATAL data corruption in the journal")
+
+
+def write(world, data):
+    with world.log.open("ab") as file:
+        file.write(data)
+    world.run(seconds=10)
+
+
+def test_a_last_line_with_no_end_is_told_and_not_again_when_it_is_finished(world):
+    write(world, b"INFO started\nFATAL OutOfMemory, aborting")
+    assert len(world.told()) == 1
+    world.restart(minutes=1)
+    write(world, b" the import of orders\nINFO started\n")
+    assert (len(world.told()), world.held()) == (1, [])
+
+
+def test_a_routine_half_line_is_judged_whole(world):
+    write(world, b"Running the backup... ")
+    write(world, b"failed\n")
+    assert "Running the backup... failed" in world.told()[0]
+
+
+def test_an_unfinished_line_from_before_the_watch_is_history(world):
+    path = world.write("old.log", "FATAL long ago")
+    world.agent.unwatch(world.notes)
+    world.agent.watch(path)
+    world.run(seconds=10)
+    assert world.told() == []
+
+
+def test_an_unfinished_line_is_not_lost_to_a_rotation(world):
+    world.logs("INFO started")
+    with world.log.open("a") as file:
+        file.write("FATAL OutOfMemory, aborting")
+    world.log.rename(f"{world.log}.1")
+    write(world, b"INFO started again\n")
+    assert len(world.told()) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Größe überschritten", "latin-1"),
+        ("не удалось открыть базу", "cp1251"),
+        ("ошибка", "utf-8"),
+    ],
+)
+def test_a_log_keeps_its_letters_beside_a_line_in_another_encoding(world, text, encoding):
+    write(world, b"INFO caf\xe9 \xff\n" * 50 + f"ERROR {text}\n".encode(encoding))
+    assert text in world.told()[0]

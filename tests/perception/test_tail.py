@@ -29,5 +29,5 @@ def test_lines_come_out_whole_however_the_writes_fall(tmp_path_factory, encoding
 
 def test_an_overlong_line_is_cut_and_the_next_is_whole(tmp_path):
     path = tmp_path / "a.log"
-    path.write_bytes(b"x" * (3 * tail.CHUNK + 5) + b"\nstray \xff byte\n")
-    assert read_all(path, tail.Cursor())[0] == ["x" * tail.CHUNK, "stray \ufffd byte"]
+    path.write_bytes(b"x" * (3 * tail.CHUNK + 5) + b"\nstray \x00byte\n")
+    assert read_all(path, tail.Cursor())[0] == ["x" * tail.CHUNK, "stray byte"]

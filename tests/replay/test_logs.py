@@ -68,7 +68,7 @@ def test_it_never_looks_ahead(play):
         lambda text: text.replace("\n", "\r"),
         lambda text: text.removesuffix("\n"),
         lambda text: text.replace("ERROR", "\x1b[1;31mERROR\x1b[0m"),
-        lambda text: text.encode().replace(b"\n", b"\xff\x00\n"),
+        lambda text: text.encode().replace(b"\n", b"\x7f\x00\n"),
         lambda text: text.replace("workers\n", "workers" + " " * 1_000_000 + "x\n"),
     ],
 )

@@ -12,6 +12,7 @@ from orrin.cli.connecting import connected, find_daemon
 from orrin.cli.output import Json
 from orrin.errors import OrrinError
 from orrin.home import Home
+from orrin.text.display import printable
 from orrin.text.paths import expanded
 
 app = typer.Typer(rich_markup_mode=None)
@@ -55,9 +56,13 @@ def watch(
 ) -> None:
     """Watch folders or files from now on, and list what is watched."""
     with connected() as agent:
+        goals = agent.goals.all() if remove else []
         for path in paths or []:
             (agent.unwatch if remove else agent.watch)(expanded(path).absolute())
         watches = agent.status().watches
+        still_open = {goal.id for goal in agent.goals.all()} if goals else set()
+    for goal in (goal for goal in goals if goal.id not in still_open):
+        typer.echo(printable(f"Goal {goal.id} has ended with it: {goal.title}"), err=True)
     output.show(
         watches, list(output.watch_lines(watches)) or ["Nothing is watched."], as_json=as_json
     )

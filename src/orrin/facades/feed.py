@@ -5,10 +5,10 @@ from datetime import datetime
 from functools import partial
 from math import inf
 
-from orrin.facades.goals import Goals
+from orrin.goals.model import Aim
 from orrin.runtime.services import Services
 from orrin.text.display import shorten
-from orrin.values.goals import GoalKind, GoalReport, Order
+from orrin.values.goals import GoalKind, GoalReport
 from orrin.values.outcomes import EffectKind
 from orrin.values.rooms import Absence, Now, Overview, Turn
 
@@ -20,10 +20,9 @@ _QUOTED = 300
 class Feed:
     """What has been thought, said and told lately."""
 
-    def __init__(self, services: Services, goals: Goals) -> None:
+    def __init__(self, services: Services) -> None:
         self._services = services
         self._core = services.core
-        self._goals = goals
 
     def overview(self, seen: datetime | None = None) -> Overview:
         clock = self._core.clock
@@ -68,11 +67,11 @@ class Feed:
         decision = self._core.decisions.find(notice.decision)
         id_ = decision.percepts[0].goal if decision and decision.percepts else None
         goal = self._services.goals.book.find(id_) if id_ else None
+        desk = self._services.goals.desk
         if goal and goal.aim.kind is GoalKind.REMINDER:
-            text = goal.aim.text  # it keeps its own words, however often it is put off
-        else:
-            text = f"of “{shorten(_gist(notice.text), _QUOTED)}”"
-        return self._goals.add(Order(GoalKind.REMINDER, text, (when,)))
+            return desk.report(desk.repeat(goal, notice.time.timestamp(), [when]))
+        aim = Aim(kind=GoalKind.REMINDER, text=f"of “{shorten(_gist(notice.text), _QUOTED)}”")
+        return desk.report(desk.bring_back(f"notice {notice.id}", aim, [when]))
 
     def _turns(self) -> Iterator[Turn]:
         for reply in self._core.replies.latest(MOST_TURNS):

@@ -125,8 +125,11 @@ class GoalBook:
         )
         return due
 
-    def waiting_for(self, event: str) -> list[Goal]:
-        return self._goals("WHERE waits_for = ?", event)
+    def open_of(self, kind: GoalKind) -> list[Goal]:
+        return self._goals("WHERE closed IS NULL AND kind = ?", kind)
+
+    def bringing_back(self, subject: str) -> list[Goal]:
+        return self._goals("WHERE closed IS NULL AND goal ->> 'brings_back' = ?", subject)
 
     def is_awaited(self, event: str) -> bool:
         return bool(self._store.value("SELECT 1 FROM goals WHERE waits_for = ? LIMIT 1", event))

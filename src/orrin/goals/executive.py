@@ -5,6 +5,7 @@ from math import inf
 
 from orrin.clock import MINUTE, Clock
 from orrin.goals.book import GoalBook, Lane
+from orrin.goals.clock_changes import ClockChanges
 from orrin.goals.pursuit import Pursuit
 from orrin.worker import UNTIL_WOKEN, Worker
 
@@ -24,6 +25,7 @@ class Executive(Worker):
         pursuit: Pursuit,
         clock: Clock,
         *,
+        clock_changes: ClockChanges,
         versions: Mapping[str, Callable[[], object]],
         is_paused: Callable[[], bool],
     ) -> None:
@@ -31,6 +33,7 @@ class Executive(Worker):
         self._book = book
         self._pursuit = pursuit
         self._clock = clock
+        self._clock_changes = clock_changes
         self._versions = versions
         self._is_paused = is_paused
         self._seen: dict[str, object] = {}
@@ -41,6 +44,7 @@ class Executive(Worker):
         now = self._clock.time()
         if not 0 <= now - self._tick_began < TICK:
             self._tick_began, self._turns = now, dict(TURNS)
+        self._clock_changes.follow()
         self._signal_changes()
         for goal in self._book.due(Lane.PROMPT, now, _PROMPT_BATCH):
             self._pursuit.take_turn(goal)

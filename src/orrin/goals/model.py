@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from datetime import tzinfo
-from typing import Annotated
+from dataclasses import dataclass, field, replace
+from datetime import datetime, tzinfo
+from typing import Annotated, Self
 
 from pydantic import Field
 
 from orrin.goals.limits import Limit
 from orrin.values import origins
 from orrin.values.goals import GoalKind, GoalState
-from orrin.values.schedules import Schedule
+from orrin.values.schedules import Interval, Once, Schedule, describe_time
 
 OWN_KINDS = (GoalKind.EXPLANATION, GoalKind.RULE_TEST)
 _UNHURRIED = (GoalKind.QUESTION, GoalKind.BRIEF, *OWN_KINDS)
@@ -97,9 +97,19 @@ class Progress:
     failures: Mapping[str, int] = field(default_factory=dict)
     occasion: float | None = None
     """The scheduled time that this round is for."""
+    utc_offset: float | None = None
+    """Of the user's zone at that time, which tells what the wall clock was to show."""
+    instead_of: float | None = None
+    """The time at which it would have come, if this one round was moved."""
     material: tuple[int, ...] = ()
     """The ids of the memories gathered."""
     report: Report | None = None
+
+    @classmethod
+    def toward(cls, occasion: float | None, zone: tzinfo, instead_of: float | None = None) -> Self:
+        offset = datetime.fromtimestamp(occasion, zone).utcoffset() if occasion else None
+        seconds = None if offset is None else offset.total_seconds()
+        return cls(occasion=occasion, utc_offset=seconds, instead_of=instead_of)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -118,11 +128,39 @@ class Goal:
     round: int = 1
     progress: Progress = field(default_factory=Progress)
     mark: tuple[int, ...] = ()
-    """What a watch carries from round to round: the newest file seen, the last mention's time."""
+    """What a watch carries from round to round: the newest file seen, when it last fired."""
+    episodes: Mapping[int, float] = field(default_factory=dict)
+    """For a mention: the hash of each kind of line that matched lately, and when it last did."""
     history: tuple[str, ...] = ()
     evidence: int | None = None
     """The decision whose entry on the ledger last met the predicate."""
     met: float | None = None
+    counts_from: float | None = None
+    """Where a series of days starts afresh, after a change of zone."""
+    brings_back: str = ""
+    """For a reminder that a snooze set: what was snoozed."""
+
+    @property
+    def schedule(self) -> Schedule | None:
+        """Its aim's, as a snooze or a change of zone has left it."""
+        schedule = self.aim.schedule
+        if isinstance(schedule, Once):
+            return Once(max(schedule.at, self.snoozed_until))
+        if isinstance(schedule, Interval) and self.counts_from:
+            return replace(schedule, first=self.counts_from)
+        return schedule
+
+    @property
+    def upcoming(self) -> float:
+        """When this round is due; 0 if it has no time."""
+        return max(self.progress.occasion or 0, self.snoozed_until)
+
+    def title(self, zone: tzinfo) -> str:
+        title, usual = replace(self.aim, schedule=self.schedule).title(zone), self.progress.occasion
+        is_moved = self.progress.instead_of or (usual and self.snoozed_until > usual)
+        if is_moved and self.aim.standing and self.state is GoalState.OPEN:
+            return f"{title} (next on {describe_time(self.upcoming, zone)})"
+        return title
 
     @property
     def subject(self) -> str:

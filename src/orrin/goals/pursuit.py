@@ -45,7 +45,7 @@ class Pursuit:
         if HANDED_IN in goal.progress.facts and (decision := self.evidence_for(goal.subject)):
             self.book.save(self._met(goal, decision))
         elif (plan := self.planner.plan(goal)) is None:
-            self._fail(goal)
+            self.fail(goal)
         elif plan:
             self._apply(goal, plan[0], self._run(plan[0], goal))
         else:
@@ -84,12 +84,18 @@ class Pursuit:
         percept = self._percept(goal, "stalled", Report(text, origins.ORRIN, 0.3))
         self._save_and_post(stalled, replace(percept, surprise=0.6, urge=Urge.EXAMINE))
 
-    def _fail(self, goal: Goal) -> None:
+    def fail(self, goal: Goal) -> None:
         reason = goal.history[-1] if goal.history else "there is no way to do it"
-        text = f"I could not {goal.aim.title(self.clock.zone)}: {reason}"
+        text = f"I could not {goal.title(self.clock.zone)}: {reason}"
         report = Report(text, origins.ORRIN, 0.2 if goal.aim.is_own else 1.0)
         percept = replace(self._percept(goal, "failed", report), duty=Duty.PROMISE)
         self._save_and_post(replace(goal, state=GoalState.FAILED), percept)
+
+    def tell_meanwhile(self, goal: Goal, report: Report) -> None:
+        """For news that comes while the report of its round is still on its way."""
+        self._save_and_post(
+            goal, replace(self._percept(goal, goal.aim.kind, report), duty=Duty.PROMISE)
+        )
 
     def hand_in(self, goal: Goal) -> None:
         """The loop delivers the report, puts it on the ledger, and makes the goal due again."""
@@ -110,9 +116,9 @@ class Pursuit:
         if not goal.aim.standing:
             return replace(goal, state=GoalState.DONE)
         # From the last occasion at the earliest, or a clock set back would repeat it.
-        after, schedule = max(now, goal.progress.occasion or now), goal.aim.schedule
-        occasion = schedule.next_after(after, self.clock.zone) if schedule else None
-        progress = Progress(occasion=occasion)
+        after = max(now, goal.progress.occasion or now, goal.progress.instead_of or now)
+        occasion = goal.schedule.next_after(after, self.clock.zone) if goal.schedule else None
+        progress = Progress.toward(occasion, self.clock.zone)
         return replace(goal, round=goal.round + 1, progress=progress, due=occasion or now)
 
     def _save_and_post(self, goal: Goal, percept: Percept) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Literal
 
 from orrin.language.timing.numbers import SPAN, in_figures
-from orrin.language.timing.phrases import as_time
+from orrin.language.timing.phrases import as_time, replacement
 
 _GOAL = r"(?:goal|reminder|alarm|timer|watch|expectation|question|brief|digest)"
 _LIST = r"(?:(?:list|show)(?: me)?(?: all)?|what are) (?:(?:my|the|your) )?(?:open )?"
@@ -22,8 +22,8 @@ _MOVED = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Command:
-    action: Literal["list", "cancel", "snooze", "change", "postpone", "drop"]
-    """`drop` withdraws a request that Orrin has asked a question about."""
+    action: Literal["list", "cancel", "snooze", "change", "postpone", "drop", "refuse"]
+    """`drop` withdraws a request that Orrin has asked about, and `refuse` is one it cannot meet."""
     target: str = ""
     """The words that pick out a goal; empty for the one just spoken of."""
     when: tuple[str, ...] = ()
@@ -39,6 +39,8 @@ def retimed(action: Literal["snooze", "change"], rest: str | None) -> Command:
     for start, word in enumerate(words):
         if word.isdigit() and re.fullmatch(_GOAL, "".join(words[:start][-1:]).lower()):
             continue  # the goal's number
+        if replacement(phrase := " ".join(words[start:])):
+            return Command(action, " ".join(words[:start]), (phrase,))
         link = word.lower() in ("for", "by", "to", "until", "till")
         phrase = " ".join(words[start + link :])
         if (reading := as_time(phrase)) and (link or start or not phrase.isdigit()):

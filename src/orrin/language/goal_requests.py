@@ -7,6 +7,7 @@ from functools import partial
 from orrin.language import goal_commands
 from orrin.language.goal_commands import Command
 from orrin.language.timing.locate import locate, locate_within
+from orrin.language.timing.numbers import SPAN, in_figures
 from orrin.language.timing.phrases import as_time, read
 from orrin.values.goals import GoalKind, Order
 
@@ -22,13 +23,28 @@ _COURTESY = re.compile(
 )
 _TELL = r"(?:(?:tell|notify|alert|warn|ping) me|let me know)"
 _WHEN = r"(?P<how>if|when|whenever|once|as soon as|(?:every|each|(?:the )?next|the first) time)"
-_MENTIONS = r"(?:mentions|contains|says|shows|logs|reports|prints|has)"
+_MENTIONS = r"(?P<verb>mentions|contains|says|shows|logs|reports|prints|has)"
 _APPEARS = r"(?:appears?|shows? up|is mentioned|is logged|occurs?|turns? up)"
 _ARRIVES = r"(?:lands?|arrives?|appears?|shows? up|is added|ha(?:s|ve) (?:landed|arrived|appeared))"
 _TELL_LAST = re.compile(rf"(?i)^((?:if|when|whenever) .+?),? (?:then |please )*({_TELL})$")
 _DEADLINE = re.compile(
     r"(?i) (?=(?:by|before|every|each|daily|within|today|tonight|tomorrow|(?:at|in|for) \d+)\b)"
 )
+_PURPOSE = re.compile(r"(?i)(?:to|about|that|of|called|named|saying) ")
+_QUOTED = re.compile("[\"\u201c\u2018`].*?[\"\u201d\u2019`]|(?<!\\w)'.*?'(?!\\w)")
+_A_STATE = re.compile(
+    r"(?i)(?:not?|never|been|just|still|become|go(?:ne|t|tten)|grown|changed|stopped|reached"
+    r"|(?:dis)?appeared|rotated|exceeded|doubled|shrunk|stalled|ended)\b"
+)
+"""In "app.log has stopped growing", what follows the verb says how the log is."""
+_A_CONDITION = re.compile(
+    rf"""(?x) ^(?:nothing|anything|no\ (?:new|more|activity|output|lines?|entries))\b
+    | ^(?:(?:more|less|fewer)\ than|over|under|at\ least)\ \d
+    | \b(?:for|in|within|per|every|since)\ (?:the\ (?:last|past|next)\ |over\ |more\ than\ )?
+        (?:(?-x:{SPAN})|minute|hour|day|week|today|yesterday|\d[\d:]*\ ?[ap]m|1\ while)$
+    | \ \d+\ (?:lines|times|errors)\ (?-x:{SPAN})$ | ^no\ .*\b(?:by|before|today|overnight)\b"""
+)
+"""A silence, a count or a deadline, which no search for words would find."""
 
 
 def _phrases(*found: str | None) -> tuple[str, ...]:
@@ -87,10 +103,15 @@ def _alarm(task: str, when: str | None) -> Order:
     found = locate(when or "")
     if reading := as_time(re.sub(r"(?<=\d)-(?=[a-z])", " ", when or "")):
         return Order(GoalKind.REMINDER, task, (reading,))
+    if re.search(r"\d", in_figures(found.task.lower())) and not _PURPOSE.match(found.task):
+        return Order(GoalKind.REMINDER, task, _phrases(when))  # part of the time was not understood
     return Order(GoalKind.REMINDER, found.task or task, _phrases(as_time(found.when) or found.when))
 
 
-def _mention(how: str, path: str, text: str) -> Order:
+def _mention(how: str, path: str, text: str, verb: str = "") -> Request:
+    is_state = verb.lower() in ("has", "shows", "reports") and _A_STATE.match(text)
+    if is_state or _A_CONDITION.search(in_figures(_QUOTED.sub("x", text.lower()))):
+        return Command("refuse")
     once = how.lower() == "once" or "next" in how.lower() or "first" in how.lower()
     phrase = re.sub(r"(?i)^(?:the (?:word|text|phrase)|an?|any) | again$", "", text)
     return Order(GoalKind.MENTION, _unquoted(phrase), path=_unquoted(path), once=once)

@@ -1,32 +1,36 @@
 """Bytes into text."""
 
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+import re
+from functools import lru_cache
 
 from orrin.errors import InputError
 
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_WORD = re.compile(rb"[^\0- ]+")
+_LONGEST_SAMPLE = 64 << 10
 
 
 def decode(data: bytes) -> str:
-    """Decode a whole file, whatever editor or system saved it."""
-    import chardet
+    """Decode a file or a line, whatever editor or system wrote it.
 
-    encoding = chardet.detect(
-        data,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        max_bytes=len(data) + 1,
-        prefer_superset=True,
-    )["encoding"]
-    if encoding is None:
+    >>> decode("09:00:00 ERROR нет места".encode("cp1251"))
+    '09:00:00 ERROR нет места'
+    """
+    return data.decode(encoding_of(data), errors="replace")
+
+
+def encoding_of(data: bytes) -> str:
+    """ASCII would drown the few words that show an 8-bit encoding, so only those are judged."""
+    if b"\0" not in data:
+        words = () if data.isascii() else _WORD.findall(data)
+        data = b"".join(word + b" " for word in words if not word.isascii())
+    if not (encoding := _detect(data[:_LONGEST_SAMPLE]) if data else "utf-8"):
         raise InputError("it is not text")
-    return data.decode(encoding, errors="replace")
+    return encoding
 
 
-def stream_encoding(head: bytes) -> str:
-    """The encoding of a file that is still growing. Its ASCII start may continue in UTF-8."""
-    if b"\0" not in head and not head.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)):
-        return "utf-8"  # it can be nothing else, and chardet's models would stay resident: 22 MiB
+@lru_cache(maxsize=128)
+def _detect(sample: bytes) -> str | None:
     import chardet
 
-    found = chardet.detect(head, include_encodings=_UNICODE, no_match_encoding="utf-8")
-    return found["encoding"] or "utf-8"
+    era = chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(sample, encoding_era=era, prefer_superset=True)["encoding"]

@@ -14,7 +14,7 @@ from orrin.functions.goals.naming import JUST_NOW, Naming
 from orrin.goals.model import Goal
 from orrin.language.goal_commands import Command
 from orrin.language.goal_requests import Request, plainly, understand
-from orrin.language.timing.phrases import as_time
+from orrin.language.timing.phrases import as_time, replacement
 from orrin.store import Checkpoints
 from orrin.values.functions import Moment
 from orrin.values.goals import GoalKind, GoalState, Order
@@ -24,6 +24,11 @@ from orrin.values.schedules import Once, describe_time
 QUESTION_STANDS_FOR = 10 * MINUTE
 _JUST_SET = 2 * MINUTE
 _NEVER_MIND = re.compile(r"(?i)never ?mind|forget it|cancel(?: it| that)?|no")
+_SETS_NOTHING = {
+    "drop": "All right, I have set nothing.",
+    "refuse": "I can't do that: I watch a log for words, and not for silences, sizes or counts. "
+    "To watch for those very words, put them in quotes.",
+}
 _A_TASK = re.compile(r"(?i)(?:to|about|that) ")
 
 
@@ -39,7 +44,7 @@ class _Pending:
             return None
         if _NEVER_MIND.fullmatch(answer):
             return Command("drop")
-        if when := as_time(answer):
+        if when := (self.command and replacement(answer) and answer) or as_time(answer):
             return replace(request, when=(*request.when, when))
         if self.order and not self.order.text and _A_TASK.match(answer):
             return replace(self.order, text=answer)
@@ -95,8 +100,8 @@ class GoalTalk:
                 raise UnclearError("Of what? Answer as in “to call the bank”.")
             case Order():
                 return self._promise(self._desk.place(request, moment.decision))
-            case Command(action="drop"):
-                return "All right, I have set nothing."
+            case Command(action="drop" | "refuse" as action):
+                return _SETS_NOTHING[action]
             case Command(action="list"):
                 return self._naming.listing(self._naming.asked_to_list(request.target))
             case Command(action="cancel"):
@@ -132,17 +137,23 @@ class GoalTalk:
         """A reminder that has gone off can only be set again."""
         if goal.state is GoalState.DONE:
             return self._promise(self._desk.snooze(goal.id, when))
-        return self._promise(self._desk.change(goal.id, when))
+        changed = self._desk.change(goal.id, when)
+        if goal.aim.standing and (changed.id == goal.id or not changed.aim.standing):
+            zone = self._desk.clock.zone
+            once = describe_time(changed.upcoming, zone)
+            assert goal.schedule
+            return f"It comes on {once} this once, and otherwise {goal.schedule.describe(zone)}."
+        return self._promise(changed)
 
     def _postpone(self, command: Command, now: float) -> str:
         """What is still to come once is moved. Anything else is snoozed, and keeps its schedule."""
         goal, span = self._naming.the_one(command.target), command.when[0]
         if len(command.when) > 1:
             return self._change(goal, command.when[1:])
-        if goal.state is GoalState.OPEN and isinstance(goal.aim.schedule, Once):
+        if goal.state is GoalState.OPEN and isinstance(goal.schedule, Once):
             return self._change(goal, (f"{span} after",))
         when: tuple[str, ...] = (f"in {span}",)
-        if (due := goal.progress.occasion) and now - (goal.met or -inf) > JUST_NOW:
+        if (due := goal.upcoming) and now - (goal.met or -inf) > JUST_NOW:
             when = (describe_time(due, self._desk.clock.zone), f"{span} after")
         return self._snooze(Command("snooze", f"goal {goal.id}", when), now)
 
@@ -161,4 +172,4 @@ class GoalTalk:
 def promise(goal: Goal, clock: Clock) -> str:
     zone, first = clock.zone, goal.progress.occasion
     start = f", starting {describe_time(first, zone)}" if first and goal.aim.standing else ""
-    return f"I'll {goal.aim.title(zone)}{start} (goal {goal.id})."
+    return f"I'll {goal.title(zone)}{start} (goal {goal.id})."

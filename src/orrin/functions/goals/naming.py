@@ -38,7 +38,7 @@ class Naming:
 
     def listing(self, goals: list[Goal]) -> str:
         zone = self.clock.zone
-        lines = [f"{goal.id}. {goal.aim.title(zone)}" for goal in goals[:_MOST_LISTED]]
+        lines = [f"{goal.id}. {goal.title(zone)}" for goal in goals[:_MOST_LISTED]]
         if len(goals) > _MOST_LISTED:
             lines.append(f"and {len(goals) - _MOST_LISTED:,} more; see `orrin goals`")
         return "\n".join(lines) or "There are none open."
@@ -51,12 +51,15 @@ class Naming:
         ahead = timedelta(days=day.lower() == "tomorrow")
         midnight = datetime.combine(clock.now().date() + ahead, time(0), clock.zone)
         start, end = max(midnight.timestamp() - 1, clock.time()), midnight + timedelta(days=1)
-        return [
-            goal
-            for goal in goals
-            if goal.aim.schedule
-            and (goal.aim.schedule.next_after(start, clock.zone) or inf) < end.timestamp()
-        ]
+        return [goal for goal in goals if self._first_after(goal, start) < end.timestamp()]
+
+    def _first_after(self, goal: Goal, time: float) -> float:
+        if goal.schedule is None:
+            return inf
+        if goal.upcoming > time:
+            return goal.upcoming
+        after = max(time, goal.progress.instead_of or time)
+        return goal.schedule.next_after(after, self.clock.zone) or inf
 
     def the_one(self, target: str) -> Goal:
         if (number := _number_in(target)) is not None:
@@ -91,9 +94,9 @@ class Naming:
     def _names_for(self, goal: Goal) -> str:
         """Its title, and its time as people say it. "Today's" never names a whole series."""
         clock = self.clock
-        names = [goal.aim.title(clock.zone)]
-        if goal.progress.occasion:
-            due = clock.local(goal.progress.occasion)
+        names = [goal.title(clock.zone)]
+        if goal.upcoming and goal.schedule:
+            due = clock.local(goal.upcoming)
             minutes = f":{due:%M}" if due.minute else ""
             names.append(f"{due.hour % 12 or 12}{minutes}{'pm' if due.hour >= 12 else 'am'}")
             if not goal.aim.standing:

@@ -40,6 +40,8 @@ class KeepPromise:
 
     def run(self, moment: Moment) -> Outcome:
         (report,) = moment.percepts
+        if report.kind == f"goal.{GoalKind.MENTION}":
+            self._absorb_echoes(report)
         if not report.subject:
             return Done(self._tell(report, moment.decision))
         goal = self.book.find(id_in(report.subject))
@@ -48,8 +50,6 @@ class KeepPromise:
         self.book.save(replace(goal, due=moment.time))
         if goal.aim.kind is GoalKind.DIGEST and goal.mark:
             self.digests.mark_delivered(goal.mark[0])
-        if goal.aim.kind is GoalKind.MENTION:
-            self._absorb_echoes(report, goal.aim.text)
         effect = Effect(EffectKind.GOAL, report.text, (report.origin,), subject=report.subject)
         credits = (Credit(goal.set_by, GOAL_MET, f"goal {goal.id} was met"),) if goal.set_by else ()
         return Done(self._tell(report, moment.decision), (effect,), credits)
@@ -65,12 +65,13 @@ class KeepPromise:
         notice = self.notices.add(report.text, decision, held=held)
         return f"{'held back' if held else 'told you'}, as notice {notice}"
 
-    def _absorb_echoes(self, report: Percept, phrase: str) -> None:
+    def _absorb_echoes(self, report: Percept) -> None:
         """The line that was asked about may also be a new error. One notice is enough."""
         self.inbox.resolve(
             other
             for other in self.inbox.waiting(_LOOK_AHEAD)
             if other.origin == report.origin
             and other.duty is None
-            and phrase.casefold() in other.quote.casefold()
+            and report.intensity >= IMPORTANT
+            and any(line and line in report.text for line in other.quote.split(" — "))
         )

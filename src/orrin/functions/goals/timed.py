@@ -18,7 +18,7 @@ UNTOLD = 0.2
 
 
 def lateness(goal: Goal, clock: Clock) -> str:
-    now, schedule = clock.time(), goal.aim.schedule
+    now, schedule = clock.time(), goal.schedule
     due = max(goal.progress.occasion or now, goal.snoozed_until)
     if now - due <= LATE_AFTER:
         return ""

@@ -1,9 +1,11 @@
 """Separates a task from the time phrases before it, within it and after it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
+from orrin.language.timing.numbers import in_figures
 from orrin.language.timing.phrases import Slots, read
 from orrin.text.periods import MONTHS, WEEKDAYS
 
@@ -21,7 +23,7 @@ _CLAUSE = re.compile(r"(?i)to|that|about|because|so|and|if|re")
 _NOT_A_START = re.compile(r"(?i)(?:and|sun|[ap]m|mornings?|afternoons?|evenings?|nights?)\b")
 _DAY_NAME = rf"(?:{'|'.join(WEEKDAYS)})"
 _TIME_LEFT_OVER = re.compile(
-    r"""(?ix) \d\ ?[ap]m\b | \d:\d\d | \bat\ \d\d?\ (?-i:[a-z])
+    r"""(?ix) \d\ ?[ap]m\b | \d:\d\d | \bat\ \d\d?(?:\ (?-i:[a-z])|$) | \b1?\d\ (?:oh?\ \d|[0-5]\d)$
     | \b(?:every|noon|midnight|o'clock|next\ (?:week|month))\b
     | \b(?:tomorrow|tonight)\b(?!') | \b(?:before|after)\ (?:breakfast|lunch|dinner|work)\b"""
 )
@@ -67,7 +69,7 @@ def locate(text: str, lead_in: str = "") -> Located:
     doubts = [_SECOND_TIME, *[_BOUNDS] * bool(first.every)]
     if not (trailing or _is_complete(first)):
         doubts.append(_TIME_LEFT_OVER)
-    if extra := next(filter(None, (doubt.search(task) for doubt in doubts)), None):
+    if extra := _first_of(doubts, task):
         return Located(rest, f"{leading} … {extra[0]}")
     return Located(task, f"{leading} {trailing}".strip())
 
@@ -91,9 +93,14 @@ def locate_within(text: str) -> Located:
         doubts.append(_TIME_LEFT_OVER)
     if not (_is_relative(slots) or slots.names_a_day or slots.every):
         doubts.append(_DAY_LEFT_OVER)
-    if extra := next(filter(None, (doubt.search(task) for doubt in doubts)), None):
+    if extra := _first_of(doubts, task):
         return Located(text, f"{extra[0]} … {when}")
     return Located(text if _STATED.search(task) else task, when)
+
+
+def _first_of(doubts: Iterable[re.Pattern[str]], task: str) -> re.Match[str] | None:
+    found = (doubt.search(text) for text in (task, in_figures(task)) for doubt in doubts)
+    return next(filter(None, found), None)
 
 
 def _split_leading(text: str) -> tuple[str, str]:

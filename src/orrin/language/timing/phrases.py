@@ -13,6 +13,7 @@ LAST_DAY = -1
 LONGEST = 200
 
 _NEAR_HOURS = 4
+_COMPLETE_A_SERIES = {"weekdays", "day", "month", "day_or_month", "times", "part"}
 _HOURS_OF = {
     "am": range(12),
     "pm": range(12, 24),
@@ -78,8 +79,8 @@ class Slots:
         exact = "seconds" in (other.ahead or other.every or {})
         when = Slots() if exact else self
         day = Slots() if changes_day else replace(self, times=None, part=None)
-        if self.every and other.weekdays and not other.which:
-            day = Slots(every={"days": 7})
+        if self.every and changes_day and other.filled().keys() <= _COMPLETE_A_SERIES:
+            day = Slots(every=self.every)
         times, part = when.times, when.part
         if other.times:
             times = tuple(new.settled_by(times[0]) if times else new for new in other.times)
@@ -147,6 +148,8 @@ _UNIT_EVERY: dict[str, dict[str, float]] = {
     "year": {"months": 12},
 }
 _HALF = r"(?: ?([ap])m)"
+_SPOKEN = r"(\d\d?)[ -](?:oh? |(?=\d\d))(\d\d?)"
+"""As in "four thirty", once its numbers are in figures."""
 _FRAGMENTS: dict[str, Callable[..., Slots]] = {
     rf"(?:in|after) (?:about )?({SPAN})(?: from now|'? time)?": lambda s: Slots(ahead=measure(s)),
     rf"({SPAN}) (?:from (?:now|today)|later)": lambda span: Slots(ahead=measure(span)),
@@ -197,6 +200,8 @@ _FRAGMENTS: dict[str, Callable[..., Slots]] = {
     r"half (\d\d?)(?: ?([ap])m)?": lambda hour, half: _time(hour, "30", half),
     r"(\d{1,2}):(\d\d)(?::00)?h?": _time,
     r"(?:at|by|around|and) (\d{1,2})(?:(?:\.|h)(\d\d))?(?![ ]?[ap]m\b|[:/])": _time,
+    rf"(?:at|by|around|and) {_SPOKEN}{_HALF}?": _time,
+    f"{_SPOKEN}{_HALF}": _time,
     rf"(\d{{1,2}}) o'?clock(){_HALF}?": _time,
     "(?:12 )?(noon|midnight)": _time,
     "midday": lambda: _time("noon"),
@@ -231,6 +236,13 @@ def read(phrase: str) -> Slots | None:
 def as_time(phrase: str) -> str:
     """With the "at" or "in" that it needs to be read, or nothing."""
     return next(filter(read, (phrase, f"at {phrase}", f"in {phrase}")), "")
+
+
+def replacement(phrase: str) -> tuple[Slots, str] | None:
+    """What is to go and what is to take its place, in a phrase such as "from 8pm to 9pm"."""
+    match = re.fullmatch(r"(?i)from (.+?) to (.+)", phrase.strip())
+    old, new = (read(as_time(match[1])), as_time(match[2])) if match else (None, "")
+    return (old, new) if old and new else None
 
 
 def _take(text: str) -> tuple[Slots | None, str]:

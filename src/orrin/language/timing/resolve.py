@@ -25,24 +25,14 @@ _EXAMPLES = "I understand times such as “in 20 minutes”, “Friday 9am” an
 
 def resolve(phrases: Sequence[str], now: datetime, task: str = "") -> Schedule:
     """Each later phrase amends those before it, as the answer to a question does."""
-    slots = _amended(Slots(), phrases)
+    slots = amended(Slots(), phrases)
     if slots.from_today == 1 and len(phrases) == 1 and time(0) < now.time() < _NIGHT_ENDS:
         tomorrow = now + timedelta(days=1)
         raise UnclearError(f"It is past midnight. Do you mean today, or {tomorrow:%A}?")
-    return _schedule(slots, now, task)
+    return schedule_of(slots, now, task)
 
 
-def amend(schedule: Schedule, phrases: Sequence[str], now: datetime) -> Schedule:
-    """A new time keeps the day, and a new day keeps the time."""
-    assert now.tzinfo
-    if isinstance(schedule, Interval):
-        schedule = replace(schedule, first=schedule.next_after(now.timestamp(), now.tzinfo) or 0)
-    was = read(schedule.describe(now.tzinfo)) or Slots()
-    times = was.times and tuple(replace(each, is_exact=True) for each in was.times)
-    return _schedule(_amended(replace(was, times=times), phrases), now, "")
-
-
-def _amended(slots: Slots, phrases: Sequence[str]) -> Slots:
+def amended(slots: Slots, phrases: Sequence[str]) -> Slots:
     if not phrases:
         raise UnclearError(f"When? {_EXAMPLES}")
     if read(phrases[-1]) is None:
@@ -50,7 +40,7 @@ def _amended(slots: Slots, phrases: Sequence[str]) -> Slots:
     return reduce(Slots.amended_by, filter(None, map(read, phrases)), slots)
 
 
-def _schedule(slots: Slots, now: datetime, task: str) -> Schedule:
+def schedule_of(slots: Slots, now: datetime, task: str = "") -> Schedule:
     for span in (slots.ahead or {}, slots.every or {}, slots.shift or {}):
         if abs(_length(span)) > FURTHEST:
             raise UnclearError("That is more than fifty years away. When do you mean?")

@@ -8,8 +8,8 @@ from orrin.clock import Clock
 from orrin.errors import InputError, NotFoundError
 from orrin.perception.feeds.gauges import Gauges
 from orrin.perception.feeds.shelf import Feed, FeedShelf
+from orrin.perception.logs.envelopes import Line
 from orrin.perception.logs.learning import LineLearner
-from orrin.perception.logs.levels import Level
 from orrin.perception.logs.reader import Age
 from orrin.perception.logs.silence import LISTEN_EVERY
 from orrin.store import Store
@@ -67,7 +67,7 @@ class Intake(Worker):
                 # With no daemon, running time stands still between the runs of an hourly job.
                 age = Age.BACKLOG if learner.has_just_returned else Age.LIVE
                 age = Age.HISTORY if batch.history else age
-                lesson = learner.learn(feed.path, lines, feed.event, age)
+                lesson = learner.learn(feed.path, list(map(Line, lines)), feed.event, age)
                 departures = gauges.learn(feed, values, quietly=batch.history)
                 with self._store.transaction():
                     self._save(feed, len(lines), lazy=False)
@@ -77,19 +77,12 @@ class Intake(Worker):
                         self._post(departure)
         return Receipt(feed.source, len(lines), len(values))
 
-    def take_entries(
-        self,
-        source: str,
-        lines: Sequence[str],
-        levels: Sequence[Level | None],
-        age: Age,
-        bookmark: str,
-    ) -> None:
+    def take_entries(self, source: str, lines: Sequence[Line], age: Age, bookmark: str) -> None:
         """For a source that can be read again from its bookmark, so the write is lazy."""
         with self._turn() as (learner, _):
             feed = self._shelf.find_or_make(source)
             feed.bookmark = bookmark
-            lesson = learner.learn(feed.path, lines, feed.event, age, levels)
+            lesson = learner.learn(feed.path, lines, feed.event, age)
             with self._store.transaction():
                 self._save(feed, len(lines), lazy=True)
                 learner.finish(learner.keep(lesson))

@@ -1,6 +1,5 @@
 """Follows the systemd journal, as the feed "journal"."""
 
-import re
 from collections.abc import Callable
 
 from orrin.clock import MINUTE, Clock
@@ -8,7 +7,7 @@ from orrin.errors import InputError
 from orrin.perception.feeds.intake import Intake
 from orrin.perception.feeds.journalctl import Entry, Journalctl
 from orrin.perception.feeds.shelf import FeedShelf
-from orrin.perception.logs.levels import Level
+from orrin.perception.logs.envelopes import from_journal
 from orrin.perception.logs.reader import Age
 from orrin.perception.troubles import Troubles
 from orrin.worker import Worker
@@ -19,9 +18,6 @@ HISTORY = 10_000
 
 BATCH = 5000
 READ_EVERY = 10.0
-
-_LEVELS = (*[Level.FATAL] * 3, Level.ERROR, Level.WARNING, *[Level.INFO] * 3)
-"""By priority."""
 
 
 class JournalSensor(Worker):
@@ -64,14 +60,6 @@ class JournalSensor(Worker):
     def _take(self, entries: list[Entry], is_new: bool) -> None:
         is_late = bool(entries) and self._clock.time() - entries[0].time > MINUTE
         age = Age.HISTORY if is_new else Age.BACKLOG if is_late else Age.LIVE
-        kept = [entry for entry in entries if entry.message.strip() and not entry.is_orrins]
-        levels = [None if entry.priority is None else _LEVELS[entry.priority] for entry in kept]
+        lines = [from_journal(e.fields, self._clock.zone) for e in entries if e.is_worth_reading]
         bookmark = f"{self._choice}\n{entries[-1].cursor if entries else ''}"
-        self._intake.take_entries(SOURCE, list(map(self._line, kept)), levels, age, bookmark)
-
-    def _line(self, entry: Entry) -> str:
-        """As syslog would write it, so that one error in both is told once."""
-        stamp = self._clock.local(entry.time).isoformat(timespec="seconds")
-        host, program = (re.sub(r"[\s:\[\]]", "", n) or "-" for n in (entry.host, entry.program))
-        message = re.sub(r"\n\s*", " ", entry.message.rstrip())
-        return f"{stamp} {host} {program}: {message}"
+        self._intake.take_entries(SOURCE, lines, age, bookmark)

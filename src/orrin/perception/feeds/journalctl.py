@@ -11,23 +11,34 @@ from itertools import islice
 from typing import IO, Any
 
 from orrin.errors import InputError
-from orrin.perception.logs.records import LONGEST
+from orrin.perception.logs.envelopes import JOURNAL_FIELDS, journal_text
 
 _PATIENCE = 30.0
 _LONGEST_ENTRY = 1 << 20
-_FIELDS = "MESSAGE,PRIORITY,SYSLOG_IDENTIFIER,_COMM,_PID,_HOSTNAME,_TRANSPORT,_SYSTEMD_USER_UNIT"
+_FIELDS = ",".join((*JOURNAL_FIELDS, "_SYSTEMD_USER_UNIT"))
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    cursor: str
-    time: float
-    message: str
-    priority: int | None
-    """None where the program gave none."""
-    program: str
-    host: str
-    is_orrins: bool
+    fields: dict[str, Any]
+
+    @property
+    def cursor(self) -> str:
+        return self._text("__CURSOR")
+
+    @property
+    def time(self) -> float:
+        return int(self._text("__REALTIME_TIMESTAMP")) / 1e6
+
+    @property
+    def is_worth_reading(self) -> bool:
+        """It says something, and is not Orrin's own."""
+        program = self._text("SYSLOG_IDENTIFIER") or self._text("_COMM")
+        is_own = program == "orrin" or self._text("_SYSTEMD_USER_UNIT") == "orrin.service"
+        return bool(self._text("MESSAGE").strip()) and not is_own
+
+    def _text(self, name: str) -> str:
+        return journal_text(self.fields.get(name))
 
 
 @dataclass(frozen=True)
@@ -82,37 +93,6 @@ def _collect(process: "subprocess.Popen[bytes]", most: int) -> list[Entry]:
 def _entries(output: IO[bytes]) -> Iterator[Entry]:
     for line in iter(lambda: output.readline(_LONGEST_ENTRY), b""):
         if line.endswith(b"\n"):
-            yield _entry(json.loads(line.decode(errors="replace")))
+            yield Entry(json.loads(line.decode(errors="replace")))
         while line and not line.endswith(b"\n"):  # a dump of some kind, which is passed over
             line = output.readline(_LONGEST_ENTRY)
-
-
-def _entry(fields: dict[str, Any]) -> Entry:
-    def text(name: str) -> str:
-        return _text(fields.get(name))
-
-    priority, program = text("PRIORITY"), text("SYSLOG_IDENTIFIER") or text("_COMM")
-    # Whatever a service prints is filed as "info", errors included.
-    is_default = priority == "6" and text("_TRANSPORT") == "stdout"
-    return Entry(
-        cursor=text("__CURSOR"),
-        time=int(text("__REALTIME_TIMESTAMP")) / 1e6,
-        message=text("MESSAGE")[:LONGEST],
-        priority=int(priority) if priority in set("01234567") and not is_default else None,
-        program=program,
-        host=text("_HOSTNAME"),
-        is_orrins=program == "orrin" or text("_SYSTEMD_USER_UNIT") == "orrin.service",
-    )
-
-
-def _text(value: Any) -> str:
-    """A field that is not plain text comes as its bytes, and one that is repeated as a list.
-
-    >>> _text([104, 105]), _text(["first", "second"]), _text(None)
-    ('hi', 'first', '')
-    """
-    if not isinstance(value, list):
-        return str(value or "")
-    if all(isinstance(each, int) for each in value):
-        return bytes(value).decode(errors="replace")
-    return _text(value[0])

@@ -72,6 +72,7 @@ class Watches:
     ) -> None:
         self.listeners: list[Reader] = []
         """Besides its reader, each is told of every change to a file that is not a log."""
+        self.removal_listeners: list[Callable[[], None]] = []
         self._store = store
         self._home = home
         self._troubles = troubles
@@ -121,6 +122,8 @@ class Watches:
                     self._store.write("UPDATE files SET root = ? WHERE root = ?", wider[-1], root)
                 self._store.write("DELETE FROM watches WHERE path = ?", root)
                 self._troubles.forget(root)
+                for listener in self.removal_listeners:
+                    listener()
         self._hints.add(wider)
         return root
 

@@ -2,7 +2,6 @@
 
 import bz2
 import gzip
-import io
 import lzma
 import os
 import zlib
@@ -12,8 +11,7 @@ from typing import Any, BinaryIO
 
 from orrin.errors import InputError
 from orrin.perception.logs.tail import CHUNK
-from orrin.text.decoding import stream_encoding
-from orrin.text.lines import is_text
+from orrin.text.lines import HEAD, LineSplitter
 from orrin.text.reading import open_regular
 
 _COMPRESSED: dict[bytes, Callable[[BinaryIO], Any]] = {
@@ -21,13 +19,15 @@ _COMPRESSED: dict[bytes, Callable[[BinaryIO], Any]] = {
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
-_HEAD = 4096
+_PIECE = 32 << 10
 
 
 def lines(path: Path) -> Iterator[tuple[str, float]]:
     """Each line, cut as a live one is, with the share of the file that has been read."""
     try:
         yield from _lines(path)
+    except InputError:
+        raise InputError(f"cannot read {path}: it is not text") from None
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {path}: {reason}") from None
@@ -39,19 +39,12 @@ def _lines(path: Path) -> Iterator[tuple[str, float]]:
         file.seek(0)
         unpack = next((o for mark, o in _COMPRESSED.items() if magic.startswith(mark)), None)
         data = unpack(file) if unpack else file
-        head = data.read(_HEAD)
-        data.seek(0)
-        encoding = stream_encoding(head)
-        sample = head.decode(encoding, errors="replace").replace("\0", "")
-        if not is_text(sample):
-            raise InputError(f"cannot read {path}: it is not text")
-        newline = "\n" if "\n" in sample else None  # a lone CR is a progress bar, or an old Mac
-        text = io.TextIOWrapper(data, encoding, errors="replace", newline=newline)
-        share = 0.0
-        for number, line in enumerate(iter(lambda: text.readline(CHUNK), "")):
-            rest = line
-            while len(rest) == CHUNK and not rest.endswith("\n"):
-                rest = text.readline(CHUNK)
-            if not number % 256:
-                share = file.tell() / max(size, 1)
-            yield line.removesuffix("\n"), share
+        piece = data.read(HEAD)
+        # Among LFs a lone CR is a progress bar. Without them, it is an old Mac's end of line.
+        splitter = LineSplitter(CHUNK, splits_at_cr=b"\n" not in piece)
+        while True:
+            share = file.tell() / max(size, 1)
+            yield from ((line, share) for line in splitter.split(piece, is_last=not piece))
+            if not piece:
+                return
+            piece = data.read(_PIECE)

@@ -1,13 +1,15 @@
 """Which lines carry on the event before them, as the lines of a stack trace do."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from typing import Self
 
 from orrin.perception.logs import levels
 from orrin.perception.logs.levels import Level
 from orrin.perception.logs.records import Record
 from orrin.text.display import SIGNATURE
+from orrin.text.hashing import digest
 
 OPEN_FOR = 30.0
 """Seconds after an event's last line in which more of it may come."""
@@ -29,6 +31,24 @@ class Place(Enum):
     DETAIL = auto()
 
 
+@dataclass(frozen=True, slots=True)
+class Unfinished:
+    """A line that was looked at before its end had been written."""
+
+    length: int = 0
+    hash: str = ""
+    was_taken: bool = False
+
+    @classmethod
+    def of(cls, text: str, *, was_taken: bool) -> Self:
+        return cls(len(text), digest(text, 8).hex(), was_taken)
+
+    def part_of(self, line: str) -> str:
+        """Empty if that is another line."""
+        start = line[: self.length]
+        return start if start and digest(start, 8).hex() == self.hash else ""
+
+
 @dataclass(slots=True)
 class Event:
     """The event that a log is in the middle of. It is stored, so a read may end anywhere."""
@@ -44,6 +64,10 @@ class Event:
     in_key: bool = False
     last_new_error: float = 0.0
     """When. A dump of registers soon after is a part of it."""
+    program: str = ""
+    line: str = ""
+    """Its first line, masked, to be quoted if an exception comes in a later read."""
+    unfinished: Unfinished = field(default_factory=Unfinished)
 
     def hides(self, line: str) -> bool:
         """Whether the line is the inside of a private key, or Orrin's own output."""
@@ -57,6 +81,7 @@ class Event:
         self.stamped = record.body is record.text and record.stamp is not None
         self.has_cause = self.level is not Level.INFO and bool(_THROWN.match(record.body))
         self.told = self.in_traceback = False
+        self.program, self.line = record.program, ""
 
     def is_carried_on(self, record: Record, time: float) -> bool:
         """Looks without changing anything."""
@@ -67,7 +92,7 @@ class Event:
         if record.stamp and body is record.text and not body[:1].isspace():
             return Place.HEAD
         is_open = bool(self.pattern) and self.level is not Level.INFO
-        is_open = is_open and time - self.time <= OPEN_FOR
+        is_open = is_open and time - self.time <= OPEN_FOR and record.program == self.program
         if body.startswith(_CHAINED):
             self.has_cause = False
             return Place.DETAIL

@@ -10,7 +10,7 @@ _SYSLOG = re.compile(
     r" +[^\s\[\]]*[^\s:\[\]] +([^\s:\[]+|[^:\[]{1,60}(?=\[\d))(?:\[\d+\])?(?: \([^)]*\))?:(?: |$)"
 )
 _LETTER = re.compile(r"[\s\d]*\s([VDIWEF])[ /]([^:]{0,60}):")
-_GLOG = re.compile(r" +\d+ ([\w.-]+):\d+\] ")
+_GLOG = re.compile(r" +\w+ ([\w.-]+):\d+\] ")
 _ACCESS = re.compile(r'"([A-Z]{3,8}) [^"]* HTTP/[\d.]+" (\d{3})\b')
 _BRACKETED = r"\[(?:[^\[\]]|\[[^\[\]]*\]){0,200}\]"
 _FIELD = re.compile(
@@ -35,6 +35,10 @@ def syslog_header(after: str) -> re.Match[str] | None:
     return header if header and not levels.STATED.search(header[0]) else None
 
 
+def source_of(program: str) -> tuple[str, ...]:
+    return (re.sub(r"[\d\s]", "", program) + ":",) if program else ()
+
+
 def access_status(after: str) -> Parts | None:
     """A web server's line is its method and status. Paths and browsers vary without end."""
     request = _ACCESS.search(after) if " HTTP/" in after else None
@@ -57,7 +61,7 @@ def split(before: str, after: str, *, is_syslog: bool, letter: str = "") -> Part
         tag = lettered[2].partition("(")[0].replace(" ", "")
         return Parts(levels.LETTERED[lettered[1]], (f"{tag}:",), after[lettered.end() :])
     if is_syslog and (header := syslog_header(after)):
-        source.append(re.sub(r"[\d\s]", "", header[1]) + ":")
+        source += source_of(header[1])
         after = after[header.end() :]
     if stated := levels.STATED.search(before):
         return Parts(levels.named_by(stated), *_past_fields(source, after))

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from functools import partial
 
 from orrin.clock import MINUTE, Clock
 from orrin.faults import Faults
-from orrin.perception.logs.events import Event
-from orrin.perception.logs.levels import Level
+from orrin.perception.logs.envelopes import Line, Unwrapper
+from orrin.perception.logs.events import Event, Unfinished
 from orrin.perception.logs.patterns import PatternBook
 from orrin.perception.logs.reader import Age, Harvest, LogReader
-from orrin.perception.logs.records import Parser, masked_lines
+from orrin.perception.logs.records import Parser, Record, masked_lines
 from orrin.perception.logs.shelf import LogShelf, family_of
 from orrin.perception.logs.silence import Uptime
 from orrin.perception.logs.stamps import Calendar
@@ -20,6 +20,9 @@ from orrin.values.percepts import IMPORTANT, REPORTABLE, Happening, Percept, Pos
 
 LineListener = Callable[[str, Sequence[str]], None]
 """Is given a log's path and its new lines, masked, in the transaction that moves the cursor."""
+
+EagerListener = Callable[[str, Sequence[str], str], None]
+"""It hears an unfinished line too, and with the whole line, how much of it that was."""
 
 ECHOES_FOR = 10 * MINUTE
 """What was just reported of one log is no more news when another log says the same."""
@@ -32,11 +35,12 @@ class Lesson:
     """What some lines taught, not yet stored."""
 
     path: str
-    lines: Sequence[str]
     age: Age
     event: Event
     harvest: Harvest
     for_listeners: Sequence[str]
+    heard_before: str
+    is_unfinished: bool
 
 
 @dataclass
@@ -74,6 +78,7 @@ class LineLearner:
         reporter: Reporter,
         witness: Callable[[Sequence[Happening]], None],
         listeners: Sequence[LineListener],
+        eager_listeners: Sequence[EagerListener],
         of_feeds: bool,
         give_way: Callable[[], None],
     ) -> None:
@@ -84,12 +89,14 @@ class LineLearner:
         self._reporter = reporter
         self._witness = witness
         self._listeners = listeners
+        self._eager_listeners = eager_listeners
         self._of_feeds = of_feeds
         self._give_way = give_way
         self._checkpoints = Checkpoints(store)
         self._uptime = self._checkpoints.restore("feeds" if of_feeds else "logs", Uptime)
         self._parser = Parser()
         self._books: dict[str, PatternBook] = {}
+        self._mid_record: dict[str, Unwrapper] = {}
         self._erasures = shelf.erasures
 
     def begin(self) -> bool:
@@ -103,36 +110,30 @@ class LineLearner:
         return self._uptime.last - self._uptime.returned < MINUTE
 
     def learn(
-        self,
-        path: str,
-        lines: Sequence[str],
-        event: Event,
-        age: Age,
-        levels: Sequence[Level | None] = (),
+        self, path: str, raw: Sequence[Line], event: Event, age: Age, *, is_unfinished: bool = False
     ) -> Lesson:
         """A new line happens now, whatever its stamp says. Only history is dated by its stamps.
 
-        Where `levels` has one for a line, that holds over what its words suggest.
+        An unfinished line is taken only if it shows trouble, and then not again once it is whole.
         """
-        family, uptime = family_of(path), self._uptime
+        family = family_of(path)
         book = self._book(family)
         del self._books[family]  # a fault must not leave it half taught
         reader = LogReader(path, book, event, self._parser)
-        time, calendar = uptime.last, Calendar(self._clock.zone, uptime.last)
-        for number, (line, level) in enumerate(zip_longest(lines, levels), start=1):
-            if number % _GIVE_WAY_EVERY == 0:
-                self._give_way()
-            if not (record := reader.parse(line)):
-                continue
-            if level:
-                record = record._replace(wording=record.wording._replace(level=level))
-            if age is Age.HISTORY and record.stamp:
-                time = min(calendar.time_of(record.stamp) or time, uptime.last)
-            reader.take(record, time, time - uptime.closed, age)
+        begun = event.unfinished.part_of(raw[0].text) if raw else ""
+        was_taken = bool(begun) and event.unfinished.was_taken
+        lines = self._unwrap(path, raw, is_unfinished=is_unfinished)
+        records: Iterator[Record] = filter(None, map(reader.parse, lines[was_taken:]))
+        if is_unfinished:
+            records = iter(grave := [r for r in records if r.wording.level.is_trouble])
+            event.unfinished = Unfinished.of(raw[0].text, was_taken=was_taken or bool(grave))
+        elif raw:
+            event.unfinished = Unfinished()
+        self._take(reader, records, age)
         self._books[family] = book
         # Masked here, since `keep` holds the store.
-        masked = masked_lines(lines) if self._listeners and age is not Age.HISTORY else ()
-        return Lesson(path, lines, age, reader.event, reader.harvest(), masked)
+        masked = masked_lines(line.text for line in lines) if age is not Age.HISTORY else ()
+        return Lesson(path, age, event, reader.harvest(), masked, begun, is_unfinished)
 
     def keep(self, lesson: Lesson) -> list[Percept]:
         self._save(family_of(lesson.path), lesson.harvest)
@@ -140,9 +141,14 @@ class LineLearner:
             self._store.flush()  # unlike later lines, it would not be known for history again
         self._witness(lesson.harvest.happenings)
         if lines := lesson.for_listeners:
-            for listener in self._listeners:
+            calls = [
+                partial(f, lesson.path, lines, lesson.heard_before) for f in self._eager_listeners
+            ]
+            if not lesson.is_unfinished:
+                calls += [partial(each, lesson.path, lines) for each in self._listeners]
+            for call in calls:
                 with self._faults.boundary("log listener"), self._store.transaction():
-                    listener(lesson.path, lines)
+                    call()
         return lesson.harvest.percepts
 
     def overdue(self, paths: Callable[[], Sequence[str]]) -> dict[str, str]:
@@ -165,6 +171,24 @@ class LineLearner:
     def finish(self, percepts: Sequence[Percept]) -> None:
         self._reporter.report(percepts, self._uptime.last)
         self._checkpoints.save()
+
+    def _unwrap(self, path: str, raw: Sequence[Line], *, is_unfinished: bool) -> list[Line]:
+        carried = None if is_unfinished else self._mid_record.pop(path, None)
+        unwrapper = carried or Unwrapper(self._clock.zone)
+        lines = [inner for line in raw for inner in unwrapper.unwrap(line)]
+        if unwrapper.unfinished and not is_unfinished:
+            self._mid_record[path] = unwrapper
+        return lines
+
+    def _take(self, reader: LogReader, records: Iterator[Record], age: Age) -> None:
+        uptime = self._uptime
+        time, calendar = uptime.last, Calendar(self._clock.zone, uptime.last)
+        for number, record in enumerate(records, start=1):
+            if number % _GIVE_WAY_EVERY == 0:
+                self._give_way()
+            if age is Age.HISTORY and record.timestamp:
+                time = min(calendar.time_of(record.timestamp) or time, uptime.last)
+            reader.take(record, time, time - uptime.closed, age)
 
     def _book(self, family: str) -> PatternBook:
         if family not in self._books:

@@ -1,5 +1,7 @@
 """How severe a line is: what it says of itself, or else what its words suggest."""
 
+import errno
+import os
 import re
 from enum import StrEnum
 
@@ -12,6 +14,19 @@ class Level(StrEnum):
     ERROR = "error"
     FATAL = "fatal"
 
+    @property
+    def rank(self) -> int:
+        return _RANKS[self]
+
+    @property
+    def is_trouble(self) -> bool:
+        return self.rank >= Level.TROUBLE.rank
+
+
+_RANKS = {level: rank for rank, level in enumerate(Level)}
+
+BY_PRIORITY = (*[Level.FATAL] * 3, Level.ERROR, Level.WARNING, *[Level.INFO] * 3)
+"""Syslog's scale."""
 
 NAMED = {
     **dict.fromkeys(("trace", "debug", "dbg", "fine", "finer", "finest", "verbose"), Level.INFO),
@@ -19,7 +34,7 @@ NAMED = {
     **dict.fromkeys(("warn", "warning", "wrn"), Level.WARNING),
     **dict.fromkeys(("err", "error", "severe", "fail"), Level.ERROR),
     **dict.fromkeys(("crit", "critical", "alert", "emerg", "emergency"), Level.FATAL),
-    **dict.fromkeys(("fatal", "ftl", "panic"), Level.FATAL),
+    **dict.fromkeys(("fatal", "ftl", "panic", "dpanic"), Level.FATAL),
 }
 LETTERED = {
     **dict.fromkeys("VDI", Level.INFO),
@@ -35,14 +50,25 @@ STATED = re.compile(
     |(?i:(?<=[\[<|:])\ ?({_NAMES})(?=\ *[\]>|])|({_UNLIKE_PROSE})(?::(?!\ ?0\b)|\t|\ \ )))
     |(?i:\b(?:level|lvl|severity)="?({_NAMES})\b)"""
 )
+_CRASHES = r"""crashed|segfault|segmentation\ fault|core\ dumped|dumped\ core|out\ of\ memory
+    |oom[\ -]kill(?:e[dr])?|failed\ with\ result"""
+_CRASH = re.compile(rf"(?ix)\b(?:{_CRASHES})\b")
 _TROUBLE = re.compile(
-    r"""(?ix)(?<!\b0\ )(?<!\bno\ )(?<!without\ )(?<![/.-])\b
-    (?:(?-i:[\w.]{1,80}(?:Error|Exception))|error|exception|fail(?:ed|ure)|fatal|panic(?:ked)?
-    |crashed|segfault|segmentation\ fault|out\ of\ memory|no\ space\ left
+    rf"""(?ix)(?<!\b0\ )(?<!\bno\ )(?<!without\ )(?<![/.-])\b
+    (?:(?-i:[\w.]{{1,80}}(?:Error|Exception))|error|exception|fail(?:ed|ure)|fatal|panic(?:ked)?
+    |{_CRASHES}|no\ space\ left
+    |(?:exit(?:ed)?(?:\ with)?(?:\ exit)?\ (?:code|status)|non-zero\ (?:exit\ )?code):?\ [1-9]\d*
     |(?:connection|access|permission)\ (?:refused|denied)|timed\ out|unreachable|not\ responding
-    |corrupt(?:ed|ion)?|deadlock|core\ dumped|read-only\ file\ system|disk\ (?:is\ )?full)
+    |corrupt(?:ed|ion)?|deadlock|read-only\ file\ system|disk\ (?:is\ )?full)
     \b(?!/|-\w|(?::\ |=)(?:0|false|null|nil|none)\b)"""
 )
+_SYSTEM_ERRORS = "|".join(sorted({re.escape(os.strerror(code)) for code in errno.errorcode}))
+_COMPLAINT = re.compile(
+    rf"""(?x)[:\]]\ (?:{_SYSTEM_ERRORS}|(?:command\ )?not\ found|unbound\ variable)(?:$|[:.(]|\ \()
+    |:\ (?:line\ \d+:\ +\d+\ (?:Killed|Aborted)|command\ not\ found)\b|^\W*(?:Killed|Aborted)$"""
+)
+"""How a shell or a tool reports a failure: what it tried, a colon, and the system's own words."""
+
 _DUMPED = re.compile(r"(?i)(?:[:=] ?(?:0x[0-9a-f]+|(?:[0-9a-f]{8}){1,2})|\.\. ?\d)$")
 _DIFFICULTY = re.compile(r"(?i)\b(?:can(?:no|')t|could(?: no|n')t|unable to|too many)\b")
 
@@ -56,9 +82,20 @@ def suggested_by(message: str) -> Level:
     >>> [suggested_by(t).value for t in ("sync failed", "7 passed, 0 failed", "GET /error/page")]
     ['trouble', 'info', 'info']
     """
-    if _TROUBLE.search(message):
+    if _TROUBLE.search(message) or _COMPLAINT.search(message):
         return Level.TROUBLE
     return Level.WARNING if _DIFFICULTY.search(message) else Level.INFO
+
+
+def given_priority(level: Level, priority: Level, message: str) -> Level:
+    """A priority overrules what a message merely suggests, unless that is a crash.
+
+    systemd files a unit's failure as a warning, and the kernel a segfault as information.
+    """
+    is_hint = level is Level.TROUBLE or (level is Level.WARNING and not STATED.search(message))
+    if is_hint and not _CRASH.search(message):
+        return priority
+    return max(level, priority, key=lambda each: each.rank)
 
 
 def is_state_dump(line: str) -> bool:

@@ -79,10 +79,10 @@ class Phrasing:
         text = f"A line that had stopped is back in {self._name}: “{pattern.example}”"
         return replace(self._percept("log.resumed", pattern, text, 0.25, ""), surprise=0.0)
 
-    def happening(self, pattern: Pattern, *, is_past: bool) -> Happening:
+    def happening(self, pattern: Pattern, line: str, is_past: bool) -> Happening:
         return Happening(
             f"{self._family}:{pattern.id}",
-            f"“{pattern.example}” in {self._name}",
+            f"“{line}” in {self._name}",
             origins.of_log(self.path),
             pattern.last_seen,
             INTENSITY[pattern.level],

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from orrin.clock import HOUR, MINUTE
 from orrin.perception.logs import silence, stamps
+from orrin.perception.logs.envelopes import Line
 from orrin.perception.logs.events import Event, Place
 from orrin.perception.logs.levels import Level, is_state_dump
 from orrin.perception.logs.patterns import Pattern, PatternBook
@@ -53,11 +54,14 @@ class LogReader:
         self._phrasing = Phrasing(path)
         self._unposted: tuple[int, Pattern, str] | None = None
         """The open event's percept, which its exception can still be added to."""
+        self._head: Record | None = None
 
-    def parse(self, raw: str) -> Record | None:
+    def parse(self, line: Line) -> Record | None:
         """None for a line that has nothing to be learned from."""
-        line = clean(raw)
-        return None if not line or self.event.hides(line) else self._parser.parse(line)
+        text = clean(line.text)
+        if not text or self.event.hides(text):
+            return None
+        return self._parser.read(line if text == line.text else line._replace(text=text))
 
     def take(self, record: Record, time: float, running: float, age: Age) -> None:
         place = self.event.place(record, time)
@@ -76,6 +80,7 @@ class LogReader:
 
     def harvest(self) -> Harvest:
         gathered, self.gathered, self._unposted = self.gathered, Harvest(), None
+        self._note_head()
         by_kind: dict[str, list[Percept]] = defaultdict(list)
         for percept in gathered.percepts:
             by_kind[percept.kind].append(percept)
@@ -89,7 +94,7 @@ class LogReader:
     def _take_head(self, record: Record, time: float, running: float, age: Age) -> None:
         pattern = self._see(record.wording, time)
         self.event.begin(pattern.id, record, time)
-        self._unposted = None
+        self._unposted, self._head = None, record
         if pattern.count == 1:
             pattern.example = _example(record)
             pattern.is_history = age is Age.HISTORY
@@ -116,7 +121,7 @@ class LogReader:
         if rhythm.in_window == 1 and (
             pattern.level is not Level.INFO or abs(time - pattern.seen_before) >= _PAUSE
         ):
-            happening = self._phrasing.happening(pattern, is_past=age is Age.HISTORY)
+            happening = self._phrasing.happening(pattern, _example(record), age is Age.HISTORY)
             self.gathered.happenings.append(happening)
 
     def _take_cause(self, record: Record, time: float, age: Age) -> None:
@@ -128,12 +133,19 @@ class LogReader:
         if pattern.count == 1 and not event.told and age is not Age.HISTORY:
             known = self._book.patterns.get(event.pattern, pattern)
             wording = Wording(event.level, (), (*known.template[1:], *words))
-            self._tell(pattern, known.example, wording)
+            self._note_head()
+            self._tell(pattern, event.line, wording)
         if self._unposted:
             place, subject, line = self._unposted
             gist = self.gathered.percepts[place].gist
-            line = f"{shorten(line, 250)} — {cause}"
+            line = f"{shorten(line, 250)} — {cause}" if line else cause
             self.gathered.percepts[place] = self._phrasing.novelty(subject, line, gist)
+
+    def _note_head(self) -> None:
+        """Masking is slow, so it waits until the line may be needed."""
+        if self._head and self._head.wording.level is not Level.INFO:
+            self.event.line = printable(shorten(mask_secrets(self._head.text), 250))
+        self._head = None
 
     def _see(self, wording: Wording, time: float) -> Pattern:
         pattern = self._book.see(wording, time)

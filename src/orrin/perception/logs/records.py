@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from orrin.perception.logs import headers, stamps, structured
+from orrin.perception.logs import headers, levels, stamps, structured
+from orrin.perception.logs.envelopes import Line
 from orrin.perception.logs.levels import Level
 from orrin.perception.logs.wording import words_of
 from orrin.text.display import SIGNATURE
@@ -19,6 +20,7 @@ _CHANGE = re.compile(
     r"(?i)\b(?:deploy|reload|restart|upgrad|migrat|install|roll(?:ed|ing)\b|changed)"
 )
 _SENTENCE = re.compile(r"\W?(?:[A-Za-z]+\W+){3}")
+_COLLECTOR = re.compile(r"\]?\s*(?:\S+[:|] *)?")
 _NUMBERS = re.compile(r"[0-9a-f]{8}[0-9a-f-]*|[1-9][0-9a-f]*|0[0-9a-fx]+")
 
 
@@ -35,11 +37,19 @@ class Record(NamedTuple):
     body: str
     """What the program wrote, without what syslog put before it."""
     wording: Wording
+    program: str = ""
+    """The one that syslog names."""
+    received: stamps.Stamp | None = None
+    """The time on its envelope, which is surer of its year and zone than most lines are."""
+
+    @property
+    def timestamp(self) -> stamps.Stamp | None:
+        return self.received or self.stamp
 
 
 def clean(line: str) -> str:
     """Without colour codes and stray bytes. JSON is left whole, so that it can be parsed."""
-    line = line if line.startswith("{") else line[:LONGEST]
+    line = line if '{"' in line[:LONGEST] or line.startswith("{") else line[:LONGEST]
     if not (line.isascii() and line.isprintable()):
         line = _NOISE.sub("", line).replace("\xa0", " ").replace("\u202f", " ")
     return line.rstrip()
@@ -67,23 +77,58 @@ class Parser:
     def __init__(self) -> None:
         self._wordings: dict[int, Wording] = {}
 
+    def read(self, line: Line) -> Record:
+        """With what its envelope says of it."""
+        record = self.parse(line.text)
+        if line.priority:
+            level = levels.given_priority(record.wording.level, line.priority, record.body)
+            record = record._replace(wording=record.wording._replace(level=level))
+        return record._replace(received=stamps.find(line.timestamp)) if line.timestamp else record
+
     def parse(self, line: str) -> Record:
-        if line.startswith("{") and (fields := structured.plain(line)):
-            text = clean(fields[1][:LONGEST])
-            return Record(text, stamps.find(fields[0]), text, self._wording("", text, False, ""))
-        line = line[:LONGEST]
+        if line.startswith("{") and (record := self._parse_json(line)):
+            return record
+        whole, line = line, line[:LONGEST]
         first = stamps.find(line)
         if first is None:
             return Record(line, None, line, self._wording("", line, False, ""))
         last = stamps.find_repeat(line, first)
         before, after, day = line[: first.start()], line[last.end() :], last["date"] or "0"
+        is_syslog = day[:3].isalpha() or (bool(last["zone"]) and "T" in last[0])
         if _SENTENCE.match(before):  # the stamp is at the end of the message, or inside it
             before, after = "", f"{before} 0 {after}"
-        is_syslog = day[:3].isalpha() or (bool(last["zone"]) and "T" in last[0])
         header = headers.syslog_header(after) if is_syslog else None
+        if '{"' in after and (record := self._parse_json_after(whole, first, header)):
+            return record
         letter = day[0] if day[0].isalpha() and day[1].isdigit() else ""
         wording = self._wording(before, after, bool(header), letter)
-        return Record(line, first, after[header.end() :] if header else line, wording)
+        if header:
+            return Record(line, first, after[header.end() :], wording, header[1])
+        return Record(line, first, line, wording)
+
+    def _parse_json(self, line: str) -> Record | None:
+        if not (plain := structured.plain(line)):
+            return None
+        text = clean(plain.text[:LONGEST])
+        wording = self._wording("", text, False, "")
+        if plain.status:
+            wording = wording._replace(words=(*wording.words, f"#{plain.status}"))
+        return Record(text, stamps.find(plain.timestamp), text, wording)
+
+    def _parse_json_after(
+        self, line: str, stamp: stamps.Stamp, header: re.Match[str] | None
+    ) -> Record | None:
+        """A record to which a collector has added only a time and names."""
+        start = line.index('{"')
+        added = line[stamp.end() + (header.end() if header else 0) : start]
+        if not _COLLECTOR.fullmatch(added) or levels.STATED.search(line, 0, start):
+            return None
+        if not (inner := self._parse_json(line[start:])):
+            return None
+        program = header[1] if header else ""
+        source = (*headers.source_of(program), *inner.wording.source)
+        text, wording = line[:start] + inner.text, inner.wording._replace(source=source)
+        return Record(text, stamps.find(text), inner.text, wording, program)
 
     def _wording(self, before: str, after: str, is_syslog: bool, letter: str) -> Wording:
         if access := headers.access_status(after):

@@ -2,10 +2,13 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 
+from orrin.clock import Clock
 from orrin.faults import Faults
 from orrin.perception.hints import Hints
 from orrin.perception.logs import tail
+from orrin.perception.logs.envelopes import Line
 from orrin.perception.logs.learning import Lesson, LineLearner
 from orrin.perception.logs.reader import Age
 from orrin.perception.logs.shelf import LogShelf
@@ -15,6 +18,9 @@ from orrin.store import Store
 from orrin.values import origins
 from orrin.worker import UNTIL_WOKEN, Worker
 
+UNFINISHED_WAIT = 3.0
+"""Seconds that a last line may stand without its end: a dying program may never write one."""
+
 _LINES_A_STEP = 10_000
 
 
@@ -23,6 +29,7 @@ class LogSensor(Worker):
         self,
         *,
         store: Store,
+        clock: Clock,
         faults: Faults,
         shelf: LogShelf,
         troubles: Troubles,
@@ -30,6 +37,7 @@ class LogSensor(Worker):
         learner: LineLearner,
     ) -> None:
         self._store = store
+        self._clock = clock
         self._faults = faults
         self._shelf = shelf
         self._troubles = troubles
@@ -37,6 +45,8 @@ class LogSensor(Worker):
         self._learner = learner
         self._waiting: dict[str, None] = dict.fromkeys(shelf.paths())
         self._behind: set[str] = set()
+        self._unfinished: dict[str, tuple[str, float]] = {}
+        """By path: such a line, and when its wait ends."""
 
     def step(self) -> float:
         """One batch from each log in turn, so that a torrent in one does not hold up another.
@@ -49,6 +59,8 @@ class LogSensor(Worker):
         self._waiting |= dict.fromkeys([*self._hints.take(), *sorted(self._behind)])
         overdue = filter(None, learner.overdue(shelf.paths).values())
         self._waiting |= dict.fromkeys(overdue)  # a hint may have been missed
+        now = self._clock.monotonic()
+        self._waiting |= {path: None for path, (_, due) in self._unfinished.items() if due <= now}
         readings = list(self._read_waiting())
         with self._store.transaction():
             percepts = []
@@ -60,7 +72,8 @@ class LogSensor(Worker):
             learner.finish(percepts)
         if self._waiting:
             return 0.0
-        return LISTEN_EVERY if shelf.has_logs() else UNTIL_WOKEN
+        pause = LISTEN_EVERY if shelf.has_logs() else UNTIL_WOKEN
+        return min([pause, *(max(due - now, 0.0) for _, due in self._unfinished.values())])
 
     def _read_waiting(self) -> Iterator[tuple[tail.Cursor, Lesson]]:
         lines = 0
@@ -70,16 +83,17 @@ class LogSensor(Worker):
             with self._faults.boundary(f"log {path}"):
                 if batch := self._next_batch(path):
                     reading = batch.cursor, self._learn(path, batch)
+                    lines += len(batch.lines)
             if reading is None:
                 self._behind.discard(path)
                 continue
             self._waiting[path] = None
             yield reading
-            if (lines := lines + len(reading[1].lines)) >= _LINES_A_STEP:
+            if lines >= _LINES_A_STEP:
                 return
 
     def _next_batch(self, path: str) -> tail.Batch | None:
-        cursor = self._shelf.cursor(path)
+        cursor, waiting = self._shelf.cursor(path), self._unfinished.pop(path, None)
         if cursor is None:
             return None
         try:
@@ -94,8 +108,25 @@ class LogSensor(Worker):
             with self._store.transaction():
                 if not os.path.lexists(path):
                     self._shelf.drop(path)
-        return batch if batch.cursor != cursor else None
+        if batch.cursor != cursor:
+            return replace(batch, unfinished="")
+        return batch if batch.unfinished and self._has_waited(path, batch, waiting) else None
+
+    def _has_waited(self, path: str, batch: tail.Batch, waiting: tuple[str, float] | None) -> bool:
+        """A line that keeps growing, as a progress bar does, is looked at once in each wait."""
+        now = self._clock.monotonic()
+        if self._shelf.event(path).unfinished.part_of(batch.unfinished) == batch.unfinished:
+            return False
+        due = waiting[1] if waiting and batch.unfinished.startswith(waiting[0]) else None
+        if due is None or due > now:
+            self._unfinished[path] = batch.unfinished, due or now + UNFINISHED_WAIT
+        return due is not None and due <= now
 
     def _learn(self, path: str, batch: tail.Batch) -> Lesson:
-        age = Age.HISTORY if batch.is_history else Age.BACKLOG if path in self._behind else Age.LIVE
-        return self._learner.learn(path, batch.lines, self._shelf.event(path), age)
+        event, age = self._shelf.event(path), Age.BACKLOG if path in self._behind else Age.LIVE
+        if batch.unfinished:
+            return self._learner.learn(
+                path, [Line(batch.unfinished)], event, age, is_unfinished=True
+            )
+        lines = list(map(Line, batch.lines))
+        return self._learner.learn(path, lines, event, Age.HISTORY if batch.is_history else age)

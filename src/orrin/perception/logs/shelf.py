@@ -115,6 +115,10 @@ class LogShelf:
             if any(forgotten.scrub(text) != text for text in texts):
                 self._store.write("DELETE FROM log_patterns WHERE rowid = ?", row)
                 self.erasures += 1
+        for path in self.paths():
+            event = self.event(path)
+            event.line = forgotten.scrub(event.line)
+            self._store.write("UPDATE logs SET event = ? WHERE path = ?", codec.dump(event), path)
 
     def paths(self) -> list[str]:
         return [path for (path,) in self._store.rows("SELECT path FROM logs")]

@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from orrin.clock import DAY
 from orrin.perception.logs import rotations
-from orrin.text.decoding import stream_encoding
+from orrin.text.lines import HEAD, decode_lines, last_line_end, stream_encoding
 from orrin.text.reading import open_regular
 
 CHUNK = 256 << 10
@@ -49,6 +49,8 @@ class Batch:
     lines: list[str]
     is_history: bool
     cursor: Cursor
+    unfinished: str = ""
+    """A new last line whose end has not been written. The cursor stays before it."""
 
 
 def start_after(path: str, size: int) -> Cursor:
@@ -63,18 +65,20 @@ def start_after(path: str, size: int) -> Cursor:
 
 def read(path: str, cursor: Cursor) -> Batch:
     """The next lines. The log is caught up when the cursor comes back unchanged."""
+    unfinished = ""
     if cursor.rotated:
-        lines, rotated = _read_rotated(path, cursor.rotated)
+        lines, rotated, unfinished = _read_rotated(path, cursor.rotated)
         if rotated != cursor.rotated:
             return Batch(
                 lines, bool(lines) and _in_history(rotated), replace(cursor, rotated=rotated)
             )
     with suppress(FileNotFoundError), open_regular(path) as file:
         if _continues(file, cursor.current):
-            lines, current = _read_lines(file, cursor.current)
-            return Batch(lines, _in_history(current), replace(cursor, current=current))
+            lines, current, last = _read_lines(file, cursor.current)
+            moved = replace(cursor, current=current)
+            return Batch(lines, _in_history(current), moved, last or unfinished)
     if cursor.current == Position():
-        return Batch([], False, cursor)
+        return Batch([], False, cursor, unfinished)
     return Batch([], False, Cursor(rotated=cursor.current))
 
 
@@ -111,7 +115,7 @@ def _continues(file: BinaryIO, position: Position) -> bool:
     return position.inode in (0, status.st_ino) and status.st_size >= position.history_ends
 
 
-def _read_rotated(path: str, position: Position) -> tuple[list[str], Position | None]:
+def _read_rotated(path: str, position: Position) -> tuple[list[str], Position | None, str]:
     """When one rotated file is finished, the place moves on to any that was rotated after it."""
     editions = rotations.editions_of(path) if position.landmark or position.inode else []
     for index, edition in reversed(list(enumerate(editions))):
@@ -119,52 +123,45 @@ def _read_rotated(path: str, position: Position) -> tuple[list[str], Position | 
             if not _continues(file, position):
                 continue
             # Each read of a compressed file starts over, so it is read in one go.
-            lines, moved = _read_lines(file, position, HISTORY if edition.is_compressed else CHUNK)
+            most = HISTORY if edition.is_compressed else CHUNK
+            lines, moved, last = _read_lines(file, position, most)
+            later = [each for each in editions[index + 1 :] if each.is_archive]
+            if last and (later or edition.is_compressed or _has_content(path)):
+                lines, moved, last = _read_lines(file, position, most, is_closed=True)
             if moved != position:
-                return lines, moved
-            if later := [each for each in editions[index + 1 :] if each.is_archive]:
-                return [], Position(inode=later[0].inode)
-            return [], None if edition.is_compressed else position
-    return [], None
+                return lines, moved, ""
+            if later:
+                return [], Position(inode=later[0].inode), ""
+            return [], None if edition.is_compressed else position, last
+    return [], None, ""
+
+
+def _has_content(path: str) -> bool:
+    with suppress(OSError):
+        return os.path.getsize(path) > 0
+    return False
 
 
 def _read_lines(
-    file: BinaryIO, position: Position, most: int = CHUNK
-) -> tuple[list[str], Position]:
+    file: BinaryIO, position: Position, most: int = CHUNK, *, is_closed: bool = False
+) -> tuple[list[str], Position, str]:
+    """Whole lines and the place after them, or failing that an unfinished line.
+
+    Once its writer has moved on, a file `is_closed`, and its end is the end of a line.
+    """
     position = replace(position, inode=os.fstat(file.fileno()).st_ino)
-    encoding = position.encoding or _encoding(file)
+    file.seek(0)
+    encoding = position.encoding or stream_encoding(file.read(HEAD))
     newline = "\n".encode(encoding)
     file.seek(position.offset)
     data = file.read(most)
-    end = _last_line_end(data[: max(0, position.history_ends - position.offset)], newline)
-    end = end or _last_line_end(data, newline)
-    overlong = not end and len(data) == most
-    if not (end or overlong):
-        return [], position
-    text = data[: end or most].decode(encoding, errors="replace").removeprefix("\ufeff")
-    lines = text.removesuffix("\n").split("\n")[position.mid_line :]
-    offset = position.offset + (end or most)
-    return lines, replace(
-        position,
-        offset=offset,
-        landmark=_landmark(file, max(offset, position.history_ends)),
-        encoding=encoding,
-        mid_line=overlong,
-    )
-
-
-def _encoding(file: BinaryIO) -> str:
-    """A codec that can start anywhere in the file, and so expects no byte-order mark."""
-    file.seek(0)
-    head = file.read(4096)
-    name = stream_encoding(head).lower().removesuffix("-sig")
-    if name == "utf-16":
-        return "utf-16-be" if head.startswith(b"\xfe\xff") else "utf-16-le"
-    return name
-
-
-def _last_line_end(data: bytes, newline: bytes) -> int:
-    index = data.rfind(newline)
-    while index > 0 and index % len(newline):
-        index = data.rfind(newline, 0, index + 1)
-    return index + len(newline) if index >= 0 else 0
+    end = last_line_end(data[: max(0, position.history_ends - position.offset)], newline)
+    end = end or last_line_end(data, newline)
+    lines = decode_lines(data[: end - len(newline)] if end else data, encoding)[position.mid_line :]
+    if not (end or is_closed or len(data) == most):
+        is_new = position.offset + len(data) > position.history_ends
+        return [], position, "".join(lines) if is_new else ""
+    offset = position.offset + (end or len(data))
+    landmark = _landmark(file, max(offset, position.history_ends))
+    moved = replace(position, offset=offset, landmark=landmark, encoding=encoding, mid_line=not end)
+    return lines, moved, ""

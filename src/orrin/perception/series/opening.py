@@ -7,10 +7,9 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import chardet
-
 from orrin.errors import InputError
 from orrin.perception.series.errors import NotASeriesError
+from orrin.text.decoding import encoding_of
 from orrin.text.reading import open_regular
 
 LONGEST_LINE = 256 << 10
@@ -27,7 +26,7 @@ class TableFile:
             with open_regular(self.path) as file:
                 size = os.fstat(file.fileno()).st_size
                 data = gzip.GzipFile(fileobj=file) if self.path.lower().endswith(".gz") else file
-                encoding = _encoding(data.read(_HEAD))
+                encoding = encoding_of(data.read(_HEAD))
                 data.seek(0)
                 text = io.TextIOWrapper(data, encoding, errors="replace")
                 while line := text.readline(LONGEST_LINE):
@@ -35,15 +34,7 @@ class TableFile:
                         raise NotASeriesError(f"it has a line of over {LONGEST_LINE >> 10} KiB")
                     self.share_read = file.tell() / max(size, 1)
                     yield line
+        except InputError as error:
+            raise NotASeriesError(str(error)) from None
         except (OSError, EOFError, zlib.error) as error:
             raise InputError(getattr(error, "strerror", None) or str(error)) from None
-
-
-def _encoding(head: bytes) -> str:
-    """Rows of digits would drown the few words that show it, so only those are judged."""
-    if b"\0" not in head:
-        head = b"\n".join(line for line in head.splitlines() if not line.isascii())
-    era = chardet.EncodingEra.MODERN_WEB
-    if not (found := chardet.detect(head, encoding_era=era, prefer_superset=True)["encoding"]):
-        raise NotASeriesError("it is not text")
-    return found

@@ -58,6 +58,8 @@ class FeedsPart(Part):
         SeriesShelf(self._core.store).drop(feed.origin)
         if (family := family_of(feed.path)) not in map(family_of, self.shelf.paths()):
             self._logs.shelf.unlearn(family)
+        for listener in self._logs.removal_listeners:
+            listener()
 
     def _journal(self) -> Worker:
         from orrin.perception.feeds.journal import JournalSensor

@@ -13,6 +13,7 @@ from orrin.functions.goals.research import MEMORY, ResearchSteps
 from orrin.functions.goals.timed import TimedSteps
 from orrin.functions.goals.watching import WatchingSteps
 from orrin.goals import book
+from orrin.goals.clock_changes import ClockChanges
 from orrin.goals.executive import Executive
 from orrin.goals.planner import Planner
 from orrin.goals.pursuit import Pursuit
@@ -68,7 +69,10 @@ class GoalsPart(Part):
         self.desk = Desk(
             store=core.store, clock=core.clock, book=self.book, aims=aims, planner=self.planner
         )
-        logs.line_listeners.append(Mentions(self._pursuit()).on_lines)
+        mentions = Mentions(self._pursuit(), folders.watches.roots, logs.paths)
+        logs.eager_listeners.append(mentions.on_lines)
+        folders.watches.removal_listeners.append(mentions.end_orphans)
+        logs.removal_listeners.append(mentions.end_orphans)
         core.on_activity(self._wake)
 
     def workers(self) -> Builders:
@@ -93,7 +97,7 @@ class GoalsPart(Part):
         """The user's goals that are overdue. Any turn they get changes their version."""
         clock = self._core.clock
         return [
-            Commitment(f"goal {goal.id}, to {goal.aim.title(clock.zone)}", goal.version + 1)
+            Commitment(f"goal {goal.id}, to {goal.title(clock.zone)}", goal.version + 1)
             for lane in (book.Lane.PROMPT, book.Lane.USER)
             for goal in self.book.due(lane, clock.time(), _MOST_AUDITED)
         ]
@@ -126,6 +130,7 @@ class GoalsPart(Part):
             self.book,
             self._pursuit(),
             self._core.clock,
+            clock_changes=ClockChanges(self._core.store, self.book, self._core.clock),
             versions={MEMORY: memories.last_id, WRITING: memories.last_written},
             is_paused=self._core.is_paused,
         )

@@ -1,6 +1,6 @@
 """Watched logs, and the causal model that grows from them and from other percepts."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from orrin.loop.explanations import FollowsItsCause
 from orrin.loop.inner import Explainer
@@ -9,7 +9,7 @@ from orrin.loop.perceive import Scene
 from orrin.perception.feeds.shelf import FeedShelf
 from orrin.perception.hints import Hints
 from orrin.perception.logs import shelf
-from orrin.perception.logs.learning import LineLearner, LineListener, Reporter
+from orrin.perception.logs.learning import EagerListener, LineLearner, LineListener, Reporter
 from orrin.perception.logs.phrasing import NOVELTIES
 from orrin.perception.logs.sensor import LogSensor
 from orrin.runtime.core import Core
@@ -28,6 +28,9 @@ class LogsPart(Part):
         self._hints = Hints(core.waker("logs"))
         self.shelf = shelf.LogShelf(core.store, core.troubles, self._hints)
         self.line_listeners: list[LineListener] = []
+        self.eager_listeners: list[EagerListener] = []
+        self.removal_listeners: list[Callable[[], None]] = []
+        """Each is told when a feed has been removed."""
         self._feeds = FeedShelf(core.store)
         self._reporter = Reporter(core.inbox.post)
         self.causes = model.CausalModel(core.store, core.inbox.post, self._confirm)
@@ -47,6 +50,7 @@ class LogsPart(Part):
             reporter=self._reporter,
             witness=self.causes.witness,
             listeners=self.line_listeners,
+            eager_listeners=self.eager_listeners,
             of_feeds=of_feeds,
             give_way=core.right_of_way.give_way,
         )
@@ -84,6 +88,7 @@ class LogsPart(Part):
         core = self._core
         return LogSensor(
             store=core.store,
+            clock=core.clock,
             faults=core.faults,
             shelf=self.shelf,
             troubles=core.troubles,

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from orrin.clock import MINUTE
 from orrin.perception.logs import archive, stamps
+from orrin.perception.logs.envelopes import Line, Unwrapper
 from orrin.perception.logs.events import Event
 from orrin.perception.logs.levels import Level
 from orrin.perception.logs.patterns import PatternBook
@@ -57,9 +58,9 @@ class _Playing:
         self._line, self._share, self._handed_over = 0, 0.0, 0
 
     def run(self) -> None:
-        reader = self._reader
+        reader, unwrapper = self._reader, Unwrapper(self._clock.zone)
         for number, (raw, share) in enumerate(archive.lines(self._path), 1):
-            if record := reader.parse(raw):
+            for record in filter(None, map(reader.parse, unwrapper.unwrap(Line(raw)))):
                 time = self._time_of(record)
                 if self._ends_a_moment(record, time):
                     self._hand_over()
@@ -84,14 +85,16 @@ class _Playing:
         return self._time + self._pace if is_head else self._time
 
     def _stamped_time(self, record: Record) -> float | None:
-        stamp = record.stamp
+        stamp = record.timestamp
         if stamp and not self._calendar.order and stamps.is_ambiguous(stamp):
             self._calendar.order = self._date_order(stamp["date"])
         return self._calendar.time_of(stamp) if stamp else None
 
     def _records(self, most: int) -> Iterator[Record]:
-        parser = Parser()
-        return (parser.parse(clean(raw)) for raw, _ in islice(archive.lines(self._path), most))
+        parser, unwrapper = Parser(), Unwrapper(self._clock.zone)
+        for raw, _ in islice(archive.lines(self._path), most):
+            for line in unwrapper.unwrap(Line(raw)):
+                yield parser.read(line._replace(text=clean(line.text)))
 
     def _ends_a_moment(self, record: Record, time: float) -> bool:
         if time != self._time or self._line - self._handed_over >= _MOST_TOGETHER:
@@ -131,7 +134,7 @@ class _Playing:
 
     def _date_order(self, first: str) -> str:
         """Only the spelling of later dates is looked at, never what their lines say."""
-        sample = (record.stamp for record in self._records(_LINES_FOR_DATE_ORDER))
+        sample = (record.timestamp for record in self._records(_LINES_FOR_DATE_ORDER))
         spellings = dict.fromkeys(s["date"] for s in sample if s and stamps.is_ambiguous(s))
         order, *others = stamps.likely_orders([first, *spellings]) or ["dmy"]
         if others:
