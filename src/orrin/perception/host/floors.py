@@ -24,8 +24,8 @@ class Breach:
 
     def holds_up(self, reading: Reading, home: Path) -> bool:
         """Whether heavy work must wait. A full disk matters to it only if the home is there."""
-        around = [disk for disk in reading.disks if home.is_relative_to(disk.mount)]
-        return self.disk in (None, max(around, key=lambda disk: len(disk.mount), default=None))
+        around = {m: disk for disk in reading.disks for m in disk.mounts if home.is_relative_to(m)}
+        return self.disk in (None, around.get(max(around, key=len, default="")))
 
 
 def breaches(reading: Reading, ongoing: Collection[str]) -> Iterator[Breach]:
