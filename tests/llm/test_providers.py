@@ -1,10 +1,13 @@
 """Each real SDK, against a loopback server."""
 
+import json
+
 import pytest
 
 from orrin.llm import gate
 from orrin.llm.endpoints import PROFILES
 from orrin.llm.results import Problem, llm_ok
+from orrin.text import installing
 from orrin.values.llm import Provider, Usage
 from support.prompts import ask
 
@@ -170,3 +173,26 @@ def test_gemini_is_not_left_to_continue_by_itself_and_its_delay_is_read(
     assert ask(world).problem is Problem.REFUSED
     provider.send({"error": {"message": "Quota", "details": [{}, {"retryDelay": "41s"}]}}, 429)
     assert ask(world).retry_after == 41
+
+
+def test_thinking_that_the_prompt_opened_is_left_out(connect, provider):
+    provider.say("Is it? Perhaps.\n</think>\n\nIt is.")
+    assert ask(connect()).text == "It is."
+
+
+def test_a_model_that_thinks_past_its_allowance_is_given_room(connect, provider):
+    def respond(request):
+        has_room = json.loads(request.raw)["max_tokens"] > 5000
+        message = {"content": "It is." if has_room else ""}
+        choice = {"message": message, "finish_reason": "stop" if has_room else "length"}
+        return 200, {}, {"choices": [choice], "usage": {"prompt_tokens": 9, "completion_tokens": 9}}
+
+    world, provider.respond = connect(), respond
+    assert [ask(world).text, ask(world).text] == ["It is.", "It is."]
+    assert len(provider.requests) == 3
+
+
+def test_where_there_is_no_pip_the_remedy_uses_uv(world, monkeypatch):
+    monkeypatch.setattr(gate, "is_installed", lambda _: False)
+    monkeypatch.setattr(installing, "find_spec", lambda _: None)
+    assert "`uv pip install " in ask(world).reason

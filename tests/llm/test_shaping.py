@@ -134,3 +134,19 @@ def test_a_job_is_not_followed_while_the_llm_is_off_and_can_be_abandoned(world, 
     world.run(hours=1)
     assert len(provider.requests) == 2
     assert world.agent.llm.abandon().state == "failed"
+
+
+@pytest.mark.parametrize("is_refused", [True, False])
+def test_the_traces_expire_and_are_deleted_once_no_job_needs_them(world, provider, is_refused):
+    respond = provider.respond
+    if is_refused:
+        provider.respond = lambda r: (400, {}, {}) if "/jobs" in r.path else respond(r)
+        with pytest.raises(OrrinError, match="400"):
+            submit(world)
+    else:
+        submit(world)
+        provider.job = {"id": "job-1", "status": "failed", "training_file": "file-1"}
+        world.run(minutes=1)
+    upload, deletion = (each for each in provider.requests if "/files" in each.path)
+    assert "expires_after[seconds]" in upload.raw
+    assert deletion.path.endswith("/files/file-1")

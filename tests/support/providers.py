@@ -159,6 +159,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.do_POST()
 
+    def do_DELETE(self):
+        self.do_POST()
+
     def do_CONNECT(self):
         self.do_POST()
 

@@ -1,6 +1,5 @@
 """The only way to a provider. It fails closed: whatever goes wrong, the result is an `LlmError`."""
 
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,6 +20,7 @@ from orrin.llm.local_only import LocalOnly
 from orrin.llm.results import Completion, LlmError, Problem, Prompt, Result
 from orrin.store import Store
 from orrin.text.display import duration, printable
+from orrin.text.installing import install_command
 from orrin.text.secrets import mask_secrets
 from orrin.values import origins
 from orrin.values.llm import Usage
@@ -34,6 +34,9 @@ T = TypeVar("T")
 LONGEST_PROMPT = 200_000
 LEAST_OUTPUT = 200
 """As the budget runs out the reply's allowance shrinks, down to this many tokens."""
+
+ROOM_TO_THINK = 12_000
+"""Tokens added for a model that has spent a whole allowance before its reply was done."""
 
 _BYTES_A_TOKEN = 3
 _LOOK_WITHIN = 15.0
@@ -76,6 +79,7 @@ class Gate:
         self._clock = clock
         self._faults = faults
         self._sought: _Search | None = None
+        self._thinkers: set[Endpoint] = set()
         self.choice = choice
         self.calls = Calls(store, clock)
         self.breakers = Breakers(store, clock)
@@ -160,14 +164,21 @@ class Gate:
                 return error
             if not is_current():
                 return LlmError(Problem.INTERRUPTED, WITHDRAWN)
-            allowed = int(min(prompt.most_output, self._tokens_left() - prompt.most_input))
-            prompt = replace(prompt, most_output=allowed)
+            asked, is_thinker = prompt, endpoint in self._thinkers
+            wanted = prompt.most_output + ROOM_TO_THINK * is_thinker
+            allowed = int(min(wanted, self._tokens_left() - prompt.most_input))
+            prompt = replace(prompt, most_output=allowed, is_for_thinker=is_thinker)
             reserved = Usage(prompt.most_input, allowed, estimated=True)
             call = self.calls.reserve(caller, endpoint, prompt, reserved)
             self.breakers.begin(endpoint, caller, self._seconds(patience))
         reply = self._attempt(line, patience, lambda wire: generate(wire, prompt))
         usage = _usage(reply, reserved)
         result = reply if isinstance(reply, LlmError) else _judged(reply, caller, endpoint, usage)
+        if not is_thinker and allowed == wanted and _ran_out_thinking(reply):
+            self._thinkers.add(endpoint)
+            self.calls.settle(call, usage, "", "it ran out of tokens while thinking, and gets more")
+            self.breakers.succeed(endpoint, caller)
+            return self._generate(caller, line, asked, is_current)
         with self._store.transaction():
             if isinstance(result, LlmError):
                 self.calls.settle(call, usage, "", result.reason)
@@ -208,7 +219,7 @@ class Gate:
         if self.choice.settings.llm_tool_only and caller not in callers.ALLOWED:
             return LlmError(Problem.NOT_ALLOWED, f"{caller} is not on the allowlist of callers")
         if not is_installed(endpoint.profile.module):
-            command = f"{sys.executable} -m pip install {endpoint.profile.package}"
+            command = install_command(endpoint.profile.package)
             reason = (
                 f"the SDK for {endpoint.provider} is missing; run `{command}`, and restart Orrin"
             )
@@ -284,6 +295,13 @@ def _judged(reply: "Reply", caller: str, endpoint: Endpoint, usage: Usage) -> Re
     if not text:
         return LlmError(Problem.EMPTY, "the reply was empty")
     return Completion(text, caller, endpoint.model, usage)
+
+
+def _ran_out_thinking(reply: "Reply | LlmError") -> bool:
+    if isinstance(reply, LlmError) or reply.problem is not Problem.TRUNCATED:
+        return False
+    thought = reply.usage.reasoning > reply.usage.output / 2 if reply.usage else False
+    return thought or (reply.usage is not None and not reply.text.strip())
 
 
 def _usage(reply: "Reply | LlmError", reserved: Usage) -> Usage:

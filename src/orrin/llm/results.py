@@ -21,6 +21,8 @@ class Prompt:
     patience: float | None = None
     """Seconds, if that is less than the `llm_timeout` setting."""
     decision: int | None = None
+    is_for_thinker: bool = False
+    """The model is known to think first, and is asked to keep that short."""
 
     @property
     def most_input(self) -> int:

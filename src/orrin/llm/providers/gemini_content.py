@@ -9,6 +9,7 @@ from orrin.llm.results import Problem, Prompt
 from orrin.values.llm import Usage
 
 _VERSION = "v1beta"
+_BRIEFLY = types.ThinkingConfig(thinking_budget=2048)
 _REFUSALS = ("SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII")
 _STOPS: dict[str, Problem | None] = {
     "STOP": None,
@@ -36,6 +37,7 @@ def generate(wire: Wire, prompt: Prompt) -> Reply:
         config=types.GenerateContentConfig(
             system_instruction=prompt.instructions,
             max_output_tokens=prompt.most_output,
+            thinking_config=_BRIEFLY if prompt.is_for_thinker else None,
             # Either would make further requests, which the budget has not reserved for.
             automatic_continuation=False,
             automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),

@@ -17,8 +17,8 @@ _STOPS = {
     "content_filter": Problem.REFUSED,
     "refusal": Problem.REFUSED,
 }
-_THINKING = re.compile(r"(?s)^\s*<think>.*?(?:</think>|\Z)")
-"""Local reasoning models put it in the text."""
+_THINKING = re.compile(r"(?s)^.*</think(?:ing)?>|^\s*<think(?:ing)?>.*")
+"""Local reasoning models put it in the text. The opening tag may be part of the prompt."""
 
 
 def client_on(wire: Wire) -> OpenAI:
@@ -39,6 +39,7 @@ def generate(wire: Wire, prompt: Prompt) -> Reply:
         ],
         max_completion_tokens=prompt.most_output if is_openai else omit,
         max_tokens=omit if is_openai else prompt.most_output,
+        reasoning_effort="low" if is_openai and prompt.is_for_thinker else omit,
         store=False if is_openai else omit,
     )
     usage = _usage(completion.usage) if completion.usage else None
