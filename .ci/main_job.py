@@ -5,7 +5,9 @@ import os
 import re
 import subprocess
 import sys
+import threading
 import time
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import ProxyHandler, build_opener
@@ -32,12 +34,33 @@ def fetch(url):
         return response.read()
 
 
+class Hook(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.received += self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_response(200)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+def add_channel():
+    server = HTTPServer(("127.0.0.1", 0), Hook)
+    server.received = b""
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    orrin("channels", "add", f"json://127.0.0.1:{server.server_port}/")
+    return server
+
+
 def use(log, screen):
     url = eventually("it starts", lambda: re.search(r"http://[\d.:]+", screen.read_text()))[0]
     eventually("it answers", lambda: "4410" in orrin("say", "What is the gate code?")["text"])
+    hook = add_channel()
     with log.open("a") as stream:
         stream.write(f"{time.strftime('%Y-%m-%d %H:%M:%S')} ERROR the gateway refused us\n")
     eventually("it notices", lambda: any("gateway" in each["text"] for each in orrin("notices")))
+    eventually("it delivers", lambda: b"gateway" in hook.received)
+    eventually("it embeds", lambda: not orrin("status")["unembedded"])
     assert json.loads(fetch(f"{url}/healthz"))["cycling"]
     assets = re.search(r"/assets/\w+", fetch(url).decode())[0]
     for file in filter(Path.is_file, STATIC.rglob("*")):
