@@ -172,30 +172,37 @@ class Orrin:
         )
 
     def matching(self, words: str) -> list[Memory]:
-        """The memories that hold these very words: what `forget` would take them to mean."""
+        """What `forget` would take these words to mean. Each has as its text only what would go."""
         return self._services.memory.erasures.matching(printable(words))
 
-    def forget(self, what: str | int | Iterable[int]) -> list[Memory]:
-        """Erase memories from the database file and every record, and return them.
+    def forget(self, what: str | int | Iterable[int], *, words: str = "") -> list[Memory]:
+        """Erase from the database file and every record, and return what went.
 
-        Give ids, or words that only one memory holds, or that only the native model may.
+        Give words that one memory holds at most: its sentences that hold them go. Or give ids:
+        those memories go whole, or with `words`, only such sentences.
         """
-        memory = self._services.memory
+        erasures = self._services.memory.erasures
         if isinstance(what, str):
-            found = self.matching(what)
-            if not found and self.native.unlearn(what):
-                return []
-            if not found:
-                raise NotFoundError("no memory holds those words; `orrin recall` shows ids")
+            words, found = what, self.matching(what)
             if len(found) > 1:
                 raise InputError(f"{len(found)} memories hold those words; give more, or give ids")
         else:
             ids = [what] if isinstance(what, int) else list(dict.fromkeys(what))
-            found = memory.memories.get(ids)
+            held = self.matching(words) if words else self._services.memory.memories.get(ids)
+            found = [each for each in held if each.id in ids]
             for missing in sorted(set(ids) - {each.id for each in found}):
-                raise NotFoundError(f"there is no memory {missing}")
-        memory.erasures.request(found)
-        self._engine.driver.cycle_until(lambda: not memory.erasures.pending())
+                raise NotFoundError(
+                    f"there is no memory {missing}{' with those words' * bool(words)}"
+                )
+        if found:
+            erasures.request(found, printable(words))
+        elif words:
+            erasures.request_words(printable(words), everywhere=True)
+        self._engine.driver.cycle_until(lambda: not erasures.is_pending())
+        if words and not (found or erasures.words_were_found):
+            raise NotFoundError(
+                "no memory holds those words, and no record; `orrin recall` shows ids"
+            )
         return found
 
     def notices(self, *, held: bool = False, after: int = 0) -> list[Notice]:

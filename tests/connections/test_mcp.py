@@ -38,6 +38,10 @@ def test_the_tools_without_a_daemon(shell, mode):
                 *("remember", "recall", "what_happened", "why", "remind"),
                 *("watch_log", "watch_limit", "watch_folder", "list_goals", "cancel_goal"),
             }
+            tools = (await client.list_tools()).tools
+            assert {tool.name for tool in tools if tool.annotations.read_only_hint} == {
+                *("recall", "list_goals", "why")
+            }
             notes = ("The staging database is pluto", "The build takes nine minutes")
             await asyncio.gather(*(call(client, "remember", text=note) for note in notes))
             assert not Home(shell.home).is_claimed()

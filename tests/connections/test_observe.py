@@ -92,6 +92,8 @@ def test_metrics_need_the_token_follow_events_and_have_bounded_labels(shell):
     assert after.keys() == before.keys()
     assert after["orrin_fed_lines_total",] == 1
     assert after["orrin_cycles_total",] > before["orrin_cycles_total",]
+    shell.run("sources", "--remove", "payroll")
+    assert scrape()["orrin_fed_lines_total",] == 1
     newer = daemon.http.get("/metrics", headers={"Accept": "application/openmetrics-text"})
     assert "orrin_cycles" in [
         f.name for f in openmetrics.text_string_to_metric_families(newer.text)

@@ -4,6 +4,7 @@ import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from support.live import eventually
@@ -154,3 +155,14 @@ def test_a_log_line_cannot_command_the_terminal(shell):
 def test_words_may_begin_with_a_dash(shell):
     shell.json("say", "-18", "degrees", "is", "the", "freezer", "setting")
     assert shell.json("recall", "-18")[0]["text"] == "-18 degrees is the freezer setting"
+
+
+def test_a_command_does_not_hang_on_a_suspended_daemon(shell):
+    daemon = shell.start()
+    daemon.process.send_signal(signal.SIGSTOP)
+    try:
+        eventually(lambda: psutil.Process(daemon.process.pid).status() == psutil.STATUS_STOPPED)
+        assert f"kill -CONT {daemon.process.pid}" in shell.error("say", "My locker is 12")
+    finally:
+        daemon.process.send_signal(signal.SIGCONT)
+    assert shell.json("status")["memories"] == 0

@@ -158,3 +158,18 @@ def test_passages_lose_nothing_and_know_their_lines(lines):
     for passage in passages:
         assert len(passage.text) <= 2 * PASSAGE_LENGTH + 1
         assert passage.text.split("\n")[0] in lines[passage.line - 1]
+
+
+def test_mail_text_after_an_inline_picture_is_read(world):
+    mail = EmailMessage()
+    mail.set_content("The boiler is in the attic.")
+    mail.add_attachment(b"GIF89a", "image", "gif", disposition="inline")
+    mail.add_attachment("The gate code is 4410.", disposition="inline")
+    mail.add_attachment("The walrus is attached.", filename="a.txt")
+    (world.notes / "a.eml").write_bytes(mail.as_bytes())
+    world.agent.settle()
+    assert [bool(world.agent.recall(w)) for w in ("boiler", "4410", "walrus")] == [
+        True,
+        True,
+        False,
+    ]

@@ -1,3 +1,5 @@
+import zipfile
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -95,8 +97,99 @@ def test_a_forgotten_passage_stays_forgotten_though_it_is_edited(world):
 
 def test_asking_to_forget_one_fact_does_not_take_another_in_its_sentence(world):
     world.agent.say("My locker is 12 and my bike code is 4410")
-    assert world.agent.say("Forget my locker").text.startswith("I forgot nothing")
+    assert world.agent.say("Forget my locker").text.startswith("Forgotten")
     assert "4410" in world.agent.say("What is my bike code?").text
+    assert b"locker is 12" not in on_disk(world)
+
+
+FACTS = ("The gate code is zq81", "Bins go out on Tuesday", "Rent is £1,150", "ada has the key")
+
+
+@pytest.mark.parametrize("form", ["{}\n", "{}.\n", "- {}\n", "1. {}\n", "{}\n\n", "| {} |\n"])
+def test_only_the_sentence_goes_and_it_stays_gone(world, form):
+    note = world.write("house.md", "# House\n" + "".join(map(form.format, FACTS)))
+    world.agent.settle()
+    (shown,) = world.agent.matching("gate code")
+    assert shown.text == form.format(FACTS[0]).strip().removeprefix("1. ")
+    assert world.agent.forget("gate code") == [shown]
+    note.write_text(note.read_text() + "The boiler is in the attic\n")
+    world.write("old/copy.txt", note.read_text().replace(FACTS[1], "Bins go out on Friday"))
+    note.rename(note.with_name("home.md"))
+    world.agent.settle()
+    assert all(world.agent.matching(fact) for fact in (*FACTS[1:], "boiler", "Friday"))
+    assert b"zq81" not in on_disk(world)
+
+
+def test_a_wrapped_sentence_goes_whole(world):
+    world.write(
+        "a.md", "The alarm is loud. Its code, which Ada chose, is\nzq81 for now. Mind the cat."
+    )
+    world.agent.settle()
+    (gone,) = world.agent.forget("zq81")
+    assert gone.text == "Its code, which Ada chose, is\nzq81 for now."
+
+
+def test_a_sentence_that_another_note_shares_stays_in_that_one(world):
+    notes = [world.write(name, "Water the plants daily.\n") for name in ("a.md", "b.md")]
+    world.agent.settle()
+    world.agent.forget(world.agent.matching("plants")[0].id)
+    for note in notes:
+        note.write_text(note.read_text() + "Feed the cat.\n")
+    world.agent.settle()
+    assert [each.origin for each in world.agent.matching("plants")] == [f"file:{notes[1]}"]
+
+
+@pytest.mark.parametrize("is_asked_about", [True, False])
+def test_words_of_a_deleted_note_are_erased_from_records_and_backups(world, is_asked_about):
+    note = world.write("house.md", "The gate code is zq81.")
+    world.agent.settle()
+    if is_asked_about:
+        world.agent.say("What is the gate code?")
+    world.run(minutes=11)
+    note.unlink()
+    world.agent.settle()
+    assert world.agent.forget("zq81") == []
+    world.agent.settle()
+    backups = [zipfile.ZipFile(path).read("orrin.db") for path in world.home.glob("backups/*.zip")]
+    assert backups
+    assert b"zq81" not in b"".join([on_disk(world), *backups])
+
+
+def test_a_word_from_a_logs_history_is_erased(world):
+    log = world.log.with_name("old.log")
+    log.write_text("INFO started\nERROR no mail for Quokkaberg\n")
+    world.agent.watch(log)
+    world.agent.settle()
+    assert b"quokkaberg" in on_disk(world)
+    assert world.agent.forget("quokkaberg") == []
+    assert b"quokkaberg" not in world.stored_bytes().lower()
+
+
+def test_words_that_are_nowhere_cost_no_backup(world):
+    world.agent.say("My locker is 12")
+    world.run(minutes=11)
+    before = {path: path.read_bytes() for path in world.home.glob("backups/*.zip")}
+    with pytest.raises(NotFoundError):
+        world.agent.forget("quokkaberg")
+    assert before
+    assert {path: path.read_bytes() for path in world.home.glob("backups/*.zip")} == before
+
+
+@pytest.mark.parametrize("by", ["id", "words"])
+def test_unrelated_records_are_untouched(world, by):
+    world.write(
+        "flat.md", "Rent is £1,150, paid on the 1st.\n- Milk\nI told the new agent in March."
+    )
+    world.agent.say("Remind me on the 1st at 9am to buy milk")
+    (notice,) = world.logs("ERROR job 1 of 150 failed")
+    world.agent.rate(notice.id, useful=True)
+    before = str(world.agent.why(notice.decision)), world.thoughts(), world.agent.goals.all()
+    world.agent.forget(world.agent.matching("rent")[0].id if by == "id" else "rent")
+    assert (
+        str(world.agent.why(notice.decision)),
+        world.thoughts(),
+        world.agent.goals.all(),
+    ) == before
 
 
 def test_a_crash_after_the_request_still_ends_in_forgetting(world):

@@ -1,8 +1,11 @@
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from orrin import InputError, NotFoundError
 from orrin.perception.files import survey
@@ -213,3 +216,49 @@ def test_a_file_that_becomes_ignored_was_not_deleted(world):
     world.write(".gitignore", "a.md")
     assert sources(world, "walrus") == []
     assert not any("deleted" in thought for thought in world.thoughts())
+
+
+@pytest.mark.parametrize(
+    ("file", "rules"), [("../.gitignore", "*.log"), (".gitignore", "*\n!.gitignore\n!*/")]
+)
+def test_logs_in_a_named_folder_are_watched_though_git_ignores_them(world, file, rules):
+    (world.notes.parent / ".git").mkdir()
+    world.write(file, rules)
+    for name in ("shop.log", "nginx/error.log"):
+        log = world.write(name, "")
+        world.agent.settle()
+        assert world.logs(f"ERROR {name.partition('.')[0]} is out of sockets", to=log)
+        world.run(minutes=11)
+
+
+NAMES = st.sampled_from(["a", "b", "a.md", "b.txt"])
+GLOBS = st.lists(NAMES | st.sampled_from(["*", "**", "*.md", "?", "[ab]*"]), min_size=1, max_size=3)
+RULES = st.lists(
+    st.tuples(
+        st.sampled_from(["", "!", "/", "!/"]), GLOBS.map("/".join), st.sampled_from(["", "/"])
+    ),
+    max_size=4,
+).map(lambda rules: "\n".join(map("".join, rules)))
+TREE = [
+    f"{folder}{name}" for folder in ("", "a/", "b/", "a/b/", "a/a/") for name in ("a.md", "b.txt")
+]
+
+
+@settings(max_examples=150)
+@given(RULES, RULES)
+@example("*\n!*/\n!*.md", "")
+def test_what_is_ignored_is_what_git_ignores(tmp_path_factory, outer, inner):
+    top = tmp_path_factory.mktemp("repository")
+    for name, text in {
+        **dict.fromkeys(TREE, ""),
+        ".gitignore": outer,
+        "a/.gitignore": inner,
+    }.items():
+        (top / name).parent.mkdir(exist_ok=True)
+        (top / name).write_text(text)
+    subprocess.run(["git", "init", "--quiet", "--template=", top], check=True)
+    command = ["git", "-c", "core.excludesFile=", "check-ignore", "a", *TREE]
+    ignored = subprocess.run(command, cwd=top, capture_output=True, text=True).stdout.split()
+    for root in ("", "a/") if "a" not in ignored else ("",):
+        kept = {str(top / name) for name in TREE if name.startswith(root) and name not in ignored}
+        assert survey.survey(str(top / root), ()).files.keys() == kept

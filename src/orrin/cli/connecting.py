@@ -22,7 +22,11 @@ def find_daemon(home: Home) -> RemoteOrrin | None:
     if not home.is_claimed() or not (address := home.address()):
         return None
     # Another command may hold the lock, and not yet have cleared a dead daemon's address.
-    return RemoteOrrin(address.port, home.token()) if psutil.pid_exists(address.pid) else None
+    return (
+        RemoteOrrin(address.port, home.token(), address.pid)
+        if psutil.pid_exists(address.pid)
+        else None
+    )
 
 
 def reach(home: Home) -> "Orrin | RemoteOrrin":

@@ -29,7 +29,7 @@ def notice_lines(notice: Notice) -> Iterator[str]:
     yield from (f"  {line}" for line in notice.text.splitlines())
 
 
-def memory_lines(memories: Iterable[Memory]) -> Iterator[str]:
+def memory_lines(memories: Iterable[Memory], *, whole: bool = False) -> Iterator[str]:
     for memory in memories:
         source = memory.speaker or memory.origin.partition(":")[2] or memory.origin
         notes = {
@@ -41,7 +41,8 @@ def memory_lines(memories: Iterable[Memory]) -> Iterator[str]:
         }
         about = [f"{memory.time:%Y-%m-%d}", source, *(note for note in notes if notes[note])]
         yield f"Memory {memory.id}, {', '.join(about)}"
-        yield f"  {shorten(memory.text, 1000)}"
+        lines = memory.text.splitlines() if whole else [shorten(memory.text, 1000)]
+        yield from (f"  {line}" for line in lines if line)
 
 
 def skipped_lines(status: Status) -> Iterator[str]:

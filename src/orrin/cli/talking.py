@@ -14,11 +14,14 @@ from orrin.errors import InputError, OrrinError
 from orrin.home import Home
 from orrin.text.display import printable
 from orrin.values.memories import Memory
-from orrin.values.native import UNLEARNED
 
 app = typer.Typer(rich_markup_mode=None)
 
 _WORDS_MAY_HAVE_DASHES = {"ignore_unknown_options": True}
+_ERASED_ELSEWHERE = (
+    "No memory held those words. They are erased from every other record, "
+    "and the native model will be rebuilt if it may have seen them."
+)
 _LEAVING = ("exit", "quit", "/exit", "/quit")
 
 
@@ -67,7 +70,7 @@ def forget(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Erase a memory for good, by its id or by words that it holds.
+    """Erase for good the sentences that hold some words, or a whole memory by its id.
 
     If more than one fact would go, it is all listed and you are asked first.
     """
@@ -76,22 +79,22 @@ def forget(
     phrase = " ".join(words or ())
     ids = ids or _chosen(phrase, every=every)
     with connected() as agent:
-        gone = agent.forget(ids or phrase)
-    lines = ["Forgotten:", *output.memory_lines(gone)] if gone else [UNLEARNED]
+        gone = agent.forget(ids or phrase, words=phrase)
+    lines = ["Forgotten:", *output.memory_lines(gone, whole=True)] if gone else [_ERASED_ELSEWHERE]
     output.show(gone, lines, as_json=as_json)
     if any((aside := Home.default().set_aside).glob("*")):
         typer.echo(printable(f"The files set aside in {aside} may still hold it."), err=True)
 
 
 def _chosen(words: str, *, every: bool) -> list[int]:
-    from orrin.language.facts import says_one_thing  # slow to import
+    from orrin.text.statements import statements  # slow to import
 
     with connected() as agent:
         found = agent.matching(words)
     if not found:
         return []
     # A bare number may have been meant as an id.
-    if not every and (len(found) > 1 or not says_one_thing(found[0].text) or words.isdigit()):
+    if not every and (len(found) > 1 or len(statements(found[0].text)) > 1 or words.isdigit()):
         _confirm(found)
     return [memory.id for memory in found]
 
@@ -102,7 +105,7 @@ def _confirm(found: list[Memory]) -> None:
         raise InputError(
             f"nothing was forgotten, as more might go than you mean; use --all, or --id from: {ids}"
         )
-    for line in output.memory_lines(found):
+    for line in output.memory_lines(found, whole=True):
         typer.echo(printable(line), err=True)
     with suppress(typer.Abort):
         if typer.confirm("Forget what is listed, for good?", err=True):

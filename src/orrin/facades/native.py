@@ -10,12 +10,12 @@ from orrin.language.native import files, gates
 from orrin.language.native.messages import Card
 from orrin.runtime.engine import Engine
 from orrin.text.display import printable
-from orrin.text.forgotten import Forgotten
+from orrin.text.installing import install_command
 from orrin.values.native import Evaluation, NativeModel, NativeStatus, Run, Training
 
 LONGEST_SAMPLE = 2000
 _TYPED_CONTEXT = 200
-_HOW_TO_INSTALL = 'run `pip install ".[native]"` in Orrin\'s folder'
+_HOW_TO_INSTALL = f"run `{install_command('.[native]')}` in Orrin's folder"
 
 
 class Native:
@@ -88,15 +88,6 @@ class Native:
             taught.remove(file)
             self._part.discard()
         self._engine.services.upkeep.erase_remnants()
-
-    def unlearn(self, words: str) -> bool:
-        """Forget words that no memory holds. Returns whether the model may have had them: from a
-        file that was given to train on, or one that has since been edited or deleted."""
-        with self._engine.core.store.transaction():
-            may_have_seen = self._part.unlearn(Forgotten([printable(words)], frozenset()))
-        if may_have_seen:
-            self._engine.services.upkeep.erase_remnants()
-        return may_have_seen
 
     def check_ready(self, minutes: float) -> None:
         """Raise if such a run could not begin."""

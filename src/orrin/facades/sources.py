@@ -26,6 +26,10 @@ class Sources:
             for feed in self._part.shelf.all()
         ]
 
+    def totals(self) -> tuple[int, int]:
+        """The lines and the values that have ever been fed."""
+        return self._part.shelf.totals()
+
     def remove(self, source: str) -> None:
         """Drop a source, and the patterns and series that were learned from it."""
         self._part.intake.remove(source)

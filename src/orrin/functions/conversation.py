@@ -8,7 +8,7 @@ from orrin.clock import Clock
 from orrin.effects.replies import Replies, StoredReply
 from orrin.errors import InputError
 from orrin.language.answers import find_answer
-from orrin.language.facts import is_vague_correction, says_one_thing, theme_of
+from orrin.language.facts import is_vague_correction, theme_of
 from orrin.language.intents import (
     Intent,
     asks_for_help,
@@ -23,6 +23,7 @@ from orrin.memory.memories import Draft, Memories
 from orrin.text.display import shorten
 from orrin.text.forgotten import Forgotten
 from orrin.text.secrets import MASK
+from orrin.text.statements import statements
 from orrin.values import origins
 from orrin.values.functions import Effort, Moment, Spec
 from orrin.values.memories import Memory, MemoryKind
@@ -165,19 +166,23 @@ class Forget:
             found = self.erasures.matching(words)
         except InputError:
             return _NAME_IT
-        if len(found) == 1 and found[0].kind is MemoryKind.TOLD and says_one_thing(found[0].text):
-            self.erasures.request(found)
+        if len(found) == 1 and found[0].kind is MemoryKind.TOLD and _is_one_fact(found[0].text):
+            self.erasures.request(found, words)
             origin = found[0].origin
             teller = origins.label(origin) if origins.is_client(origin) else "you"
-            return f"Forgotten: what {teller} told me on {found[0].time:%Y-%m-%d}."
+            return f"Forgotten: what {teller} told me of that on {found[0].time:%Y-%m-%d}."
         if found:
             return (
                 "I forgot nothing, as more might go than you mean. `orrin forget WORDS` lists it."
             )
-        if self.unlearn(Forgotten([words], frozenset())):
-            self.erasures.request_words(words)
+        if self.unlearn(Forgotten([], frozenset(), words)):
+            self.erasures.request_words(words, everywhere=False)
             return UNLEARNED
         return _NAME_IT
+
+
+def _is_one_fact(text: str) -> bool:
+    return len(statements(text, is_message=True)) == 1
 
 
 @dataclass(frozen=True)

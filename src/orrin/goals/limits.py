@@ -86,7 +86,7 @@ class Limit:
             return {"": 1 - used if self.of_free else used}
         # A boot partition is always under "10 GB free", and is not what anyone means.
         smallest = max(_LARGE_DISK, self.value * self.in_bytes)
-        disks = [d for d in reading.disks if d.mount == self.mount]
+        disks = [d for d in reading.disks if self.mount in d.mounts]
         if not self.mount:
             disks = [d for d in reading.disks if d.total > smallest] or list(reading.disks)
         return {

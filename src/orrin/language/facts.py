@@ -5,6 +5,7 @@ import re
 from orrin.language.lexicon import english
 from orrin.language.shapes import Shape
 from orrin.language.tokens import tokens_of
+from orrin.text.statements import SECOND_CLAUSE
 from orrin.text.words import sentences
 
 _LONGEST = 300
@@ -35,10 +36,6 @@ _TURNED = re.compile(
     r"(?: now)?[.!]?"
 )
 """Without "new" or "now", "Ana is my student" leaves room for other students."""
-_SECOND_CLAUSE = re.compile(
-    r"""(?ix) (?:;|,|\ and|\ but)\ (?:(?:i|we|he|she|they)\b
-    |(?:[\w'\u2019]+\ ){1,5}(?:is|are|was|were|has|lives|works|likes)\b)"""
-)
 _CORRECTS_IT = re.compile(
     r"""(?ix) (?:(?:no|actually|sorry|wait|oops|correction)\b\W*)+
     (?:it['\u2019]?s|it\ is|that['\u2019]?s|make\ (?:that|it)|i\ meant)(?:\ \S+){1,3}$"""
@@ -71,8 +68,8 @@ def theme_of(text: str, speaker: str | None = None) -> str | None:
 
 
 def says_one_thing(text: str) -> bool:
-    """If not, to replace or forget it for one of its facts would take the others too."""
-    return len(sentences(text)) == 1 and not _SECOND_CLAUSE.search(_without_preamble(text))
+    """If not, to replace it for one of its facts would take the others too."""
+    return len(sentences(text)) == 1 and not SECOND_CLAUSE.search(_without_preamble(text))
 
 
 def is_vague_correction(text: str) -> bool:

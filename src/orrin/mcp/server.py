@@ -76,7 +76,7 @@ class Tools:
     ) -> Happened:
         """Errors, reminders, changed files and other events while you were away.
 
-        By default, since you last asked; the first time, of the last 24 hours.
+        By default, since you last asked, which it notes; the first time, of the last 24 hours.
         """
         client = self._client(call)
         return Happened.of(
@@ -152,9 +152,9 @@ def build_server(visit: Visit, client_name: str = "") -> MCPServer[Any]:
         "orrin", instructions=INSTRUCTIONS, version=version("orrin"), log_level="WARNING"
     )
     tools = Tools(visit, client_name)
-    reading = (tools.recall, tools.what_happened, tools.list_goals, tools.why)
+    reading = (tools.recall, tools.list_goals, tools.why)
     adding = (tools.remember, tools.remind, tools.watch_log, tools.watch_limit, tools.watch_folder)
-    for tool in (*reading, *adding, tools.cancel_goal):
+    for tool in (*reading, tools.what_happened, *adding, tools.cancel_goal):
         hints = ToolAnnotations(
             read_only_hint=tool in reading,
             destructive_hint=tool == tools.cancel_goal,

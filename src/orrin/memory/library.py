@@ -1,14 +1,17 @@
 """The documents: those yet to be read, those skipped, and the passages of the rest."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 
 from orrin.memory.documents.passages import Passage, Reading
 from orrin.memory.memories import Draft, Memories
 from orrin.memory.rows import digest_of
 from orrin.store import Migration, Store
-from orrin.text.words import sentences
+from orrin.text.statements import statements, without
+from orrin.text.words import query_terms, sentences, words
 from orrin.values import origins
 from orrin.values.memories import Memory, MemoryKind
 from orrin.values.reports import Skipped
@@ -35,6 +38,9 @@ MIGRATIONS = (
         CREATE TABLE forgotten_passages (digest INTEGER PRIMARY KEY)""",
     ),
 )
+
+_MOST_COMPARED = 200
+_LIST_MARK = re.compile(r"^\s*(?:\d+[.)] )?(?:[-*+] )?(?:\[.\] )?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,11 +126,22 @@ class Library:
                 *(item.path, reading.skipped, reading.is_document, reading.try_again, item.time),
             )
 
-    def keep_out(self, forgotten: Iterable[Memory]) -> None:
-        """Only hashes are kept, by which to pass over the text in later readings."""
-        for each in forgotten:
-            if each.kind is MemoryKind.PASSAGE:
-                self._keep_out(each.origin, each.text)
+    def keep_out(self, memory: Memory, gone: Iterable[str]) -> None:
+        """Only hashes are kept, by which to pass over the text in later readings.
+
+        A statement stays out of every file, unless another memory has it too and is to keep it.
+        """
+        if memory.kind is MemoryKind.PASSAGE:
+            parts = {each for text in gone for each in statements(text)}
+            digests = (
+                digest_of(memory.origin, each)
+                if self._is_remembered(each)
+                else _digest_anywhere(each)
+                for each in parts
+            )
+            self._store.write_many(
+                "INSERT OR IGNORE INTO forgotten_passages VALUES (?)", [(each,) for each in digests]
+            )
 
     def out_of_reach(self) -> list[tuple[str, float]]:
         """The path and time of each file that is worth another try."""
@@ -145,31 +162,39 @@ class Library:
     def __len__(self) -> int:
         return int(self._store.value("SELECT count(*) FROM unread"))
 
-    def _keep_out(self, origin: str, text: str) -> None:
-        """The passage, wherever it moves; its sentences, however this file is edited."""
-        digests = [digest_of(text), *(digest_of(origin, each) for each in sentences(text))]
-        digests.append(digest_of(origin, None))  # marks the file as one to look through
-        self._store.write_many(
-            "INSERT OR IGNORE INTO forgotten_passages VALUES (?)", [(each,) for each in digests]
-        )
-
-    def _is_kept_out(self, *parts: str | None) -> bool:
-        select = "SELECT 1 FROM forgotten_passages WHERE digest = ?"
-        return bool(self._store.value(select, digest_of(*parts)))
+    def _is_remembered(self, statement: str) -> bool:
+        ids = self._memories.keywords.holding(query_terms(statement))[:_MOST_COMPARED]
+        others = (each for m in self._memories.get(ids.tolist()) for each in statements(m.text))
+        return _digest_anywhere(statement) in map(_digest_anywhere, others)
 
     def _less_forgotten(self, origin: str, passages: Sequence[Passage]) -> Iterator[Passage]:
-        if not self._store.value("SELECT 1 FROM forgotten_passages LIMIT 1"):
+        if not (
+            digests := {each for (each,) in self._store.rows("SELECT * FROM forgotten_passages")}
+        ):
             yield from passages
             return
-        is_marked = self._is_kept_out(origin, None)
+
+        def is_out(text: str) -> bool:
+            return not digests.isdisjoint(
+                (_digest_anywhere(text), digest_of(origin, text), digest_of(text))
+            )
+
         for passage in passages:
             text = passage.text
-            if self._is_kept_out(text):
-                self._keep_out(origin, text)  # the file may have a new name
-                continue
-            for each in sentences(text) if is_marked else ():
-                if self._is_kept_out(origin, each):
-                    # Its line breaks stay, so that what follows keeps its line number.
-                    text = text.replace(each, "\n" * each.count("\n"), 1)
-            if text.strip():
-                yield replace(passage, text=text)
+            # Text that is added beside a statement may change where that seems to end.
+            for piece in filter(is_out, (text, *sentences(text), *text.split("\n"))):
+                text = _cut_out(text, piece)
+            text = without(text, set(filter(is_out, statements(text))))
+            title = " > ".join(filterfalse(is_out, (passage.title or "").split(" > ")))
+            if text:
+                yield replace(passage, text=text, title=title or None)
+
+
+def _cut_out(text: str, piece: str) -> str:
+    """Its line breaks stay, so that what follows keeps its line number."""
+    return re.sub(rf"(?<!\S){re.escape(piece)}(?!\S)", "\n" * piece.count("\n"), text)
+
+
+def _digest_anywhere(statement: str) -> int:
+    """The same under another bullet or number, ticked off, or wrapped at another place."""
+    return digest_of(*words(_LIST_MARK.sub("", statement)), "")

@@ -105,6 +105,28 @@ class Memories:
     def delete(self, ids: Iterable[int]) -> None:
         self._store.write_many("DELETE FROM memories WHERE id = ?", [(id_,) for id_ in ids])
 
+    def cut_down(self, memory: Memory, rest: str) -> None:
+        """What is left is a new memory in its place, so that no index or model keeps the old."""
+        select = "SELECT thread, position FROM memories WHERE id = ?"
+        ((thread, position),) = self._store.rows(select, memory.id)
+        self.delete([memory.id])
+        if rest:
+            self.add(
+                Draft(
+                    text=rest,
+                    origin=memory.origin,
+                    kind=memory.kind,
+                    time=memory.time.timestamp(),
+                    speaker=memory.speaker,
+                    line=memory.line,
+                    page=memory.page,
+                    title=memory.title,
+                    decision=memory.decision,
+                    thread=thread,
+                    position=position,
+                )
+            )
+
     def consolidate(self) -> None:
         """The last observation on a theme stands for its day, and later on for its week."""
         groups = self._store.rows(

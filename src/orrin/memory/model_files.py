@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,8 @@ from orrin.clock import HOUR
 
 WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 VOCABULARY = "tokenizer.json"
+REVISIONS = {"Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9"}
+"""Stored vectors are of no use with other weights, so the default model may never change."""
 
 
 class Download(threading.Thread):
@@ -31,17 +34,19 @@ class Download(threading.Thread):
         from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
         logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+        repository, revision = self._repository, REVISIONS.get(self._repository)
+        download = partial(hf_hub_download, repository, revision=revision, token=False)
         try:
             for name in WEIGHTS:
                 try:
                     # Offline this fails at once, where a download would keep trying.
-                    get_hf_file_metadata(hf_hub_url(self._repository, name), token=False)
+                    get_hf_file_metadata(
+                        hf_hub_url(repository, name, revision=revision), token=False
+                    )
                 except errors.EntryNotFoundError:
                     continue
-                hf_hub_download(self._repository, name, token=False, tqdm_class=self._bar(True))
-                hf_hub_download(
-                    self._repository, VOCABULARY, token=False, tqdm_class=self._bar(False)
-                )
+                download(name, tqdm_class=self._bar(True))
+                download(VOCABULARY, tqdm_class=self._bar(False))
                 return
         except (OSError, ValueError, httpx.HTTPError):
             pass  # `has_failed` tells of it
@@ -79,7 +84,7 @@ def find(name: str) -> tuple[str, str] | None:
         from huggingface_hub import try_to_load_from_cache
 
         try:
-            cached = try_to_load_from_cache(name, file)
+            cached = try_to_load_from_cache(name, file, revision=REVISIONS.get(name))
         except ValueError:  # not a repository's name
             return None
         return cached if isinstance(cached, str) else None

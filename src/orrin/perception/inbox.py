@@ -66,8 +66,8 @@ class Inbox:
     def forget(self, forgotten: Forgotten) -> None:
         def unquote(body: str) -> str:
             percept = codec.load(Percept, body)
-            text, quote = map(forgotten.unquote, (percept.text, percept.quote))
-            return codec.dump(replace(percept, text=text, quote=quote))
+            text, quote, gist = map(forgotten.unquote, (percept.text, percept.quote, percept.gist))
+            return codec.dump(replace(percept, text=text, quote=quote, gist=gist))
 
         self._store.rewrite("inbox", "percept", unquote)
 

@@ -5,7 +5,11 @@ from functools import lru_cache
 
 from orrin.errors import InputError
 
-_WORD = re.compile(rb"[^\0- ]+")
+_TELLING = re.compile(
+    rb"(?<![^\0- ])(?:[A-Za-z]++ ){0,2}[!-~]*+[^\0-~][^\0- ]*(?: [A-Za-z]++\b){0,2}"
+)
+"""A word that is not ASCII, with its neighbours."""
+
 _LONGEST_SAMPLE = 64 << 10
 
 
@@ -19,10 +23,9 @@ def decode(data: bytes) -> str:
 
 
 def encoding_of(data: bytes) -> str:
-    """ASCII would drown the few words that show an 8-bit encoding, so only those are judged."""
+    """ASCII would drown the few words that show an 8-bit encoding, so little else is judged."""
     if b"\0" not in data:
-        words = () if data.isascii() else _WORD.findall(data)
-        data = b"".join(word + b" " for word in words if not word.isascii())
+        data = b"" if data.isascii() else b" ".join(_TELLING.findall(data)) + b" "
     if not (encoding := _detect(data[:_LONGEST_SAMPLE]) if data else "utf-8"):
         raise InputError("it is not text")
     return encoding

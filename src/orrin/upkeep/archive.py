@@ -1,5 +1,6 @@
 """A backup: a ZIP file that holds the database, the kept files and a manifest."""
 
+import re
 import shutil
 import zlib
 from collections.abc import Iterator, Mapping
@@ -9,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from orrin.errors import DiskFullError, InputError, StoreError
+from orrin.errors import DiskFullError, InputError, OrrinError, StoreError
 from orrin.home import Home
 from orrin.store import snapshot
 from orrin.upkeep import files
@@ -73,6 +74,23 @@ def verify(path: Path) -> None:
     with _opened(path) as (archive, _):
         if name := archive.testzip():
             raise BadZipFile(f"{name} fails its checksum")
+
+
+def mentions(path: Path, words: str) -> bool:
+    """Whether the phrase is anywhere in its bytes, as typed or in either case."""
+    spellings = {
+        rb"\W{0,4}".join(map(re.escape, (w.encode() for w in re.findall(r"[^\W_]+", each))))
+        for each in (words, words.lower(), words.title())
+    }
+    phrase = re.compile(rb"(?i)(?<![a-z])(?:%b)" % b"|".join(spellings))
+    with suppress(OrrinError), _opened(path) as (archive, _):
+        for name in archive.namelist():
+            with archive.open(name) as member:
+                seen = b""
+                while piece := member.read(1 << 20):
+                    if phrase.search(seen := seen[-4096:] + piece):
+                        return True
+    return False
 
 
 def unpack(path: Path, folder: Path) -> None:

@@ -35,8 +35,10 @@ def conversation_routes(agent: Orrin, streams: Streams) -> APIRouter:
         return agent.matching(words)
 
     @router.post("/forget")
-    def forget(what: Annotated[str | list[int], Body(embed=True)]) -> list[Memory]:
-        return agent.forget(what)
+    def forget(
+        what: Annotated[str | list[int], Body()], words: Annotated[str, Body()] = ""
+    ) -> list[Memory]:
+        return agent.forget(what, words=words)
 
     @router.get("/notices")
     def notices(held: bool = False, after: After = 0) -> list[Notice]:

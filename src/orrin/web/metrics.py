@@ -40,10 +40,10 @@ class _Figures(Collector):
     def _of_connections(self) -> Iterator[Metric]:
         connections = self._agent.connections
         feeds = connections.sources.all()
-        lines, values = sum(feed.lines for feed in feeds), sum(feed.values for feed in feeds)
+        lines, values = connections.sources.totals()
         yield _gauge("sources", "Programs that feed it.", len(feeds))
-        yield _counter("fed_lines", "Lines from the present sources.", lines)
-        yield _counter("fed_values", "Numbers from the present sources.", values)
+        yield _counter("fed_lines", "Lines that programs have fed it.", lines)
+        yield _counter("fed_values", "Numbers that programs have fed it.", values)
         states = Counter(plugin.state for plugin in connections.plugins.all())
         yield _by("plugins", "Installed plug-ins.", "state", {s: states[s] for s in PluginState})
         waiting = sum(channel.waiting for channel in self._agent.channels.report().channels)

@@ -174,6 +174,7 @@ def _is_about_the_same(percept: Percept, muted: Sequence[_Sketch]) -> bool:
     """A rating covers its topic, short of lines that may be another matter, until there are three.
 
     The last word of "… for videos" is a name, like a user's, and makes no other matter.
+    A line too short to have a topic covers those that begin as it does.
     """
     sketch = _read(_sketch(percept))
     things = sketch.things
@@ -181,6 +182,8 @@ def _is_about_the_same(percept: Percept, muted: Sequence[_Sketch]) -> bool:
     for other in (each.things for each in muted):
         if set(other) == set(things) or (ends_in_a_name and other[:-1] == things[:-1]):
             return True
+    if any(each.topic == _NO_TOPIC and each.words[:2] == sketch.words[:2] for each in muted):
+        return True
     on_topic = {each for each in muted if each.topic == sketch.topic != _NO_TOPIC}
     if len(on_topic) >= CHANGE_OF_MIND:
         return True

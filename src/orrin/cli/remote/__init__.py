@@ -1,9 +1,14 @@
 """The facade's calls, made on a running daemon."""
 
 import json
+import select
+import time
+from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
+
+import psutil
 
 from orrin.errors import OrrinError
 from orrin.values import codec
@@ -22,10 +27,13 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _TIMEOUT = 120.0
+_SIGN_OF_LIFE = 10.0
+"""Seconds. However long its answer takes, a daemon must show in this time that it is running."""
 
 
 class RemoteOrrin:
-    def __init__(self, port: int, token: str) -> None:
+    def __init__(self, port: int, token: str, pid: int) -> None:
+        self._pid = pid
         self._port = port
         self._token = token
 
@@ -74,8 +82,8 @@ class RemoteOrrin:
     def matching(self, words: str) -> list[Memory]:
         return self._call(list[Memory], "POST", "matching", words=words)
 
-    def forget(self, what: str | list[int]) -> list[Memory]:
-        return self._call(list[Memory], "POST", "forget", what=what)
+    def forget(self, what: str | list[int], *, words: str = "") -> list[Memory]:
+        return self._call(list[Memory], "POST", "forget", what=what, words=words)
 
     def status(self) -> Status:
         return self._call(Status, "GET", "status")
@@ -109,8 +117,10 @@ class RemoteOrrin:
         # http.client, unlike urllib, never sends the token to a proxy from the environment.
         connection = HTTPConnection("127.0.0.1", self._port, timeout=_TIMEOUT)
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}
+        self._check_not_suspended()
         try:
             connection.request(method, f"/api/{route}", json.dumps(body) if body else None, headers)
+            self._wait_for(connection)
             response = connection.getresponse()
             data = response.read()
         except (OSError, HTTPException) as error:
@@ -122,3 +132,20 @@ class RemoteOrrin:
         if response.getheader("Content-Type") == "application/json":
             raise OrrinError(json.loads(data)["detail"])
         raise OrrinError(f"the daemon failed with {response.status} {response.reason}")
+
+    def _wait_for(self, connection: HTTPConnection) -> None:
+        deadline = time.monotonic() + _TIMEOUT
+        while not select.select([connection.sock], [], [], _SIGN_OF_LIFE / 2)[0]:
+            if time.monotonic() > deadline:
+                raise TimeoutError("timed out")
+            self._check_not_suspended()
+            with closing(HTTPConnection("127.0.0.1", self._port, timeout=_SIGN_OF_LIFE)) as probe:
+                probe.request("GET", "/healthz")
+                probe.getresponse()
+
+    def _check_not_suspended(self) -> None:
+        with suppress(psutil.Error):
+            if psutil.Process(self._pid).status() == psutil.STATUS_STOPPED:
+                raise OrrinError(
+                    f"the daemon is suspended, as by Ctrl-Z; `kill -CONT {self._pid}` resumes it"
+                )

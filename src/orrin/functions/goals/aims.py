@@ -105,7 +105,7 @@ class Aims:
     def _limit(self, text: str) -> Limit:
         limit = Limit.parse(text)
         if limit.mount and self.probe:
-            mounts = [disk.mount for disk in self.probe.read().disks]
+            mounts = [mount for disk in self.probe.read().disks for mount in disk.mounts]
             if limit.mount not in mounts:
                 raise InputError(f"{limit.mount} is not one of the disks: {', '.join(mounts)}")
         return limit

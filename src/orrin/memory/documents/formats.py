@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from email import message_from_bytes, policy
-from email.message import EmailMessage
+from email.message import MIMEPart
 from io import BytesIO
 from typing import cast
 
@@ -20,7 +20,6 @@ from orrin.memory.documents.passages import (
 )
 from orrin.text.decoding import decode
 from orrin.text.reading import open_regular
-from orrin.text.secrets import mask_secrets
 
 LARGEST_TEXT = 5 << 20
 LARGEST_FILE = 50 << 20
@@ -30,7 +29,7 @@ _HEAD = 8 << 10
 _PROSE = frozenset({".md", ".markdown", ".mdx", ".txt", ".rst", ""})
 _PICTURES_AS_TEXT = frozenset({".svg", ".eps", ".xpm"})
 _LOCKED_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
-_COLOUR = re.compile(rb"\x1b\[[\d;]*m")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def read(path: str) -> Reading:
@@ -57,7 +56,7 @@ def read(path: str) -> Reading:
 
 
 def _text(data: bytes) -> str:
-    return decode(_COLOUR.sub(b"", data)).replace("\0", "")
+    return _COLOUR.sub("", decode(data)).replace("\0", "")
 
 
 def _is_text(head: bytes) -> bool:
@@ -110,21 +109,36 @@ def _html(data: bytes) -> Reading:
 
 def _mail(data: bytes) -> Reading:
     message = message_from_bytes(data, policy=policy.default)
-    lines = [Line(mask_secrets(str(message["subject"] or "Mail")), level=1)]
+    lines = [Line(str(message["subject"] or "Mail"), level=1)]
     for sender in getattr(message["from"], "addresses", ())[:1]:
         lines.append(Line(f"from {sender.display_name or sender.addr_spec}", level=2))
     for name in ("From", "To"):
         lines += [Line(f"{name}: {message[name]}", 1)] if message[name] else []
-    body = message.get_body(("plain", "html"))
-    if isinstance(body, EmailMessage):
-        is_html, raw = body.get_content_subtype() == "html", body.get_payload(decode=True)
+    for body in _bodies(message):
+        raw = cast(bytes, body.get_payload(decode=True))
         try:
-            text = cast(bytes, raw).decode(body.get_content_charset(""))
+            text = raw.decode(body.get_content_charset(""))
         except (LookupError, UnicodeDecodeError):  # mail often names no charset, or a wrong one
-            text = _text(cast(bytes, raw))
-        lines += [Line(""), *(html_lines(text) if is_html else lines_of(text))]
+            text = _text(raw)
+        lines += [
+            Line(""),
+            *(html_lines if body.get_content_subtype() == "html" else lines_of)(text),
+        ]
     sent = getattr(message["date"], "datetime", None)
     return Reading(tuple(split(lines)), sent and sent.timestamp())
+
+
+def _bodies(part: MIMEPart) -> Iterator[MIMEPart]:
+    """A picture in the text cuts it into several parts. Of alternatives, the plainest is taken."""
+    if part.is_attachment():
+        return
+    if part.get_content_type() in ("text/plain", "text/html"):
+        yield part
+    elif part.is_multipart():
+        inner = [list(_bodies(each)) for each in part.iter_parts()]
+        if part.get_content_subtype() == "alternative":
+            inner = [each for each in inner if any(str(b.get_payload()).strip() for b in each)][:1]
+        yield from (body for each in inner for body in each)
 
 
 _FORMATS: dict[str, Callable[[bytes], Reading]] = {

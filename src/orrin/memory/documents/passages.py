@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from orrin.text.display import SIGNATURE, printable, shorten
 from orrin.text.secrets import mask_secrets
@@ -49,7 +49,7 @@ class Line:
 
 def lines_of(text: str, page: int | None = None) -> Iterator[Line]:
     """Numbered as an editor would, or else placed by page."""
-    for number, line in enumerate(re.split(r"\r\n?|\n", mask_secrets(text)), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         yield Line(line.translate(_SPACES).rstrip(), None if page else number, page)
 
 
@@ -77,7 +77,7 @@ def split(lines: Iterable[Line]) -> Iterator[Passage]:
     length = 0
     header = ""
     columns: list[Line] = []
-    for line in _cut(line for line in lines if SIGNATURE not in line.text):
+    for line in _cut(_masked([line for line in lines if SIGNATURE not in line.text])):
         limit = 2 * PASSAGE_LENGTH if line.text else PASSAGE_LENGTH
         if held and (line.level or line.page != held[0].page or length + len(line.text) > limit):
             has_only_heading = not any(each.text and not each.level for each in held)
@@ -94,6 +94,13 @@ def split(lines: Iterable[Line]) -> Iterator[Passage]:
             length += 0 if line.level else len(line.text) + 1
     if held:
         yield _passage(held, [*headings, *columns])
+
+
+def _masked(lines: list[Line]) -> Iterator[Line]:
+    """All at once, since a secret's label may be a line or a heading above it."""
+    texts = mask_secrets("\n".join(line.text.replace("\n", " ") for line in lines)).split("\n")
+    for line, text in zip(lines, texts, strict=False):
+        yield line if text == line.text else replace(line, text=text)
 
 
 def _is_row(line: Line) -> bool:

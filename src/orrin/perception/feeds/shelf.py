@@ -26,6 +26,15 @@ MIGRATIONS = (
         );
         CREATE INDEX feed_values_by_source ON feed_values (source)""",
     ),
+    Migration(
+        "perception.fed_before",
+        """CREATE TABLE fed_before (lines INTEGER NOT NULL, numbers INTEGER NOT NULL);
+        INSERT INTO fed_before VALUES (0, 0);
+        CREATE TRIGGER feed_removed AFTER DELETE ON feeds BEGIN
+            UPDATE fed_before
+            SET lines = lines + (old.feed ->> 'lines'), numbers = numbers + (old.feed ->> 'values');
+        END""",
+    ),
 )
 
 MOST_FEEDS = 200
@@ -92,6 +101,14 @@ class FeedShelf:
     def all(self) -> list[Feed]:
         rows = self._store.rows("SELECT feed FROM feeds ORDER BY source")
         return [codec.load(Feed, saved) for (saved,) in rows]
+
+    def totals(self) -> tuple[int, int]:
+        """The lines and values ever fed, by sources that have since gone too."""
+        ((lines, values),) = self._store.rows(
+            """SELECT lines + (SELECT total(feed ->> 'lines') FROM feeds),
+            numbers + (SELECT total(feed ->> 'values') FROM feeds) FROM fed_before"""
+        )
+        return int(lines), int(values)
 
     def paths(self) -> list[str]:
         """The one that was fed last comes last."""

@@ -10,7 +10,8 @@ from orrin.clock import Clock
 from orrin.faults import Faults
 from orrin.perception.files import rules
 from orrin.perception.files.changes import Change, Verb, compare, percepts_of
-from orrin.perception.files.survey import Ignores, Stamp, is_unmounted, stamp_if_watched
+from orrin.perception.files.ignores import Ignores
+from orrin.perception.files.survey import Stamp, is_unmounted, stamp_if_watched
 from orrin.perception.files.watches import Watches
 from orrin.perception.hints import Hints
 from orrin.perception.troubles import Troubles

@@ -8,14 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from pathspec import GitIgnoreSpec
-
+from orrin.perception.files import ignores as git
 from orrin.perception.files import rules
+from orrin.perception.files.ignores import Ignores, is_ignored
+from orrin.perception.files.roles import role_by_content
 from orrin.text.display import printable
 from orrin.values.ids import LARGEST_ID
-
-Ignores = tuple[tuple[str, GitIgnoreSpec], ...]
-"""The .gitignore files that govern a folder, each with its own folder, outermost first."""
 
 
 class Stamp(NamedTuple):
@@ -65,19 +63,24 @@ def survey(
     if stat.S_ISREG(status.st_mode):
         found.files[root] = Stamp.of(status)
         return found
-    _walk(root, _inherited_ignores(root), excluded, found, pause, is_root=True)
+    _walk(root, git.inherited_by(root), excluded, found, pause, is_root=True)
     return found
 
 
 def stamp_if_watched(path: str, ignores: Ignores) -> Stamp | None:
     """Raises OSError if the file is there but cannot be examined."""
-    if rules.is_skipped_file(path) or _is_ignored(path, ignores):
+    if rules.is_skipped_file(path) or (is_ignored(path, ignores) and not _is_log(path)):
         return None
     try:
         status = os.lstat(path)
     except FileNotFoundError:
         return None
     return Stamp.of(status) if stat.S_ISREG(status.st_mode) else None
+
+
+def _is_log(path: str) -> bool:
+    """Nearly every repository ignores its logs, which says nothing against reading them."""
+    return rules.role_of(path) is role_by_content(path, is_named=False) is rules.Role.LOG
 
 
 def is_unmounted(path: str, device: int) -> bool:
@@ -111,7 +114,9 @@ def _walk(
 
 
 def _is_watched_folder(path: str, ignores: Ignores) -> bool:
-    return not (rules.is_skipped_folder(os.path.basename(path)) or _is_ignored(path + "/", ignores))
+    return not (
+        rules.is_skipped_folder(os.path.basename(path)) or is_ignored(path, ignores, is_folder=True)
+    )
 
 
 def _list(
@@ -123,7 +128,7 @@ def _list(
     if not is_root and rules.is_environment(names):
         return []
     if ".gitignore" in names:
-        ignores += _read_ignores(folder)
+        ignores += git.read(folder)
     found.folders[folder] = ignores
     subfolders = []
     for entry in entries:
@@ -135,39 +140,3 @@ def _list(
         elif stamp := stamp_if_watched(entry.path, ignores):
             found.files[entry.path] = stamp
     return subfolders
-
-
-def _is_ignored(path: str, ignores: Ignores) -> bool:
-    for folder, spec in reversed(ignores):
-        verdict = spec.check_file(path.removeprefix(folder).lstrip(os.sep)).include
-        if verdict is not None:
-            return verdict
-    return False
-
-
-def _inherited_ignores(root: str) -> Ignores:
-    """The rules of the repository around `root`, unless they would hide `root` itself."""
-    ignores: Ignores = ()
-    for folder in (Path(root), *Path(root).parents):
-        if str(folder) != root:
-            ignores = _read_ignores(str(folder)) + ignores
-        if os.path.exists(folder / ".git"):
-            return () if _is_ignored(os.path.join(root, "any"), ignores) else ignores
-    return ()
-
-
-def _read_ignores(folder: str) -> Ignores:
-    file = Path(folder, ".gitignore")
-    if not os.path.isfile(file):
-        return ()
-    lines = file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
-    return ((folder, GitIgnoreSpec.from_lines(filter(_is_valid_pattern, lines))),)
-
-
-def _is_valid_pattern(line: str) -> bool:
-    """Git passes over a malformed pattern, where pathspec raises."""
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except ValueError:
-        return False
-    return True

@@ -10,9 +10,10 @@ from typing import TypeVar
 from orrin.errors import InputError, NotFoundError
 from orrin.perception.files import rules
 from orrin.perception.files.changes import Change, Verb
+from orrin.perception.files.ignores import Ignores
 from orrin.perception.files.roles import role_by_content
 from orrin.perception.files.rules import Role
-from orrin.perception.files.survey import Ignores, Stamp, Survey, survey
+from orrin.perception.files.survey import Stamp, Survey, survey
 from orrin.perception.hints import Hints
 from orrin.perception.troubles import Troubles
 from orrin.store import Migration, Store

@@ -10,6 +10,7 @@ from orrin.perception.logs.levels import Level
 from orrin.perception.logs.records import Record
 from orrin.text.display import SIGNATURE
 from orrin.text.hashing import digest
+from orrin.text.secrets import MASK, ends_in_a_label, mask_secrets
 
 OPEN_FOR = 30.0
 """Seconds after an event's last line in which more of it may come."""
@@ -62,6 +63,7 @@ class Event:
     has_cause: bool = False
     in_traceback: bool = False
     in_key: bool = False
+    after_label: bool = False
     last_new_error: float = 0.0
     """When. A dump of registers soon after is a part of it."""
     program: str = ""
@@ -70,8 +72,10 @@ class Event:
     unfinished: Unfinished = field(default_factory=Unfinished)
 
     def hides(self, line: str) -> bool:
-        """Whether the line is the inside of a private key, or Orrin's own output."""
+        """Whether the line is a secret that only the lines before it give away, or Orrin's own."""
         hidden = self.in_key and " " not in line.strip()
+        hidden |= self.after_label and mask_secrets(f"Password:\n{line}").endswith(f"\n{MASK}")
+        self.after_label = ends_in_a_label(line)
         if "-----" in line and (edges := _KEY_EDGE.findall(line)):
             self.in_key = edges[-1] == "BEGIN"
         return hidden or SIGNATURE in line

@@ -13,9 +13,9 @@ from orrin.clock import DAY
 from orrin.perception.logs.levels import Level
 from orrin.perception.logs.records import Wording
 from orrin.perception.logs.rhythm import Rhythm
-from orrin.perception.logs.vocabulary import GRAMMAR, LINKS, STATES, Role, is_jumbled, role_of
 from orrin.perception.logs.wording import BLANK
 from orrin.text.hashing import digest
+from orrin.text.vocabulary import GRAMMAR, LINKS, STATES, Role, is_jumbled, role_of
 
 MOST_PATTERNS = 5000
 """For each log. Beyond it, the tenth that has been unseen for longest is forgotten."""

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from orrin.perception.logs.stamps import MONTHS
-from orrin.perception.logs.vocabulary import GRAMMAR, LINKS, STATES, Role, role_of
 from orrin.text.secrets import MASK
+from orrin.text.vocabulary import GRAMMAR, LINKS, STATES, Role, role_of
 
 BLANK = "_"
 MOST_WORDS = 60

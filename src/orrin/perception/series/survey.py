@@ -11,6 +11,7 @@ from orrin.errors import InputError
 from orrin.perception.series import numbers, times
 from orrin.perception.series.errors import AmbiguityError, NotASeriesError
 from orrin.perception.series.layout import Cells, Column, Layout, Order, joined, name_of, split
+from orrin.text.secrets import is_secret_heading
 
 SAMPLE_BYTES = 1 << 20
 SAMPLE_ROWS = 6000
@@ -50,7 +51,7 @@ def survey(lines: Callable[[], Iterable[str]], known: Known) -> Layout:
     names = _names(above, width)
     if delimiter == "," and above:
         _check_width(max(len(cells) for _, cells in above), body)
-    columns = [c for p in range(width) if p not in places and (c := _column(p, names[p], body))]
+    columns = [c for p in _usable(names, places) if (c := _column(p, names[p], body))]
     measures = [c for c in columns if not _NOT_A_MEASURE.fullmatch(c.name)] or [
         c._replace(name="value") for c in columns if not c.name
     ][-1:]
@@ -195,6 +196,11 @@ def _column(place: int, name: str, body: Sequence[Cells]) -> Column | None:
     return Column(place, name, first)
 
 
+def _usable(names: Sequence[str], times: Sequence[int]) -> list[int]:
+    """The columns whose cells may be stored, as values or in the names of series."""
+    return [p for p, name in enumerate(names) if p not in times and not is_secret_heading(name)]
+
+
 def _labels(
     body: Sequence[Cells], places: Sequence[int], names: Sequence[str], measures: Sequence[Column]
 ) -> tuple[int, ...]:
@@ -205,7 +211,7 @@ def _labels(
 
     measured = [column.place for column in measures]
     moments = distinct(*places)
-    others = [p for p in range(len(names)) if p not in places and p not in measured]
+    others = [p for p in _usable(names, places) if p not in measured]
     if moments > 0.9 * len(body):  # one series so far, which others may follow
         return tuple(p for p in others if _LABEL_NAME.fullmatch(names[p]) and distinct(p) == 1)
     labels: tuple[int, ...] = ()

@@ -12,6 +12,7 @@ from orrin.runtime.core import Core
 from orrin.runtime.parts import Builders, Part
 from orrin.runtime.parts.logs import LogsPart
 from orrin.runtime.parts.series import SeriesPart
+from orrin.text.forgotten import Forgotten
 from orrin.worker import Worker
 from orrin.world.series.series import SeriesShelf
 
@@ -46,6 +47,11 @@ class FeedsPart(Part):
 
     def expiring(self) -> Iterable[Expiring]:
         return [self.shelf]
+
+    def forget(self, forgotten: Forgotten) -> None:
+        for feed in self.shelf.all():
+            feed.event.line = forgotten.scrub(feed.event.line)
+            self.shelf.save(feed, lazy=False)
 
     def look_around(self) -> None:
         if self._follows_journal:

@@ -27,7 +27,9 @@ class MemoryPart(Part):
         self._core = core
         self.memories = memories.Memories(core.store, core.clock, core.waker("embedding"))
         self.library = library.Library(core.store, self.memories, core.waker("memory"))
-        self.erasures = erasures.Erasures(core.store, self.memories, core.waker("loop"))
+        self.erasures = erasures.Erasures(
+            core.store, self.memories, self.library, core.waker("loop")
+        )
         name = core.settings.embedding_model if core.settings.embeddings else None
         self.model = Model(name, self.memories.vectors, core.faults)
         self.right_of_way = core.right_of_way

@@ -75,7 +75,7 @@ class NativePart(Part):
         return [Train(self.trainer, self.budget, self.trains_by_itself)]
 
     def forget(self, forgotten: Forgotten) -> None:
-        self.unlearn(forgotten)
+        forgotten.was_found |= self.unlearn(forgotten)
 
     def unlearn(self, forgotten: Forgotten) -> bool:
         """Returns whether the text may have been here.

@@ -7,6 +7,7 @@ from math import inf
 from orrin.clock import VirtualClock
 from orrin.runtime.parts import Builders, Part
 from orrin.runtime.parts.basics import Basics
+from orrin.upkeep import archive
 from orrin.upkeep.alarms import DiskWatch
 from orrin.upkeep.files import last_changes
 from orrin.upkeep.keeper import FIRST_AFTER, GIVEN, LEARNED, Keeper
@@ -53,13 +54,18 @@ class UpkeepPart(Part):
         if abs(core.clock.time() - since) >= FIRST_AFTER:
             self.keeper.owe_if_due()
 
-    def erase_remnants(self) -> None:
+    def is_backed_up(self, words: str) -> bool:
+        return bool(words) and any(
+            archive.mentions(path, words) for path in self.keeper.shelf.paths()
+        )
+
+    def erase_remnants(self, *, backups_too: bool = True) -> None:
         """Leave nothing that was deleted in the database's files, or in an automatic backup."""
         core = self._core
         try:
             core.store.erase_remnants()
         finally:
-            if not core.store.damage:  # or they would be all that is left
+            if backups_too and not core.store.damage:  # or they would be all that is left
                 with core.faults.boundary("forgetting in the backups"):
                     self.keeper.start_over()
 

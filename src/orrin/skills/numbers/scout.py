@@ -10,13 +10,13 @@ from orrin.clock import DAY
 from orrin.perception.logs.patterns import PatternBook
 from orrin.perception.logs.records import Parser
 from orrin.perception.logs.shelf import family_of
-from orrin.perception.logs.vocabulary import LINKS
 from orrin.skills.examples import shown_to_writer
 from orrin.skills.leads import Leads
 from orrin.skills.numbers.cues import Cue, measures_in, readings_in, spellings_like
 from orrin.skills.workshop import Workshop
 from orrin.store import Migration
 from orrin.text.forgotten import Forgotten
+from orrin.text.vocabulary import LINKS
 from orrin.values import origins
 from orrin.values.skills import Author, Draft, Example, Gauge
 from orrin.worker import UNTIL_WOKEN, Wake

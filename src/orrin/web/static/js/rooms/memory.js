@@ -27,18 +27,23 @@ const KINDS = [
 const FULL_STRENGTH = 3;
 const FOUND = 30;
 
-function memory(each) {
+/** Where some of its sentences hold the words that were searched for, only those are forgotten. */
+function memory(each, words, matching) {
+  const part = matching.find(({ id }) => id === each.id);
   const confirm = {
     title: "Forget this for good?",
     body: () => [
-      h("p.text.clamped", each.text),
+      h("p.text", (part ?? each).text),
       h(
         "p.hint",
         "It is erased from the store and from every record that quotes it. Your files are not changed.",
       ),
     ],
     verb: "Forget",
-    action: () => send("POST", "forget", { what: [each.id] }).then(() => "Forgotten."),
+    action: () =>
+      send("POST", "forget", { what: [each.id], words: part ? words : "" }).then(
+        () => "Forgotten.",
+      ),
   };
   return [
     each.title && h("p.hint", each.title),
@@ -81,6 +86,7 @@ export function open({ kind = "", before }) {
   }
   // Asked again at each update, so that what is forgotten from elsewhere leaves the results.
   const search = () => (query ? send("POST", "recall", { query, k: FOUND }) : null);
+  const match = () => (query ? send("POST", "matching", { words: query }).catch(() => []) : []);
   words.addEventListener("input", () => words.value || find());
   const searching = h(
     "form",
@@ -95,14 +101,15 @@ export function open({ kind = "", before }) {
     title: "Memory",
     lede: "What you told Orrin, what it read and what it saw. Use makes a memory stronger.",
     view: [memories],
-    load: () => Promise.all([get("archive/memories", { kind, before }), search()]),
-    draw([page, found]) {
+    load: () => Promise.all([get("archive/memories", { kind, before }), search(), match()]),
+    draw([page, found, matching]) {
       kinds.hidden = Boolean(found);
       summary.textContent = `${count(page.total, "memory", "memories")}. Recall goes by ${page.recall}.`;
       const none = found
         ? "No memory matches that."
         : "Nothing here yet. Tell Orrin something, or watch a folder.";
-      fill(list, rows(found ?? page.memories, memory, none));
+      const row = (each) => memory(each, query, matching);
+      fill(list, rows(found ?? page.memories, row, none));
       fill(more, !found && pager("memory", { kind, before }, page.older));
     },
   };
