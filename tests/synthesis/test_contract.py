@@ -1,5 +1,7 @@
 """Doubts, refusals and the form of the source."""
 
+import re
+
 import pytest
 
 from orrin import SkillError
@@ -69,11 +71,10 @@ def test_the_source_has_named_steps_and_only_the_helpers_it_uses():
         [(inputs, f"{out}, {inputs[0][0]}.") for inputs, out in SURNAMES], seconds=120
     )
     assert "    last_word = find(text, WORD, index=-1)\n    initial = text[:1]\n" in found.source
-    assert [line[:8] for line in found.source.splitlines() if line.startswith("def ")] == [
-        "def run(",
-        "def find",
-        "def unfi",
-    ]
+    defined = re.findall(r"^def (\w+)", found.source, re.MULTILINE)
+    assert defined[:2] == ["run", "rule"]
+    assert all(found.source.count(f"{name}(") > 1 for name in defined[1:])
+    assert "read_number" not in defined
 
 
 @pytest.mark.parametrize("text", ['"""', "'\"{x}\\", "\n#\t", "{", "\\N{"])
@@ -82,3 +83,44 @@ def test_text_in_the_examples_stays_text(text, in_sandbox):
     found = synthesise(examples, seconds=120)
     assert in_sandbox(found.source, [["Di Wu"]]) == [f"{text}Wu{text}"]
     assert found.description.isprintable()
+
+
+def test_a_number_in_a_notation_that_no_example_had_is_refused(in_sandbox):
+    taxed = [(["100"], "120.00"), (["250"], "300.00"), (["19.99"], "23.99")]
+    source = synthesise(taxed, seconds=120).source
+    doubtful = ["(50)", "1 200", "12,50", "1.200,50", "50-", "\u221250", "1.5k", "1/2", "50%"]
+    assert in_sandbox(source, [[text] for text in doubtful]) == [None] * len(doubtful)
+    plain = {"1,200": "1440.00", "-50": "-60.00", "$5": "6.00", " 7 ": "8.40"}
+    assert in_sandbox(source, [[text] for text in plain]) == list(plain.values())
+
+
+def test_a_notation_that_the_examples_had_is_read(in_sandbox):
+    taxed = [(["12,50"], "15.00"), (["1 200,00"], "1440.00"), (["19,99"], "23.99")]
+    assert in_sandbox(synthesise(taxed, seconds=120).source, [["2 000,50"]]) == ["2400.60"]
+
+
+def test_a_row_on_which_equally_good_rules_differ_is_not_answered_wrongly(in_sandbox):
+    lines = {"GET /a took 35ms": "35", "POST /b took 7ms": "7", "GET /cart took 120ms": "120"}
+    source = synthesise([([i], o) for i, o in lines.items()], seconds=120).source
+    odd, usual = in_sandbox(source, [["GET /v2/a took 35ms"], ["PUT /a/b took 9ms"]])
+    assert odd in ("35", None)
+    assert usual == "9"
+
+
+@pytest.mark.parametrize("further", [0, 1, 6])
+@pytest.mark.parametrize("place", [0, 2])
+def test_an_example_with_a_slip_is_named(place, further):
+    names = [
+        "Ada Byron",
+        "Alan Turing",
+        "Li Wei",
+        "Al Roy",
+        "Jo March",
+        "Sam Hill",
+        "Eve Ng",
+        "Bo Diaz",
+    ]
+    examples = [([name], ", ".join(name.split()[::-1])) for name in names[: 2 + further]]
+    examples.insert(place, (["Grace Hopper"], "Hoper, Grace"))
+    with pytest.raises(SkillError, match=f"Example {place + 1} may have a slip.*'Hopper, Grace'"):
+        synthesise(examples, seconds=120)

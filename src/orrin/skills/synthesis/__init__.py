@@ -12,8 +12,10 @@ from dataclasses import dataclass
 from orrin.errors import SkillError
 from orrin.skills.synthesis.budget import Budget
 from orrin.skills.synthesis.doubts import Doubt, weigh
-from orrin.skills.synthesis.programs import Example, Program, Row
+from orrin.skills.synthesis.guards import guard
+from orrin.skills.synthesis.programs import Example, Row
 from orrin.skills.synthesis.search import Search
+from orrin.skills.synthesis.slips import refuse_a_slip
 from orrin.skills.synthesis.source import write_source
 from orrin.skills.synthesis.wording import describe
 
@@ -39,23 +41,12 @@ def synthesise(
     seconds: float = 10,
 ) -> Synthesis:
     """The likeliest program that fits every example. `others` are inputs with no known output."""
-    program, doubts = best_program(examples, others, seconds)
-    inputs = len(examples[0][0])
-    gives_nothing = any("".join(row).strip() and not output for row, output in examples)
-    source = write_source(program, inputs, may_give_nothing=gives_nothing)
-    return Synthesis(source, describe(program, inputs), doubts)
-
-
-def best_program(
-    examples: Sequence[tuple[Sequence[str], str]],
-    others: Sequence[Sequence[str]] = (),
-    seconds: float = 10,
-) -> tuple[Program, tuple[Doubt, ...]]:
     budget = Budget(seconds)
     checked = _checked(examples)
     programs = Search(budget).programs(checked)
     if not programs and budget.hurried:
         raise budget.time_up()
+    refuse_a_slip(checked, programs[0] if programs else None, budget.renewed())
     if not programs:
         raise SkillError(
             "No rule was found that fits every example. Check them for a slip, or add more: "
@@ -64,7 +55,12 @@ def best_program(
     width = len(checked[0].inputs)
     rows = [tuple(row) for row in others[:MOST_OTHERS] if len(row) == width]
     rows = [row for row in rows if max(map(len, row)) <= LONGEST_TEXT]
-    return weigh(programs, checked, rows, budget)
+    program, rivals, doubts = weigh(programs, checked, rows, budget)
+    gives_nothing = any("".join(row).strip() and not output for row, output in checked)
+    source = write_source(
+        program, width, may_give_nothing=gives_nothing, guard=guard(program, rivals, checked)
+    )
+    return Synthesis(source, describe(program, width), doubts)
 
 
 def _checked(examples: Sequence[tuple[Sequence[str], str]]) -> list[Example]:

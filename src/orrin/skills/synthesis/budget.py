@@ -1,6 +1,7 @@
 """What a search may spend."""
 
 import time
+from copy import copy
 
 from orrin.errors import SkillError
 
@@ -19,6 +20,12 @@ class Budget:
         self._work += work
         if time.monotonic() >= self._deadline:
             raise self.time_up()
+
+    def renewed(self) -> "Budget":
+        """For a further search, in the time that is left."""
+        budget = copy(self)
+        budget._work = 0
+        return budget
 
     def time_up(self) -> SkillError:
         return SkillError(

@@ -4,13 +4,16 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from orrin.skills.synthesis.budget import Budget
+from orrin.skills.synthesis.helpers.checks import shape
 from orrin.skills.synthesis.programs import Example, Program, Row
-from orrin.skills.synthesis.shapes import shape, varied
+from orrin.skills.synthesis.shapes import varied
 
 _PLAUSIBLE = 2.5  # bits dearer than the best
 _MOST_RIVALS, _MOST_ROWS, _MOST_DOUBTS = 24, 200, 10
+_MOST_VOTERS = 8
 _BLANK, _MISSHAPEN = 2.0, 1.0  # bits, if every row came out so
 
 
@@ -22,29 +25,35 @@ class Doubt:
     outputs: tuple[str, ...]
 
 
+class Rival(NamedTuple):
+    """Another program that fits the examples, and how likely it is beside the chosen one."""
+
+    weight: float
+    program: Program
+
+
 def weigh(
     programs: Sequence[Program], examples: Sequence[Example], others: Sequence[Row], budget: Budget
-) -> tuple[Program, tuple[Doubt, ...]]:
-    """The program whose outputs look most like the examples', and the rows worth asking about."""
+) -> tuple[Program, list[Rival], tuple[Doubt, ...]]:
+    """The program whose outputs look most like the examples', its rivals, and rows to ask about."""
     known = {example.inputs for example in examples}
     rows = varied([row for row in dict.fromkeys(others) if row not in known], tuple)[:_MOST_ROWS]
-    if not rows:
-        return programs[0], ()
     shapes = {shape(example.output) for example in examples}
-    rivals: dict[tuple[str, ...], tuple[float, Program]] = {}
+    scored = []
     for program in programs[:_MOST_RIVALS]:
         budget.spend(0)
         outputs = tuple(program.evaluate(row) for row in rows)
         odd = sum(_MISSHAPEN if out else _BLANK for out in outputs if shape(out) not in shapes)
-        rivals.setdefault(outputs, (program.cost + odd / len(rows), program))
-    ranked = sorted(rivals, key=lambda outputs: rivals[outputs][0])
-    least, best = rivals[ranked[0]]
-    weights = {
-        outputs: 2 ** (least - rivals[outputs][0])
-        for outputs in ranked
-        if rivals[outputs][0] <= least + _PLAUSIBLE
-    }
-    return best, _doubts(rows, weights)
+        scored.append((program.cost + odd / max(len(rows), 1), program, outputs))
+    scored.sort(key=lambda each: each[0])
+    least, best, _ = scored[0]
+    rivals: list[Rival] = []
+    weights: dict[tuple[str, ...], float] = {}
+    for cost, program, outputs in scored:
+        if cost <= least + _PLAUSIBLE:
+            rivals.append(Rival(2 ** (least - cost), program))
+            weights.setdefault(outputs, rivals[-1].weight)
+    return best, rivals[1:_MOST_VOTERS], _doubts(rows, weights)
 
 
 def _doubts(rows: Sequence[Row], weights: dict[tuple[str, ...], float]) -> tuple[Doubt, ...]:

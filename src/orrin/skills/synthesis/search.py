@@ -58,6 +58,10 @@ class Search:
                 break
         return list(_tables(examples))
 
+    def simple_programs(self, examples: Examples) -> list[Joined]:
+        """Those with no condition."""
+        return self._joined(examples, frozenset())
+
     def _first_miss(self, program: Program, examples: Sequence[Example]) -> Example | None:
         for example in examples:
             self._budget.spend(0)

@@ -1,19 +1,12 @@
-"""The form of a text, whatever its words and numbers."""
+"""Choosing rows that differ in shape."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
+from orrin.skills.synthesis.helpers.checks import shape
+
 T = TypeVar("T")
-
-
-def shape(text: str) -> str:
-    """
-    >>> shape("Flat 12, Elm Street")
-    'a 0, a a'
-    """
-    return re.sub(r"\d+", "0", re.sub(r"[^\W\d_]+", "a", text))
 
 
 def varied(items: Sequence[T], texts_of: Callable[[T], Iterable[str]]) -> list[T]:

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from orrin.skills.synthesis import wording
-from orrin.skills.synthesis.helpers import dates, numbers, text
+from orrin.skills.synthesis.guards import Guard
+from orrin.skills.synthesis.helpers import checks, dates, numbers, text
 from orrin.skills.synthesis.programs import Choice, Joined, Node, Program, Step
 from orrin.skills.synthesis.tokens import Token
 
@@ -29,29 +30,70 @@ _IMPORTS = {
     ),
 }
 _INDENT = "    "
+_LONGEST_RIVAL = 2_000  # characters
 
 
-def write_source(program: Program, inputs: int, *, may_give_nothing: bool) -> str:
+def write_source(
+    program: Program, inputs: int, *, may_give_nothing: bool, guard: Guard | None = None
+) -> str:
     """Unless it `may_give_nothing`, the module raises for a row that the program does not fit."""
-    writer = _Writer(program, inputs, may_give_nothing)
-    body = [_INDENT + line for line in writer.lines(program)]
-    parameters = ", ".join(f"{name}: str" for name in writer.parameters)
-    run = "\n".join([f"def run({parameters}) -> str:", *body])
+    writer = _Writer(inputs)
+    if guard and (guard.rivals or guard.numeric_inputs):
+        own = writer.guarded(writer.function("rule", program, may_give_nothing), guard)
+    else:
+        own = [writer.function("run", program, may_give_nothing)]
     used = _needed(writer.helpers)
     copied = [(name, code) for name, (code, _) in _definitions().items() if name in used]
     constants = [f"{name} = {_pattern(token)}" for name, token in writer.tokens.items()]
     constants += [code for _, code in copied if not code.startswith("def ")]
     head = "\n\n".join(filter(None, ["\n".join(_imports(used)), "\n".join(constants)]))
     functions = [code for _, code in copied if code.startswith("def ")]
-    return "\n\n\n".join(filter(None, [head, run, *functions])) + "\n"
+    return "\n\n\n".join(filter(None, [head, *own, *functions])) + "\n"
 
 
 class _Writer:
-    def __init__(self, whole: Program, inputs: int, may_give_nothing: bool) -> None:
-        self._whole, self._may_give_nothing = whole, may_give_nothing
+    _whole: Program
+    _may_give_nothing: bool
+
+    def __init__(self, inputs: int) -> None:
         self.parameters = ["text"] if inputs == 1 else [f"input_{n + 1}" for n in range(inputs)]
         self.helpers: set[str] = set()
         self.tokens: dict[str, Token] = {}
+
+    def function(self, name: str, program: Program, may_give_nothing: bool) -> str:
+        self._whole, self._may_give_nothing = program, may_give_nothing
+        return self._defined(name, self.lines(program))
+
+    def guarded(self, rule: str, guard: Guard) -> list[str]:
+        """`run`, which checks the rule's output, then the rule and its rivals."""
+        row = ", ".join(self.parameters)
+        body = [f"output = rule({row})", "if not output:", f"{_INDENT}return output"]
+        for at, (notations, unit) in guard.numeric_inputs.items():
+            self.helpers.add(checks.check_number.__name__)
+            shown = f"{self._literal(notations)}, {self._literal(unit)}"
+            body.append(f"check_number({self.parameters[at]}, {shown})")
+        rivals, votes = [], ["(1, output)"]
+        for weight, program in guard.rivals:
+            name = f"rival_{len(votes)}"
+            if len(rival := self.function(name, program, True)) <= _LONGEST_RIVAL:
+                rivals.append(rival)
+                votes.append(f"({weight:.2f}, {name}({row}))")
+        if rivals:
+            self.helpers |= {checks.shape.__name__, checks.check_rivals.__name__}
+            shapes = ", ".join(f"shape({name})" for name in self.parameters)
+            forms = f"{self._literal(guard.forms)}, counts_digits={guard.counts_digits}"
+            body += [
+                f"if ({shapes},) not in {self._literal(guard.shapes)}:",
+                f"{_INDENT}votes = [",
+                *(f"{_INDENT * 2}{vote}," for vote in votes),
+                f"{_INDENT}]",
+                f"{_INDENT}check_rivals(votes, {forms})",
+            ]
+        return [self._defined("run", [*body, "return output"]), rule, *rivals]
+
+    def _defined(self, name: str, body: list[str]) -> str:
+        parameters = ", ".join(f"{parameter}: str" for parameter in self.parameters)
+        return "\n".join([f"def {name}({parameters}) -> str:", *(_INDENT + line for line in body)])
 
     def lines(self, program: Program) -> list[str]:
         if isinstance(program, Choice):
@@ -98,7 +140,7 @@ class _Writer:
 
     def _fresh_name(self, node: Node, names: dict[str, str]) -> str:
         stem = next(filter(None, map(wording.name, _ancestry(node))), "cased")
-        reserved = {*_definitions(), *_IMPORTS, *self.parameters, *dir(builtins), "run"}
+        reserved = {*_definitions(), *_IMPORTS, *self.parameters, *dir(builtins), "run", "rule"}
         if stem[0].isdigit():
             stem = "the_" + stem
         return _unused(stem + "_text" * (stem in reserved or keyword.iskeyword(stem)), names)
@@ -185,7 +227,7 @@ def _template(fields: list[str]) -> str:
 def _definitions() -> dict[str, tuple[str, set[str]]]:
     """Each helper and constant: its code, with the comment above it, and the names it uses."""
     definitions = {}
-    for module in (text, numbers, dates):
+    for module in (text, numbers, dates, checks):
         source = inspect.getsource(module)
         lines = source.splitlines()
         for statement in ast.parse(source).body:
