@@ -151,3 +151,14 @@ def test_series_past_the_limit_are_reported_once_and_the_rest_carry_on(world, ta
     trouble, spike = world.told()
     assert "at most 1 series" in trouble
     assert "jumped to 140" in spike
+
+
+def test_a_rating_of_a_small_departure_does_not_mute_a_far_larger_one(world, table):
+    append(table, row(world, 140))
+    world.run(minutes=1)
+    world.agent.rate(world.agent.notices()[0].id, useful=False)
+    for value in [50] * 150 + [14_000]:
+        world.run(minutes=5)
+        append(table, row(world, value))
+    world.run(minutes=1)
+    assert "jumped to 14,000" in world.told()[-1]

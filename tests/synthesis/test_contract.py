@@ -124,3 +124,9 @@ def test_an_example_with_a_slip_is_named(place, further):
     examples.insert(place, (["Grace Hopper"], "Hoper, Grace"))
     with pytest.raises(SkillError, match=f"Example {place + 1} may have a slip.*'Hopper, Grace'"):
         synthesise(examples, seconds=120)
+
+
+def test_the_order_of_day_and_month_is_not_guessed(in_sandbox):
+    months = {"2015-04-03": "April", "1999-11-22": "November", "2021-07-14": "July"}
+    source = synthesise([([date], month) for date, month in months.items()], seconds=120).source
+    assert in_sandbox(source, [["03/04/2015"], ["25/04/2015"]]) == [None, "April"]

@@ -16,6 +16,9 @@ REPORTABLE = 0.35
 IMPORTANT = 0.55
 """The intensity from which a percept is either told or held, and never let go."""
 
+AS_GRAVE = 0.06
+"""Intensities this close are as grave as each other, as a stated error and a told failure are."""
+
 
 class Duty(StrEnum):
     """An obligation. Learning has no say in whether it is met."""

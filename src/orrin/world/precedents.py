@@ -9,7 +9,7 @@ from orrin.store import Migration, Store
 from orrin.text.hashing import digest
 from orrin.text.words import ALARM_TERMS, MANNER_TERMS, overlap, steady_terms, topic
 from orrin.values.decisions import CHANGE_OF_MIND
-from orrin.values.percepts import Percept, Urge
+from orrin.values.percepts import AS_GRAVE, Percept, Urge
 
 MIGRATIONS = (
     Migration(
@@ -38,8 +38,6 @@ KEPT_FOR = 400 * DAY
 ALIKE_FROM = 0.6
 _MOST_PARTS = 20
 _MOST_COMPARED = 200
-_AS_GRAVE = 0.06
-"""A line that speaks of a failure is as grave as an error. A fatal one is graver."""
 
 _MANNERS = frozenset(digest(term, 4) for term in MANNER_TERMS)
 _NO_TOPIC = bytes(4)
@@ -146,7 +144,7 @@ class Precedents:
     def is_beyond_mutes(self, percept: Percept) -> bool:
         """Whether all that was rated not useful, of its kind, was less grave or another thing."""
         mutes = [each for each in self._rated(percept.kind) if not each.useful]
-        as_grave = [each for each in mutes if each.intensity >= percept.intensity - _AS_GRAVE]
+        as_grave = [each for each in mutes if each.intensity >= percept.intensity - AS_GRAVE]
         if not mutes or digest(percept.theme, 16) in {each.theme for each in as_grave}:
             return False
         return not _is_about_the_same(percept, [each.sketch for each in as_grave])

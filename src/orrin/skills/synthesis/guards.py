@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from orrin.skills.synthesis.doubts import Rival
-from orrin.skills.synthesis.helpers import checks, numbers
+from orrin.skills.synthesis.helpers import checks, dates, numbers
 from orrin.skills.synthesis.programs import Choice, Example, Node, Program, Row
 
 _MOST_KEPT = 4_000  # characters of shapes, and of forms
@@ -21,6 +21,8 @@ class Guard:
     counts_digits: bool
     numeric_inputs: dict[int, tuple[tuple[str, ...], str | None]]
     """For each input that is read as a number: its notations, and its unit if it had only one."""
+    open_dates: Sequence[int]
+    """Inputs that are read as dates, and never showed the order of day and month."""
 
 
 def guard(program: Program, rivals: Sequence[Rival], examples: Sequence[Example]) -> Guard:
@@ -40,6 +42,11 @@ def guard(program: Program, rivals: Sequence[Rival], examples: Sequence[Example]
             at: _numbers_shown([example.inputs[at] for example in examples])
             for at in sorted(_numeric_inputs(program, gives_a_number=is_numeric))
         },
+        [
+            at
+            for at in sorted(_date_inputs(program))
+            if not any(re.search(checks.DAY_AND_MONTH, e.inputs[at]) for e in examples)
+        ],
     )
 
 
@@ -54,7 +61,16 @@ def _numeric_inputs(program: Program, *, gives_a_number: bool) -> set[int]:
         if node.step.function in (numbers.read_number, numbers.read_short)
         or (gives_a_number and _picks_a_number(node))
     ]
-    return {leaf.step.arguments[0] for n in read for leaf in n.lineage() if not leaf.operands}
+    return _inputs_of(read)
+
+
+def _date_inputs(program: Program) -> set[int]:
+    readers = (dates.read_date, dates.read_moment)
+    return _inputs_of([node for node in _nodes(program) if node.step.function in readers])
+
+
+def _inputs_of(nodes: Sequence[Node]) -> set[int]:
+    return {leaf.step.arguments[0] for n in nodes for leaf in n.lineage() if not leaf.operands}
 
 
 def _picks_a_number(node: Node) -> bool:

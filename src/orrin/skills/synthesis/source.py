@@ -38,7 +38,7 @@ def write_source(
 ) -> str:
     """Unless it `may_give_nothing`, the module raises for a row that the program does not fit."""
     writer = _Writer(inputs)
-    if guard and (guard.rivals or guard.numeric_inputs):
+    if guard and (guard.rivals or guard.numeric_inputs or guard.open_dates):
         own = writer.guarded(writer.function("rule", program, may_give_nothing), guard)
     else:
         own = [writer.function("run", program, may_give_nothing)]
@@ -72,6 +72,9 @@ class _Writer:
             self.helpers.add(checks.check_number.__name__)
             shown = f"{self._literal(notations)}, {self._literal(unit)}"
             body.append(f"check_number({self.parameters[at]}, {shown})")
+        for at in guard.open_dates:
+            self.helpers.add(checks.check_date.__name__)
+            body.append(f"check_date({self.parameters[at]})")
         rivals, votes = [], ["(1, output)"]
         for weight, program in guard.rivals:
             name = f"rival_{len(votes)}"

@@ -1,12 +1,13 @@
 """Series that depart together have one cause, and make one percept."""
 
+import math
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from orrin.clock import DAY, MINUTE, Clock
 from orrin.values import origins
-from orrin.values.percepts import Percept, Urge
+from orrin.values.percepts import AS_GRAVE, Percept, Urge
 from orrin.world.series.forecasts import RECENT, Miss, Way
 
 MOST_NAMED = 3
@@ -16,7 +17,7 @@ TOGETHER = 10 * MINUTE
 SPREAD = 10
 """A cause that reaches this many times as many series as were told of is told again."""
 
-_TOLD, _STRAGGLING = 0.75, 0.3
+_STRAGGLING, _TOLD, _GRAVEST = 0.3, 0.75, 0.94
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,7 @@ class Grouper:
             origin=origin,
             theme=f"series:{origin}:{lead.name if len(group) == 1 else ''}",
             time=self._clock.time(),
-            intensity=_STRAGGLING if straggling else _TOLD,
+            intensity=_STRAGGLING if straggling else _gravity(lead),
             surprise=1 - 0.5 / lead.miss.excess,
             entities=(origins.place(origin) or origin,),
             urge=Urge.KEEP if straggling else None,
@@ -107,6 +108,11 @@ def figure(value: float) -> str:
     if not 1e3 <= abs(value) < 1e15:
         return f"{value:.4g}"
     return f"{value:,.1f}".removesuffix(".0") if abs(value) < 1e4 else f"{value:,.0f}"
+
+
+def _gravity(departure: Departure) -> float:
+    """A departure ten times as far is graver, so a rating of the smaller does not mute it."""
+    return min(_TOLD + AS_GRAVE * math.log10(max(departure.miss.excess, 1)), _GRAVEST)
 
 
 def _groups(departures: Sequence[Departure]) -> Iterator[list[Departure]]:

@@ -11,6 +11,7 @@ NOTATIONS = {
     "in thousands or millions": r"[0-9] ?(?:[kKM]|bn|thousand|million|billion)\b",
     "as a fraction or a range": "[0-9] ?[-/] ?[0-9]|[\u00bc\u00bd\u00be]",
 }
+DAY_AND_MONTH = r"(?<![0-9/-])([0-9]{1,2})[-/]([0-9]{1,2})[-/][0-9]{2,4}(?![0-9])"
 
 
 def shape(text: str) -> str:
@@ -45,6 +46,15 @@ def check_number(text: str, shown: tuple[str, ...], shared_unit: str | None) -> 
             f"this row is unlike the examples: it has a number {new[0]}; "
             "add it to them, with its output"
         )
+
+
+def check_date(text: str) -> None:
+    for first, second in re.findall(DAY_AND_MONTH, text):
+        if int(first) != int(second) and max(int(first), int(second)) <= 12:
+            raise ValueError(
+                "this row is unlike the examples: they do not show whether its day or its month "
+                "is first; add it to them, with its output"
+            )
 
 
 def check_rivals(
