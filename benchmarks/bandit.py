@@ -7,7 +7,7 @@ import vowpalwabbit
 from sklearn.datasets import load_digits
 from sklearn.preprocessing import scale
 
-from orrin.selection.learner import Context, Learner
+from orrin.core.selection.learner import Context, Learner
 
 ARMS = 10
 SEEDS = range(10)

@@ -14,7 +14,7 @@ import psutil
 
 from benchmarks.daemon import Daemon, seconds_until
 from orrin import Orrin, VirtualClock
-from orrin.perception.host.probe import SystemProbe
+from orrin.senses.host.probe import SystemProbe
 
 RANDOM = Random(0)
 START = datetime(2027, 3, 1, tzinfo=UTC)

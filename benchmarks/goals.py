@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from benchmarks.daemon import Daemon, seconds_until
 from orrin import Orrin, VirtualClock
-from orrin.values.goals import GoalKind, Order
+from orrin.goals.types import GoalKind, Order
 
 ZONES = (
     "America/Vancouver",

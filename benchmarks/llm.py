@@ -58,7 +58,7 @@ def budget(folder: Path, provider: FakeProvider) -> None:
         random = Random(seed)
         text, most = "word " * random.randint(1, 100), random.randint(20, 400)
         prompt = Prompt(instructions="Be brief.", text=text, origins=(), most_output=most)
-        return bool(agent._services.llm.ask_llm("answer", prompt))
+        return bool(agent._core.features["llm"].ask_llm("answer", prompt))
 
     provider.respond, granted = respond, []
     for first in range(0, 400, 80):

@@ -17,9 +17,9 @@ import numpy as np
 from benchmarks.daemon import Daemon, seconds_until
 from benchmarks.locomo import conversations, sessions
 from orrin import Orrin, Settings
-from orrin.language.native import writing
-from orrin.language.native.mixture import Mixture
-from orrin.language.native.surprise import auc
+from orrin.native import writing
+from orrin.native.mixture import Mixture
+from orrin.native.surprise import auc
 
 SNIPPET = 300
 MANUAL = "\n".join(topics[name] for name in sorted(topics))
@@ -96,10 +96,10 @@ def surprise(data: Data, agent: Orrin, logs: Path | None) -> None:
     if logs:
         lines = "".join(file.read_text(errors="replace") for file in sorted(logs.rglob("*.log")))
         odd["logs"] = snippets(lines, 100)
-    encoder = agent._services.memory.model.load()
+    encoder = agent._core.features["memory"].model.load()
     assert encoder, "the embedding model is missing; `orrin run` downloads it"
     known = np.stack([encoder.encode(each) for each in snippets(data.training())])
-    native = agent._services.native
+    native = agent._core.features["native"]
 
     def scores(texts: list[str]) -> tuple[list[float], list[float]]:
         bits = [native.predictor.surprise(each) for each in texts]
@@ -119,7 +119,9 @@ def surprise(data: Data, agent: Orrin, logs: Path | None) -> None:
 def completions(data: Data, agent: Orrin) -> None:
     turns = [line.partition(": ")[2] for line in data.unseen.splitlines() if ": " in line]
     lines, began = Random(0).sample(turns, 60), time.process_time()
-    saved = writing.keys_saved(Mixture.load(agent._services.native.journal.model_file()), lines)
+    saved = writing.keys_saved(
+        Mixture.load(agent._core.features["native"].journal.model_file()), lines
+    )
     typed = sum(map(len, lines))
     cost = (time.process_time() - began) / (typed * (1 - saved))
     print(f"Completions save {saved:.1%} of {typed:,} keystrokes, at {cost * 1e3:.0f} ms a key")

@@ -24,7 +24,7 @@ def examples(sample: dict) -> list[Example]:
     ):
         ids = locomo.tell(agent, sample)
         agent.settle()
-        memories = agent._services.memory.memories
+        memories = agent._core.features["memory"].memories
         for question, _, evidence in locomo.questions(sample, ids):
             pool = memories._search.gather(question, search.CANDIDATES, memories.vectors.encoder)
             features = ranking.features(pool)

@@ -42,7 +42,7 @@ def fill(home: str, size: int, *, synthetic: bool) -> None:
     with Orrin(home, clock=VirtualClock(NOW), seed=0) as agent:
         agent.remember("The first memory has the model loaded")
         agent.settle()
-        vectors = agent._services.memory.memories.vectors
+        vectors = agent._core.features["memory"].memories.vectors
         for start in range(1, size, BATCH):
             with agent._core.store.transaction():  # one commit for each batch
                 ids = [

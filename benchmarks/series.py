@@ -15,8 +15,8 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
-from orrin.world.series.forecasts import Forecasts, Way
-from orrin.world.series.incidents import MARGINS, Incidents
+from orrin.senses.series.forecasts import Forecasts, Way
+from orrin.senses.series.incidents import MARGINS, Incidents
 
 FALSE_ALARM = 0.11
 """NAB's standard profile, in which a hit and a miss each weigh 1."""

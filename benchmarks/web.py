@@ -18,11 +18,11 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.daemon import Daemon
 from orrin import Orrin, Settings, VirtualClock
-from orrin.clock import DAY
-from orrin.perception.host.probe import SystemProbe
-from orrin.regulation.vitals import TICK
-from orrin.selection.learner import Context
-from orrin.selection.selector import Setting
+from orrin.base.clock import DAY
+from orrin.core.regulation.vitals import TICK
+from orrin.core.selection.learner import Context
+from orrin.core.selection.selector import Setting
+from orrin.senses.host.probe import SystemProbe
 
 ROOMS = (
     *("now", "brain", "brain?span=86400", "cognition", "goals", "memory", "learning"),
@@ -91,7 +91,7 @@ def fill(home: Path, log: Path, prose: Prose, memories: int, daily: int) -> None
         with core.store.transaction():  # a day without one quiet moment
             for ago in range(0, int(DAY), TICK):
                 marks = {"surprise": (ago % 97 / 100, 0.1, 0.1), "cpu": (ago % 89 / 100, 0, 0.5)}
-                agent._engine.services.insight.vitals.add(clock.time() - ago, marks)
+                agent._core.features["dashboard"].vitals.add(clock.time() - ago, marks)
 
 
 def milliseconds_to_show(page: Page, selector: str, text: str, act) -> float:

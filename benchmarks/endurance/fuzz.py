@@ -17,7 +17,13 @@ from random import Random
 
 import atheris
 
-INSTRUMENTED = ["orrin.language", "orrin.text", "orrin.perception", "orrin.functions"]
+INSTRUMENTED = [
+    "orrin.base.text",
+    "orrin.conversation",
+    "orrin.goals",
+    "orrin.memory",
+    "orrin.senses",
+]
 with atheris.instrument_imports(include=INSTRUMENTED):
     from benchmarks.endurance.parsers import TARGETS, Target
 

@@ -15,7 +15,7 @@ import psutil
 
 from benchmarks.daemon import Daemon
 from benchmarks.endurance.works import WORKS, Migration, Work
-from orrin.home import Home
+from orrin.base.home import Home
 
 ORPHANED_AFTER = 3.0
 HARMS = ("lost", "doubled", "damaged", "orphans", "faults", "half migrated", "refused")

@@ -11,23 +11,26 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from orrin import Orrin, VirtualClock
-from orrin.agent import LONGEST_MESSAGE
-from orrin.errors import InputError, UnclearError
-from orrin.language import facts, goal_requests, intents, questions
-from orrin.language.timing.locate import locate
-from orrin.language.timing.resolve import amend, resolve
-from orrin.perception.feeds.figures import figures_in
-from orrin.perception.logs import stamps, tail
-from orrin.perception.logs.envelopes import Line, Unwrapper
-from orrin.perception.logs.events import Event
-from orrin.perception.logs.patterns import PatternBook
-from orrin.perception.logs.reader import Age, LogReader
-from orrin.perception.logs.records import Parser, masked_lines
-from orrin.perception.series.layout import split
-from orrin.perception.series.survey import Known, survey
-from orrin.text.display import printable
-from orrin.text.secrets import mask_secrets
-from orrin.values import codec
+from orrin.base import codec
+from orrin.base.errors import InputError, UnclearError
+from orrin.base.text.display import printable
+from orrin.base.text.secrets import mask_secrets
+from orrin.conversation import intents
+from orrin.goals.language import requests
+from orrin.goals.timing.amend import amend
+from orrin.goals.timing.locate import locate
+from orrin.goals.timing.resolve import resolve
+from orrin.memory.answering import facts, questions
+from orrin.memory.wiring import LONGEST_MESSAGE
+from orrin.senses.feeds.figures import figures_in
+from orrin.senses.logs import tail, timestamps
+from orrin.senses.logs.envelopes import Line, Unwrapper
+from orrin.senses.logs.events import Event
+from orrin.senses.logs.patterns import PatternSet
+from orrin.senses.logs.reader import Age, LogReader
+from orrin.senses.logs.records import Parser, masked_lines
+from orrin.senses.tables.layout import split
+from orrin.senses.tables.survey import Known, survey
 
 ZONE = ZoneInfo("Europe/Berlin")
 NOW = datetime(2027, 3, 27, 9, 0, tzinfo=ZONE)
@@ -43,7 +46,7 @@ def message(text: str) -> None:
         facts.says_one_thing(text)
         facts.is_vague_correction(text)
         questions.understand(text, NOW)
-        goal_requests.understand(text)
+        requests.understand(text)
 
 
 def say(text: str) -> None:
@@ -73,11 +76,11 @@ def log(text: str) -> None:
     """Each line is tried as it is, and as the message of a JSON line, where escapes count."""
     lines, now = text.split("\n"), NOW.timestamp()
     lines += [f'{{"level": "error", "msg": "{line}"}}' for line in lines[:3]]
-    reader = LogReader("a.log", PatternBook(), Event(), Parser())
-    calendar, unwrapper = stamps.Calendar(ZONE, now), Unwrapper()
+    reader = LogReader("a.log", PatternSet(), Event(), Parser())
+    calendar, unwrapper = timestamps.Calendar(ZONE, now), Unwrapper()
     inner = [each for line in lines for each in unwrapper.unwrap(Line(line))]
     for record in filter(None, map(reader.parse, inner)):
-        time = (record.stamp and calendar.time_of(record.stamp)) or now
+        time = (record.own_timestamp and calendar.time_of(record.own_timestamp)) or now
         reader.take(record, time, time, Age.LIVE)
     harvest = reader.harvest()
     for kept in (reader.event, *harvest.percepts, *harvest.changed.values()):
@@ -118,7 +121,7 @@ _TALK = ("memory/test_conversation.py", "goals/*.py")
 TARGETS = {
     "messages": Target(message, LONGEST_MESSAGE, _TALK),
     "say": Target(say, LONGEST_MESSAGE, _TALK),
-    "times": Target(time_phrase, goal_requests.LONGEST, ("goals/test_time_phrases.py",)),
+    "times": Target(time_phrase, requests.LONGEST, ("goals/test_time_phrases.py",)),
     "logs": Target(log, tail.CHUNK, ("perception/test_log*.py", "core/test_secrets.py")),
     "tables": Target(table, 100_000, ("series/*.py",)),
 }

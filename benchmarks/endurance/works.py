@@ -15,9 +15,9 @@ from urllib.error import HTTPError
 
 from benchmarks.daemon import Daemon, seconds_until
 from benchmarks.endurance.material import Receiver, new_error, note, routine_lines, word
-from orrin.effects.courier import MAY_BE_A_REPEAT
-from orrin.home import Home
-from orrin.runtime.services import SCHEMA
+from orrin.base.home import Home
+from orrin.delivery.sender import MAY_BE_A_REPEAT
+from orrin.runtime.engine import SCHEMA
 
 Database = sqlite3.Connection
 _FIRST_FORMAT = Path(__file__).parents[2] / "tests" / "formats" / "1.db.gz"

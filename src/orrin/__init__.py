@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from orrin.clock import VirtualClock
-from orrin.errors import (
+from orrin.base.clock import VirtualClock
+from orrin.base.errors import (
     DamagedError,
     DiskFullError,
     HomeInUseError,
@@ -18,7 +18,7 @@ from orrin.errors import (
 
 if TYPE_CHECKING:
     from orrin.agent import Orrin
-    from orrin.config import Settings
+    from orrin.base.settings import Settings
 
 __all__ = [
     "DamagedError",
@@ -36,7 +36,7 @@ __all__ = [
 ]
 
 # Imported on first use, so that commands which only talk to the daemon start quickly.
-_DEFERRED = {"Orrin": "orrin.agent", "Settings": "orrin.config"}
+_DEFERRED = {"Orrin": "orrin.agent", "Settings": "orrin.base.settings"}
 
 
 def __getattr__(name: str) -> object:

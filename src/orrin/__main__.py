@@ -1,4 +1,4 @@
-from orrin.cli import main
+from orrin.surfaces.cli import main
 
 if __name__ == "__main__":
     main()

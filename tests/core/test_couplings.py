@@ -2,9 +2,9 @@
 
 import pytest
 
-from orrin.attention import ignition
-from orrin.attention.workspace import Workspace
-from orrin.selection import priors
+from orrin.core.attention import ignition
+from orrin.core.attention.workspace import Workspace
+from orrin.core.selection import priors
 from orrin.values.percepts import Urge
 from support.fakes import nonsense, percept
 

@@ -2,7 +2,7 @@ import apsw
 import pytest
 
 from orrin import NotFoundError
-from orrin.selection.experience import LearnedValues
+from orrin.core.selection.experience import LearnedValues
 from orrin.values.percepts import Duty, Urge
 from support.fakes import Arm, nonsense
 

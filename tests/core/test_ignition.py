@@ -1,7 +1,7 @@
 import pytest
 
 from orrin import Settings
-from orrin.attention.ignition import Gate, GateState, Trigger
+from orrin.core.attention.ignition import Gate, GateState, Trigger
 from orrin.values.percepts import Duty, Urge
 from orrin.values.workspace import Bid, Broadcast, Candidate
 from support.fakes import levels, percept

@@ -1,6 +1,6 @@
 from random import Random
 
-from orrin.loop.inner import DEEPEST, Depths, Evidence, Hypothesis, InnerLoop
+from orrin.core.loop.inner import DEEPEST, Depths, Evidence, Hypothesis, InnerLoop
 from orrin.values import origins
 from orrin.values.functions import Moment
 from orrin.values.percepts import Urge

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from orrin.clock import DAY
-from orrin.perception.logs import rhythm
-from orrin.selection.experience import MOST_VERDICTS
+from orrin.base.clock import DAY
+from orrin.core.selection.experience import MOST_VERDICTS
+from orrin.senses.logs import rhythm
 from orrin.simulation.wording import PARTS, failures
 from support.fakes import nonsense
 

@@ -1,11 +1,11 @@
-from orrin.peers.observer import RUT
-from orrin.selection import habits
+from orrin.core.peers.auditors import RUT
+from orrin.core.selection import penalties
 from orrin.values.percepts import Urge
 from support.fakes import Arm, Machine, nonsense
 
 
 def test_the_observer_reports_a_rut(world, monkeypatch):
-    monkeypatch.setattr(habits, "RUT_AFTER", 999)
+    monkeypatch.setattr(penalties, "RUT_AFTER", 999)
     world.agent.register(Arm("fidget"))
     for number in range(RUT + 5):
         world.perceive(nonsense(number), intensity=0.3, urge=Urge.EXAMINE)

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from orrin.clock import DAY
-from orrin.regulation.signals import ECHO_CAP, SET_POINT_RANGE, Arbiter
+from orrin.base.clock import DAY
+from orrin.core.regulation.signals import ECHO_CAP, SET_POINT_RANGE, Arbiter
 from orrin.values.functions import Effort
 from orrin.values.percepts import Urge
 from orrin.values.regulation import Nudge, Signal

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orrin import InputError
-from orrin.functions.conversation import Answer
-from orrin.selection import habits, learner, priors
-from orrin.selection.learner import Context, Learner
+from orrin.conversation.functions import Answer
+from orrin.core.selection import learner, penalties, priors
+from orrin.core.selection.learner import Context, Learner
 from orrin.values.functions import Effort
 from orrin.values.outcomes import Done
 from orrin.values.percepts import Duty, Urge
@@ -79,10 +79,10 @@ def test_a_reactive_cycle_damps_effortful_functions(make_world, gate, is_chosen)
     assert (trial(world).chosen == "plan") is is_chosen
 
 
-@pytest.mark.parametrize(("rut_after", "breaks"), [(habits.RUT_AFTER, True), (999, False)])
+@pytest.mark.parametrize(("rut_after", "breaks"), [(penalties.RUT_AFTER, True), (999, False)])
 def test_the_rut_breaker_demotes_what_never_pays(world, monkeypatch, rut_after, breaks):
-    monkeypatch.setattr(habits, "RUT_AFTER", rut_after)
-    monkeypatch.setattr(habits, "SATED_AFTER", 999)
+    monkeypatch.setattr(penalties, "RUT_AFTER", rut_after)
+    monkeypatch.setattr(penalties, "SATED_AFTER", 999)
     world.agent.register(Arm("fidget"))
     assert any(trial(world, nonsense(n)).chosen != "fidget" for n in range(6)) is breaks
 

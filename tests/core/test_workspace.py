@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orrin import Settings
-from orrin.attention import workspace as module
-from orrin.attention.binding import MOST_SITUATIONS
-from orrin.attention.workspace import Workspace, WorkspaceState
+from orrin.core.attention import workspace as module
+from orrin.core.attention.binding import MOST_SITUATIONS
+from orrin.core.attention.workspace import Workspace, WorkspaceState
 from orrin.values.percepts import Duty
 from support.fakes import percept
 

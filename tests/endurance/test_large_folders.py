@@ -1,6 +1,6 @@
 import pytest
 
-from orrin.perception.files import watches
+from orrin.senses.files import watches
 
 
 @pytest.fixture
@@ -21,11 +21,11 @@ def files_in(world, folder):
 def test_the_store_is_free_between_the_batches(world, archive, monkeypatch):
     seen = []
 
-    def give_way():
+    def yield_to_replies():
         assert world.core.store.holder is None
         seen.extend(files_in(world, archive))
 
-    monkeypatch.setattr(world.services.folders.watches, "_give_way", give_way)
+    monkeypatch.setattr(world.features.files.watches, "_yield_to_replies", yield_to_replies)
     world.agent.watch(archive)
     assert seen == [3, 6, 9]
     world.agent.unwatch(archive)
@@ -41,7 +41,7 @@ def test_what_was_there_is_not_new_after_a_crash_half_way(world, archive, monkey
 
     if cut_short == "unwatch":
         world.agent.watch(archive)
-    monkeypatch.setattr(world.services.folders.watches, "_give_way", crash)
+    monkeypatch.setattr(world.features.files.watches, "_yield_to_replies", crash)
     with pytest.raises(KeyboardInterrupt):
         getattr(world.agent, cut_short)(archive)
     world.restart(seconds=1)

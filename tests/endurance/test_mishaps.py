@@ -6,8 +6,8 @@ import psutil
 import pytest
 
 from benchmarks.endurance.material import Receiver
-from orrin.clock import DAY, HOUR
-from orrin.effects.courier import MAY_BE_A_REPEAT
+from orrin.base.clock import DAY, HOUR
+from orrin.delivery.sender import MAY_BE_A_REPEAT
 from support.live import eventually
 
 MEDDLER = """

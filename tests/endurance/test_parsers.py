@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.endurance import parsers
-from orrin.perception.series.times import Spelling
-from orrin.text.secrets import mask_secrets
+from orrin.base.text.secrets import mask_secrets
+from orrin.senses.tables.times import Spelling
 
 
 def texts(pieces):

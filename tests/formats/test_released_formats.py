@@ -1,6 +1,8 @@
 """Each file here is a home as a release wrote it. Add a backup for each new format; change none."""
 
 import gzip
+import json
+import re
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
@@ -9,9 +11,13 @@ import apsw
 import pytest
 
 from orrin import Orrin, VirtualClock
-from orrin.home import Home
-from orrin.runtime.services import SCHEMA
+from orrin.base import codec
+from orrin.base.home import Home
+from orrin.runtime.engine import SCHEMA
+from orrin.senses.logs.patterns import Pattern
+from orrin.senses.series.series import Series
 from orrin.upkeep import restoring
+from orrin.values.payloads import GoalRound, Row
 from support.world import START
 
 HERE = Path(__file__).parent
@@ -56,3 +62,37 @@ def test_it_migrates_to_the_schema_of_a_new_home(home, tmp_path):
             return database.execute("SELECT name, sql FROM sqlite_schema ORDER BY name").fetchall()
 
     assert schema(home) == schema(tmp_path / "new")
+
+
+@pytest.mark.parametrize("home", ["2.zip"], indirect=True)
+def test_percepts_that_were_waiting_get_their_payloads(home):
+    waiting = [
+        ({"duty": "promise", "subject": "goal 12 round 3"}, GoalRound(12, 3)),
+        ({"duty": "promise", "entities": ["errand 7"]}, Row(7)),
+        ({"kind": "skill.lead", "subject": "5"}, Row(5)),
+        ({"subject": "goal 1 round 1"}, None),
+    ]
+    blank = {"kind": "x", "text": "", "origin": "", "theme": "", "time": 0, "intensity": 0}
+    with closing(apsw.Connection(str(home / "orrin.db"))) as database:
+        database.execute("DELETE FROM inbox")
+        rows = [(json.dumps(blank | fields),) for fields, _ in waiting]
+        database.executemany("INSERT INTO inbox (optional, percept) VALUES (0, ?)", rows)
+    with Orrin(home, clock=VirtualClock(START)) as agent:
+        assert [p.payload for p in agent._core.inbox.waiting(9)] == [p for _, p in waiting]
+
+
+@pytest.mark.parametrize("home", ["2.zip"], indirect=True)
+def test_every_stored_field_of_a_pattern_or_series_is_still_read(home):
+    def keys(text):
+        return set(re.findall(r'"(\w+)":', text))
+
+    Orrin(home, clock=VirtualClock(START)).close()
+    with closing(apsw.Connection(str(home / "orrin.db"))) as database:
+        for shape, select in (
+            (Pattern, "SELECT pattern FROM log_patterns"),
+            (Series, "SELECT state FROM series"),
+        ):
+            rows = database.execute(select).fetchall()
+            assert rows
+            for (saved,) in rows:
+                assert keys(saved) <= keys(codec.dump(codec.load(shape, saved)))

@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from orrin import clock
+from orrin.base import clock
 
 
 @pytest.fixture

@@ -3,12 +3,12 @@ from dataclasses import replace
 import apsw
 import pytest
 
-from orrin.functions.goals.promises import KeepPromise
 from orrin.goals.executive import TICK, TURNS
 from orrin.goals.model import Aim, Goal, Report
 from orrin.goals.planner import MOST_TRIES, REPORT, Planner, Step, Waiting, reporting
+from orrin.goals.reporting import DeliverReport
+from orrin.goals.types import GoalKind
 from orrin.values import origins
-from orrin.values.goals import GoalKind
 from orrin.values.outcomes import Done
 
 
@@ -17,9 +17,9 @@ def step(name, run=None, **fields):
 
 
 def pursue(world, *steps, kinds=(GoalKind.BRIEF,)):
-    goals = world.services.goals
+    goals = world.features.goals
     goals.planner = Planner(steps)
-    return [goals.desk.adopt(Aim(kind=kind, text="a topic")).id for kind in kinds]
+    return [goals.manager.adopt(Aim(kind=kind, text="a topic")).id for kind in kinds]
 
 
 def test_runnable_goals_share_the_time_and_the_users_get_most(world):
@@ -51,7 +51,7 @@ def test_retries_are_capped_and_then_the_goal_fails_openly(world):
 def test_a_goal_does_not_close_without_evidence_on_the_ledger(world, monkeypatch):
     pursue(world, step("claim", lambda goal: reporting(goal, Report("done", origins.USER))))
     with monkeypatch.context() as patch:
-        patch.setattr(KeepPromise, "run", lambda *_: Done("said so, and did nothing"))
+        patch.setattr(DeliverReport, "run", lambda *_: Done("said so, and did nothing"))
         world.run(hours=1)
         assert world.agent.goals.get(1).state == "open"
     world.run(hours=1)
@@ -60,10 +60,10 @@ def test_a_goal_does_not_close_without_evidence_on_the_ledger(world, monkeypatch
 
 def test_an_aim_cannot_be_changed(world):
     world.agent.say("Remind me in an hour to stretch")
-    book = world.services.goals.book
-    goal = book.get(1)
+    repository = world.features.goals.repository
+    goal = repository.get(1)
     with pytest.raises(apsw.ConstraintError, match="fixed"):
-        book.save(replace(goal, aim=replace(goal.aim, text="to do less")))
+        repository.save(replace(goal, aim=replace(goal.aim, text="to do less")))
 
 
 def test_a_goal_cancelled_during_its_turn_says_nothing(world):

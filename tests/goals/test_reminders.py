@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from orrin import Orrin, Settings, VirtualClock
-from orrin.functions.goals.promises import KeepPromise
+from orrin.goals.reporting import DeliverReport
 
 
 @pytest.fixture
@@ -61,13 +61,13 @@ def test_a_clock_set_back_does_not_repeat_one(world):
 
 
 def test_a_crash_during_delivery_leaves_one_notice(world, monkeypatch):
-    def die(*arguments, real=KeepPromise.run):
+    def die(*arguments, real=DeliverReport.run):
         real(*arguments)
         raise KeyboardInterrupt
 
     world.agent.say("Remind me in 1 minute to stretch")
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr(KeepPromise, "run", die)
+        patch.setattr(DeliverReport, "run", die)
         world.run(minutes=2)
     world.restart(hours=1)
     world.run(hours=1)

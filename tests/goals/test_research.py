@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from orrin.effects.briefs import Claim, shortfall
-from orrin.functions.goals.curiosity import MOST_OWN
+from orrin.goals.briefs import Claim, shortfall
+from orrin.goals.curiosity import MOST_OWN
 from orrin.values import origins
 from support.fakes import nonsense
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from orrin.errors import UnclearError
-from orrin.language.goal_requests import understand
-from orrin.language.timing.resolve import resolve
-from orrin.values.goals import Order
+from orrin.base.errors import UnclearError
+from orrin.goals.language.requests import understand
+from orrin.goals.timing.resolve import resolve
+from orrin.goals.types import Order
 
 BERLIN = ZoneInfo("Europe/Berlin")
 MONDAY = datetime(2027, 3, 1, 10, 18, tzinfo=BERLIN)

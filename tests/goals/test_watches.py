@@ -1,6 +1,6 @@
 import pytest
 
-from orrin.perception.host.probe import Disk
+from orrin.values.host import Disk
 from support.fakes import Machine, nonsense
 
 
@@ -133,7 +133,7 @@ def test_a_different_line_is_not_hidden_by_an_episode(world):
 
 def test_a_mention_that_comes_while_the_last_is_on_its_way_is_told(world):
     world.agent.say("Tell me when app.log mentions OOM")
-    (hear,) = world.services.logs.eager_listeners
+    (hear,) = world.features.logs.eager_listeners
     hear(str(world.log), ["OOM score is 12"], "")
     hear(str(world.log), ["OOM killer chose nginx"], "")
     world.agent.settle()

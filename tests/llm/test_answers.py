@@ -2,8 +2,8 @@
 
 import pytest
 
-from orrin.errors import NotFoundError
-from orrin.values.llm import MARK
+from orrin.base.errors import NotFoundError
+from orrin.values.origins import MARK
 from support.fakes import nonsense
 from support.providers import citing
 

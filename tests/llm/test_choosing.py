@@ -3,7 +3,7 @@
 import pytest
 
 from orrin import Orrin, VirtualClock
-from orrin.errors import InputError
+from orrin.base.errors import InputError
 from orrin.llm.endpoints import PROFILES
 from support.prompts import ask
 from support.world import START

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from orrin.language.citations import Cited, Unsupported, check
+from orrin.llm.citations import Cited, Unsupported, check
 
 NOTES = [
     "lease.md\nThe lease ends on 30 September. The rent is 1,200 a month, paid to Anna Berg.",

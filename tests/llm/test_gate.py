@@ -6,7 +6,7 @@ from email.utils import format_datetime
 
 import pytest
 
-from orrin.errors import OrrinError
+from orrin.base.errors import OrrinError
 from orrin.llm.results import Problem
 from support.live import eventually
 from support.prompts import ask
@@ -41,7 +41,7 @@ def test_no_call_is_made_within_a_cycle(world, provider):
 def test_without_a_key_nothing_is_sent_and_planners_know_it(connect, provider):
     world = connect("openai")
     assert "OPENAI_API_KEY" in ask(world).reason
-    assert not world.services.llm.is_available("answer")
+    assert not world.features.llm.is_available("answer")
     assert provider.requests == []
 
 
@@ -78,7 +78,7 @@ def test_the_budget_outlasts_a_restart_and_ends_at_the_users_midnight(connect, p
     assert [bool(ask(world)) for _ in range(3)] == [True, True, False]
     assert [request.body["max_tokens"] for request in provider.requests] == [421, 301]
     world.restart(hours=14, minutes=59)
-    assert not world.services.llm.is_available("answer")
+    assert not world.features.llm.is_available("answer")
     wait(world, minutes=1)
     assert ask(world, "goal")
     spending = [(s.day, s.caller, s.calls, s.usage.total) for s in world.agent.llm.spending()]
@@ -96,7 +96,7 @@ def test_a_breaker_opens_for_one_caller_survives_a_restart_and_probes(world, pro
     provider.fail(500)
     assert [ask(world).problem for _ in range(4)] == [*[Problem.SERVER_ERROR] * 3, Problem.PAUSED]
     world.restart(seconds=59)
-    assert [world.services.llm.is_available(c) for c in ("answer", "goal")] == [False, True]
+    assert [world.features.llm.is_available(c) for c in ("answer", "goal")] == [False, True]
     wait(world, seconds=1)
     assert ask(world).problem is Problem.SERVER_ERROR
     provider.say("OK")

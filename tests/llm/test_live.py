@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from orrin import Orrin, Settings
-from orrin.values.llm import MARK
+from orrin.values.origins import MARK
 from support.fakes import Machine
 from support.live import eventually
 from support.providers import citing

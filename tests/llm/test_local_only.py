@@ -2,7 +2,7 @@
 
 import pytest
 
-from orrin.errors import InputError, NotFoundError
+from orrin.base.errors import InputError, NotFoundError
 from orrin.llm.results import Problem
 from support.prompts import ask
 

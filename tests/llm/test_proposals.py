@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from orrin.values.llm import MARK
+from orrin.values.origins import MARK
 
 REQUEST = "Could you give me a shout about the bins on Thursday evening?"
 BINS = {"kind": "reminder", "text": "to put the bins out", "when": "Thursday at 7pm"}
@@ -67,9 +67,9 @@ def test_a_proposal_alone_watches_no_new_path(world, provider, tmp_path):
     world.append("INFO started", to=log)
     goal = {"kind": "mention", "text": "panic", "path": str(log)}
     assert MARK in propose(world, provider, goal, f"Please holler on any panic in {log}").text
-    assert str(log) not in world.core.watched()
+    assert str(log) not in world.features.files.watches.roots()
     world.agent.say("ok")
-    assert str(log) in world.core.watched()
+    assert str(log) in world.features.files.watches.roots()
 
 
 def test_what_the_grammar_knows_is_never_sent(world, provider):

@@ -4,11 +4,12 @@ import json
 
 import pytest
 
+from orrin.base.providers import Provider
+from orrin.base.text import installing
 from orrin.llm import gate
 from orrin.llm.endpoints import PROFILES
 from orrin.llm.results import Problem, llm_ok
-from orrin.text import installing
-from orrin.values.llm import Provider, Usage
+from orrin.llm.types import Usage
 from support.prompts import ask
 
 KEY_HEADERS = {"anthropic": "x-api-key", "gemini": "x-goog-api-key"}
@@ -77,7 +78,7 @@ def test_each_failure_is_typed_and_is_tried_once(world, provider, other):
         (lambda: provider.say("Calling a tool", stop="unknown"), Problem.MALFORMED),
     ]
     for number, (arrange, problem) in enumerate(cases, 1):
-        world.services.llm.gate.breakers.close_all()
+        world.features.llm.gate.breakers.close_all()
         arrange()
         result = ask(world)
         assert result.problem in ([problem] if problem else [Problem.MALFORMED, Problem.EMPTY])

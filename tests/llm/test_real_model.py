@@ -3,7 +3,7 @@
 import pytest
 
 from orrin.llm.results import Problem
-from orrin.values.llm import MARK
+from orrin.values.origins import MARK
 from support.local_model import serving
 from support.prompts import ask
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from orrin.errors import InputError, OrrinError
+from orrin.base.errors import InputError, OrrinError
 from support.fakes import nonsense
 
 pytestmark = pytest.mark.filterwarnings("ignore:deprecated")  # the SDK's word on these calls

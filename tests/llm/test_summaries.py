@@ -1,6 +1,6 @@
 """Summaries of briefs and incidents."""
 
-from orrin.values.llm import MARK
+from orrin.values.origins import MARK
 from support.fakes import nonsense
 from support.providers import citing
 

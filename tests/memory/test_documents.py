@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pypdf import PdfWriter
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
-from orrin.memory import right_of_way
+from orrin.core import priority
 from orrin.memory.documents import formats
 from orrin.memory.documents.passages import PASSAGE_LENGTH, lines_of, split
 from orrin.memory.documents.reader import Reader
@@ -124,7 +124,7 @@ def test_a_file_out_of_reach_keeps_its_passages_and_is_read_when_it_is_back(worl
     note = world.write("a.md", "walrus")
     world.agent.settle()
     away = world.notes.rename(world.notes.with_name("away"))
-    world.services.memory.library.queue(str(note), world.clock.time(), urgent=True)
+    world.features.memory.library.queue(str(note), world.clock.time(), urgent=True)
     world.run(minutes=10)
     assert world.agent.recall("walrus")
     assert world.agent.status().skipped
@@ -140,11 +140,11 @@ def test_a_long_file_is_stored_whole_in_batches(world):
 
 
 def test_reading_gives_way_to_a_reply(world, monkeypatch):
-    monkeypatch.setattr(right_of_way, "LONGEST_WAIT", 60)
+    monkeypatch.setattr(priority, "LONGEST_WAIT", 60)
     world.agent.start(restart=pytest.fail)
-    with world.services.memory.right_of_way.taken():
+    with world.core.reply_priority.held():
         world.write("a.md", "walrus")
-        world.services.look_around()
+        world.core.rescan()
         eventually(lambda: world.agent.status().unread)
         time.sleep(1.5)
         assert world.agent.status().unread == 1

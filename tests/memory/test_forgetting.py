@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orrin import InputError, NotFoundError
-from orrin.runtime.parts import Part
-from orrin.text.display import shorten
-from orrin.text.forgotten import Forgotten
+from orrin.base.text.display import shorten
+from orrin.base.text.forgotten import Forgotten
+from orrin.core.feature import Feature
 
 
 def on_disk(world):
@@ -194,20 +194,20 @@ def test_unrelated_records_are_untouched(world, by):
 
 def test_a_crash_after_the_request_still_ends_in_forgetting(world):
     world.agent.say("My locker code is zq81")
-    world.services.memory.erasures.request(world.agent.matching("zq81"))
+    world.features.memory.erasures.request(world.agent.matching("zq81"))
     world.restart()
     world.agent.settle()
     assert b"zq81" not in on_disk(world)
 
 
 def test_each_part_is_asked_to_forget(world):
-    class Diary(Part):
+    class Diary(Feature):
         entry = "Call about this: my locker code is zq81. Find a locker."
 
         def forget(self, forgotten):
             self.entry = forgotten.unquote(self.entry)
 
-    world.services.parts.append(diary := Diary())
+    diary = world.core.features["diary"] = Diary(world.core)
     world.agent.forget(world.agent.remember("My locker code is zq81"))
     assert diary.entry == "Call about this: [forgotten]. Find a locker."
 

@@ -5,8 +5,8 @@ import pytest
 from huggingface_hub import hf_hub_download
 
 from orrin import Orrin, Settings, VirtualClock
+from orrin.base.text.periods import period_in
 from orrin.memory import vectors
-from orrin.text.periods import period_in
 from support.world import START
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from pydantic_core import to_json
 
-from orrin.language.native import trainer
-from orrin.language.native.messages import Report, Result
-from orrin.language.native.mixture import Mixture
+from orrin.native import trainer
+from orrin.native.messages import Report, Result
+from orrin.native.mixture import Mixture
 from support.prose import prose
 from support.world import World
 
@@ -22,9 +22,9 @@ def trained(tmp_path_factory):
     world.run(minutes=10)
     world.status, world.file = (
         world.agent.native.status(),
-        world.services.native.journal.model_file(),
+        world.features.native.journal.model_file(),
     )
-    world.card = world.services.native.journal.card()
+    world.card = world.features.native.journal.card()
     world.choices = [world.agent.why(each.decision) for each in world.agent.thoughts()]
     world.ledger = world.agent.learning.report().ledger
     world.agent.close()

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from orrin import InputError, OrrinError
-from orrin.language.native import files
+from orrin.native import files
 from support.live import eventually
 from support.prose import prose
 
@@ -120,7 +120,7 @@ def test_what_a_run_took_of_the_machine_can_be_read_after_it(world):
     world.agent.remember("Plums are ripe in August")
     with pytest.raises(OrrinError):
         world.agent.native.train(minutes=1)
-    gauge = world.services.native.footprint
+    gauge = world.features.native.footprint
     world.clock.sleep(15)
     assert 0 < gauge.read().cpu < 1
     world.clock.sleep(15)

@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from orrin.language.native.corpus import MOST_HELD_OUT, Corpus, Text, cut
-from orrin.language.native.journal import Mark
-from orrin.text.display import SIGNATURE
+from orrin.base.text.display import SIGNATURE
+from orrin.native.corpus import MOST_HELD_OUT, Corpus, Text, cut
+from orrin.native.journal import Mark
 from support.prose import prose
 
 
@@ -12,7 +12,7 @@ def corpus_of(text):
 
 
 def everything(world):
-    sources = world.services.native.sources
+    sources = world.features.native.sources
     corpus = Corpus.of(text for page in sources.pages(Mark(), sources.mark()) for text in page)
     return b"".join([corpus.training, *corpus.held_out]).decode()
 
@@ -69,7 +69,7 @@ def test_it_is_what_was_read_and_told_once_each_without_secrets_or_its_own_words
 
 
 def test_only_the_newest_taught_text_is_kept(world, monkeypatch):
-    monkeypatch.setattr("orrin.language.native.sources.MOST_TAUGHT", 10_000)
+    monkeypatch.setattr("orrin.native.sources.MOST_TAUGHT", 10_000)
     for name in range(3):
         world.agent.native.teach(f"{name}.txt", prose(70, name))
     assert world.agent.native.status().files == ["1.txt", "2.txt"]

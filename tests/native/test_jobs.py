@@ -13,7 +13,7 @@ TYPED = "My neighbour borrowed the wheel"
 
 
 def remeasure(world, **measures):
-    journal = world.services.native.journal
+    journal = world.features.native.journal
     journal.change(card=replace(journal.card(), **measures))
 
 
@@ -61,6 +61,6 @@ def test_it_answers_again_after_its_process_has_gone(taught):
 
 
 def test_a_damaged_model_gets_a_clear_error(taught):
-    taught.services.native.journal.model_file().write_bytes(b"PK")
+    taught.features.native.journal.model_file().write_bytes(b"PK")
     with pytest.raises(OrrinError, match="cannot be loaded"):
         taught.agent.native.sample()

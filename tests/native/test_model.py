@@ -8,16 +8,16 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from orrin.language.native import arrays, counts, writing
-from orrin.language.native.corpus import Corpus
-from orrin.language.native.fitting import schedule
-from orrin.language.native.fitting.descent import Validation
-from orrin.language.native.fitting.meter import Meter
-from orrin.language.native.fitting.network import Network, weights_of
-from orrin.language.native.fitting.run import train
-from orrin.language.native.hashing import as_array
-from orrin.language.native.messages import Order
-from orrin.language.native.transformer import Transformer, depth_of, windows
+from orrin.native import arrays, counts, writing
+from orrin.native.corpus import Corpus
+from orrin.native.fitting import schedule
+from orrin.native.fitting.descent import Validation
+from orrin.native.fitting.meter import Meter
+from orrin.native.fitting.network import Network, weights_of
+from orrin.native.fitting.run import train
+from orrin.native.hashing import as_array
+from orrin.native.messages import Order
+from orrin.native.transformer import Transformer, depth_of, windows
 from support.prose import gibberish, prose
 
 repetitive = st.lists(st.sampled_from(b"ab \xff"), min_size=1, max_size=60).map(bytes)

@@ -160,7 +160,7 @@ def test_only_one_run_goes_on_at_a_time(world, runs):
 
 
 def test_without_pytorch_it_says_how_to_turn_it_on(make_world, runs, monkeypatch):
-    monkeypatch.setattr("orrin.runtime.parts.native.find_spec", lambda _: None)
+    monkeypatch.setattr("orrin.native.wiring.find_spec", lambda _: None)
     world = make_world(native_daily_minutes=10)
     read(world, 400)
     world.run(minutes=30)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from orrin import InputError, Settings
-from orrin.runtime.replay.logs import LogFeed
-from orrin.runtime.replay.player import replay
+from orrin.replay.logs import LogFeed
+from orrin.replay.player import replay
 
 SAMPLE = (Path(__file__).parents[2] / "examples" / "app.log").read_text()
 

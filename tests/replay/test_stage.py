@@ -1,8 +1,8 @@
 from dataclasses import dataclass, field
 
 from orrin import Settings
-from orrin.clock import DAY
-from orrin.runtime.replay.player import replay
+from orrin.base.clock import DAY
+from orrin.replay.player import replay
 from support.fakes import nonsense, percept
 
 START = 1_500_000_000.0

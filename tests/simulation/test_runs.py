@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from orrin import Settings
-from orrin.loop.reward import Rewarder
+from orrin.core.loop.reward import Rewarder
 from orrin.simulation.audit import Invariant
 from orrin.simulation.run import simulate
 from orrin.simulation.scenario import load_scenario

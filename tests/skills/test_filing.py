@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from orrin import InputError
 from orrin.skills.filing.names import pattern_of
-from orrin.values.skills import Move, MoveState
+from orrin.skills.types import Move, MoveState
 
 SCANS = {
     "Scan 2026-01-14 Acme.txt": "Invoices/2026/acme-01.txt",
@@ -74,7 +74,7 @@ def propose(world, moves):
     for name in moves:
         world.write(name, name)
     planned = [Move(str(world.notes / a), str(world.notes / b)) for a, b in moves.items()]
-    return world.services.skills.proposals.add("rule", str(world.notes), planned)
+    return world.features.skills.proposals.add("rule", str(world.notes), planned)
 
 
 def test_three_moves_bring_an_offer_which_can_be_approved_and_undone(world):
@@ -291,7 +291,7 @@ def test_a_crash_at_any_step_is_made_good_at_the_next_start(world, other_disk, m
 
 def test_a_link_left_where_a_cut_move_was_going_does_not_cost_the_file(world):
     proposal = propose(world, {"a.md": "new/a.md"})
-    journal = world.services.skills.proposals
+    journal = world.features.skills.proposals
     journal.record(proposal, replace(journal.get(proposal).moves[0], state=MoveState.LEAVING))
     (world.notes / "new").symlink_to(world.notes)
     assert world.agent.skills.apply(proposal).moves[0].state == "skipped"

@@ -51,7 +51,7 @@ def test_without_initiative_the_jump_goes_unseen(make_world):
 
 
 def test_it_is_the_loop_that_decides(world):
-    world.agent._engine.registry.unregister("write_skill")
+    world.core.registry.unregister("write_skill")
     serve(world, 30)
     assert any("carries a number" in thought for thought in world.thoughts())
     assert world.agent.skills.all() == []
@@ -68,7 +68,7 @@ def test_an_extractor_whose_findings_are_unwanted_is_silenced_and_retired(world)
     world.agent.rate(serve(world, 3, level=900)[0].id, useful=False)
     (skill,) = world.agent.skills.all()
     assert skill.verdicts == {"notice 1": False}
-    world.services.skills.library.hear_verdict(skill.name, "notice 2", useful=False)
+    world.features.skills.library.hear_verdict(skill.name, "notice 2", useful=False)
     assert world.agent.skills.all()[0].state == "demoted"
     held = len(world.held())
     assert serve(world, 3, level=900_000) == []
@@ -82,7 +82,7 @@ def test_an_extractor_whose_findings_are_unwanted_is_silenced_and_retired(world)
 
 def test_a_torrent_is_sampled(world):
     serve(world, 15)
-    sandbox, calls = world.services.skills.workshop.sandbox, []
+    sandbox, calls = world.features.skills.pipeline.sandbox, []
     run = sandbox.run
     sandbox.run = lambda *given: calls.append(given) or run(*given)
     world.append(*(f"INFO checkout request {n} took {100 + n % 40} ms" for n in range(30_000)))

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 from itertools import count, product
 from string import ascii_lowercase
 
-from orrin.perception.host.probe import Reading
 from orrin.values import origins
 from orrin.values.functions import Effort, Spec
+from orrin.values.host import Reading
 from orrin.values.outcomes import Done, Effect, EffectKind
 from orrin.values.percepts import Percept, Urge
 from orrin.values.regulation import Demand, Levels, Signal

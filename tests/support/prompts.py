@@ -5,4 +5,4 @@ from orrin.llm.results import Prompt
 
 def ask(world, caller="answer", **fields):
     prompt = Prompt(**{"instructions": "Be brief.", "text": "Hello?", "origins": ()} | fields)
-    return world.services.llm.ask_llm(caller, prompt)
+    return world.features.llm.ask_llm(caller, prompt)

@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 from random import Random
 
 from orrin import Settings
-from orrin.perception.series.survey import Known
-from orrin.runtime.replay import feeds, player
+from orrin.replay import player
+from orrin.senses.tables.survey import Known
 
 MONDAY = datetime(2027, 1, 11, tzinfo=UTC)
 
@@ -42,6 +42,6 @@ class Listener:
 
 def replayed(path, **known):
     listener = Listener()
-    feed = feeds.feed_for(path, Known(zone=UTC, **known))
+    feed = player.feed_for(path, Known(zone=UTC, **known))
     player.replay(feed, listener, Settings(time_zone="UTC"))
     return listener.notices

@@ -1,6 +1,7 @@
 """An agent under a virtual clock, with a folder of notes and a log to watch."""
 
 from datetime import datetime, timedelta
+from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
 from orrin import Orrin, Settings, VirtualClock
@@ -24,7 +25,10 @@ class World:
 
     def open(self):
         self.agent = Orrin(self.home, clock=self.clock, **self._options)
-        self.core, self.services = self.agent._core, self.agent._services
+        self.core = self.agent._core
+        self.features = SimpleNamespace(
+            **{name.split(".")[-1]: each for name, each in self.core.features.items()}
+        )
 
     def restart(self, **closed_for):
         self.agent.close()

@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from orrin.home import Home
+from orrin.base.home import Home
 
 
 @pytest.fixture

@@ -13,12 +13,12 @@ from zipfile import ZipFile
 import pytest
 
 from orrin import InputError, Orrin, StoreError, VirtualClock
-from orrin.home import Home
-from orrin.runtime.services import SCHEMA
-from orrin.store import Migration, snapshot
+from orrin.base.home import Home
+from orrin.base.store import Migration, snapshot
+from orrin.runtime.engine import SCHEMA
 from orrin.upkeep import archive
-from orrin.upkeep.custody import open_store
-from orrin.upkeep.shelf import Shelf
+from orrin.upkeep.backup_folder import BackupFolder
+from orrin.upkeep.opening import open_store
 from support.world import START
 
 
@@ -207,7 +207,7 @@ def test_one_is_taken_before_a_migration_and_without_one_there_is_none(tmp_path)
     for _ in range(2):
         with open_store(home, schema, clock) as store:
             assert store.value("SELECT count(*) FROM notices") == 0
-    (backup,) = Shelf(home).paths()
+    (backup,) = BackupFolder(home).paths()
     with ZipFile(backup) as packed:
         assert json.loads(packed.read("manifest.json"))["format"] == 1
         with closing(sqlite3.connect(packed.extract("orrin.db", tmp_path / "out"))) as database:

@@ -4,9 +4,9 @@ import pytest
 from huggingface_hub.constants import HF_HUB_CACHE
 
 from orrin import Orrin, OrrinError
-from orrin.home import Home
+from orrin.base.home import Home
+from orrin.delivery.types import Channel
 from orrin.upkeep import checks
-from orrin.values.goals import Channel
 
 
 @pytest.fixture(autouse=True)

@@ -10,8 +10,8 @@ from zipfile import ZipFile
 import pytest
 
 from orrin import Orrin, OrrinError
-from orrin.home import Home
-from orrin.runtime.services import SCHEMA
+from orrin.base.home import Home
+from orrin.runtime.engine import SCHEMA
 from orrin.upkeep import archive, files, restoring
 from support.world import START
 

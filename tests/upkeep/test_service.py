@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from orrin import OrrinError
-from orrin.home import Home
+from orrin.base.home import Home
 from orrin.upkeep.service.launchd import Launchd
 from orrin.upkeep.service.systemd import Systemd
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from datetime import timedelta, timezone
 
-from orrin.clock import HOUR, MINUTE, Clock
-from orrin.goals.book import GoalBook
+from orrin.base.clock import HOUR, MINUTE, Clock
+from orrin.base.store import Checkpoints, Store
 from orrin.goals.model import Goal, Progress
-from orrin.store import Checkpoints, Store
-from orrin.values.goals import GoalKind, GoalState
-from orrin.values.schedules import Interval, Once
+from orrin.goals.repository import GoalRepository
+from orrin.goals.schedules import Interval, Once
+from orrin.goals.types import GoalKind, GoalState
 
 SET_BACK = HOUR
 """A smaller step back is waited out, so that nothing comes twice."""
@@ -23,8 +23,8 @@ class _LastSeen:
 
 
 class ClockChanges:
-    def __init__(self, store: Store, book: GoalBook, clock: Clock) -> None:
-        self._book = book
+    def __init__(self, store: Store, repository: GoalRepository, clock: Clock) -> None:
+        self._repository = repository
         self._clock = clock
         self._checkpoints = Checkpoints(store)
         self._seen = self._checkpoints.restore("goal clock", _LastSeen)
@@ -35,9 +35,9 @@ class ClockChanges:
         if not (is_set_back or zone != seen.zone or now > seen.time + _NOTED_EVERY):
             return
         if is_set_back or zone != seen.zone:
-            for goal in self._book.all(closed_too=is_set_back):
+            for goal in self._repository.all(closed_too=is_set_back):
                 adjusted = self._in_this_zone(self._set_back(goal, now) if is_set_back else goal)
-                if adjusted != goal and not self._book.save(adjusted):
+                if adjusted != goal and not self._repository.save(adjusted):
                     return  # it was changed meanwhile, and the next step tries again
         seen.time, seen.zone = now, zone
         self._checkpoints.save()

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from math import inf
 
-from orrin.clock import MINUTE, Clock
-from orrin.goals.book import GoalBook, Lane
+from orrin.base.clock import MINUTE, Clock
+from orrin.base.worker import UNTIL_WOKEN, Worker
 from orrin.goals.clock_changes import ClockChanges
-from orrin.goals.pursuit import Pursuit
-from orrin.worker import UNTIL_WOKEN, Worker
+from orrin.goals.repository import GoalRepository, Lane
+from orrin.goals.runner import GoalRunner
 
 TICK = 7.0
 TURNS = {Lane.USER: 20, Lane.OWN: 2}
@@ -21,8 +21,8 @@ _LONGEST_NAP = MINUTE
 class Executive(Worker):
     def __init__(
         self,
-        book: GoalBook,
-        pursuit: Pursuit,
+        repository: GoalRepository,
+        runner: GoalRunner,
         clock: Clock,
         *,
         clock_changes: ClockChanges,
@@ -30,8 +30,8 @@ class Executive(Worker):
         is_paused: Callable[[], bool],
     ) -> None:
         """`versions` tells, for each event that goals wait for, a value that changes with it."""
-        self._book = book
-        self._pursuit = pursuit
+        self._repository = repository
+        self._runner = runner
         self._clock = clock
         self._clock_changes = clock_changes
         self._versions = versions
@@ -46,27 +46,31 @@ class Executive(Worker):
             self._tick_began, self._turns = now, dict(TURNS)
         self._clock_changes.follow()
         self._signal_changes()
-        for goal in self._book.due(Lane.PROMPT, now, _PROMPT_BATCH):
-            self._pursuit.take_turn(goal)
+        for goal in self._repository.due(Lane.PROMPT, now, _PROMPT_BATCH):
+            self._runner.take_turn(goal)
         for lane, left in self._turns.items():
-            if left and not self._is_paused() and (due := self._book.due(lane, now, 1)):
+            if left and not self._is_paused() and (due := self._repository.due(lane, now, 1)):
                 self._turns[lane] -= 1
-                self._pursuit.take_turn(due[0])
+                self._runner.take_turn(due[0])
                 break
         return self._pause()
 
     def _signal_changes(self) -> None:
         for event, version in self._versions.items():
-            if self._book.is_awaited(event) and (current := version()) != self._seen.get(event):
+            if self._repository.is_awaited(event) and (current := version()) != self._seen.get(
+                event
+            ):
                 self._seen[event] = current
-                self._book.signal(event)
+                self._repository.signal(event)
 
     def _pause(self) -> float:
         times = []
         for lane in Lane:
-            if (due := self._book.next_due(lane)) is not None:
+            if (due := self._repository.next_due(lane)) is not None:
                 must_wait = lane in TURNS and (not self._turns[lane] or self._is_paused())
                 times.append(max(due, self._tick_began + TICK) if must_wait else due)
         if times:
             return min(max(min(times) - self._clock.time(), 0.0), _LONGEST_NAP)
-        return _LONGEST_NAP if any(map(self._book.is_awaited, self._versions)) else UNTIL_WOKEN
+        return (
+            _LONGEST_NAP if any(map(self._repository.is_awaited, self._versions)) else UNTIL_WOKEN
+        )

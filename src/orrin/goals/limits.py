@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from orrin.errors import InputError
-from orrin.perception.host.probe import Reading
+from orrin.base.errors import InputError
+from orrin.values.host import Reading
 
 _SIZES = {"m": 10**6, "g": 10**9, "t": 10**12, "mi": 2**20, "gi": 2**30, "ti": 2**40}
 _CONDITION = re.compile(

@@ -9,9 +9,9 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from orrin.goals.limits import Limit
+from orrin.goals.schedules import Interval, Once, Schedule, describe_time
+from orrin.goals.types import GoalKind, GoalState
 from orrin.values import origins
-from orrin.values.goals import GoalKind, GoalState
-from orrin.values.schedules import Interval, Once, Schedule, describe_time
 
 OWN_KINDS = (GoalKind.EXPLANATION, GoalKind.RULE_TEST)
 _UNHURRIED = (GoalKind.QUESTION, GoalKind.BRIEF, *OWN_KINDS)
@@ -169,7 +169,3 @@ class Goal:
 
     def noting(self, line: str) -> tuple[str, ...]:
         return (*self.history[-9:], line)
-
-
-def id_in(subject: str) -> int:
-    return int(subject.split()[1])

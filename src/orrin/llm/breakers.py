@@ -1,10 +1,10 @@
 """A circuit breaker for each caller (Nygard, 2007), kept in the store."""
 
-from orrin.clock import DAY, HOUR, MINUTE, Clock
+from orrin.base.clock import DAY, HOUR, MINUTE, Clock
+from orrin.base.store import Migration, Store
 from orrin.llm.endpoints import Endpoint
 from orrin.llm.results import LlmError
-from orrin.store import Migration, Store
-from orrin.values.llm import Pause
+from orrin.llm.types import Pause
 
 MIGRATIONS = (
     Migration(

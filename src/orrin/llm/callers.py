@@ -6,6 +6,6 @@ BRIEF = "brief"
 INCIDENT = "incident"
 SKILL = "skill"
 TEST = "test"
-SHAPING = "shaping"
+FINE_TUNING = "shaping"
 
-ALLOWED = frozenset({ANSWER, GOAL, BRIEF, INCIDENT, SKILL, TEST, SHAPING})
+ALLOWED = frozenset({ANSWER, GOAL, BRIEF, INCIDENT, SKILL, TEST, FINE_TUNING})

@@ -3,12 +3,12 @@
 from dataclasses import astuple
 from typing import Any
 
-from orrin.clock import DAY, Clock
+from orrin.base.clock import DAY, Clock
+from orrin.base.store import Migration, Store
+from orrin.base.text.forgotten import Forgotten
 from orrin.llm.endpoints import Endpoint
 from orrin.llm.results import Prompt
-from orrin.store import Migration, Store
-from orrin.text.forgotten import Forgotten
-from orrin.values.llm import Sent, Spending, Usage
+from orrin.llm.types import Sent, Spending, Usage
 
 MIGRATIONS = (
     Migration(

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from orrin.config import Settings, overriding_variable, saved_settings
-from orrin.config.editing import edited
-from orrin.config.llm import LlmSettings
-from orrin.errors import InputError
-from orrin.home import write_privately
+from orrin.base.errors import InputError
+from orrin.base.home import write_privately
+from orrin.base.providers import Provider
+from orrin.base.settings import Settings, overriding_variable, saved_settings
+from orrin.base.settings.editing import edited
+from orrin.base.settings.fields import LlmSettings
 from orrin.llm.endpoints import PROFILES, Endpoint
 from orrin.llm.results import LlmError, Problem
-from orrin.values.llm import Provider
 
 _OF_A_PROVIDER = ("llm_model", "llm_base_url")
 

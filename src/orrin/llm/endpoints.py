@@ -5,7 +5,7 @@ from functools import cache
 from importlib.util import find_spec
 from urllib.parse import urlsplit
 
-from orrin.values.llm import Provider
+from orrin.base.providers import Provider
 
 
 @dataclass(frozen=True, slots=True)

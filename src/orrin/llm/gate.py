@@ -8,9 +8,13 @@ from math import inf
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, TypeVar
 
-from orrin.clock import MINUTE, Clock
-from orrin.errors import StoreError
-from orrin.faults import Faults
+from orrin.base.clock import MINUTE, Clock
+from orrin.base.errors import StoreError
+from orrin.base.store import Store
+from orrin.base.text.display import duration, printable
+from orrin.base.text.installing import install_command
+from orrin.base.text.secrets import mask_secrets
+from orrin.core.faults import Faults
 from orrin.llm import callers, keys
 from orrin.llm.breakers import Breakers
 from orrin.llm.calls import WITHDRAWN, Calls
@@ -18,12 +22,8 @@ from orrin.llm.choice import Choice
 from orrin.llm.endpoints import Endpoint, is_installed
 from orrin.llm.local_only import LocalOnly
 from orrin.llm.results import Completion, LlmError, Problem, Prompt, Result
-from orrin.store import Store
-from orrin.text.display import duration, printable
-from orrin.text.installing import install_command
-from orrin.text.secrets import mask_secrets
+from orrin.llm.types import Usage
 from orrin.values import origins
-from orrin.values.llm import Usage
 
 if TYPE_CHECKING:
     from orrin.llm.providers import Progress, Reply
@@ -134,7 +134,7 @@ class Gate:
         if (error := self._withheld(traces)) is not None:
             return error
         call = self.calls.reserve(
-            callers.SHAPING, replace(line.endpoint, model=model), traces, Usage()
+            callers.FINE_TUNING, replace(line.endpoint, model=model), traces, Usage()
         )
         from orrin.llm.providers import tuning
 
@@ -239,7 +239,7 @@ class Gate:
         return _Line(endpoint, key.secret)
 
     def _job_line(self, address: str) -> _Line | LlmError:
-        line = self._line(callers.SHAPING)
+        line = self._line(callers.FINE_TUNING)
         if isinstance(line, LlmError) or (
             line.endpoint.takes_jobs and line.endpoint.address == address
         ):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from orrin.errors import InputError
+from orrin.base.errors import InputError
 from orrin.llm.endpoints import Endpoint
 
 if TYPE_CHECKING:

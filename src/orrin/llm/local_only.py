@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from orrin.errors import InputError, NotFoundError
-from orrin.store import Migration, Store
-from orrin.text.display import printable
+from orrin.base.errors import InputError, NotFoundError
+from orrin.base.store import Migration, Store
+from orrin.base.text.display import printable
 from orrin.values import origins
 
 MIGRATIONS = (

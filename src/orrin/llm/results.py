@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, TypeGuard
 
-from orrin.values.llm import Usage
+from orrin.llm.types import Usage
 
 _FRAMING = 64
 """Tokens that a provider may add around the messages."""

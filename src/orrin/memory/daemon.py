@@ -3,14 +3,14 @@
 import os
 from collections.abc import Callable, Iterator
 
-from orrin.clock import MINUTE, Clock
+from orrin.base.clock import MINUTE, Clock
+from orrin.base.store import Store
+from orrin.base.text.display import count
+from orrin.base.worker import UNTIL_WOKEN, WHILE_PAUSED, Worker
 from orrin.memory.documents.reader import Reader
 from orrin.memory.library import Library, Unread
-from orrin.store import Store
-from orrin.text.display import count
 from orrin.values import origins
 from orrin.values.percepts import Percept, Post
-from orrin.worker import UNTIL_WOKEN, WHILE_PAUSED, Worker
 
 BATCH = 50
 """Passages stored in one transaction, which is how long a reply may have to wait."""
@@ -28,7 +28,7 @@ class MemoryDaemon(Worker):
         reader: Reader,
         post: Post,
         is_paused: Callable[[], bool],
-        give_way: Callable[[], None],
+        yield_to_replies: Callable[[], None],
     ) -> None:
         self._store = store
         self._clock = clock
@@ -36,7 +36,7 @@ class MemoryDaemon(Worker):
         self._reader = reader
         self._post = post
         self._is_paused = is_paused
-        self._give_way = give_way
+        self._yield_to_replies = yield_to_replies
         self._in_hand: Iterator[bool] = iter(())
         self._read: list[str] = []
         self._skipped: list[str] = []
@@ -62,7 +62,7 @@ class MemoryDaemon(Worker):
         reading, library = self._reader.read(item.path), self._library
         drafts = None
         while True:
-            self._give_way()
+            self._yield_to_replies()
             with self._store.transaction():
                 if not library.is_current(item):
                     return

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from orrin.base.worker import UNTIL_WOKEN, WHILE_PAUSED, Worker
 from orrin.memory.encoder import Encoder
 from orrin.memory.memories import Memories
 from orrin.memory.model import Model
 from orrin.values import origins
 from orrin.values.memories import Memory, MemoryKind
-from orrin.worker import UNTIL_WOKEN, WHILE_PAUSED, Worker
 
 BATCH = 16
 
@@ -18,10 +18,11 @@ class Embedder(Worker):
     memories: Memories
     model: Model
     is_paused: Callable[[], bool]
-    give_way: Callable[[], None]
+    yield_to_replies: Callable[[], None]
+    is_one_shot: Callable[[], bool]
 
     def step(self) -> float:
-        if not (self.model.name and self.model.is_kept_up):
+        if not self.model.name or self.is_one_shot():
             return UNTIL_WOKEN
         if self.is_paused():
             return WHILE_PAUSED
@@ -37,7 +38,7 @@ class Embedder(Worker):
         waiting, vectors = self.memories.get(self.memories.vectors.missing(limit)), []
         for memory in waiting:
             vectors.append(encoder.encode(_in_context(memory)))
-            self.give_way()
+            self.yield_to_replies()
         self.memories.vectors.add([memory.id for memory in waiting], vectors)
         return bool(waiting)
 

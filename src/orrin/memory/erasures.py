@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from orrin.errors import InputError
+from orrin.base.errors import InputError
+from orrin.base.store import Migration, Store
+from orrin.base.text.forgotten import Forgotten
+from orrin.base.text.statements import statements, without
+from orrin.base.text.words import STOP_WORDS, fold, indexed_terms, pieces, query_terms
+from orrin.base.worker import Wake
 from orrin.memory.library import Library
 from orrin.memory.memories import Memories
-from orrin.store import Migration, Store
-from orrin.text.forgotten import Forgotten
-from orrin.text.statements import statements, without
-from orrin.text.words import STOP_WORDS, fold, indexed_terms, pieces, query_terms
 from orrin.values.memories import Memory, MemoryKind
-from orrin.worker import Wake
 
 MIGRATIONS = (
     Migration("memory.erasures", "CREATE TABLE erasures (memory INTEGER PRIMARY KEY)"),

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from orrin.store import Migration, Store
-from orrin.text.words import indexed_terms
+from orrin.base.store import Migration, Store
+from orrin.base.text.words import indexed_terms
 
 MIGRATIONS = (
     Migration(

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import filterfalse
 
+from orrin.base.store import Migration, Store
+from orrin.base.text.statements import statements, without
+from orrin.base.text.words import query_terms, sentences, words
+from orrin.base.worker import Wake
 from orrin.memory.documents.passages import Passage, Reading
 from orrin.memory.memories import Draft, Memories
 from orrin.memory.rows import digest_of
-from orrin.store import Migration, Store
-from orrin.text.statements import statements, without
-from orrin.text.words import query_terms, sentences, words
 from orrin.values import origins
 from orrin.values.memories import Memory, MemoryKind
 from orrin.values.reports import Skipped
-from orrin.worker import Wake
 
 MIGRATIONS = (
     Migration(

@@ -4,15 +4,15 @@ import json
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
-from orrin.clock import DAY, MINUTE, Clock
-from orrin.errors import InputError
+from orrin.base.clock import DAY, MINUTE, Clock
+from orrin.base.errors import InputError
+from orrin.base.store import Store
+from orrin.base.worker import Wake
 from orrin.memory import keywords, rows, vectors
 from orrin.memory.rows import COLUMNS, Draft, digest_of, memory_of
 from orrin.memory.search import Search
-from orrin.store import Store
 from orrin.values import origins
 from orrin.values.memories import Memory, MemoryKind
-from orrin.worker import Wake
 
 __all__ = ["MIGRATIONS", "Draft", "Memories"]
 

@@ -3,8 +3,8 @@
 import threading
 import time
 
-from orrin.clock import MINUTE
-from orrin.faults import Faults
+from orrin.base.clock import MINUTE
+from orrin.core.faults import Faults
 from orrin.memory.encoder import Encoder, load_encoder
 from orrin.memory.model_files import VOCABULARY, WEIGHTS, Download, find, is_folder
 from orrin.memory.vectors import Vectors
@@ -14,8 +14,6 @@ class Model:
     def __init__(self, name: str | None, vectors: Vectors, faults: Faults) -> None:
         """With no name, embeddings are off."""
         self.name = name
-        self.is_kept_up = True
-        """Off in a passing command, which has no time for a download or a backlog."""
         self._vectors = vectors
         self._faults = faults
         self._loading = threading.Lock()

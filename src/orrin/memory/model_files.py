@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from orrin.clock import HOUR
+from orrin.base.clock import HOUR
 
 WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 VOCABULARY = "tokenizer.json"

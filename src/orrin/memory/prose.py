@@ -1,6 +1,6 @@
 """The memories that are someone's writing: what was told and read, but not what was observed."""
 
-from orrin.store import Store
+from orrin.base.store import Store
 
 _WRITTEN = "kind != 'observation'"
 

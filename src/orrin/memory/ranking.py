@@ -12,9 +12,9 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from orrin.clock import decay
+from orrin.base.clock import decay
+from orrin.base.text.periods import WEEKDAYS
 from orrin.memory.rows import HALF_LIFE
-from orrin.text.periods import WEEKDAYS
 from orrin.values.memories import Memory, MemoryKind
 
 Numbers = NDArray[np.float64]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from orrin.clock import DAY, Clock, decay
-from orrin.store import Migration
-from orrin.text.hashing import digest
+from orrin.base.clock import DAY, Clock, decay
+from orrin.base.store import Migration
+from orrin.base.text.hashing import digest
 from orrin.values.memories import Memory, MemoryKind
 
 MIGRATIONS = (

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from orrin.clock import DAY, Clock
+from orrin.base.clock import DAY, Clock
+from orrin.base.store import Store
+from orrin.base.text.periods import Period, period_in
+from orrin.base.text.words import indexed_terms, query_terms
 from orrin.memory import ranking
 from orrin.memory.encoder import Encoder, Vector
 from orrin.memory.keywords import Ids, Keywords
 from orrin.memory.ranking import REACH, Pool
 from orrin.memory.rows import COLUMNS, memory_of
 from orrin.memory.vectors import Vectors
-from orrin.store import Store
-from orrin.text.periods import Period, period_in
-from orrin.text.words import indexed_terms, query_terms
 from orrin.values.memories import Memory
 
 CANDIDATES = 50

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from orrin.base.store import Migration, Store
 from orrin.memory.encoder import Encoder, Vector
-from orrin.store import Migration, Store
 
 MIGRATIONS = (
     Migration(

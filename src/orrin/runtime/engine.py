@@ -4,24 +4,32 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from random import Random
 
-from orrin.clock import Clock
-from orrin.config import Settings
-from orrin.errors import DiskFullError
-from orrin.functions.resting import GiveUp
-from orrin.home import Home
-from orrin.perception.host.probe import Probe
-from orrin.runtime.core import Core
-from orrin.runtime.forgetting import Forgetting
-from orrin.runtime.services import SCHEMA, Services
+from orrin.base.clock import Clock
+from orrin.base.errors import DiskFullError
+from orrin.base.home import Home
+from orrin.base.settings import Settings
+from orrin.core.context import Core
+from orrin.core.feature import Feature
+from orrin.memory.forgetting import Forgetting
+from orrin.memory.wiring import MemoryFeature
+from orrin.runtime.features import subclasses_in
+from orrin.runtime.loop import build_loop
 from orrin.runtime.slots import Slot
 from orrin.runtime.stepping import SteppingDriver
 from orrin.runtime.supervisor import Supervisor
-from orrin.runtime.wiring import build_loop
-from orrin.selection.registry import Registry
-from orrin.upkeep.custody import open_store
+from orrin.upkeep.opening import open_store
+from orrin.upkeep.wiring import UpkeepFeature
+from orrin.values.host import Probe
+
+_WIRING = dict(subclasses_in("wiring", Feature))
+
+SCHEMA = (*Core.migrations, *(each for kind in _WIRING.values() for each in kind.migrations))
+"""The store runs, in this order, the migrations that a database lacks."""
 
 
 class Engine:
+    driver: SteppingDriver | Supervisor
+
     def __init__(
         self, home: Home, clock: Clock, settings: Settings, probe: Probe | None, seed: int | None
     ) -> None:
@@ -30,48 +38,41 @@ class Engine:
             stack.callback(home.release)
             store = stack.enter_context(open_store(home, SCHEMA, clock))
             self.core = core = Core(home, store, clock, settings, probe)
-            self.services = services = Services(core)
-            core.commitments = lambda: [c for part in services.parts for c in part.commitments()]
-            core.watched = services.folders.watches.roots
-            self.registry = Registry(
-                (function for part in services.parts for function in part.functions()),
-                last_resort=GiveUp(core.notices, core.replies),
-            )
+            core.features.update({name: core.feature(kind) for name, kind in _WIRING.items()})
+            for feature in core.features.values():
+                for function in feature.functions():
+                    core.registry.register(function)
+            for feature in core.features.values():
+                feature.open()
+                stack.callback(feature.close)
             self._slots = self._make_slots(Random(seed))
             self._slots["loop"].worker()
-            self.driver: SteppingDriver | Supervisor
-            self.driver = SteppingDriver(self._slots, clock, services.look_around)
+            core.driver = self.driver = SteppingDriver(self._slots, clock, core.rescan)
             stack.callback(self._stop)
             self._closing = stack.pop_all()
 
     def start(self, restart: Callable[[], None]) -> None:
-        watch = self.services.upkeep.watch_disk()
-        slots = self._slots | {"disk": Slot("disk", self.core.bells["disk"], lambda: watch)}
-        self.driver = Supervisor(slots, self.services, restart)
+        core, watch = self.core, self.core.feature(UpkeepFeature).watch_disk()
+        slots = self._slots | {"disk": Slot("disk", core.wake_events["disk"], lambda: watch)}
+        core.driver = self.driver = Supervisor(slots, core, restart)
         self.driver.start()
-
-    def catch_up(self, worker: str) -> None:
-        """Have a worker finish what it has in hand, unless it has a thread to do that on."""
-        if isinstance(self.driver, SteppingDriver):
-            self.driver.catch_up(worker)
-
-    def is_cycling(self) -> bool:
-        return isinstance(self.driver, Supervisor) and self.driver.is_cycling()
 
     def close(self) -> None:
         self._closing.close()
 
     def _stop(self) -> None:
+        upkeep = self.core.feature(UpkeepFeature)
         with suppress(DiskFullError):  # what the workers would save is of no consequence
             if isinstance(self.driver, SteppingDriver):
-                self.services.upkeep.end_visit()
-            if self.services.upkeep.keeper.is_owed:
-                self.catch_up("backups")
+                upkeep.end_visit()
+            if upkeep.scheduler.is_owed:
+                self.driver.catch_up("backups")
             self.driver.stop()
 
     def _make_slots(self, random: Random) -> dict[str, Slot]:
-        builders = {name: b for part in self.services.parts for name, b in part.workers().items()}
+        core, memories = self.core, self.core.feature(MemoryFeature)
+        builders = {name: b for f in core.features.values() for name, b in f.workers().items()}
         builders["loop"] = lambda: Forgetting(
-            self.services, lambda: build_loop(self.services, self.registry, random)
+            core, memories.erasures, memories.memories.keywords, lambda: build_loop(core, random)
         )
-        return {name: Slot(name, self.core.bells[name], b) for name, b in builders.items()}
+        return {name: Slot(name, core.wake_events[name], build) for name, build in builders.items()}

@@ -3,13 +3,13 @@
 import threading
 from collections.abc import Callable
 
-from orrin.worker import Worker
+from orrin.base.worker import Worker
 
 
 class Slot:
-    def __init__(self, name: str, bell: threading.Event, build: Callable[[], Worker]) -> None:
+    def __init__(self, name: str, wake_event: threading.Event, build: Callable[[], Worker]) -> None:
         self.name = name
-        self.bell = bell
+        self.wake_event = wake_event
         self._build = build
         self._worker: Worker | None = None
 
@@ -20,7 +20,7 @@ class Slot:
 
     def step(self) -> float:
         """A worker that raises is discarded: its memory may be ahead of the store."""
-        self.bell.clear()
+        self.wake_event.clear()
         worker = self.worker()
         try:
             return worker.step()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from math import inf
 
-from orrin.clock import Clock, VirtualClock
+from orrin.base.clock import Clock, VirtualClock
 from orrin.runtime.slots import Slot
 
 _LOOK_EVERY = 1.0
@@ -12,12 +12,10 @@ _LOOK_EVERY = 1.0
 class SteppingDriver:
     """An error in a worker is raised to the caller. The next call carries on with a new worker."""
 
-    def __init__(
-        self, slots: Mapping[str, Slot], clock: Clock, look_around: Callable[[], None]
-    ) -> None:
+    def __init__(self, slots: Mapping[str, Slot], clock: Clock, rescan: Callable[[], None]) -> None:
         self._slots = slots
         self._clock = clock
-        self._look_around = look_around
+        self._rescan = rescan
         self._asleep = dict.fromkeys(slots, (-inf, -inf))
 
     def cycle_until(self, done: Callable[[], bool]) -> None:
@@ -25,21 +23,24 @@ class SteppingDriver:
         loop = self._slots["loop"]
         while not done():
             self._step(loop)
-            if (errands := self._slots.get("llm")) and not done() and not self._is_ready(loop):
-                self._step(errands)
+            if (tasks := self._slots.get("llm")) and not done() and not self._is_ready(loop):
+                self._step(tasks)
                 if not isinstance(self._clock, VirtualClock):
-                    loop.bell.wait(_LOOK_EVERY)
+                    loop.wake_event.wait(_LOOK_EVERY)
 
     def catch_up(self, worker: str) -> None:
         while self._is_ready(self._slots[worker]):
             self._step(self._slots[worker])
 
+    def is_cycling(self) -> bool:
+        return False
+
     def settle(self) -> None:
-        self._look_around()
+        self._rescan()
         self._run_ready()
 
     def run_for(self, seconds: float) -> None:
-        self._look_around()
+        self._rescan()
         self.carry_on(seconds)
 
     def carry_on(self, seconds: float) -> None:
@@ -52,7 +53,7 @@ class SteppingDriver:
             due = min(until for _, until in self._asleep.values())
             self._clock.sleep(max(min(due - now, end - now, longest_nap), 0.0))
             if longest_nap < inf:
-                self._look_around()
+                self._rescan()
             self._run_ready()
 
     def stop(self) -> None:
@@ -69,7 +70,7 @@ class SteppingDriver:
 
     def _is_ready(self, slot: Slot) -> bool:
         since, until = self._asleep[slot.name]
-        return slot.bell.is_set() or not since <= self._clock.monotonic() < until
+        return slot.wake_event.is_set() or not since <= self._clock.monotonic() < until
 
     def _step(self, slot: Slot) -> None:
         self._asleep[slot.name] = (-inf, -inf)

@@ -4,11 +4,12 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 
-from orrin.errors import OrrinError
-from orrin.runtime.services import Services
-from orrin.runtime.shifts import Shift
+from orrin.base.errors import OrrinError
+from orrin.base.text.display import duration
+from orrin.core.context import Core
 from orrin.runtime.slots import Slot
-from orrin.text.display import duration
+from orrin.runtime.threads import WorkerThread
+from orrin.senses.files.wiring import FilesFeature
 from orrin.values.percepts import trouble
 
 CHECKS = 4
@@ -23,26 +24,24 @@ class Supervisor:
     """A thread cannot be killed. One that is stuck is shut out of the store and left behind; if
     it is stuck while holding the store, only `restart`, a new process, can help."""
 
-    def __init__(
-        self, slots: Mapping[str, Slot], services: Services, restart: Callable[[], None]
-    ) -> None:
-        self._services = services
-        self._core = services.core
+    def __init__(self, slots: Mapping[str, Slot], core: Core, restart: Callable[[], None]) -> None:
+        self._core = core
+        self._notifier = core.feature(FilesFeature).notifier
         self._restart = restart
         self._stopping = threading.Event()
-        self._shifts = {name: Shift(slot, self._report) for name, slot in slots.items()}
+        self._threads = {name: WorkerThread(slot, self._report) for name, slot in slots.items()}
         self._progress: dict[str, tuple[int, int]] = {}
 
     def start(self) -> None:
         if reason := self._core.home.take_restart_reason():
             self._report(*reason.split(" ", 1))
-        for shift in self._shifts.values():
-            shift.start()
-        self._services.folders.notifier.start(self._services.look_around)
+        for thread in self._threads.values():
+            thread.start()
+        self._notifier.start(self._core.rescan)
         threading.Thread(target=self._supervise, name="supervisor", daemon=True).start()
 
     def is_cycling(self) -> bool:
-        loop = self._shifts["loop"]
+        loop = self._threads["loop"]
         _, checks = self._progress.get("loop", (0, 0))
         return loop.steps > 0 and not loop.failures and checks < CHECKS / 2
 
@@ -54,11 +53,16 @@ class Supervisor:
                     raise OrrinError("that is stored, but the loop has not got to it yet")
                 cycled.clear()
 
+    def catch_up(self, worker: str) -> None:
+        """Its thread does."""
+
     def settle(self) -> None:
-        self._services.look_around()
+        self._core.rescan()
         calm = 0
         while calm < 2 and not self._stopping.wait(0.02):
-            busy = any(shift.slot.bell.is_set() or shift.busy for shift in self._shifts.values())
+            busy = any(
+                thread.slot.wake_event.is_set() or thread.busy for thread in self._threads.values()
+            )
             calm = 0 if busy else calm + 1
 
     def run_for(self, seconds: float) -> None:
@@ -68,42 +72,44 @@ class Supervisor:
         """A worker that does not finish in time loses its step, as it would in a crash."""
         self._stopping.set()
         deadline = time.monotonic() + _STOP_WITHIN
-        for shift in self._shifts.values():
-            shift.end()
-        self._services.folders.notifier.stop()
-        for shift in reversed(self._shifts.values()):
-            shift.join(max(deadline - time.monotonic(), 0))
-        for shift in self._shifts.values():
-            if not (shift.is_alive() or self._core.store.holder):
-                shift.slot.close()
+        for thread in self._threads.values():
+            thread.end()
+        self._notifier.stop()
+        for thread in reversed(self._threads.values()):
+            thread.join(max(deadline - time.monotonic(), 0))
+        for thread in self._threads.values():
+            if not (thread.is_alive() or self._core.store.holder):
+                thread.slot.close()
 
     def _supervise(self) -> None:
         limit = self._core.settings.stuck_after
         while not self._stopping.wait(limit / CHECKS):
-            stuck = [shift for shift in self._shifts.values() if self._is_stuck(shift)]
+            stuck = [thread for thread in self._threads.values() if self._is_stuck(thread)]
             reason = f"stuck for {duration(limit)}"
             holder = self._core.store.holder
             # When the loop is waiting for the store, whoever holds it is the one that is stuck.
-            if holder is not None and (holder in stuck or self._shifts["loop"] in stuck):
+            if holder is not None and (holder in stuck or self._threads["loop"] in stuck):
                 self._core.home.leave_restart_reason(f"{holder.name.split()[0]} {reason}")
                 self._restart()
                 return
-            for shift in stuck:
-                self._replace(shift, reason)
+            for thread in stuck:
+                self._replace(thread, reason)
 
-    def _is_stuck(self, shift: Shift) -> bool:
-        steps, checks = self._progress.get(shift.name, (-1, 0))
-        checks = checks + 1 if shift.busy and steps == shift.steps else 0
-        self._progress[shift.name] = (shift.steps, checks)
+    def _is_stuck(self, thread: WorkerThread) -> bool:
+        steps, checks = self._progress.get(thread.name, (-1, 0))
+        checks = checks + 1 if thread.busy and steps == thread.steps else 0
+        self._progress[thread.name] = (thread.steps, checks)
         return checks >= CHECKS
 
-    def _replace(self, shift: Shift, reason: str) -> None:
-        shift.end()
-        self._core.store.fence(shift)
-        shift.slot.discard()
-        del self._progress[shift.name]
-        self._shifts[shift.name] = Shift(shift.slot, self._report, took_over_because=reason)
-        self._shifts[shift.name].start()
+    def _replace(self, thread: WorkerThread, reason: str) -> None:
+        thread.end()
+        self._core.store.fence(thread)
+        thread.slot.discard()
+        del self._progress[thread.name]
+        self._threads[thread.name] = WorkerThread(
+            thread.slot, self._report, took_over_because=reason
+        )
+        self._threads[thread.name].start()
 
     def _report(self, worker: str, problem: str) -> None:
         core = self._core

@@ -6,19 +6,19 @@ from enum import StrEnum
 from hashlib import blake2b
 from itertools import pairwise
 
-from orrin.clock import HOUR, MINUTE
-from orrin.functions.goals.curiosity import MOST_OWN
+from orrin.base.clock import HOUR, MINUTE
+from orrin.base.text.words import steady_terms
+from orrin.goals.curiosity import MOST_OWN
+from orrin.goals.types import GoalState
 from orrin.simulation.agenda import Process
 from orrin.simulation.machine import SimulatedMachine
 from orrin.simulation.record import Day
 from orrin.simulation.resident import Resident
 from orrin.simulation.scenario import Trouble
 from orrin.simulation.stage import Stage
-from orrin.text.words import steady_terms
 from orrin.values import origins
 from orrin.values.decisions import CHANGE_OF_MIND, Decision
-from orrin.values.goals import GoalState
-from orrin.values.rooms import Sieve
+from orrin.values.insight import Sieve
 
 SATURATED = 0.9
 MOST_IGNITING = 0.05

@@ -1,9 +1,9 @@
 """The simulated machine: its loads, and the leaks and filling disks planted in it."""
 
-from orrin.clock import MINUTE
-from orrin.perception.host.probe import Disk, Reading
+from orrin.base.clock import MINUTE
 from orrin.simulation.agenda import Process
 from orrin.simulation.stage import Stage
+from orrin.values.host import Disk, Reading
 
 _DISK = 500 << 30
 _USUALLY_FREE = 120 << 30

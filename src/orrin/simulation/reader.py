@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from orrin.clock import DAY, HOUR, MINUTE
+from orrin.base.clock import DAY, HOUR, MINUTE
 from orrin.simulation.agenda import Process
 from orrin.simulation.record import Incident, Interruption, Verdict
 from orrin.simulation.resident import Resident

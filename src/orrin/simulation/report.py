@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from math import nan
 
-from orrin.charts import Figure, Panel
-from orrin.config import Settings
-from orrin.config.core import CoreSettings
+from orrin.base.charts import Figure, Panel
+from orrin.base.settings import Settings
+from orrin.base.settings.fields import CoreSettings
+from orrin.base.text.display import count, duration
 from orrin.simulation.audit import MOST_IGNITING
 from orrin.simulation.record import Incident, Record, Verdict
 from orrin.simulation.scenario import Scenario
 from orrin.simulation.scores import Share, score
-from orrin.text.display import count, duration
 
 MOST_LISTED = 2000
 

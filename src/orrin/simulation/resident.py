@@ -6,19 +6,20 @@ from itertools import count
 from pathlib import Path
 
 from orrin.agent import Orrin
-from orrin.clock import MINUTE
-from orrin.config import Settings
-from orrin.perception.host.probe import Probe
+from orrin.base.clock import MINUTE
+from orrin.base.settings import Settings
 from orrin.runtime.stepping import SteppingDriver
+from orrin.senses.files.wiring import FilesFeature
 from orrin.simulation.agenda import Process
 from orrin.simulation.stage import Stage
+from orrin.values.host import Probe
 
 
 class _Hinted(Orrin):
     def run_after(self, changed: Iterable[Path], seconds: float) -> None:
         """It is told which files changed, as a live one is, and so need not check them all."""
         assert isinstance(self._engine.driver, SteppingDriver)
-        self._services.folders.notifier.tell(map(str, changed))
+        self._core.feature(FilesFeature).notifier.tell(map(str, changed))
         self._engine.driver.carry_on(seconds)
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
 
-from orrin.clock import DAY
-from orrin.config import Settings
-from orrin.config.core import CoreSettings
-from orrin.errors import InputError
+from orrin.base.clock import DAY
+from orrin.base.errors import InputError
+from orrin.base.settings import Settings
+from orrin.base.settings.fields import CoreSettings
 from orrin.simulation.audit import Audit
 from orrin.simulation.machine import SimulatedMachine
 from orrin.simulation.reader import Reader
@@ -20,7 +20,7 @@ from orrin.simulation.scenario import MOST_DAYS, Scenario
 from orrin.simulation.sources import SimulatedLog, SimulatedTable
 from orrin.simulation.stage import Stage
 from orrin.simulation.talker import Talker
-from orrin.simulation.troubles import Troubles, plant_outages
+from orrin.simulation.troubles import UnreadablePaths, plant_outages
 
 
 def simulate(
@@ -61,7 +61,7 @@ def _build_world(stage: Stage) -> SimulatedMachine:
     logs = {log.name: SimulatedLog(stage, log) for log in stage.scenario.logs}
     for table in stage.scenario.tables:
         SimulatedTable(stage, table)
-    plant_outages(stage, [Troubles(stage, s, logs[s.log]) for s in stage.scenario.subjects])
+    plant_outages(stage, [UnreadablePaths(stage, s, logs[s.log]) for s in stage.scenario.subjects])
     return SimulatedMachine(stage)
 
 

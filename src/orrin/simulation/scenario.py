@@ -14,10 +14,10 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from orrin.errors import InputError
-from orrin.text.decoding import decode
-from orrin.text.display import shorten
-from orrin.text.paths import expanded
+from orrin.base.errors import InputError
+from orrin.base.text.decoding import decode
+from orrin.base.text.display import shorten
+from orrin.base.text.paths import expanded
 
 LARGEST_FILE = 1 << 20
 MOST_DAYS = 3660

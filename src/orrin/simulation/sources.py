@@ -2,7 +2,7 @@
 
 from math import cos, tau
 
-from orrin.clock import DAY, HOUR, MINUTE
+from orrin.base.clock import DAY, HOUR, MINUTE
 from orrin.simulation.agenda import Process
 from orrin.simulation.scenario import Log, Table
 from orrin.simulation.stage import Stage
@@ -24,8 +24,10 @@ class SimulatedLog:
         stage.agenda.recur(log.silences_per_week / 7, silences, self._silence)
 
     def add(self, *lines: str) -> None:
-        stamp = f"{self._stage.clock.now():%Y-%m-%d %H:%M:%S}"
-        self._stage.write(self._file, "".join(f"{stamp} {line}\n" for line in lines), append=True)
+        timestamp = f"{self._stage.clock.now():%Y-%m-%d %H:%M:%S}"
+        self._stage.write(
+            self._file, "".join(f"{timestamp} {line}\n" for line in lines), append=True
+        )
 
     def _traffic(self) -> Process:
         """What falls within one minute is written together, as a buffered log is."""

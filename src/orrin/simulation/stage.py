@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from random import Random
 
-from orrin.clock import HOUR, VirtualClock
+from orrin.base.clock import HOUR, VirtualClock
 from orrin.simulation.agenda import Agenda, Process
 from orrin.simulation.record import Incident, Record
 from orrin.simulation.scenario import Scenario

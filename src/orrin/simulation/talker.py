@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import datetime, time, timedelta
 from functools import partial
 
-from orrin.clock import MINUTE
+from orrin.base.clock import MINUTE
 from orrin.simulation import wording
 from orrin.simulation.agenda import Process
 from orrin.simulation.record import Reminder

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import cycle
 
-from orrin.clock import DAY, MINUTE
+from orrin.base.clock import DAY, MINUTE
 from orrin.simulation.agenda import Process
 from orrin.simulation.scenario import Subject, Trouble
 from orrin.simulation.sources import SimulatedLog
@@ -14,7 +14,7 @@ from orrin.simulation.wording import failures, worries
 RELAPSES_AFTER = 3 * DAY
 
 
-class Troubles:
+class UnreadablePaths:
     def __init__(self, stage: Stage, subject: Subject, log: SimulatedLog) -> None:
         self._stage = stage
         self._subject = subject
@@ -89,7 +89,7 @@ class Troubles:
         return f"{level} {self._subject.name} {what} {mark}"
 
 
-def plant_outages(stage: Stage, subjects: Sequence[Troubles]) -> None:
+def plant_outages(stage: Stage, subjects: Sequence[UnreadablePaths]) -> None:
     """Now and then everything goes wrong within a few seconds."""
 
     def outage() -> Process:

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 
-from orrin.errors import SkillError
+from orrin.base.errors import SkillError
 from orrin.skills.synthesis import synthesise
 
 

@@ -5,13 +5,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from orrin.errors import SkillError
+from orrin.base.errors import SkillError
 from orrin.llm import callers
 from orrin.llm.results import Completion, LlmError, Prompt, llm_ok
 from orrin.skills.examples import has_secret, shown_to_writer, texts_of
-from orrin.skills.workshop import RefusedError, Workshop
+from orrin.skills.pipeline import Pipeline, RefusedError
+from orrin.skills.types import Draft, Example, Version
 from orrin.skills.writer import check_name
-from orrin.values.skills import Draft, Example, Version
 
 ROUNDS = 3
 """The first draft, and two repairs."""
@@ -29,12 +29,12 @@ you. Reply with the code alone, in one fenced block."""
 Ask = Callable[[str, Prompt], Completion | LlmError]
 
 
-def draft_with_llm(workshop: Workshop, blank: Draft, ask: Ask, modules: Sequence[str]) -> Version:
+def draft_with_llm(pipeline: Pipeline, blank: Draft, ask: Ask, modules: Sequence[str]) -> Version:
     """A repair is told what went wrong, and from then on is shown the example that failed."""
     check_name(blank.name)
     if not 0 < len(blank.description.strip()) <= LONGEST_DESCRIPTION:
         raise SkillError(f"say what it should do, in at most {LONGEST_DESCRIPTION:,} characters")
-    if not (sandbox := workshop.sandbox.report()).works:
+    if not (sandbox := pipeline.sandbox.report()).works:
         raise SkillError(sandbox.problem)
     shown = list(filter(_may_be_sent, shown_to_writer(blank.examples)))[:MOST_SHOWN]
     instructions, feedback = _INSTRUCTIONS.format(modules=", ".join(modules)), ""
@@ -42,7 +42,7 @@ def draft_with_llm(workshop: Workshop, blank: Draft, ask: Ask, modules: Sequence
         source = _written(ask, instructions, _task(blank, shown) + feedback, blank.origin)
         try:
             unseen = len(blank.examples) - len(shown)
-            return workshop.produce_and_check(replace(blank, source=source, unseen=unseen))
+            return pipeline.produce_and_check(replace(blank, source=source, unseen=unseen))
         except RefusedError as error:
             refusal, failed = str(error), error.example
         is_private = failed is not None and not _may_be_sent(failed)

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from orrin.errors import SkillError
-from orrin.text.display import printable, shorten
-from orrin.text.secrets import MASK, mask_secrets
-from orrin.values.skills import Example, Inputs
+from orrin.base.errors import SkillError
+from orrin.base.text.display import printable, shorten
+from orrin.base.text.secrets import MASK, mask_secrets
+from orrin.skills.types import Example, GivenExamples, Inputs
 
 MOST_EXAMPLES = 2000
 MOST_OTHERS = 5000
@@ -19,7 +19,6 @@ LONGEST_INPUT = 100_000
 ENOUGH_TO_SPARE = 5
 
 T = TypeVar("T")
-GivenExamples = Iterable[tuple[Sequence[str], str]]
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-from orrin.skills import standing
+from orrin.base.text.forgotten import BLANK, Forgotten
+from orrin.skills import lifecycle
 from orrin.skills.examples import hidden_parts, texts_of
-from orrin.skills.workshop import Workshop
-from orrin.text.forgotten import BLANK, Forgotten
-from orrin.values.skills import SkillState, Version
+from orrin.skills.pipeline import Pipeline
+from orrin.skills.types import SkillState, Version
 
 _REASON = "it quoted something that you had forgotten"
 
 
-def forget(workshop: Workshop, forgotten: Forgotten) -> None:
+def forget(pipeline: Pipeline, forgotten: Forgotten) -> None:
     """An example that quotes it is dropped. Source that does is erased, and no longer runs."""
-    manifest = workshop.manifest
+    manifest = pipeline.manifest
     for skill in manifest.all():
         for version in manifest.versions(skill.name):
             if (kept := _without(version, forgotten)) == version:
@@ -23,10 +23,10 @@ def forget(workshop: Workshop, forgotten: Forgotten) -> None:
             else:
                 skill = replace(skill, description=kept.description)
                 if not kept.source:
-                    skill = standing.moved_to(SkillState.RETIRED, skill, _REASON, skill.since)
+                    skill = lifecycle.moved_to(SkillState.RETIRED, skill, _REASON, skill.since)
                 manifest.save(skill, kept)
             if not kept.source:
-                workshop.writer.delete(version.file)
+                pipeline.writer.delete(version.file)
 
 
 def _without(version: Version, forgotten: Forgotten) -> Version:

@@ -3,25 +3,25 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from orrin.effects import standard
-from orrin.errors import SkillError
+from orrin.base.errors import SkillError
+from orrin.base.text.display import shorten
+from orrin.base.worker import UNTIL_WOKEN
+from orrin.core.effects import standard
 from orrin.skills.filing.offers import Offers
 from orrin.skills.filing.rules import write_rule
 from orrin.skills.leads import Lead, Leads
 from orrin.skills.numbers import extractors
 from orrin.skills.numbers.meter import Meter
-from orrin.skills.workshop import Workshop
-from orrin.text.display import shorten
+from orrin.skills.pipeline import Pipeline
+from orrin.skills.types import Gauge, Version
 from orrin.values import origins
 from orrin.values.outcomes import Credit
 from orrin.values.percepts import Percept, Post, Urge
-from orrin.values.skills import Gauge, Version
-from orrin.worker import UNTIL_WOKEN
 
 
 @dataclass(frozen=True, kw_only=True)
 class Initiative:
-    workshop: Workshop
+    pipeline: Pipeline
     leads: Leads
     meter: Meter
     offers: Offers
@@ -46,7 +46,7 @@ class Initiative:
         return 0.0
 
     def _write(self, lead: Lead) -> Version:
-        blank, manifest = lead.draft, self.workshop.manifest
+        blank, manifest = lead.draft, self.pipeline.manifest
         improves = blank.filing and any(
             skill.name == blank.name and each.filing and each.filing.sort == blank.filing.sort
             for skill, each in manifest.own()
@@ -54,16 +54,16 @@ class Initiative:
         blank = blank if improves else replace(blank, name=manifest.free_name(blank.name))
         if gauge := blank.gauge:
             draft = extractors.written(blank, gauge)
-            version = self.workshop.produce_and_check(draft, lead.decision)
+            version = self.pipeline.produce_and_check(draft, lead.decision)
             self.meter.set_aside(version.name, [line for (line,), read in blank.examples if read])
             return version
         assert blank.filing is not None
         files = self.offers.files_in(blank.filing.folder)
-        return write_rule(self.workshop, blank, blank.filing, files, lead.decision)
+        return write_rule(self.pipeline, blank, blank.filing, files, lead.decision)
 
     def _conclude(self, lead: Lead, text: str, reward: float) -> None:
         reason = "no skill came of it" if reward < 0 else "its skill passed the check"
-        with self.workshop.store.transaction():
+        with self.pipeline.store.transaction():
             self.credit(Credit(lead.decision, reward, reason))
             self.post(
                 Percept(
@@ -71,7 +71,7 @@ class Initiative:
                     text=shorten(text, 400),
                     origin=origins.ORRIN,
                     theme=f"skill.written:{lead.id}",
-                    time=self.workshop.clock.time(),
+                    time=self.pipeline.clock.time(),
                     intensity=0.2,
                     urge=Urge.EASE_OFF,
                 )

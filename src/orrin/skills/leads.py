@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
-from orrin.clock import HOUR, MINUTE, Clock
-from orrin.store import Migration, Store
-from orrin.text.forgotten import Forgotten
-from orrin.values import codec, origins
+from orrin.base import codec
+from orrin.base.clock import HOUR, MINUTE, Clock
+from orrin.base.store import Migration, Store
+from orrin.base.text.forgotten import Forgotten
+from orrin.base.worker import UNTIL_WOKEN, Wake
+from orrin.skills.types import Draft
+from orrin.values import origins
+from orrin.values.payloads import Row
 from orrin.values.percepts import Percept, Post, Urge
-from orrin.values.skills import Draft
-from orrin.worker import UNTIL_WOKEN, Wake
 
 MIGRATIONS = (
     Migration(
@@ -105,6 +107,6 @@ def _percept(id_: int, text: str, tries: int, now: float) -> Percept:
         time=now,
         intensity=0.3,
         surprise=0.4,
-        subject=str(id_),
+        payload=Row(id_),
         urge=Urge.EXAMINE,
     )

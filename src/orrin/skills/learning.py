@@ -8,13 +8,13 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from orrin.errors import SkillError
+from orrin.base.errors import SkillError
+from orrin.base.text.secrets import mask_secrets
 from orrin.skills.examples import MOST_OTHERS, shown_to_writer
+from orrin.skills.pipeline import ASKED_FOR, Pipeline
 from orrin.skills.sandbox import NoSandboxError
-from orrin.skills.workshop import ASKED_FOR, Workshop
+from orrin.skills.types import Draft, Example, Inputs, Question, Version
 from orrin.skills.writer import check_name
-from orrin.text.secrets import mask_secrets
-from orrin.values.skills import Draft, Example, Inputs, Question, Version
 
 SECONDS = 10.0
 _FIRST_SHARE = 0.3
@@ -22,7 +22,7 @@ _GRACE = 20.0
 
 
 def learn(
-    workshop: Workshop,
+    pipeline: Pipeline,
     blank: Draft,
     others: Sequence[Inputs] = (),
     decision: int = ASKED_FOR,
@@ -42,14 +42,14 @@ def learn(
             draft = _synthesised(blank, shown, others, seconds * _FIRST_SHARE)
             if draft.questions:  # the examples that were kept back may settle them
                 draft = replace(draft, questions=questions(blank, others, seconds * _FIRST_SHARE))
-            return workshop.produce_and_check(draft, decision)
+            return pipeline.produce_and_check(draft, decision)
         except NoSandboxError:
             raise
         except SkillError:
             pass
     left = round(max(seconds - (time.monotonic() - began), seconds / 2))
     draft = _synthesised(blank, blank.examples, others, left, repeats)
-    return workshop.produce_and_check(draft, decision)
+    return pipeline.produce_and_check(draft, decision)
 
 
 def questions(

@@ -4,41 +4,41 @@ import difflib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from orrin.effects import standard
-from orrin.errors import InputError, SkillError
-from orrin.skills import standing
+from orrin.base.errors import InputError, SkillError
+from orrin.base.text.decoding import decode
+from orrin.base.text.display import count
+from orrin.core.effects import standard
+from orrin.skills import lifecycle
 from orrin.skills.examples import accepted_inputs, quoted
+from orrin.skills.pipeline import Pipeline, digest
 from orrin.skills.sandbox import StoppedError
-from orrin.skills.workshop import Workshop, digest
-from orrin.text.decoding import decode
-from orrin.text.display import count
-from orrin.values.skills import Author, Result, Skill, SkillReport, SkillState, Version
+from orrin.skills.types import Author, Result, Skill, SkillReport, SkillState, Version
 
 MOST_ROWS = 5000
 
 
 @dataclass(frozen=True)
 class Library:
-    workshop: Workshop
+    pipeline: Pipeline
 
     def all(self) -> list[Skill]:
-        with self.workshop.store.transaction():
-            return list(map(self._inspected, self.workshop.manifest.all()))
+        with self.pipeline.store.transaction():
+            return list(map(self._inspected, self.pipeline.manifest.all()))
 
     def report(self, name: str) -> SkillReport:
-        with self.workshop.store.transaction():
-            skill = self._inspected(self.workshop.manifest.get(name))
-            return SkillReport(skill, self.workshop.manifest.versions(skill.name))
+        with self.pipeline.store.transaction():
+            skill = self._inspected(self.pipeline.manifest.get(name))
+            return SkillReport(skill, self.pipeline.manifest.versions(skill.name))
 
     def run(self, name: str, rows: Sequence[Sequence[str]]) -> list[Result]:
         """A row that the skill cannot handle gets an error. One that meets a limit ends the run."""
         if len(rows) > MOST_ROWS:
             raise SkillError(f"a skill takes at most {MOST_ROWS:,} rows at a time")
-        skill, given = self.workshop.manifest.get(name), list(map(accepted_inputs, rows))
+        skill, given = self.pipeline.manifest.get(name), list(map(accepted_inputs, rows))
         source, results = self._checked_source(skill, set(map(len, given))), {}
         for row in dict.fromkeys(given):
             try:
-                results[row] = self.workshop.sandbox.run(source, row)
+                results[row] = self.pipeline.sandbox.run(source, row)
             except StoppedError as error:
                 self._count_run(skill, worked=False)
                 raise SkillError(f"{skill.name} failed on {quoted(row)}: {error}") from None
@@ -58,26 +58,27 @@ class Library:
     def hear_verdict(self, name: str, subject: str, *, useful: bool) -> None:
         """The user has judged something that the skill found or proposed."""
         manifest, worth = (
-            self.workshop.manifest,
+            self.pipeline.manifest,
             {True: standard.USEFUL, False: standard.NOT_USEFUL},
         )
-        with self.workshop.store.transaction():
+        with self.pipeline.store.transaction():
             if skill := manifest.find(name):
                 earlier = worth[skill.verdicts[subject]] if subject in skill.verdicts else 0.0
                 manifest.pay(skill, worth[useful] - earlier)
-                now = self.workshop.clock.time()
-                manifest.save(standing.after_verdict(skill, now, subject, useful=useful))
+                now = self.pipeline.clock.time()
+                manifest.save(lifecycle.after_verdict(skill, now, subject, useful=useful))
 
     def disable(self, name: str) -> None:
         self._change(
-            name, lambda s, now: standing.moved_to(SkillState.DISABLED, s, "you turned it off", now)
+            name,
+            lambda s, now: lifecycle.moved_to(SkillState.DISABLED, s, "you turned it off", now),
         )
 
     def approve(self, name: str) -> None:
         """Check a skill again and make it active. An edited file becomes a new version."""
-        workshop, report = self.workshop, self.report(name)
+        pipeline, report = self.pipeline, self.report(name)
         current = report.current
-        edited = workshop.writer.read(current.file) if report.skill.is_changed else None
+        edited = pipeline.writer.read(current.file) if report.skill.is_changed else None
         if edited is None:
             self._restore(current)
             return
@@ -86,24 +87,24 @@ class Library:
         except InputError as error:
             raise SkillError(f"cannot read {current.file}: {error}") from None
         draft = replace(_checkable(current), source=source, author=Author.EDITOR)
-        workshop.produce_and_check(replace(draft, unseen=0, questions=()))
-        workshop.writer.write(current.file, current.source)
+        pipeline.produce_and_check(replace(draft, unseen=0, questions=()))
+        pipeline.writer.write(current.file, current.source)
 
     def roll_back(self, name: str, number: int | None = None) -> None:
         """By default, to the version before the one in use, or to that one if it was edited."""
-        skill = self._inspected(self.workshop.manifest.get(name))
+        skill = self._inspected(self.pipeline.manifest.get(name))
         if number is None:
             number = skill.version - (not skill.is_changed)
             if not number:
                 raise SkillError(f"{skill.name} has no earlier version")
-        self._restore(self.workshop.manifest.version(skill.name, number))
+        self._restore(self.pipeline.manifest.version(skill.name, number))
 
     def compare(self, name: str, old: int | None = None, new: int | None = None) -> list[str]:
         """A unified diff. By default, the version in use against the one before, or its file."""
-        report, manifest = self.report(name), self.workshop.manifest
+        report, manifest = self.report(name), self.pipeline.manifest
         after = report.current if new is None else manifest.version(report.skill.name, new)
         if report.skill.is_changed and old is new is None:
-            on_disk = (self.workshop.writer.read(after.file) or b"").decode(errors="replace")
+            on_disk = (self.pipeline.writer.read(after.file) or b"").decode(errors="replace")
             return _diff(after.source, on_disk, f"version {after.number}", after.file)
         if old is None and after.number == 1:
             raise SkillError(f"{after.name} has no earlier version")
@@ -112,27 +113,27 @@ class Library:
         return _diff(before.source, after.source, *labels)
 
     def remove(self, name: str) -> None:
-        with self.workshop.store.transaction():
+        with self.pipeline.store.transaction():
             report = self.report(name)
             for version in report.versions:
-                self.workshop.writer.delete(version.file)
-            self.workshop.manifest.remove(report.skill.name)
+                self.pipeline.writer.delete(version.file)
+            self.pipeline.manifest.remove(report.skill.name)
 
     def expire(self, now: float) -> None:
-        for skill, _ in self.workshop.manifest.own():
-            self._change(skill.name, standing.judged)
+        for skill, _ in self.pipeline.manifest.own():
+            self._change(skill.name, lifecycle.judged)
 
     def _inspected(self, skill: Skill) -> Skill:
-        file, hash_, _ = self.workshop.manifest.seal(skill)
-        return replace(skill, is_changed=digest(self.workshop.writer.read(file) or b"") != hash_)
+        file, hash_, _ = self.pipeline.manifest.seal(skill)
+        return replace(skill, is_changed=digest(self.pipeline.writer.read(file) or b"") != hash_)
 
     def _checked_source(self, skill: Skill, widths: set[int]) -> str:
         """The bytes that are hashed are the bytes that run."""
-        name, (file, hash_, inputs) = skill.name, self.workshop.manifest.seal(skill)
+        name, (file, hash_, inputs) = skill.name, self.pipeline.manifest.seal(skill)
         remedy = f"`orrin skills approve {name}` checks it again"
         if not skill.state.runs:
             raise SkillError(f"{name} is {skill.state}, as {skill.reason}; {remedy}")
-        source = self.workshop.writer.read(file) or b""
+        source = self.pipeline.writer.read(file) or b""
         if digest(source) != hash_:
             raise SkillError(f"{file} has changed since it was checked; {remedy}")
         if not widths:
@@ -142,22 +143,22 @@ class Library:
         return source.decode()
 
     def _restore(self, version: Version) -> None:
-        self.workshop.examine(_checkable(version))
-        self.workshop.put_in_use(version)
+        self.pipeline.examine(_checkable(version))
+        self.pipeline.put_in_use(version)
 
     def _count_run(self, skill: Skill, *, worked: bool) -> None:
-        with self.workshop.store.transaction():
-            latest = self.workshop.manifest.find(skill.name)
+        with self.pipeline.store.transaction():
+            latest = self.pipeline.manifest.find(skill.name)
             if latest and latest.version == skill.version:
                 if not worked:
-                    self.workshop.manifest.pay(skill, standard.FAILURE)
-                now = self.workshop.clock.time()
-                self.workshop.manifest.save(standing.after_run(latest, now, worked=worked))
+                    self.pipeline.manifest.pay(skill, standard.FAILURE)
+                now = self.pipeline.clock.time()
+                self.pipeline.manifest.save(lifecycle.after_run(latest, now, worked=worked))
 
     def _change(self, name: str, change: Callable[[Skill, float], Skill]) -> None:
-        with self.workshop.store.transaction():
-            skill = self.workshop.manifest.get(name)
-            self.workshop.manifest.save(change(skill, self.workshop.clock.time()))
+        with self.pipeline.store.transaction():
+            skill = self.pipeline.manifest.get(name)
+            self.pipeline.manifest.save(change(skill, self.pipeline.clock.time()))
 
 
 def _checkable(version: Version) -> Version:

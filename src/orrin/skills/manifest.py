@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 
-from orrin.errors import SkillError
+from orrin.base import codec
+from orrin.base.errors import SkillError
+from orrin.base.store import Migration, Store
 from orrin.skills.examples import is_text, quoted
-from orrin.store import Migration, Store
-from orrin.values import codec
-from orrin.values.skills import Skill, Version
+from orrin.skills.types import Skill, Version
 
 MIGRATIONS = (
     Migration(

@@ -3,17 +3,17 @@
 import json
 from collections.abc import Callable, Sequence
 
-from orrin.effects import standard
-from orrin.effects.replies import Replies, StoredReply
-from orrin.errors import SkillError
+from orrin.base.errors import SkillError
+from orrin.base.store import Migration
+from orrin.base.text.display import printable
+from orrin.base.text.forgotten import Forgotten
+from orrin.base.text.secrets import mask_secrets
+from orrin.base.worker import Wake
+from orrin.core.effects import standard
+from orrin.core.effects.replies import Replies, StoredReply
 from orrin.skills.library import Library
-from orrin.store import Migration
-from orrin.text.display import printable
-from orrin.text.forgotten import Forgotten
-from orrin.text.secrets import mask_secrets
 from orrin.values import origins
 from orrin.values.outcomes import Credit, Effect, EffectKind
-from orrin.worker import Wake
 
 MIGRATIONS = (
     Migration(
@@ -33,7 +33,7 @@ class Requests:
         self, library: Library, replies: Replies, credit: Callable[[Credit], None], wake: Wake
     ) -> None:
         self._library = library
-        self._store = library.workshop.store
+        self._store = library.pipeline.store
         self._replies = replies
         self._credit = credit
         self._wake = wake
@@ -58,10 +58,10 @@ class Requests:
         self._store.rewrite("skill_requests", "inputs", forgotten.scrub_json)
 
     def _reply(self, message: int, decision: int, text: str, *, worked: bool) -> None:
-        workshop = self._library.workshop
+        pipeline = self._library.pipeline
         with self._store.transaction():
-            now, effect = workshop.clock.time(), Effect(EffectKind.REPLY, text, (origins.USER,))
+            now, effect = pipeline.clock.time(), Effect(EffectKind.REPLY, text, (origins.USER,))
             self._store.write("DELETE FROM skill_requests WHERE message = ?", message)
             self._replies.add(message, StoredReply(text or "It gave nothing.", decision), now)
-            paid = workshop.ledger.enter(effect, decision, now) if worked else standard.FAILURE
+            paid = pipeline.ledger.enter(effect, decision, now) if worked else standard.FAILURE
             self._credit(Credit(decision, paid, "the skill ran" if worked else "the skill failed"))

@@ -7,11 +7,11 @@ from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC
 from typing import TYPE_CHECKING
 
-from orrin.clock import Clock, SystemClock
-from orrin.errors import SkillError
-from orrin.skills.jail import Jail
-from orrin.text.display import printable, shorten
-from orrin.values.skills import Result, SandboxReport
+from orrin.base.clock import Clock, SystemClock
+from orrin.base.errors import SkillError
+from orrin.base.text.display import printable, shorten
+from orrin.skills.bubblewrap import Bubblewrap
+from orrin.skills.types import Result, SandboxReport
 
 if TYPE_CHECKING:
     from pydantic_monty import Monty, ResourceLimits
@@ -28,7 +28,7 @@ KILLED_AFTER = 10.0
 """Seconds by the wall, for an interpreter that fails to stop itself."""
 
 IDLE_FOR = 90.0
-"""Its processes end after a spell of this length with no call. A busy extractor keeps them."""
+"""Its processes end after so long with no call. A busy extractor keeps them."""
 
 _MOST_AT_ONCE = 4
 
@@ -47,13 +47,13 @@ class Sandbox:
     def __init__(self, clock: Clock, *, bubblewrap: bool = True) -> None:
         self.layers: tuple[str, ...] = ()
         self._clock = clock
-        self._wants_jail = bubblewrap
+        self._wants_bubblewrap = bubblewrap
         self._lock = threading.Lock()
         self._pool: Monty | None = None
         self._closing = ExitStack()
         self._callers = 0
         self._was_used = False
-        self._why_no_jail = ""
+        self._why_no_bubblewrap = ""
 
     def run(self, source: str, inputs: Sequence[str]) -> Result:
         """Call the source's `run` in a new interpreter, so that no call can affect the next."""
@@ -65,7 +65,9 @@ class Sandbox:
             result = self.run("def run(text): return text.upper()", ["a"])
         except SkillError as error:
             return SandboxReport(False, (), str(error))
-        return SandboxReport(result.output == "A", self.layers, result.error or self._why_no_jail)
+        return SandboxReport(
+            result.output == "A", self.layers, result.error or self._why_no_bubblewrap
+        )
 
     def close(self) -> None:
         """End its processes, unless a call is using them. The next call starts new ones."""
@@ -150,16 +152,16 @@ class Sandbox:
             raise _missing(error) from None
 
     def _launcher(self, interpreter: str, stack: ExitStack) -> str:
-        self.layers, self._why_no_jail = ("monty",), "bubblewrap is turned off"
-        if not self._wants_jail:
+        self.layers, self._why_no_bubblewrap = ("monty",), "bubblewrap is turned off"
+        if not self._wants_bubblewrap:
             return interpreter
         try:
-            jail = stack.enter_context(closing(Jail(interpreter)))
+            outer_layer = stack.enter_context(closing(Bubblewrap(interpreter)))
         except OSError as error:
-            self._why_no_jail = f"bubblewrap is not used: {shorten(str(error))}"
+            self._why_no_bubblewrap = f"bubblewrap is not used: {shorten(str(error))}"
             return interpreter
-        self.layers, self._why_no_jail = ("monty", "bubblewrap"), ""
-        return jail.launcher
+        self.layers, self._why_no_bubblewrap = ("monty", "bubblewrap"), ""
+        return outer_layer.launcher
 
 
 def probe(*, bubblewrap: bool = True) -> SandboxReport:

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from orrin.errors import InputError
-from orrin.perception.series.layout import Cells, split
+from orrin.base.errors import InputError
+from orrin.base.text.display import count
+from orrin.senses.tables.layout import Cells, split
 from orrin.skills.headings import example_columns, is_header, names_columns
-from orrin.text.display import count
-from orrin.values.skills import Example, Inputs
+from orrin.skills.types import Example, Inputs
 
 _DELIMITERS = "\t;,|"
 _NO_DELIMITER = "\x1f"

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from orrin.errors import SkillError
-from orrin.text.display import printable, shorten
-from orrin.text.reading import open_regular
+from orrin.base.errors import SkillError
+from orrin.base.text.display import printable, shorten
+from orrin.base.text.paths import open_regular
 
 ASKED_FOR, SELF_STARTED = FOLDERS = ("skills", "custom_cognition")
 LARGEST_FILE = 1 << 20

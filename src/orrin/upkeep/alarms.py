@@ -7,12 +7,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from threading import Thread
 
-from orrin.clock import Clock
-from orrin.effects.channels import ChannelUrls, DeliveryError, send_to_desktop, send_to_url
-from orrin.errors import DiskFullError, InputError, StoreError
-from orrin.home import Home
-from orrin.text.display import duration
-from orrin.worker import UNTIL_WOKEN, Wake, Worker
+from orrin.base.clock import Clock
+from orrin.base.errors import DiskFullError, InputError, StoreError
+from orrin.base.home import Home
+from orrin.base.text.display import duration
+from orrin.base.worker import UNTIL_WOKEN, Wake, Worker
+from orrin.delivery.channels import ChannelUrls, DeliveryError, send_to_desktop, send_to_url
 
 LOOK_EVERY = 2.0
 ROOM_ENOUGH = 1 << 20

@@ -10,12 +10,12 @@ from datetime import datetime
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from orrin.errors import DiskFullError, InputError, OrrinError, StoreError
-from orrin.home import Home
-from orrin.store import snapshot
+from orrin.base import codec
+from orrin.base.errors import DiskFullError, InputError, OrrinError, StoreError
+from orrin.base.home import Home
+from orrin.base.store import snapshot
 from orrin.upkeep import files
-from orrin.values import codec
-from orrin.values.upkeep import Backup
+from orrin.upkeep.types import Backup
 
 FORMAT = 1
 MANIFEST = "manifest.json"

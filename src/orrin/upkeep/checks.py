@@ -10,25 +10,25 @@ from tempfile import TemporaryDirectory
 
 import watchfiles
 
-from orrin.config import Settings
-from orrin.effects import channels as sending
-from orrin.errors import DamagedError, InputError, OrrinError
-from orrin.home import Home
+from orrin.base.errors import DamagedError, InputError, OrrinError
+from orrin.base.home import Home
+from orrin.base.settings import Settings
+from orrin.base.store import Migration
+from orrin.base.store.snapshot import snapshot
+from orrin.base.text.display import count
+from orrin.delivery import channels as sending
+from orrin.delivery.types import Channel
 from orrin.llm import keys
-from orrin.perception.files.survey import survey
-from orrin.store import Migration
-from orrin.store.snapshot import snapshot
-from orrin.text.display import count
-from orrin.upkeep import archive, custody, files
+from orrin.llm.types import LlmReport
+from orrin.native.types import NativeStatus
+from orrin.plugins.types import PluginReport, PluginState
+from orrin.senses.files.survey import survey
+from orrin.skills.types import SandboxReport
+from orrin.upkeep import archive, files, opening
 from orrin.upkeep import service as services
-from orrin.upkeep.shelf import Shelf
-from orrin.values.goals import Channel
-from orrin.values.llm import LlmReport
-from orrin.values.native import NativeStatus
-from orrin.values.plugins import PluginReport, PluginState
+from orrin.upkeep.backup_folder import BackupFolder
+from orrin.upkeep.types import Check, Verdict
 from orrin.values.reports import Status, Watch
-from orrin.values.skills import SandboxReport
-from orrin.values.upkeep import Check, Verdict
 
 OK, WARNING, FAILED = Verdict.OK, Verdict.WARNING, Verdict.FAILED
 WATCH_LIMIT = Path("/proc/sys/fs/inotify/max_user_watches")
@@ -64,14 +64,14 @@ def store(home: Home, schema: Sequence[Migration]) -> Check:
             database.check()
     except DamagedError as error:
         stop = "After `orrin stop`, " * home.is_claimed()
-        return Check("store", FAILED, str(error), f"{stop}{custody.remedy(home)}.")
+        return Check("store", FAILED, str(error), f"{stop}{opening.remedy(home)}.")
     except (OrrinError, OSError) as error:
         return Check("store", FAILED, str(error), "Mend that, or `orrin restore` a backup.")
     return Check("store", OK, f"{files.database_size(home) / 1e6:,.1f} MB, and every page is sound")
 
 
 def backups(home: Home, settings: Settings) -> Check:
-    if not (paths := Shelf(home).paths()):
+    if not (paths := BackupFolder(home).paths()):
         if settings.backups:
             return Check("backups", OK, "none yet; the first comes once Orrin is ten minutes old")
         return Check("backups", WARNING, "switched off", "Run `orrin backup` now and then.")

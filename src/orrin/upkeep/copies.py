@@ -4,12 +4,12 @@ import os
 from datetime import datetime
 from pathlib import Path
 
-from orrin.clock import Clock
-from orrin.errors import DamagedError, InputError
-from orrin.home import Home
-from orrin.text.paths import expanded
-from orrin.upkeep import archive, custody
-from orrin.values.upkeep import Backup, Exported
+from orrin.base.clock import Clock
+from orrin.base.errors import DamagedError, InputError
+from orrin.base.home import Home
+from orrin.base.text.paths import expanded
+from orrin.upkeep import archive, opening
+from orrin.upkeep.types import Backup, Exported
 
 
 def back_up(home: Home, place: str | os.PathLike[str], now: datetime) -> Backup:
@@ -19,7 +19,7 @@ def back_up(home: Home, place: str | os.PathLike[str], now: datetime) -> Backup:
     try:
         return archive.write(home, target, now)
     except DamagedError as error:
-        raise DamagedError(f"{error}; {custody.remedy(home)}") from None
+        raise DamagedError(f"{error}; {opening.remedy(home)}") from None
 
 
 def export(home: Home, place: Path, clock: Clock) -> Exported:
@@ -31,7 +31,7 @@ def export(home: Home, place: Path, clock: Clock) -> Exported:
 
 def _target(home: Home, place: Path, usual_name: str) -> Path:
     """In the home a copy would outlive `orrin forget`, unseen."""
-    custody.check_readable(home)
+    opening.check_readable(home)
     place = expanded(place).absolute()
     target = place / usual_name if os.path.isdir(place) else place
     if Path(os.path.realpath(target)).is_relative_to(home.path):

@@ -14,11 +14,11 @@ from operator import getitem
 from pathlib import Path
 from typing import Any, TextIO
 
-from orrin.home import Home
-from orrin.store.snapshot import snapshot
+from orrin.base.home import Home
+from orrin.base.store.snapshot import snapshot
 from orrin.upkeep import files
+from orrin.upkeep.types import Exported
 from orrin.values.memories import MemoryKind
-from orrin.values.upkeep import Exported
 
 Record = Mapping[str, Any]
 

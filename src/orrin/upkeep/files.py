@@ -9,8 +9,8 @@ from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import IO
 
-from orrin.errors import StoreError
-from orrin.home import Home
+from orrin.base.errors import StoreError
+from orrin.base.home import Home
 
 DATABASE = "orrin.db"
 DATABASE_FILES = (f"{DATABASE}-shm", f"{DATABASE}-wal", DATABASE)

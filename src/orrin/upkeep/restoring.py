@@ -11,14 +11,14 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from orrin.errors import InputError, NotFoundError, OrrinError, StoreError
-from orrin.home import Home
-from orrin.store import Migration
-from orrin.store.snapshot import snapshot
-from orrin.text.paths import expanded
+from orrin.base.errors import InputError, NotFoundError, OrrinError, StoreError
+from orrin.base.home import Home
+from orrin.base.store import Migration
+from orrin.base.store.snapshot import snapshot
+from orrin.base.text.paths import expanded
 from orrin.upkeep import archive, files
-from orrin.upkeep.shelf import Shelf
-from orrin.values.upkeep import Backup, Restored
+from orrin.upkeep.backup_folder import BackupFolder
+from orrin.upkeep.types import Backup, Restored
 
 
 def restore(home: Home, source: Path, schema: Sequence[Migration], now: datetime) -> Restored:
@@ -32,7 +32,7 @@ def restore_latest(home: Home, schema: Sequence[Migration], now: datetime) -> Re
     """The newest automatic backup that passes its checks."""
     with _alone_in(home, now):
         refusal: OrrinError = NotFoundError(f"there is no automatic backup in {home.path}")
-        for path in Shelf(home).paths():
+        for path in BackupFolder(home).paths():
             try:
                 backup = _plan(home, path, schema, now)
             except InputError as error:

@@ -11,6 +11,9 @@ from orrin.values.percepts import Duty, Percept, Urge
 from orrin.values.regulation import Demand, HostState
 from orrin.values.workspace import Candidate
 
+NOTIFY, HOLD = "notify", "hold"
+"""The functions that a rating of a notice judges."""
+
 
 class Effort(StrEnum):
     PASSIVE = "passive"

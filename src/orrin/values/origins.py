@@ -63,3 +63,7 @@ def label(origin: str) -> str:
 def is_evidence(origin: str) -> bool:
     """Orrin's own output never supports an answer, an explanation or a reward."""
     return kind(origin) != ORRIN
+
+
+MARK = "Written by the LLM"
+"""Whatever a model wrote is shown under these words."""

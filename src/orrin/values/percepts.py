@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from orrin.text.display import shorten
+from orrin.base.text.display import shorten
 from orrin.values import origins
+from orrin.values.payloads import Payload, Row
 
 SAID = "You said: "
 """How the percept of a message begins."""
@@ -58,7 +59,8 @@ class Percept:
     entities: tuple[str, ...] = ()
     """The paths, processes or goals involved, by which percepts are bound together."""
     subject: str = ""
-    """What it is about, such as a goal's id, for the function that handles it."""
+    """What it is about, such as a log's pattern, or whatever a plug-in names."""
+    payload: Payload | None = None
     duty: Duty | None = None
     urge: Urge | None = None
     """Unset: it follows from the duty and the intensity."""
@@ -68,6 +70,12 @@ class Percept:
     @property
     def content(self) -> str:
         return self.quote or self.text
+
+    @property
+    def row(self) -> int:
+        """For a function whose precondition has made sure of the percept's kind."""
+        assert isinstance(self.payload, Row)
+        return self.payload.id
 
 
 @dataclass(frozen=True, slots=True)

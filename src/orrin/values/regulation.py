@@ -40,14 +40,6 @@ class Levels:
 
 
 @dataclass(frozen=True, slots=True)
-class Footprint:
-    """The shares of the machine that Orrin's own training is taking."""
-
-    cpu: float = 0.0
-    memory: float = 0.0
-
-
-@dataclass(frozen=True, slots=True)
 class HostState:
     deviation: float = 0.0
     """How far the machine is outside its learned bands, from 0 to 1."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from orrin.values import origins
+from orrin.values.payloads import Payload
 from orrin.values.percepts import Duty, Percept, Urge
 from orrin.values.regulation import Nudge
 
@@ -39,6 +40,7 @@ class Candidate:
     """What it writes back to the signals if it wins."""
     is_sequel: bool = False
     """It only carries on a matter that has just been dealt with."""
+    payload: Payload | None = None
 
     @property
     def entities(self) -> tuple[str, ...]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from orrin.base.providers import Provider
 from orrin.llm.results import Problem, Prompt
-from orrin.values.llm import Provider, Usage
+from orrin.llm.types import Usage
 
 if TYPE_CHECKING:
     from orrin.llm.providers.wire import Wire

@@ -5,7 +5,7 @@ from anthropic import Anthropic, types
 from orrin.llm.providers import Reply, reply_of, usage_of
 from orrin.llm.providers.wire import Wire
 from orrin.llm.results import Problem, Prompt
-from orrin.values.llm import Usage
+from orrin.llm.types import Usage
 
 _STOPS = {
     "end_turn": None,

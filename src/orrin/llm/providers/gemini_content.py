@@ -6,7 +6,7 @@ from google.genai.client import DebugConfig
 from orrin.llm.providers import Reply, reply_of, usage_of
 from orrin.llm.providers.wire import Wire
 from orrin.llm.results import Problem, Prompt
-from orrin.values.llm import Usage
+from orrin.llm.types import Usage
 
 _VERSION = "v1beta"
 _BRIEFLY = types.ThinkingConfig(thinking_budget=2048)

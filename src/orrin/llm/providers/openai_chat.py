@@ -5,10 +5,11 @@ import re
 from openai import OpenAI, omit
 from openai.types import CompletionUsage
 
+from orrin.base.providers import Provider
 from orrin.llm.providers import Reply, reply_of, usage_of
 from orrin.llm.providers.wire import Wire
 from orrin.llm.results import Problem, Prompt
-from orrin.values.llm import Provider, Usage
+from orrin.llm.types import Usage
 
 _STOPS = {
     "stop": None,

@@ -16,11 +16,11 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx2
 
+from orrin.base.providers import Provider
+from orrin.base.text.display import duration, printable, shorten
+from orrin.base.text.secrets import MASK, mask_secrets
 from orrin.llm.endpoints import Endpoint
 from orrin.llm.results import LlmError, Problem
-from orrin.text.display import duration, printable, shorten
-from orrin.text.secrets import MASK, mask_secrets
-from orrin.values.llm import Provider
 
 T = TypeVar("T")
 

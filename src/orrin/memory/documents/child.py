@@ -12,10 +12,10 @@ from contextlib import suppress
 from dataclasses import asdict
 from multiprocessing.connection import Connection
 
-from orrin.errors import InputError
+from orrin.base.errors import InputError
+from orrin.base.text.display import printable, shorten
 from orrin.memory.documents.formats import read
 from orrin.memory.documents.passages import Reading
-from orrin.text.display import printable, shorten
 
 IDLE_SECONDS = 5.0
 

@@ -9,17 +9,11 @@ from email.message import MIMEPart
 from io import BytesIO
 from typing import cast
 
-from orrin.errors import InputError
+from orrin.base.errors import InputError
+from orrin.base.text.decoding import decode
+from orrin.base.text.paths import open_regular
 from orrin.memory.documents.markup import html_lines
-from orrin.memory.documents.passages import (
-    Line,
-    Reading,
-    lines_of,
-    markdown_lines,
-    split,
-)
-from orrin.text.decoding import decode
-from orrin.text.reading import open_regular
+from orrin.memory.documents.passages import Line, Reading, lines_of, markdown_lines, split
 
 LARGEST_TEXT = 5 << 20
 LARGEST_FILE = 50 << 20

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from orrin.text.display import SIGNATURE, printable, shorten
-from orrin.text.secrets import mask_secrets
+from orrin.base.text.display import SIGNATURE, printable, shorten
+from orrin.base.text.secrets import mask_secrets
 
 PASSAGE_LENGTH = 500
 """A passage ends at the first break between paragraphs after this, and by twice this."""

@@ -1,9 +1,9 @@
 """Has files parsed by a child process, so that none can hang the daemon or swell it."""
 
-from orrin.child import Child, ChildGoneError
+from orrin.base import codec
+from orrin.base.processes import Child, ChildGoneError
+from orrin.base.text.display import duration
 from orrin.memory.documents.passages import Reading
-from orrin.text.display import duration
-from orrin.values import codec
 
 MOST_MEMORY = 1 << 30
 

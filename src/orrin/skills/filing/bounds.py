@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from orrin.perception.files import rules
-from orrin.text.display import printable
+from orrin.base.text.display import printable
+from orrin.senses.files import rules
 
 _LONGEST_NAME = 255
 

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from orrin.errors import InputError
+from orrin.base.errors import InputError
 from orrin.skills.filing.bounds import Bounds
 from orrin.skills.filing.proposals import Proposals
 from orrin.skills.filing.relocation import relocate, was_made
-from orrin.values.skills import Move, MoveState, Proposal, ProposalState
+from orrin.skills.types import Move, MoveState, Proposal, ProposalState
 
 
 class Mover:

@@ -5,19 +5,20 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from orrin.clock import HOUR
-from orrin.errors import SkillError
-from orrin.perception.files.changes import Change, Verb
+from orrin.base.clock import HOUR
+from orrin.base.errors import SkillError
+from orrin.base.text.display import count
+from orrin.base.worker import UNTIL_WOKEN, Wake
+from orrin.senses.files.changes import Change, Verb
 from orrin.skills.examples import quoted
 from orrin.skills.filing.bounds import Bounds
 from orrin.skills.filing.proposals import Proposals
 from orrin.skills.filing.rules import is_for
 from orrin.skills.library import Library
-from orrin.text.display import count
+from orrin.skills.types import Filing, Move, Skill, SkillState, Version
 from orrin.values import origins
+from orrin.values.payloads import Row
 from orrin.values.percepts import Percept, Post, Urge
-from orrin.values.skills import Filing, Move, Skill, SkillState, Version
-from orrin.worker import UNTIL_WOKEN, Wake
 
 KIND = "skill.offer"
 MOST_MOVES = 500
@@ -38,7 +39,7 @@ class Offers:
 
     def on_change(self, change: Change) -> None:
         if change.verb in (Verb.CREATED, Verb.MOVED):
-            for skill, version in self.library.workshop.manifest.own():
+            for skill, version in self.library.pipeline.manifest.own():
                 if version.filing and is_for(version.filing, change.path):
                     self._look_again(skill.name)
 
@@ -54,11 +55,11 @@ class Offers:
         self.wake()
 
     def step(self) -> float:
-        workshop, pause = self.library.workshop, UNTIL_WOKEN
-        for skill, version in workshop.manifest.own():
+        pipeline, pause = self.library.pipeline, UNTIL_WOKEN
+        for skill, version in pipeline.manifest.own():
             if version.filing and skill.state.runs and skill.name not in self._up_to_date:
                 last = self.proposals.last_time(skill.name)
-                if last and 0 < (rest := last + APART - workshop.clock.time()) <= APART:
+                if last and 0 < (rest := last + APART - pipeline.clock.time()) <= APART:
                     pause = min(pause, rest)
                     continue
                 self._up_to_date.add(skill.name)
@@ -68,8 +69,8 @@ class Offers:
     def _offer(self, version: Version, filing: Filing) -> None:
         if not (moves := self._plan(version, filing)):
             return
-        workshop = self.library.workshop
-        with workshop.store.transaction():
+        pipeline = self.library.pipeline
+        with pipeline.store.transaction():
             id_ = self.proposals.add(version.name, filing.folder, moves)
             files = count(len(moves), "more file")
             self.post(
@@ -79,9 +80,9 @@ class Offers:
                     gist=version.name,
                     origin=origins.ORRIN,
                     theme=f"{KIND}:{id_}",
-                    time=workshop.clock.time(),
+                    time=pipeline.clock.time(),
                     intensity=0.3,
-                    subject=str(id_),
+                    payload=Row(id_),
                     urge=Urge.INTERRUPT,
                 )
             )

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import astuple
 
-from orrin.clock import DAY, Clock
-from orrin.errors import NotFoundError
-from orrin.store import Migration, Store
-from orrin.text.forgotten import Forgotten
-from orrin.values.skills import Move, MoveState, Proposal, ProposalState
+from orrin.base.clock import DAY, Clock
+from orrin.base.errors import NotFoundError
+from orrin.base.store import Migration, Store
+from orrin.base.text.forgotten import Forgotten
+from orrin.skills.types import Move, MoveState, Proposal, ProposalState
 
 MIGRATIONS = (
     Migration(

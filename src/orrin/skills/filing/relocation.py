@@ -12,8 +12,8 @@ import stat
 from collections.abc import Callable
 from contextlib import suppress
 
-from orrin.perception.files.survey import Stamp
-from orrin.text.hashing import digest
+from orrin.base.text.hashing import digest
+from orrin.senses.files.survey import Signature
 
 
 def relocate(source: str, target: str) -> str:
@@ -72,7 +72,7 @@ def _rename_without_link(source: str, target: str) -> None:
 
 
 def _carry(source: str, target: str) -> None:
-    copy, before = _copy_for(target), Stamp.of(os.lstat(source))
+    copy, before = _copy_for(target), Signature.of(os.lstat(source))
     try:
         with open(source, "rb") as old, open(copy, "xb", opener=_open_privately) as new:
             shutil.copyfileobj(old, new)
@@ -85,7 +85,7 @@ def _carry(source: str, target: str) -> None:
         with suppress(OSError):
             os.unlink(copy)
         raise
-    _drop(source, target, lambda: Stamp.of(os.lstat(source)) == before)
+    _drop(source, target, lambda: Signature.of(os.lstat(source)) == before)
 
 
 def _drop(source: str, target: str, is_unchanged: Callable[[], bool]) -> None:

@@ -5,19 +5,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from orrin.errors import SkillError
+from orrin.base.errors import SkillError
+from orrin.skills.filing.detector import ENOUGH
 from orrin.skills.filing.names import pattern_of
-from orrin.skills.filing.scout import ENOUGH
 from orrin.skills.learning import learn
-from orrin.skills.workshop import Workshop
-from orrin.values.skills import Draft, Filing, Version
+from orrin.skills.pipeline import Pipeline
+from orrin.skills.types import Draft, Filing, Version
 
 _PATIENCE = 25.0
 """Nobody is waiting, so a busy machine is given longer."""
 
 
 def write_rule(
-    workshop: Workshop, blank: Draft, filing: Filing, files: Sequence[str], decision: int
+    pipeline: Pipeline, blank: Draft, filing: Filing, files: Sequence[str], decision: int
 ) -> Version:
     """`files` are those still in the folder. If no rule fits all the moves, the latest will do."""
     old = [name for (name,), _ in blank.examples]
@@ -27,12 +27,12 @@ def write_rule(
     filing = replace(filing, fits=f"(?i){pattern_of(old)}", done=done if is_telling else "")
     others = [(os.path.basename(path),) for path in files if is_for(filing, path)]
     try:
-        return learn(workshop, replace(blank, filing=filing), others, decision, _PATIENCE)
+        return learn(pipeline, replace(blank, filing=filing), others, decision, _PATIENCE)
     except SkillError:
         if len(blank.examples) <= ENOUGH:
             raise
     latest = replace(blank, examples=blank.examples[-ENOUGH:])
-    return write_rule(workshop, latest, filing, files, decision)
+    return write_rule(pipeline, latest, filing, files, decision)
 
 
 def is_for(filing: Filing, path: str) -> bool:

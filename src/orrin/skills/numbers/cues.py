@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from orrin.perception.logs.levels import NAMED
-from orrin.perception.series.numbers import factor, read_number
+from orrin.senses.logs.levels import NAMED
+from orrin.senses.tables.numbers import factor, read_number
 
 NUMBER = r"-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:[.,]\d+)?"
 LINK = r'"?[ :=(]+"?'

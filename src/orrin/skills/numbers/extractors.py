@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from orrin.skills.numbers.cues import ALONE, LINK, NUMBER, UNITS, spellings_like
-from orrin.values.skills import Draft, Gauge
+from orrin.skills.types import Draft, Gauge
 
 _SOURCE = '''import re
 

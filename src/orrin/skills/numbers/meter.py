@@ -7,18 +7,18 @@ from dataclasses import replace
 from math import inf
 from statistics import median_low
 
-from orrin.clock import DAY, MINUTE
-from orrin.errors import SkillError
-from orrin.perception.logs import stamps
-from orrin.perception.logs.records import LONGEST
-from orrin.perception.logs.shelf import family_of
-from orrin.perception.series.learner import Learner
+from orrin.base.clock import DAY, MINUTE
+from orrin.base.errors import SkillError
+from orrin.base.worker import UNTIL_WOKEN, Wake
+from orrin.senses.logs import timestamps
+from orrin.senses.logs.records import LONGEST
+from orrin.senses.logs.repository import family_of
+from orrin.senses.series.monitor import Monitor
 from orrin.skills.library import Library
 from orrin.skills.numbers.cues import value_of
+from orrin.skills.types import Gauge, Skill, SkillState
 from orrin.values import origins
 from orrin.values.percepts import IMPORTANT, REPORTABLE, Percept, Post, Urge
-from orrin.values.skills import Gauge, Skill, SkillState
-from orrin.worker import UNTIL_WOKEN, Wake
 
 WINDOW = MINUTE
 """A series gets one value for each: the median, so that one slow request is no event."""
@@ -34,10 +34,10 @@ class Meter:
     """The log sensor only sets lines aside. They are read here, at a bounded rate."""
 
     def __init__(
-        self, library: Library, learners: Callable[[], Learner], post: Post, wake: Wake
+        self, library: Library, learners: Callable[[], Monitor], post: Post, wake: Wake
     ) -> None:
         self._library = library
-        self._workshop = library.workshop
+        self._pipeline = library.pipeline
         self._learner = learners()
         self._post = post
         self._wake = wake
@@ -65,7 +65,7 @@ class Meter:
             self._wake()
 
     def step(self) -> float:
-        now, pause = self._workshop.clock.monotonic(), UNTIL_WOKEN
+        now, pause = self._pipeline.clock.monotonic(), UNTIL_WOKEN
         running = {skill.name: (skill, gauge) for skill, gauge in self._running()}
         for name in list(self._waiting):
             if (rest := self._last_read.get(name, -inf) + WINDOW - now) > 0:
@@ -79,11 +79,11 @@ class Meter:
         return pause
 
     def _running(self) -> list[tuple[Skill, Gauge]]:
-        own = self._workshop.manifest.own()
+        own = self._pipeline.manifest.own()
         return [(skill, each.gauge) for skill, each in own if each.gauge and skill.state.runs]
 
     def _read(self, skill: Skill, gauge: Gauge, lines: Sequence[str]) -> None:
-        now, origin = self._workshop.clock.time(), origins.of_log(gauge.log)
+        now, origin = self._pipeline.clock.time(), origins.of_log(gauge.log)
         windows = self._by_age(lines, now)
         chosen = [line for window in windows.values() for line in window]
         try:
@@ -95,7 +95,7 @@ class Meter:
             for line, result in zip(chosen, results, strict=True)
             if (value := value_of(result.output, gauge.unit)) is not None
         }
-        with self._workshop.store.transaction():
+        with self._pipeline.store.transaction():
             for age, window in windows.items():
                 if values := [read[line] for line in window if line in read]:
                     self._learner.see(origin, gauge.series, median_low(values), now - age * WINDOW)
@@ -104,9 +104,12 @@ class Meter:
             self._learner.save(origin)
 
     def _by_age(self, lines: Sequence[str], now: float) -> dict[int, Sequence[str]]:
-        """Oldest first. A backlog is spread out by its stamps, with its last line taken as now."""
-        calendar = stamps.Calendar(self._workshop.clock.zone, now)
-        times = [calendar.time_of(stamp) if (stamp := stamps.find(x)) else None for x in lines]
+        """Oldest first. A backlog is spread out by its timestamps, ending now."""
+        calendar = timestamps.Calendar(self._pipeline.clock.zone, now)
+        times = [
+            calendar.time_of(timestamp) if (timestamp := timestamps.find(x)) else None
+            for x in lines
+        ]
         latest = max(filter(None, times), default=now)
         windows = defaultdict(list)
         for line, time in zip(lines, times, strict=True):

@@ -9,7 +9,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from orrin.errors import SkillError
+from orrin.base.errors import SkillError
 from orrin.skills.synthesis.budget import Budget
 from orrin.skills.synthesis.doubts import Doubt, weigh
 from orrin.skills.synthesis.guards import guard

@@ -3,7 +3,7 @@
 import time
 from copy import copy
 
-from orrin.errors import SkillError
+from orrin.base.errors import SkillError
 
 # In units of about a microsecond. Work bounds the search, so that its result is the same on any
 # machine; the deadline only catches a machine that is too slow for that much.

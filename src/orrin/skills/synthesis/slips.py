@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import combinations, islice
 
-from orrin.errors import SkillError
+from orrin.base.errors import SkillError
 from orrin.skills.synthesis.budget import Budget
 from orrin.skills.synthesis.programs import Choice, Example, Program
 from orrin.skills.synthesis.search import Search

@@ -2,7 +2,7 @@
 
 import sys
 
-from orrin.errors import OrrinError
+from orrin.base.errors import OrrinError
 from orrin.upkeep.service.launchd import Launchd
 from orrin.upkeep.service.manager import Manager
 from orrin.upkeep.service.systemd import Systemd

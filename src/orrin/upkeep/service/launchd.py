@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from orrin.errors import OrrinError
-from orrin.home import Home
+from orrin.base.errors import OrrinError
+from orrin.base.home import Home
 from orrin.upkeep.service.manager import Manager, call
 
 LABEL = "local.orrin"

@@ -7,10 +7,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from orrin.errors import InputError, NotFoundError, OrrinError
-from orrin.home import Home, write_privately
-from orrin.text.display import shorten
-from orrin.values.upkeep import ServiceState
+from orrin.base.errors import InputError, NotFoundError, OrrinError
+from orrin.base.home import Home, write_privately
+from orrin.base.text.display import shorten
+from orrin.upkeep.types import ServiceState
 
 CARRIED = ("DISPLAY", "WAYLAND_DISPLAY", "HF_HOME", "HF_HUB_CACHE", "XDG_CACHE_HOME", "TZ")
 """The only variables taken from the shell. None of them is a key, or overrides a setting."""

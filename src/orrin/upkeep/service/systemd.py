@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from orrin.errors import DamagedError, OrrinError
-from orrin.home import Home
+from orrin.base.errors import DamagedError, OrrinError
+from orrin.base.home import Home
 from orrin.upkeep.service.manager import Manager, call
 
 UNIT = "orrin.service"

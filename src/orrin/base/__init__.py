@@ -1,0 +1,1 @@
+"""What every feature builds on: the store, settings, the clock and text."""

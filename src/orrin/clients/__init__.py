@@ -1,0 +1,1 @@
+"""What a connected program, such as a coding agent, may do."""

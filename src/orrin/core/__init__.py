@@ -1,0 +1,1 @@
+"""The cycle and its mechanisms. It knows no feature."""

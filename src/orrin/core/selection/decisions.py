@@ -1,0 +1,223 @@
+"""The stored decisions, and the credit that reaches them later."""
+
+from dataclasses import dataclass, replace
+from math import inf
+
+from orrin.base import codec
+from orrin.base.clock import DAY, Clock
+from orrin.base.errors import NotFoundError
+from orrin.base.ids import LARGEST_ID, is_id
+from orrin.base.store import Migration, Store
+from orrin.base.text.forgotten import Forgotten
+from orrin.base.worker import Wake
+from orrin.core.selection.selector import Setting
+from orrin.values.decisions import Decision
+from orrin.values.insight import Entry, Sieve
+from orrin.values.outcomes import Credit
+from orrin.values.reports import Thought
+
+MIGRATIONS = (
+    Migration(
+        "selection.decisions",
+        """CREATE TABLE decisions (
+            id INTEGER PRIMARY KEY,
+            time REAL NOT NULL,
+            is_thought INTEGER NOT NULL,
+            has_effect INTEGER NOT NULL,
+            is_ignited INTEGER NOT NULL,
+            is_bound INTEGER NOT NULL,
+            record TEXT NOT NULL,
+            setting TEXT NOT NULL
+        );
+        CREATE INDEX decisions_by_age ON decisions (has_effect, time, is_thought);
+        CREATE INDEX decisions_bound ON decisions (is_bound) WHERE is_bound = 1;
+        CREATE TABLE credits (
+            decision INTEGER NOT NULL REFERENCES decisions ON DELETE CASCADE,
+            topic TEXT NOT NULL,
+            amount REAL NOT NULL,
+            reason TEXT NOT NULL,
+            verdict_on TEXT,
+            settled INTEGER NOT NULL DEFAULT 0,
+            UNIQUE (decision, topic)
+        );
+        CREATE INDEX credits_due ON credits (decision) WHERE NOT settled""",
+    ),
+)
+
+KEPT_FOR = 30 * DAY
+KEPT_WITH_EFFECT_FOR = 180 * DAY
+
+_SIEVES = {
+    Sieve.ALL: "1",
+    Sieve.THOUGHTS: "is_thought",
+    Sieve.EFFECTS: "has_effect",
+    Sieve.IGNITIONS: "is_ignited",
+    Sieve.SITUATIONS: "is_bound = 1",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Settlement:
+    """A decision's whole reward, now that more credit has reached it."""
+
+    decision: int
+    function: str
+    setting: Setting
+    reward: float
+    verdict: bool
+    reason: str
+
+
+class Decisions:
+    def __init__(self, store: Store, clock: Clock, wake: Wake) -> None:
+        self._store = store
+        self._clock = clock
+        self._wake = wake
+
+    def next_id(self) -> int:
+        return int(self._store.value("SELECT coalesce(max(id), 0) + 1 FROM decisions"))
+
+    def add(
+        self, decision: Decision, setting: Setting, *, is_thought: bool, has_effect: bool
+    ) -> None:
+        """A thought is committed at once, since its id is about to be shown."""
+        self._store.write(
+            "INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            *(decision.id, decision.time.timestamp(), is_thought, has_effect),
+            *(bool(decision.triggers), bool(decision.winner and decision.winner.parts > 1)),
+            *(codec.dump(decision), codec.dump(setting)),
+            lazy=not is_thought,
+        )
+
+    def latest(self) -> Decision:
+        """The one behind the last notice or reply; if there has been none, the last of all."""
+        id_ = self._store.value(
+            "SELECT id FROM decisions ORDER BY has_effect DESC, time DESC, id DESC LIMIT 1"
+        )
+        if id_ is None:
+            raise NotFoundError("Orrin has not decided anything yet")
+        return self.get(id_)
+
+    def get(self, id_: int) -> Decision:
+        if decision := self.find(id_):
+            return decision
+        is_old = 0 < id_ < self.next_id()
+        raise NotFoundError(f"there is no decision {id_}{' any longer' * is_old}")
+
+    def find(self, id_: int) -> Decision | None:
+        select = "SELECT record FROM decisions WHERE id = ?"
+        record = self._store.value(select, id_) if is_id(id_) else None
+        if record is None:
+            return None
+        rows = self._store.rows(
+            "SELECT decision, amount, reason, verdict_on FROM credits WHERE decision = ?", id_
+        )
+        return replace(self._load(record), credits=tuple(Credit(*row) for row in rows))
+
+    def recent(self, limit: int, *, with_effect: bool = False) -> list[Decision]:
+        """The latest that were thoughts, newest first. By the index, all would be sorted."""
+        rows = self._store.rows(
+            """SELECT record FROM decisions NOT INDEXED WHERE is_thought AND has_effect >= ?
+            ORDER BY id DESC LIMIT ?""",
+            *(with_effect, limit),
+        )
+        return [self._load(record) for (record,) in rows]
+
+    def thoughts(self, after: int, limit: int) -> list[Thought]:
+        """The latest thoughts with an id above `after`, oldest first."""
+        rows = self._store.rows(
+            "SELECT record FROM decisions WHERE is_thought AND id > ? ORDER BY id DESC LIMIT ?",
+            *(after, limit),
+        )
+        decisions = (self._load(record) for (record,) in reversed(rows))
+        return [Thought(d.id, d.time, d.winner.text, d.outcome) for d in decisions if d.winner]
+
+    def entries(self, sieve: Sieve, limit: int, before: int = LARGEST_ID) -> list[Entry]:
+        """Newest first."""
+        rows = self._store.rows(
+            f"SELECT record FROM decisions WHERE {_SIEVES[sieve]} AND id < ?"
+            " ORDER BY id DESC LIMIT ?",
+            *(before, limit),
+        )
+        return [
+            Entry(
+                decision=each.id,
+                time=each.time,
+                text=each.subject,
+                chosen=each.chosen,
+                outcome=each.outcome,
+                triggers=each.triggers,
+                parts=each.winner.parts if each.winner else 0,
+            )
+            for each in (self._load(record) for (record,) in rows)
+        ]
+
+    def last_before(self, time: float) -> int:
+        return int(self._between("coalesce(max(id), 0)", -inf, time))
+
+    def count_between(self, start: float, end: float) -> int:
+        return int(self._between("count(*)", start, end))
+
+    def count_thoughts(self, since: float) -> int:
+        return int(self._between("total(is_thought)", since, inf))
+
+    def credit(self, credit: Credit) -> None:
+        """Queue credit. Each reason pays a decision once, but a verdict can be changed."""
+        self._store.write(
+            """INSERT INTO credits (decision, topic, amount, reason, verdict_on)
+            SELECT id, ?, ?, ?, ? FROM decisions WHERE id = ?
+            ON CONFLICT DO UPDATE
+            SET amount = excluded.amount, reason = excluded.reason, settled = 0
+            WHERE verdict_on NOT NULL""",
+            *(credit.verdict_on or credit.reason, credit.amount, credit.reason),
+            *(credit.verdict_on, credit.decision),
+        )
+        self._wake()
+
+    def has_credit_due(self) -> bool:
+        return bool(self._store.value("SELECT 1 FROM credits WHERE NOT settled LIMIT 1"))
+
+    def settle(self) -> list[Settlement]:
+        due = self._store.rows("SELECT DISTINCT decision FROM credits WHERE NOT settled")
+        if due:
+            self._store.write("UPDATE credits SET settled = 1 WHERE NOT settled")
+        return [self._settlement(id_) for (id_,) in due]
+
+    def forget(self, forgotten: Forgotten) -> None:
+        """The numbers stay. A setting holds only hashes."""
+        self._store.rewrite("decisions", "record", forgotten.scrub_json)
+        self._store.rewrite("credits", "reason", forgotten.unquote)
+
+    def expire(self, now: float) -> None:
+        """The newest always stays, so that no id is ever used twice."""
+        self._store.write(
+            """DELETE FROM decisions
+            WHERE (has_effect = 0 AND time < ? OR has_effect = 1 AND time < ?) AND id < ?""",
+            *(now - KEPT_FOR, now - KEPT_WITH_EFFECT_FOR, self.next_id() - 1),
+        )
+
+    def _between(self, aggregate: str, start: float, end: float) -> float:
+        """Naming both values of `has_effect` lets the index answer this alone."""
+        return float(
+            self._store.value(
+                f"""SELECT {aggregate} FROM decisions INDEXED BY decisions_by_age
+                WHERE has_effect IN (0, 1) AND time >= ? AND time < ?""",
+                *(start, end),
+            )
+        )
+
+    def _settlement(self, id_: int) -> Settlement:
+        decision = self.get(id_)
+        saved = self._store.value("SELECT setting FROM decisions WHERE id = ?", id_)
+        setting = codec.load(Setting, saved)
+        for credit in decision.credits:
+            if credit.verdict_on:
+                return Settlement(
+                    id_, credit.verdict_on, setting, credit.amount, True, credit.reason
+                )
+        reward = decision.reward + sum(credit.amount for credit in decision.credits)
+        return Settlement(id_, decision.chosen, setting, reward, False, decision.credits[-1].reason)
+
+    def _load(self, record: str) -> Decision:
+        decision = codec.load(Decision, record)
+        return replace(decision, time=decision.time.astimezone(self._clock.zone))

@@ -1,0 +1,183 @@
+"""The contextual bandit: scores the eligible functions, and learns from their rewards."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from random import Random
+
+from orrin.base.settings import Settings
+from orrin.core.faults import Faults
+from orrin.core.selection import priors
+from orrin.core.selection.experience import LearnedValues
+from orrin.core.selection.features import context_of, source_of
+from orrin.core.selection.learner import Context, Estimate
+from orrin.core.selection.penalties import Costs, Habits
+from orrin.core.selection.registry import Registry
+from orrin.values.decisions import Score
+from orrin.values.functions import Function, Moment, Spec
+from orrin.values.insight import Appraisal
+from orrin.values.percepts import REPORTABLE, Percept, Urge
+from orrin.values.regulation import Levels, Signal
+from orrin.values.workspace import Broadcast, Candidate, Welcome
+
+_CLEAR_FROM = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """Where a decision was made, as far as learning from it later needs to know."""
+
+    context: Context
+    source: str
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    function: Function
+    scores: tuple[Score, ...]
+    masked: tuple[str, ...]
+    setting: Setting
+
+
+@dataclass(slots=True)
+class SelectorState:
+    costs: Costs = field(default_factory=Costs)
+    habits: Habits = field(default_factory=Habits)
+
+
+class Selector:
+    def __init__(
+        self,
+        state: SelectorState,
+        *,
+        registry: Registry,
+        values: LearnedValues,
+        settings: Settings,
+        faults: Faults,
+        random: Random,
+        is_beyond_mutes: Callable[[Percept], bool],
+    ) -> None:
+        self._costs = state.costs
+        self._habits = state.habits
+        self._registry = registry
+        self._values = values
+        self._settings = settings
+        self._faults = faults
+        self._random = random
+        self._is_beyond_mutes = is_beyond_mutes
+
+    def select(self, moment: Moment, broadcast: Broadcast, levels: Levels) -> Choice:
+        setting = Setting(context_of(moment.focus), source_of(moment.focus))
+        eligible = self._eligible(moment)
+        self._random.shuffle(eligible)  # ties go to chance, not to the order of registration
+        ranked = sorted(
+            ((f, self._score(f.spec, setting, moment, broadcast, levels)) for f in eligible),
+            key=lambda pair: -pair[1].total,
+        )
+        arms = {each.spec.name for each in eligible}
+        masked = tuple(name for each in self._registry if (name := each.spec.name) not in arms)
+        return Choice(ranked[0][0], tuple(score for _, score in ranked), masked, setting)
+
+    def is_torn(self, moment: Moment, broadcast: Broadcast, levels: Levels) -> bool:
+        """Whether telling and not telling are so close that one finding could settle it."""
+        if self._settings.selection != "bandit" or moment.importance < REPORTABLE:
+            return False
+        setting = Setting(context_of(moment.focus), source_of(moment.focus))
+        totals: dict[bool, list[float]] = {True: [], False: []}
+        for spec in (each.spec for each in self._eligible(moment)):
+            score = self._score(spec, setting, moment, broadcast, levels)
+            totals[spec.serves is Urge.INTERRUPT].append(score.total)
+        reach = priors.FOR + priors.AGAINST
+        return all(totals.values()) and abs(max(totals[True]) - max(totals[False])) < reach
+
+    def welcome_of(self, candidate: Candidate) -> Welcome:
+        if self._settings.selection != "bandit":
+            return Welcome.UNKNOWN
+        context = context_of(candidate)
+        values = [
+            self._estimate(each.spec, context, candidate).value
+            for each in self._registry
+            if each.spec.serves is Urge.INTERRUPT
+        ]
+        if any(value < -_CLEAR_FROM for value in values):
+            return Welcome.MUTED
+        return Welcome.WANTED if any(value > _CLEAR_FROM for value in values) else Welcome.UNKNOWN
+
+    def appraise(self, spec: Spec) -> Appraisal:
+        """Any thread may ask."""
+        return Appraisal(self._values.typical(spec.name), self._costs.predict(spec))
+
+    def learn(self, choice: Choice, moment: Moment, reward: float) -> float:
+        """Learn from an immediate reward, and return how far it was from the learned value."""
+        spec, setting = choice.function.spec, choice.setting
+        self._habits.note_run(spec, setting.source, reward, moment.time)
+        return self._values.learn(spec.name, moment.decision, setting.context, reward)
+
+    def learn_cost(self, spec: Spec, seconds: float, tokens: int) -> None:
+        self._costs.learn(spec, seconds, tokens)
+
+    def revise(
+        self, name: str, decision: int, setting: Setting, reward: float, *, verdict: bool
+    ) -> float:
+        """Learn again from an earlier decision, whose whole reward now stands at `reward`."""
+        if not self._settings.delayed_credit:
+            return 0.0
+        if reward > 0 and (function := self._registry.get(name)):
+            self._habits.note_approval(function.spec, setting.source)
+        return self._values.learn(name, decision, setting.context, reward, verdict=verdict)
+
+    def replay(self) -> None:
+        self._values.replay()
+
+    def _estimate(self, spec: Spec, context: Context, focus: Candidate | None) -> Estimate:
+        """Shared words carry a rating some way, but it may never mute what it was not about."""
+        estimate = self._values.estimate(spec.name, context)
+        if estimate.value < 0 and focus and spec.serves in (Urge.INTERRUPT, Urge.KEEP):
+            matters = (each for each in focus.percepts if each.intensity >= REPORTABLE)
+            if any(map(self._is_beyond_mutes, matters)):
+                return replace(estimate, value=0.0)
+        return estimate
+
+    def _eligible(self, moment: Moment) -> list[Function]:
+        duty = moment.focus.duty if moment.focus else None
+        able = [each for each in self._registry if not duty or each.spec.discharges is duty]
+        eligible = [each for each in able if self._applies(each, moment)]
+        if duty:
+            highest = max((each.spec.precedence for each in eligible), default=0)
+            eligible = [each for each in eligible if each.spec.precedence == highest]
+        if not eligible or self._registry.last_resort.applies(moment):
+            return [self._registry.last_resort]
+        return eligible
+
+    def _applies(self, function: Function, moment: Moment) -> bool:
+        with self._faults.boundary(f"precondition of {function.spec.name}"):
+            return function.applies(moment)
+        return False
+
+    def _score(
+        self, spec: Spec, setting: Setting, moment: Moment, broadcast: Broadcast, levels: Levels
+    ) -> Score:
+        if self._settings.selection == "random":
+            return Score(spec.name, {"chance": round(self._random.random(), 4)})
+        if self._settings.selection == "fixed":
+            return Score(spec.name, {"workspace": round(priors.workspace(spec, broadcast), 4)})
+        estimate = self._estimate(spec, setting.context, moment.focus)
+        leanings = {
+            "workspace": 0.0,
+            "deliberation": priors.deliberation(spec, moment.conclusion),
+            "signals": priors.signals(spec, levels),
+            "demands": priors.demands(spec, levels),
+        }
+        if self._settings.workspace_prior:
+            with self._faults.boundary("coupling workspace_prior"):
+                leanings["workspace"] = priors.workspace(spec, broadcast)
+        restlessness = 0.9 + levels.signals[Signal.STAGNATION]
+        terms = {
+            "learned value": estimate.value,
+            "exploration": estimate.exploration * restlessness,
+            **priors.bounded(leanings),
+            "cost": -self._costs.predict(spec) if self._settings.cost_prediction else 0.0,
+            "damping": priors.damping(spec, moment.conclusion),
+            "rut": self._habits.rut(spec, setting.source, moment.time),
+            "devaluation": self._habits.devaluation(spec, setting.source, moment.time),
+        }
+        return Score(spec.name, {name: round(value, 4) for name, value in terms.items()})

@@ -1,0 +1,1 @@
+"""What the page's rooms show, and the settings that they can change."""

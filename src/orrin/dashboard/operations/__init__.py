@@ -1,0 +1,8 @@
+"""The views that the page's rooms read."""
+
+from orrin.dashboard.operations.activity import Feed
+from orrin.dashboard.operations.archive import Archive
+from orrin.dashboard.operations.cognition import Brain, Learning
+from orrin.dashboard.operations.preferences import Preferences
+
+__all__ = ["Archive", "Brain", "Feed", "Learning", "Preferences"]

@@ -1,0 +1,182 @@
+"""Which notices each channel has yet to deliver.
+
+A channel keeps its place in the notices, so a notice is in the outbox from the commit that
+raises it. Delivery is at least once: after a crash between sending and recording, nobody knows
+whether it arrived. Each attempt is therefore recorded first, so that a repeat can say it is one.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from orrin.base.clock import HOUR
+from orrin.base.errors import InputError, NotFoundError
+from orrin.base.store import Migration, Store
+from orrin.base.worker import Wake
+from orrin.core.effects.notices import Notices
+from orrin.delivery.channels import DESKTOP, ChannelUrls, service_of
+from orrin.delivery.quiet_hours import QuietHours
+from orrin.delivery.types import Channel, Delivery
+from orrin.values.reports import Notice
+
+MIGRATIONS = (
+    Migration(
+        "effects.outbox",
+        """CREATE TABLE channels (
+            name TEXT PRIMARY KEY,
+            is_on INTEGER NOT NULL DEFAULT 1,
+            place INTEGER NOT NULL,
+            failures INTEGER NOT NULL DEFAULT 0,
+            retry_at REAL NOT NULL DEFAULT 0,
+            trouble TEXT NOT NULL DEFAULT ''
+        );
+        INSERT INTO channels (name, place) VALUES ('terminal', 0);
+        CREATE TABLE sent_early (
+            channel TEXT NOT NULL REFERENCES channels ON DELETE CASCADE,
+            notice INTEGER NOT NULL,
+            PRIMARY KEY (channel, notice)
+        );
+        CREATE TABLE quiet_hours (span TEXT NOT NULL);
+        INSERT INTO quiet_hours VALUES ('')""",
+    ),
+    Migration(
+        "effects.attempts",
+        """CREATE TABLE open_attempts (
+            channel TEXT NOT NULL REFERENCES channels ON DELETE CASCADE,
+            notice INTEGER NOT NULL,
+            count INTEGER NOT NULL,
+            PRIMARY KEY (channel, notice)
+        )""",
+    ),
+)
+
+TERMINAL = "terminal"
+FIRST_RETRY = 5.0
+LONGEST_RETRY = HOUR / 4
+MOST_CHANNELS = 20
+_BUILT_IN = (TERMINAL, DESKTOP)
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    name: str
+    failures: int
+    retry_at: float
+    trouble: str
+
+
+class Outbox:
+    def __init__(self, store: Store, notices: Notices, urls: ChannelUrls, wake: Wake) -> None:
+        self._store = store
+        self._notices = notices
+        self._wake = wake
+        self.urls = urls
+
+    def add(self, url: str, name: str = "") -> str:
+        """It gets the notices raised from now on. Returns its name."""
+        if url == DESKTOP:
+            self._open(DESKTOP, replace=True)
+            return DESKTOP
+        service = re.sub(r"\W+", "-", service_of(url).lower())
+        with self._store.transaction():
+            taken = {*_BUILT_IN, *(route.name for route in self.routes())}
+            if name and (name in taken or not re.fullmatch(r"[\w-]{1,40}", name)):
+                raise InputError("give a name that is not in use, of letters, digits and dashes")
+            if len(taken) >= MOST_CHANNELS + len(_BUILT_IN):
+                raise InputError(f"there are already {MOST_CHANNELS} channels")
+            numbered = (f"{service}-{n}" for n in range(2, MOST_CHANNELS + 2))
+            name = name or next(each for each in (service, *numbered) if each not in taken)
+            self.urls.set(name, url)
+            self._open(name, replace=True)
+        return name
+
+    def offer(self, name: str) -> None:
+        """Open a built-in channel, unless the user has removed it."""
+        self._open(name, replace=False)
+
+    def remove(self, name: str) -> None:
+        """The row stays, so that the desktop is not offered again."""
+        off = "UPDATE channels SET is_on = 0 WHERE name = ? AND name != ? AND is_on RETURNING name"
+        if not self._store.write(off, name, TERMINAL):
+            raise NotFoundError(f"there is no channel called {name}")
+        self.urls.set(name, None)
+
+    def routes(self) -> list[Route]:
+        """The sender's channels."""
+        rows = self._store.rows(
+            "SELECT name, failures, retry_at, trouble FROM channels WHERE is_on AND name != ?",
+            TERMINAL,
+        )
+        return [Route(*row) for row in rows]
+
+    def waiting(self, name: str) -> list[Notice]:
+        with self._store.transaction():
+            place = self._store.value("SELECT place FROM channels WHERE name = ? AND is_on", name)
+            sent = {
+                n
+                for (n,) in self._store.rows(
+                    "SELECT notice FROM sent_early WHERE channel = ?", name
+                )
+            }
+            notices = [] if place is None else self._notices.all(after=place)
+        return [notice for notice in notices if notice.id not in sent]
+
+    def attempt(self, name: str, notices: Sequence[Notice]) -> bool:
+        """Call it before sending. Says whether an earlier attempt at one of them has no outcome."""
+        upsert = """INSERT INTO open_attempts VALUES (?, ?, 1)
+        ON CONFLICT DO UPDATE SET count = count + 1 RETURNING count"""
+        with self._store.transaction():
+            return bool(max(self._store.write(upsert, name, notice.id) for notice in notices) > 1)
+
+    def delivered(self, name: str, notices: Sequence[Notice], trouble: str = "") -> None:
+        """Or with `trouble`, given up. They need not be the oldest: what is urgent goes ahead."""
+        with self._store.transaction():
+            self._store.write_many(
+                "INSERT OR IGNORE INTO sent_early VALUES (?, ?)", [(name, n.id) for n in notices]
+            )
+            left = self.waiting(name)
+            place = left[0].id - 1 if left else self._notices.last_id()
+            for table in ("sent_early", "open_attempts"):
+                self._store.write(
+                    f"DELETE FROM {table} WHERE channel = ? AND notice <= ?", name, place
+                )
+            self._store.write(
+                """UPDATE channels SET place = ?, failures = 0, retry_at = 0, trouble = ?
+                WHERE name = ?""",
+                *(place, trouble, name),
+            )
+
+    def failed(self, route: Route, notices: Sequence[Notice], trouble: str, now: float) -> None:
+        wait = min(FIRST_RETRY * 2 ** min(route.failures, 20), LONGEST_RETRY)
+        with self._store.transaction():
+            self._store.write_many(
+                "UPDATE open_attempts SET count = count - 1 WHERE channel = ? AND notice = ?",
+                [(route.name, notice.id) for notice in notices],
+            )
+            self._store.write(
+                """UPDATE channels SET failures = failures + 1, retry_at = ?, trouble = ?
+                WHERE name = ?""",
+                *(now + wait, trouble, route.name),
+            )
+
+    def quiet_hours(self) -> QuietHours | None:
+        span = self._store.value("SELECT span FROM quiet_hours")
+        return QuietHours.parse(span) if span else None
+
+    def set_quiet_hours(self, span: str) -> None:
+        stored = "" if span.strip().lower() in ("", "off") else str(QuietHours.parse(span))
+        self._store.write("UPDATE quiet_hours SET span = ?", stored)
+        self._wake()
+
+    def report(self) -> Delivery:
+        routes = sorted(self.routes(), key=lambda route: route.name)
+        channels = [Channel(r.name, len(self.waiting(r.name)), r.trouble) for r in routes]
+        return Delivery(channels, str(self.quiet_hours() or ""))
+
+    def _open(self, name: str, *, replace: bool) -> None:
+        conflict = "REPLACE" if replace else "IGNORE"
+        self._store.write(
+            f"INSERT OR {conflict} INTO channels (name, place) VALUES (?, ?)",
+            *(name, self._notices.last_id()),
+        )
+        self._wake()

@@ -1,0 +1,191 @@
+"""Takes notices from the outbox to their channels, beside the loop."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import accumulate
+from threading import Thread
+
+from orrin.base.clock import MINUTE, Clock
+from orrin.base.errors import InputError
+from orrin.base.store import Store
+from orrin.base.text.display import count, shorten
+from orrin.base.worker import UNTIL_WOKEN, Worker
+from orrin.delivery import channels
+from orrin.delivery.channels import DESKTOP, DeliveryError, DeniedError, RefusedError
+from orrin.delivery.outbox import LONGEST_RETRY, Outbox, Route
+from orrin.values.percepts import Post, trouble
+from orrin.values.reports import Notice
+
+MOST_SEPARATELY = 3
+"""A longer backlog, as after an outage or quiet hours, goes in as few messages as will hold it."""
+
+MOST_TRIES = 3
+"""After so many failures in a row, it may be the message that is at fault, and not the channel."""
+
+MAY_BE_A_REPEAT = "(Orrin was interrupted while sending this, so you may have it already.)"
+
+_BREAKS_QUIET = ("goal.reminder", "host.floor")
+"""The user chose a reminder's time, and a machine that is running out cannot wait."""
+
+_ABOUT = "channel"
+_LISTED = 300
+_FINISH_WITHIN = 0.5
+_LOOK_UP_AFTER = 0.1
+"""Real seconds spent waiting for senders before looking for new notices."""
+
+_Sending = Future[DeliveryError | None]
+
+
+@dataclass(slots=True)
+class _Failures:
+    """Of one channel's notices, by id."""
+
+    tried: set[int] = field(default_factory=set)
+    refused_together: set[int] = field(default_factory=set)
+    while_others_passed: Counter[int] = field(default_factory=Counter)
+
+
+class Sender(Worker):
+    """Each channel sends on a thread of its own, so one that hangs delays no other."""
+
+    def __init__(
+        self,
+        store: Store,
+        outbox: Outbox,
+        clock: Clock,
+        post: Post,
+        kind_of: Callable[[Notice], str],
+    ) -> None:
+        """`kind_of` gives the kind of percept behind a notice."""
+        self._store = store
+        self._outbox = outbox
+        self._clock = clock
+        self._post = post
+        self._kind_of = kind_of
+        self._under_way: dict[_Sending, tuple[Route, Sequence[Notice]]] = {}
+        self._failures: dict[str, _Failures] = defaultdict(_Failures)
+
+    def step(self) -> float:
+        pause = self._dispatch()
+        if not self._under_way:
+            return pause
+        finished, _ = wait(self._under_way, _LOOK_UP_AFTER, FIRST_COMPLETED)
+        self._record(finished)
+        return 0.0
+
+    def close(self) -> None:
+        """A message that is on its way gets a moment to arrive, or it would be sent again."""
+        self._record(wait(self._under_way, _FINISH_WITHIN).done)
+
+    def _record(self, finished: Iterable[_Sending]) -> None:
+        for sending in finished:
+            route, notices = self._under_way.pop(sending)
+            with self._store.transaction():
+                if error := sending.result():
+                    self._record_failure(route, notices, error)
+                else:
+                    self._outbox.delivered(route.name, notices)
+
+    def _record_failure(
+        self, route: Route, notices: Sequence[Notice], error: DeliveryError
+    ) -> None:
+        failures, ids = self._failures[route.name], {notice.id for notice in notices}
+        failures.tried |= ids
+        failures.while_others_passed.update(() if route.failures else ids)
+        is_refused = isinstance(error, RefusedError)
+        is_refused |= any(failures.while_others_passed[id_] >= MOST_TRIES for id_ in ids)
+        if is_refused and len(notices) == 1:
+            self._outbox.delivered(route.name, notices, trouble=f"notice {min(ids)}: {error}")
+            quote = shorten(notices[0].text, 120)
+            self._report(route, notices, f"refused notice {min(ids)}, which began “{quote}”", error)
+            return
+        failures.refused_together |= ids if is_refused else set()
+        if isinstance(error, DeniedError) and route.trouble != str(error):
+            self._report(route, notices, "delivers nothing, and its notices wait", error)
+        self._outbox.failed(route, notices, str(error), self._clock.time())
+
+    def _report(self, route: Route, notices: Sequence[Notice], what: str, why: Exception) -> None:
+        if any(self._kind_of(notice) != f"trouble.{_ABOUT}" for notice in notices):
+            text = f"The channel {route.name} {what}: {why}"
+            self._post(trouble(_ABOUT, route.name, text, self._clock.time()))
+
+    def _dispatch(self) -> float:
+        """Start a message on each channel that is ready. Returns the seconds until another is."""
+        pause, quiet_hours = UNTIL_WOKEN, self._outbox.quiet_hours()
+        busy = {route.name for route, _ in self._under_way.values()}
+        for route in (route for route in self._outbox.routes() if route.name not in busy):
+            if not (waiting := self._outbox.waiting(route.name)):
+                self._failures.pop(route.name, None)
+            elif quiet_hours and self._clock.now() in quiet_hours:
+                waiting, pause = list(filter(self._is_urgent, waiting)), min(pause, MINUTE)
+            if not waiting:
+                continue
+            tried, is_in_doubt = self._failures[route.name].tried, route.failures >= MOST_TRIES
+            untried = [n for n in waiting if n.id not in tried] if is_in_doubt and tried else []
+            if not untried and 0 < (left := route.retry_at - self._clock.time()) <= LONGEST_RETRY:
+                pause = min(pause, left)
+            else:
+                self._start(route, self._next_message(route, untried or waiting))
+        return pause
+
+    def _next_message(self, route: Route, waiting: Sequence[Notice]) -> Sequence[Notice]:
+        """What is urgent goes first. What may be at fault goes alone, each in its turn."""
+        failures = self._failures[route.name]
+        if route.failures >= MOST_TRIES and waiting[0].id in failures.tried and route.failures % 2:
+            return [waiting[route.failures // 2 % len(waiting)]]
+        batch = list(filter(self._is_urgent, waiting)) or waiting
+        if len(batch) <= MOST_SEPARATELY or batch[0].id in failures.refused_together:
+            return batch[:1]
+        room = channels.room_in(self._outbox.urls.get(route.name)) - len(_heading(batch))
+        lengths = accumulate(len(_listed(notice)) + 1 for notice in batch)
+        return batch[: max(sum(length <= room for length in lengths), 1)]
+
+    def _is_urgent(self, notice: Notice) -> bool:
+        return self._kind_of(notice) in _BREAKS_QUIET
+
+    def _start(self, route: Route, notices: Sequence[Notice]) -> None:
+        text = notices[0].text
+        if len(notices) > 1:
+            text = "\n".join([_heading(notices), *map(_listed, notices)])
+        if self._outbox.attempt(route.name, notices):
+            text = f"{text}\n{MAY_BE_A_REPEAT}"
+        self._under_way[_in_background(partial(self._send, route, text))] = route, notices
+
+    def _send(self, route: Route, text: str) -> None:
+        if route.name == DESKTOP:
+            channels.send_to_desktop(text)
+        elif url := self._outbox.urls.get(route.name):
+            channels.send_to_url(url, text)
+        else:
+            raise DeniedError("its URL is missing; remove it and add it again")
+
+
+def _in_background(send: Callable[[], None]) -> _Sending:
+    """A pool's threads would keep the process from exiting until a hung channel timed out."""
+    future: _Sending = Future()
+
+    def run() -> None:
+        failure: DeliveryError | None = DeliveryError("sending failed unexpectedly")
+        try:
+            send()
+            failure = None
+        except DeliveryError as error:
+            failure = error
+        except InputError as error:
+            failure = DeniedError(str(error))
+        finally:
+            future.set_result(failure)
+
+    Thread(target=run, name="sender", daemon=True).start()
+    return future
+
+
+def _heading(notices: Sequence[Notice]) -> str:
+    return f"{count(len(notices), 'notice')}:"
+
+
+def _listed(notice: Notice) -> str:
+    return f"{notice.time:%a %H:%M} {shorten(notice.text, _LISTED)}"

@@ -1,0 +1,18 @@
+"""Channels as the user sees them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Channel:
+    """Its URL is never shown."""
+
+    name: str
+    waiting: int
+    trouble: str
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    channels: list[Channel]
+    quiet_hours: str

@@ -1,1 +1,0 @@
-"""The facade's namespaces, such as `agent.goals`."""

@@ -1,1 +1,0 @@
-"""What an LLM is used for. Each use has a rival that needs none."""

@@ -1,1 +1,0 @@
-"""Writing skills, and skills as arms of the bandit."""

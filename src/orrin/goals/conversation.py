@@ -1,0 +1,174 @@
+"""Goals in conversation. What is unclear gets a question, and the next message can answer it."""
+
+import re
+from dataclasses import dataclass, replace
+from math import inf
+
+from orrin.base.clock import MINUTE, Clock
+from orrin.base.errors import InputError, NotFoundError, UnclearError
+from orrin.base.store import Checkpoints
+from orrin.core.effects.replies import Replies, reply, replying
+from orrin.goals.digests import Digests
+from orrin.goals.language.changes import Command
+from orrin.goals.language.references import JUST_NOW, Naming
+from orrin.goals.language.requests import Request, plainly, understand
+from orrin.goals.manager import GoalManager
+from orrin.goals.model import Goal
+from orrin.goals.schedules import Once, describe_time
+from orrin.goals.timing.phrases import as_time, replacement
+from orrin.goals.types import GoalKind, GoalState, Order
+from orrin.values.functions import Moment
+from orrin.values.outcomes import Outcome
+
+QUESTION_STANDS_FOR = 10 * MINUTE
+_JUST_SET = 2 * MINUTE
+_NEVER_MIND = re.compile(r"(?i)never ?mind|forget it|cancel(?: it| that)?|no")
+_SETS_NOTHING = {
+    "drop": "All right, I have set nothing.",
+    "refuse": "I can't do that: I watch a log for words, and not for silences, sizes or counts. "
+    "To watch for those very words, put them in quotes.",
+}
+_A_TASK = re.compile(r"(?i)(?:to|about|that) ")
+
+
+@dataclass(slots=True)
+class _Pending:
+    order: Order | None = None
+    command: Command | None = None
+    asked: float = 0.0
+
+    def answered_by(self, answer: str) -> Request | None:
+        request = self.order or self.command
+        if request is None:
+            return None
+        if _NEVER_MIND.fullmatch(answer):
+            return Command("drop")
+        if when := (self.command and replacement(answer) and answer) or as_time(answer):
+            return replace(request, when=(*request.when, when))
+        if self.order and not self.order.text and _A_TASK.match(answer):
+            return replace(self.order, text=answer)
+        return None
+
+
+class GoalTalk:
+    spec = replace(replying("manage_goals"), precedence=1)
+
+    def __init__(self, manager: GoalManager, digests: Digests, replies: Replies) -> None:
+        self._manager = manager
+        self._naming = Naming(manager.repository, manager.clock)
+        self._digests = digests
+        self._replies = replies
+
+    def applies(self, moment: Moment) -> bool:
+        return bool(moment.message) and self._request(moment) is not None
+
+    def run(self, moment: Moment) -> Outcome:
+        request = self._request(moment)
+        checkpoints = Checkpoints(self._manager.store)
+        pending = checkpoints.restore("goal question", _Pending)
+        pending.order = pending.command = None
+        try:
+            text = self._carry_out(request, moment)
+        except UnclearError as question:
+            pending.asked = moment.time
+            pending.order = request if isinstance(request, Order) else None
+            pending.command = request if isinstance(request, Command) else None
+            text = str(question)
+        except (InputError, NotFoundError) as error:
+            text = f"I can't do that: {error}."
+        checkpoints.save()
+        return reply(self._replies, moment, text)
+
+    def _request(self, moment: Moment) -> Request | None:
+        request = understand(moment.message)
+        pending = Checkpoints(self._manager.store).restore("goal question", _Pending)
+        if 0 <= moment.time - pending.asked <= QUESTION_STANDS_FOR and (
+            answered := pending.answered_by(plainly(moment.message))
+        ):
+            return answered
+        if isinstance(request, Command) and request.is_correction:
+            goals = self._naming.matching("")
+            return request if goals and moment.time - goals[-1].created <= _JUST_SET else None
+        return request
+
+    def _carry_out(self, request: Request | None, moment: Moment) -> str:
+        match request:
+            case Order(kind=GoalKind.DIGEST, when=()):
+                return self._digest()
+            case Order(kind=GoalKind.REMINDER, text=""):
+                raise UnclearError("Of what? Answer as in “to call the bank”.")
+            case Order():
+                return self._promise(self._manager.place(request, moment.decision))
+            case Command(action="drop" | "refuse" as action):
+                return _SETS_NOTHING[action]
+            case Command(action="list"):
+                return self._naming.listing(self._naming.asked_to_list(request.target))
+            case Command(action="cancel"):
+                return self._cancel(request.target)
+            case Command(action="snooze"):
+                return self._snooze(request, moment.time)
+            case Command(action="postpone"):
+                return self._postpone(request, moment.time)
+            case Command(when=when) if when:
+                return self._change(self._naming.the_one(request.target), when)
+        raise UnclearError("To when?")
+
+    def _digest(self) -> str:
+        digest = self._digests.compose()
+        if digest is None:
+            return "Nothing has been held back."
+        self._digests.mark_delivered(digest.last_notice)
+        return digest.text
+
+    def _promise(self, goal: Goal) -> str:
+        return promise(goal, self._manager.clock)
+
+    def _cancel(self, target: str) -> str:
+        everything = re.search(r"(?i)\b(?:all|every)\b", target)
+        goals = self._naming.matching(target) if everything else [self._naming.the_one(target)]
+        for goal in goals:
+            self._manager.cancel(goal.id)
+        return (
+            f"Cancelled:\n{self._naming.listing(goals)}" if goals else "There is nothing to cancel."
+        )
+
+    def _change(self, goal: Goal, when: tuple[str, ...]) -> str:
+        """A reminder that has gone off can only be set again."""
+        if goal.state is GoalState.DONE:
+            return self._promise(self._manager.snooze(goal.id, when))
+        changed = self._manager.change(goal.id, when)
+        if goal.aim.standing and (changed.id == goal.id or not changed.aim.standing):
+            zone = self._manager.clock.zone
+            once = describe_time(changed.upcoming, zone)
+            assert goal.schedule
+            return f"It comes on {once} this once, and otherwise {goal.schedule.describe(zone)}."
+        return self._promise(changed)
+
+    def _postpone(self, command: Command, now: float) -> str:
+        """What is still to come once is moved. Anything else is snoozed, and keeps its schedule."""
+        goal, span = self._naming.the_one(command.target), command.when[0]
+        if len(command.when) > 1:
+            return self._change(goal, command.when[1:])
+        if goal.state is GoalState.OPEN and isinstance(goal.schedule, Once):
+            return self._change(goal, (f"{span} after",))
+        when: tuple[str, ...] = (f"in {span}",)
+        if (due := goal.upcoming) and now - (goal.met or -inf) > JUST_NOW:
+            when = (describe_time(due, self._manager.clock.zone), f"{span} after")
+        return self._snooze(Command("snooze", f"goal {goal.id}", when), now)
+
+    def _snooze(self, command: Command, now: float) -> str:
+        """A reminder that has just gone off is the likeliest thing to be snoozed."""
+        last = self._manager.repository.last_met(GoalKind.REMINDER, since=now - JUST_NOW)
+        if last and self._naming.is_named(last, command.target):
+            return self._promise(self._manager.snooze(last.id, command.when, just_delivered=True))
+        goal = self._manager.snooze(self._naming.the_one(command.target).id, command.when)
+        if not goal.snoozed_until:
+            return self._promise(goal)
+        until = describe_time(goal.snoozed_until, self._manager.clock.zone)
+        return f"Goal {goal.id} is snoozed until {until}."
+
+
+def promise(goal: Goal, clock: Clock) -> str:
+    zone, first = clock.zone, goal.progress.occasion
+    start = f", starting {describe_time(first, zone)}" if first and goal.aim.standing else ""
+    return f"I'll {goal.title(zone)}{start} (goal {goal.id})."

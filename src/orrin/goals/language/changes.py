@@ -1,0 +1,93 @@
+"""The messages that list, snooze, change or cancel a goal."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from orrin.goals.timing.numbers import SPAN, in_figures
+from orrin.goals.timing.phrases import as_time, replacement
+
+_GOAL = r"(?:goal|reminder|alarm|timer|watch|expectation|question|brief|digest)"
+_LIST = r"(?:(?:list|show)(?: me)?(?: all)?|what are) (?:(?:my|the|your) )?(?:open )?"
+_GOALS = rf"(?P<target>{_GOAL})e?s"
+_ON_DAY = r"(?:(?: for)? (?P<day>today|tomorrow))?"
+_THIS_GOAL = rf"(?=it |that |.*\b{_GOAL}\b)"
+_MOVED = re.compile(
+    r"(?P<target>.+?)(?: (?P<way>back|forward))?(?P<by> by| for)? "
+    rf"(?P<span>{SPAN})(?: (?P<side>later|earlier))?"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    action: Literal["list", "cancel", "snooze", "change", "postpone", "drop", "refuse"]
+    """`drop` withdraws a request that Orrin has asked about, and `refuse` is one it cannot meet."""
+    target: str = ""
+    """The words that pick out a goal; empty for the one just spoken of."""
+    when: tuple[str, ...] = ()
+    is_correction: bool = False
+    """As in "no, 6pm", which is about a goal only if one has just been set."""
+
+
+def retimed(action: Literal["snooze", "change"], rest: str | None) -> Command:
+    """The target, then the longest ending that reads as a time."""
+    if action == "snooze" and re.fullmatch(r"(?i)(?:for )?\d+", rest or ""):
+        rest = f"{rest} minutes"
+    words = (rest or "").split()
+    for start, word in enumerate(words):
+        if word.isdigit() and re.fullmatch(_GOAL, "".join(words[:start][-1:]).lower()):
+            continue  # the goal's number
+        if replacement(phrase := " ".join(words[start:])):
+            return Command(action, " ".join(words[:start]), (phrase,))
+        link = word.lower() in ("for", "by", "to", "until", "till")
+        phrase = " ".join(words[start + link :])
+        if (reading := as_time(phrase)) and (link or start or not phrase.isdigit()):
+            return Command(action, " ".join(words[:start]), (reading,))
+    target, *unread = re.split(r"(?i)(?:^| )(?:until|till|for) ", rest or "", maxsplit=1)
+    return Command(action, target, tuple(unread))
+
+
+def _moved(action: Literal["snooze", "change"], rest: str) -> Command:
+    """A move "by an hour" counts from when the goal was due, and not from now."""
+    match = _MOVED.fullmatch(in_figures(rest.lower()))
+    ways = {match["way"], match["by"], match["side"]} - {None} if match else set()
+    if not (match and ways):
+        return retimed(action, rest)
+    if ways & {"earlier", "forward"}:
+        return Command("change", match["target"], (f"{match['span']} before",))
+    return Command("postpone", match["target"], (match["span"],))
+
+
+def _correction(when: str) -> Command | None:
+    reading = as_time(when)
+    return Command("change", "it", (reading,), is_correction=True) if reading else None
+
+
+def _listing(target: str | None = None, day: str | None = None) -> Command:
+    return Command("list", f"{target or ''} {day or ''}".strip())
+
+
+def _cancelling(target: str | None) -> Command:
+    return Command("cancel", target or "")
+
+
+FORMS: dict[str, Callable[..., Command | None]] = {
+    r"(?:don'?t|do not) remind me(?: (?P<target>.+?))?(?: any ?more| again)?": _cancelling,
+    rf"(?:{_LIST}|my )?{_GOALS}{_ON_DAY}": _listing,
+    rf"(?:what|which|do i have any) {_GOALS}(?: do (?:i|you) have| are \w+)?{_ON_DAY}": _listing,
+    rf"(?:cancel|delete|remove|stop|clear|turn off) (?P<target>(?:.* )?{_GOAL}(?:e?s)?(?: .*)?)": (
+        _cancelling
+    ),
+    r"forget (?:about )?(?P<target>(?:the|that|my) (?:\w+ )?reminder\b.*)": _cancelling,
+    r"i (?:don'?t|no longer) need (?P<target>.*\breminder\b.*?)(?: any ?more)?": _cancelling,
+    r"stop watching (?P<target>\S+ for .+)": _cancelling,
+    r"(?:cancel|stop reminding me|stop watching for)(?: (?P<target>.+))?": _cancelling,
+    r"snooze(?: (?P<rest>.+))?": partial(retimed, "snooze"),
+    rf"(?:postpone|delay(?= {_THIS_GOAL})) (?P<rest>.+)": partial(_moved, "snooze"),
+    rf"(?:reschedule |(?:change|move|make|push|bring) {_THIS_GOAL})(?P<rest>.+)": partial(
+        _moved, "change"
+    ),
+    r"(?:(?:no|sorry|i meant)[,.]? )+(?:make (?:it|that) )?(?P<when>.+)": _correction,
+}

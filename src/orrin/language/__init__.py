@@ -1,1 +1,0 @@
-"""Understanding messages and phrasing answers, without a language model."""

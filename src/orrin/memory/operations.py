@@ -1,0 +1,92 @@
+"""`agent.remember`, `recall` and `forget`"""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from orrin.base.errors import InputError, NotFoundError
+from orrin.base.text.display import printable
+from orrin.core.operations import FeatureRef, Operations, operation
+from orrin.values import origins
+from orrin.values.memories import Memory, MemoryKind
+from orrin.values.reports import Progress
+
+if TYPE_CHECKING:
+    from orrin.memory.wiring import MemoryFeature
+
+MOST_RECALLED = 1000
+
+
+class MemoryOperations(Operations):
+    _memory: "FeatureRef[MemoryFeature]" = FeatureRef("memory")
+
+    def remember(
+        self,
+        text: str,
+        *,
+        speaker: str | None = None,
+        time: datetime | None = None,
+        thread: str | None = None,
+    ) -> int:
+        """Store a memory, and return its id. `thread` groups consecutive turns."""
+        from orrin.memory.answering.facts import theme_of  # both are slow to import
+        from orrin.memory.memories import Draft
+
+        text, speaker = self._memory.accepted(text), speaker and printable(speaker)
+        return self._memory.memories.add(
+            Draft(
+                text=text,
+                origin=origins.USER,
+                kind=MemoryKind.TOLD,
+                time=self._core.clock.timestamp(time) if time else self._core.clock.time(),
+                speaker=speaker,
+                thread=None if thread is None else f"told:{printable(str(thread))}",
+                theme=theme_of(text, speaker),
+            )
+        )
+
+    @operation("POST recall")
+    def recall(self, query: str, k: int = 10) -> list[Memory]:
+        """At most `k` memories, best first. Looking changes nothing."""
+        self._memory.prepare_recall()
+        return self._memory.memories.search(printable(query), min(max(k, 0), MOST_RECALLED))
+
+    @operation("POST matching")
+    def matching(self, words: str) -> list[Memory]:
+        """What `forget` would take these words to mean. Each has as its text only what would go."""
+        return self._memory.erasures.matching(printable(words))
+
+    @operation("POST forget", what=str | list[int])
+    def forget(self, what: str | int | Iterable[int], *, words: str = "") -> list[Memory]:
+        """Erase from the database file and every record, and return what went.
+
+        Give words that one memory holds at most: its sentences that hold them go. Or give ids:
+        those memories go whole, or with `words`, only such sentences.
+        """
+        erasures = self._memory.erasures
+        if isinstance(what, str):
+            words, found = what, self.matching(what)
+            if len(found) > 1:
+                raise InputError(f"{len(found)} memories hold those words; give more, or give ids")
+        else:
+            ids = [what] if isinstance(what, int) else list(dict.fromkeys(what))
+            held = self.matching(words) if words else self._memory.memories.get(ids)
+            found = [each for each in held if each.id in ids]
+            for missing in sorted(set(ids) - {each.id for each in found}):
+                raise NotFoundError(
+                    f"there is no memory {missing}{' with those words' * bool(words)}"
+                )
+        if found:
+            erasures.request(found, printable(words))
+        elif words:
+            erasures.request_words(printable(words), everywhere=True)
+        self._core.driver.cycle_until(lambda: not erasures.is_pending())
+        if words and not (found or erasures.words_were_found):
+            raise NotFoundError(
+                "no memory holds those words, and no record; `orrin recall` shows ids"
+            )
+        return found
+
+    def progress(self) -> Progress:
+        """The part of `status` that is cheap enough to ask for often."""
+        return self._memory.progress()

@@ -1,0 +1,95 @@
+"""The questions that the inner loop asks about an event."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from orrin.base.clock import MINUTE, Clock
+from orrin.base.text.display import count, duration, shorten
+from orrin.base.text.words import ALARM_TERMS, steady_terms, terms
+from orrin.core.attention.binding import MOST_NAMED
+from orrin.core.loop.inner import Evidence, Hypothesis
+from orrin.core.selection.precedents import Precedents
+from orrin.memory.memories import Memories
+from orrin.senses.logs.records import announces_a_change
+from orrin.values import origins
+from orrin.values.functions import Moment
+from orrin.values.memories import MemoryKind
+from orrin.values.percepts import Urge
+
+_PROSE = (".md", ".txt", ".pdf", ".docx", ".eml")
+"""Saving a note breaks nothing."""
+
+JUST_BEFORE = 5 * MINUTE
+
+
+def user_mentioned_it(moment: Moment) -> Iterator[Hypothesis]:
+    def gather() -> Iterator[Evidence]:
+        about = " ".join(each.gist or each.content for each in moment.percepts[:MOST_NAMED])
+        subject = set(steady_terms(about or moment.subject.text)) - ALARM_TERMS
+        for memory in moment.memories:
+            shared = subject.intersection(terms(memory.text))
+            is_users = memory.kind is MemoryKind.TOLD and memory.origin == origins.USER
+            if is_users and len(shared) >= 2:
+                claim = f"You told me on {memory.time:%Y-%m-%d}: “{shorten(memory.text)}”"
+                yield Evidence(claim, memory.origin, 1.0, Urge.INTERRUPT)
+
+    yield Hypothesis("has the user spoken of this?", 0.95, gather)
+
+
+@dataclass(frozen=True)
+class HappenedBefore:
+    precedents: Precedents
+    clock: Clock
+
+    def __call__(self, moment: Moment) -> Iterator[Hypothesis]:
+        def gather() -> Iterator[Evidence]:
+            precedent = self.precedents.of(moment.percepts[0])
+            if precedent is None:
+                return
+            when = f"{self.clock.local(precedent.time):%Y-%m-%d at %H:%M}"
+            if precedent.useful is None:
+                claim = f"This has come up {count(precedent.times, 'time')} before, last on {when}"
+                yield Evidence(claim, precedent.origin, 0.5)
+                return
+            what = "This" if precedent.times else "Much the same"
+            verdict = "useful" if precedent.useful else "not useful"
+            claim = f"{what} came up on {when}, and you rated it {verdict}"
+            favours = Urge.INTERRUPT if precedent.useful else Urge.KEEP
+            yield Evidence(claim, origins.USER, 0.9, favours)
+
+        if moment.percepts:
+            yield Hypothesis("has this happened before, and what was said then?", 0.8, gather)
+
+
+@dataclass(frozen=True)
+class FollowsAChange:
+    """A file that the event names is a suspect. Any other change is only worth a mention."""
+
+    memories: Memories
+
+    def __call__(self, moment: Moment) -> Iterator[Hypothesis]:
+        def gather() -> Iterator[Evidence]:
+            time, focus = moment.percepts[0].time, moment.subject
+            for memory in self.memories.observed_between(time - JUST_BEFORE, time, limit=20):
+                lead = time - memory.time.timestamp()
+                earlier = f"{duration(lead)} earlier" if lead >= 1 else "Just before"
+                kind, name = origins.kind(memory.origin), origins.label(memory.origin)
+                if kind == "file" and name != origins.label(focus.origin):
+                    named = name in focus.content
+                    strength, favours = (1.0, Urge.INTERRUPT) if named else (0.6, None)
+                    if named or not name.lower().endswith(_PROSE):
+                        claim = f"{earlier}, {memory.text}"
+                        yield Evidence(claim, memory.origin, strength, favours)
+                elif kind == "log" and announces_a_change(memory.text):
+                    claim = f"{earlier}, {name} said: {shorten(memory.text, 160)}"
+                    yield Evidence(claim, memory.origin, 0.7)
+
+        if moment.percepts and origins.is_evidence(moment.subject.origin):
+            yield Hypothesis("what changed just before?", 0.9, gather)
+
+
+def host_under_strain(moment: Moment) -> Iterator[Hypothesis]:
+    host = moment.host
+    if host.deviation and moment.subject.origin != origins.HOST:
+        evidence = Evidence(f"At the time: {host.summary}", origins.HOST, host.deviation)
+        yield Hypothesis("is the machine under strain?", 0.6, lambda: [evidence])

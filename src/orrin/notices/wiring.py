@@ -1,0 +1,27 @@
+"""The functions that deal with an event, and the questions that the inner loop asks of it."""
+
+from collections.abc import Iterable
+
+from orrin.core.feature import Feature
+from orrin.core.loop.inner import Explainer
+from orrin.llm.wiring import LlmFeature
+from orrin.memory.wiring import MemoryFeature
+from orrin.notices import explanations
+from orrin.notices.functions import Hold, Notify, Observe
+from orrin.values.functions import Function
+
+
+class NoticesFeature(Feature):
+    def functions(self) -> Iterable[Function]:
+        core, memories = self._core, self._core.feature(MemoryFeature).memories
+        notify = Notify(memories, core.notices, core.feature(LlmFeature).summaries.on_notice)
+        return notify, Hold(memories, core.notices), Observe(memories)
+
+    def explainers(self) -> Iterable[Explainer]:
+        core = self._core
+        return (
+            explanations.user_mentioned_it,
+            explanations.FollowsAChange(core.feature(MemoryFeature).memories),
+            explanations.HappenedBefore(core.precedents, core.clock),
+            explanations.host_under_strain,
+        )

@@ -1,1 +1,0 @@
-"""Lines and numbers that come from programs, and not from watched files."""

@@ -1,1 +1,0 @@
-"""Watched folders and files."""

@@ -1,0 +1,76 @@
+"""A plug-in's functions and peers, in the shapes that the loop knows."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+
+from orrin.core.peers.auditors import remark
+from orrin.plugins._messages import Ran
+from orrin.plugins.plugin import Plugin, tidy
+from orrin.values.functions import Moment, Spec
+from orrin.values.outcomes import Done, Effect, EffectKind, Failed, Outcome
+from orrin.values.peers import View
+from orrin.values.percepts import REPORTABLE, Percept, Post
+from orrin.values.regulation import Signal
+from orrin.values.workspace import Candidate
+
+_REMEMBERED = 1000
+
+
+class FunctionProxy:
+    """It gets one turn at an event, and cannot keep from the user what they might be told."""
+
+    def __init__(self, post: Post, plugin: Plugin, spec: Spec) -> None:
+        self._post = post
+        self._had_turn: deque[int] = deque(maxlen=_REMEMBERED)
+        self.bind(plugin, spec)
+
+    def bind(self, plugin: Plugin, spec: Spec) -> None:
+        """It stays in the registry when plug-ins are loaded again."""
+        self._plugin, self._name = plugin, spec.name
+        self.spec = replace(spec, name=f"{plugin.name}.{spec.name}")
+
+    def applies(self, moment: Moment) -> bool:
+        if not moment.percepts or any(_key(p) in self._had_turn for p in moment.percepts):
+            return False
+        return bool(self._plugin.call(bool, "applies", self._name, moment))
+
+    def run(self, moment: Moment) -> Outcome:
+        plugin = self._plugin
+        self._had_turn.extend(map(_key, moment.percepts))
+        ran = plugin.call(Ran, "run", self._name, moment)
+        if ran is None or ran.failed:
+            return Failed(tidy(ran.summary) if ran else "`orrin status` has the fault")
+        unsettled = [each for each in moment.percepts if each.intensity >= REPORTABLE]
+        effects: tuple[Effect, ...] = ()
+        if ran.event:
+            found = plugin.percept(ran.event)
+            superseded = [p for p in unsettled if _matter(p) == _matter(found)]
+            unsettled = [p for p in unsettled if p not in superseded]
+            if superseded:  # a rating finds its way back to this function by the theme
+                found = replace(found, theme=superseded[0].theme)
+            self._had_turn.append(_key(found))
+            self._post(found)
+            effects = (_finding(found),)
+        for percept in unsettled:
+            self._post(replace(percept, urge=None, surprise=0.0))
+        return Done(tidy(ran.summary), effects)
+
+
+def _matter(percept: Percept) -> tuple[str, str]:
+    return percept.origin, percept.subject
+
+
+def _finding(found: Percept) -> Effect:
+    return Effect(EffectKind.FINDING, found.quote, (found.origin,), found.intensity, found.theme)
+
+
+def _key(percept: Percept) -> int:
+    return hash((percept.theme, percept.time))
+
+
+def remarks(plugin: Plugin, view: View) -> Iterator[Candidate]:
+    for name in plugin.manifest.peers:
+        for text in map(tidy, plugin.call(list[str], "observe", name, view) or ()):
+            said = f"{plugin.name}: {text}"
+            yield remark(f"{plugin.name}.{name}", text, said, Signal.UNCERTAINTY, 0.05)

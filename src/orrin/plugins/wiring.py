@@ -1,0 +1,80 @@
+"""Sensors, functions and peers from other packages."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from orrin.base.clock import VirtualClock
+from orrin.base.text.forgotten import Forgotten
+from orrin.base.worker import UNTIL_WOKEN, Worker
+from orrin.core.context import Core
+from orrin.core.feature import Builders, Feature
+from orrin.plugins import failures
+from orrin.senses.feeds.wiring import FeedsFeature
+from orrin.values.peers import Peer, View
+from orrin.values.workspace import Candidate
+
+if TYPE_CHECKING:
+    from orrin.plugins.host import Host
+
+LOAD_AFTER = 2.0
+"""Seconds. The search of the installed packages is kept out of the daemon's start."""
+
+
+class PluginsFeature(Feature, Worker):
+    """It is also the worker that loads the plug-ins, and the peer that speaks for theirs."""
+
+    migrations = failures.MIGRATIONS
+    name = "plug-ins"
+
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        self._feeds = core.feature(FeedsFeature)
+        self._failures = failures.Failures(core.store, core.clock, core.inbox.post)
+        self._host: Host | None = None
+        self._load_at = core.clock.monotonic() + LOAD_AFTER
+
+    def workers(self) -> Builders:
+        return {"plugins": lambda: self}
+
+    def peers(self) -> Iterable[Peer]:
+        return [self]
+
+    def forget(self, forgotten: Forgotten) -> None:
+        self._failures.forget(forgotten)
+
+    def host(self) -> "Host":
+        """Asking for it has the plug-ins loaded."""
+        from orrin.plugins.host import Host
+
+        with self._core.store.transaction():
+            if self._host is None:
+                self._host = Host(self._core, self._failures, self._feeds.intake)
+        return self._host
+
+    def started_host(self) -> "Host | None":
+        return self._host
+
+    def step(self) -> float:
+        if self._host is None:
+            if not self._loads_unasked():
+                return UNTIL_WOKEN
+            if (wait := self._load_at - self._core.clock.monotonic()) > 0:
+                return wait
+        host = self.host()
+        if host.load_next():
+            return 0.0
+        if self._core.is_one_shot:
+            return UNTIL_WOKEN
+        return 1.0 if host.plugins and self._feeds.is_crowded() else host.sense()
+
+    def observe(self, view: View) -> Iterable[Candidate]:
+        return self._host.remarks(view) if self._host else ()
+
+    def close(self) -> None:
+        if self._host:
+            self._host.close()
+
+    def _loads_unasked(self) -> bool:
+        """A replay or a simulation must repeat exactly, whatever is installed."""
+        is_live = not isinstance(self._core.clock, VirtualClock)
+        return is_live and self._core.settings.plugins and not self._core.is_one_shot

@@ -1,0 +1,91 @@
+"""How a replay is shown: events on standard output, and a progress bar on standard error."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Self
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+from orrin.base.text.display import count, printable
+from orrin.replay.stage import Told, Traced
+
+_VISIBLE_PROGRESS = 0.002
+
+
+class Screening:
+    def __init__(self, name: str, *, as_json: bool, trace: bool) -> None:
+        self.notices: list[Told] = []
+        self.listeners: list[Callable[[Traced], None]] = []
+        """Each is told the pattern of every line of a log."""
+        self._as_json = as_json
+        self._trace = trace
+        self._lines = 0
+        self._shown = 0.0
+        on_screen = sys.stdout.isatty()
+        self._bar = Progress(
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            TaskProgressColumn(),
+            TimeRemainingColumn(),
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+            disable=not sys.stderr.isatty() or (trace and on_screen),
+        )
+        self._task = self._bar.add_task(printable(name), total=1.0)
+
+    def __enter__(self) -> Self:
+        if not self._bar.disable:
+            self._bar.start()
+        return self
+
+    def __exit__(self, error: object, *_: object) -> None:
+        if not self._bar.disable:
+            self._bar.stop()
+        sys.stdout.flush()
+        if not (error or self._as_json):
+            typer.echo(f"{count(len(self.notices), 'notice')} from {count(self._lines, 'line')}.")
+
+    def told(self, notice: Told) -> None:
+        self.notices.append(notice)
+        with self._bar_hidden():
+            if self._as_json:
+                time = notice.time.isoformat()
+                _emit(event="notice", line=notice.line, time=time, text=notice.text)
+            else:
+                heading = f"{notice.time:%Y-%m-%d %H:%M:%S}, line {notice.line:,}"
+                typer.secho(heading, fg="yellow")
+                for line in printable(notice.text).splitlines():
+                    typer.echo(f"  {line}")
+            sys.stdout.flush()
+
+    def traced(self, record: Traced) -> None:
+        for listener in self.listeners:
+            listener(record)
+        if self._trace and self._as_json:
+            _emit(event="record", line=record.line, pattern=record.pattern)
+        elif self._trace:
+            typer.echo(printable(f"line {record.line:,}: pattern {record.pattern}"))
+
+    def progressed(self, line: int, share: float) -> None:
+        self._lines = max(self._lines, line)
+        if share >= self._shown + _VISIBLE_PROGRESS:
+            self._shown = share
+            self._bar.update(self._task, completed=share)
+
+    @contextmanager
+    def _bar_hidden(self) -> Iterator[None]:
+        in_the_way = not self._bar.disable and sys.stdout.isatty()
+        if in_the_way:
+            self._bar.stop()
+        yield
+        if in_the_way:
+            self._bar.start()
+
+
+def _emit(**event: object) -> None:
+    sys.stdout.write(json.dumps(event) + "\n")

@@ -1,0 +1,58 @@
+"""Chooses the feed that plays a file, and gives it a throw-away Orrin."""
+
+from contextlib import closing
+from datetime import datetime
+from math import inf
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from orrin.base.clock import VirtualClock
+from orrin.base.errors import InputError
+from orrin.base.home import Home
+from orrin.base.settings import Settings
+from orrin.replay.logs import LogFeed
+from orrin.replay.stage import Audience, Feed, Stage
+from orrin.replay.tables import TableFeed
+from orrin.runtime.engine import Engine
+from orrin.senses.files.rules import Role, holds_secrets, role_of
+from orrin.senses.tables.errors import AmbiguityError, NotASeriesError
+from orrin.senses.tables.opening import TableFile
+from orrin.senses.tables.survey import Known, survey
+
+
+def replay(feed: Feed, audience: Audience, settings: Settings) -> None:
+    """The seed is fixed, so a file always gives the same notices."""
+    # With no longest pause, each quiet cycle doubles the next: an idle year takes 30 cycles. They
+    # are pauses that the loop chose, so none of them counts as time closed.
+    unhurried = settings.model_copy(update={"idle_sleep": inf, "embeddings": False, "backups": 0})
+    clock = VirtualClock(datetime.now(settings.zone).replace(microsecond=0))
+    with (
+        TemporaryDirectory(prefix="orrin-replay-") as folder,
+        closing(Engine(Home(folder), clock, unhurried, probe=None, seed=0)) as engine,
+    ):
+        stage = Stage(engine, audience)
+        feed.play(stage)
+        stage.settle()
+
+
+def feed_for(path: Path, known: Known) -> Feed:
+    """Where its name does not say, a file is a table if it has a header over times and numbers."""
+    if path.is_fifo() or path.is_char_device():
+        raise InputError("it is read more than once, so save it to a file first")
+    real = str(path.resolve())
+    if holds_secrets(real):
+        raise InputError("Orrin never reads keys or credentials")
+    role = role_of(str(path).removesuffix(".gz"))
+    if role is not Role.LOG and (path.is_file() or role is Role.TABLE):
+        file = TableFile(real)
+        try:
+            layout = survey(file.lines, known)
+        except AmbiguityError as error:
+            raise InputError(f"{error}; add {error.choice}") from None
+        except NotASeriesError:
+            if role is Role.TABLE:
+                raise
+        else:
+            if role is Role.TABLE or layout.has_header:
+                return TableFeed(file, layout)
+    return LogFeed(path)

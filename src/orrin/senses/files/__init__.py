@@ -1,0 +1,5 @@
+"""Watched folders and files."""
+
+COMMANDS = {
+    "watch": "Watch folders or files, and list what is watched.",
+}

@@ -1,0 +1,204 @@
+"""From lines to stored patterns and posted percepts, whether a file or a program gave them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from orrin.base.clock import MINUTE, Clock
+from orrin.base.store import Checkpoints, Store
+from orrin.core.faults import Faults
+from orrin.senses.logs.envelopes import Line, Unwrapper
+from orrin.senses.logs.events import Event, Unfinished
+from orrin.senses.logs.patterns import PatternSet
+from orrin.senses.logs.reader import Age, Harvest, LogReader
+from orrin.senses.logs.records import Parser, Record, masked_lines
+from orrin.senses.logs.repository import LogRepository, family_of
+from orrin.senses.logs.silence import Uptime
+from orrin.senses.logs.timestamps import Calendar
+from orrin.values import origins
+from orrin.values.percepts import IMPORTANT, REPORTABLE, Happening, Percept, Post
+
+LineListener = Callable[[str, Sequence[str]], None]
+"""Is given a log's path and its new lines, masked, in the transaction that moves the cursor."""
+
+EagerListener = Callable[[str, Sequence[str], str], None]
+"""It hears an unfinished line too, and with the whole line, how much of it that was."""
+
+ECHOES_FOR = 10 * MINUTE
+"""What was just reported of one log is no more news when another log says the same."""
+
+_YIELD_EVERY = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """What some lines taught, not yet stored."""
+
+    path: str
+    age: Age
+    event: Event
+    harvest: Harvest
+    for_listeners: Sequence[str]
+    heard_before: str
+    is_unfinished: bool
+
+
+@dataclass
+class Reporter:
+    """Learners share one, and so use it only within a transaction."""
+
+    post: Post
+    _reported: dict[tuple[str, str], tuple[str, float]] = field(default_factory=dict)
+
+    def report(self, percepts: Sequence[Percept], now: float) -> None:
+        before = {k: v for k, v in self._reported.items() if abs(now - v[1]) < ECHOES_FOR}
+        self._reported = dict(before)
+        for percept in percepts:
+            if percept.intensity >= IMPORTANT:
+                matter = (percept.kind, percept.entities[-1])
+                self._reported[matter] = (percept.origin, now)
+                if matter in before and before[matter][0] != percept.origin:
+                    percept = replace(percept, intensity=REPORTABLE, surprise=0.0)
+            self.post(percept)
+
+
+class LineLearner:
+    """A round is `begin`, any number of `learn`, then `keep` and `finish` in one transaction.
+
+    One learns the watched files and another the feeds. It is thrown away if a round fails.
+    """
+
+    def __init__(
+        self,
+        *,
+        store: Store,
+        clock: Clock,
+        faults: Faults,
+        repository: LogRepository,
+        reporter: Reporter,
+        witness: Callable[[Sequence[Happening]], None],
+        listeners: Sequence[LineListener],
+        eager_listeners: Sequence[EagerListener],
+        of_feeds: bool,
+        yield_to_replies: Callable[[], None],
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._faults = faults
+        self._repository = repository
+        self._reporter = reporter
+        self._witness = witness
+        self._listeners = listeners
+        self._eager_listeners = eager_listeners
+        self._of_feeds = of_feeds
+        self._yield_to_replies = yield_to_replies
+        self._checkpoints = Checkpoints(store)
+        self._uptime = self._checkpoints.restore("feeds" if of_feeds else "logs", Uptime)
+        self._parser = Parser()
+        self._pattern_sets: dict[str, PatternSet] = {}
+        self._mid_record: dict[str, Unwrapper] = {}
+        self._erasures = repository.erasures
+
+    def begin(self) -> bool:
+        """Returns whether Orrin has been away since the last round."""
+        if self._erasures != self._repository.erasures:
+            self._erasures, self._pattern_sets = self._repository.erasures, {}
+        return self._uptime.tick(self._clock.time())
+
+    @property
+    def has_just_returned(self) -> bool:
+        return self._uptime.last - self._uptime.returned < MINUTE
+
+    def learn(
+        self, path: str, raw: Sequence[Line], event: Event, age: Age, *, is_unfinished: bool = False
+    ) -> Lesson:
+        """A new line happens now, whatever its timestamp says. Only history is dated.
+
+        An unfinished line is taken only if it shows trouble, and then not again once it is whole.
+        """
+        family = family_of(path)
+        pattern_set = self._pattern_set(family)
+        del self._pattern_sets[family]  # a fault must not leave it half taught
+        reader = LogReader(path, pattern_set, event, self._parser)
+        begun = event.unfinished.part_of(raw[0].text) if raw else ""
+        was_taken = bool(begun) and event.unfinished.was_taken
+        lines = self._unwrap(path, raw, is_unfinished=is_unfinished)
+        records: Iterator[Record] = filter(None, map(reader.parse, lines[was_taken:]))
+        if is_unfinished:
+            records = iter(grave := [r for r in records if r.wording.level.is_trouble])
+            event.unfinished = Unfinished.of(raw[0].text, was_taken=was_taken or bool(grave))
+        elif raw:
+            event.unfinished = Unfinished()
+        self._take(reader, records, age)
+        self._pattern_sets[family] = pattern_set
+        # Masked here, since `keep` holds the store.
+        masked = masked_lines(line.text for line in lines) if age is not Age.HISTORY else ()
+        return Lesson(path, age, event, reader.harvest(), masked, begun, is_unfinished)
+
+    def keep(self, lesson: Lesson) -> list[Percept]:
+        self._save(family_of(lesson.path), lesson.harvest)
+        if lesson.age is Age.HISTORY:
+            self._store.flush()  # unlike later lines, it would not be known for history again
+        self._witness(lesson.harvest.happenings)
+        if lines := lesson.for_listeners:
+            calls = [
+                partial(f, lesson.path, lines, lesson.heard_before) for f in self._eager_listeners
+            ]
+            if not lesson.is_unfinished:
+                calls += [partial(each, lesson.path, lines) for each in self._listeners]
+            for call in calls:
+                with self._faults.boundary("log listener"), self._store.transaction():
+                    call()
+        return lesson.harvest.percepts
+
+    def overdue(self, paths: Callable[[], Sequence[str]]) -> dict[str, str]:
+        """For each family with a line that is overdue, the latest of its `paths`, or nothing."""
+        due = self._repository.overdue_families(self._uptime.running)
+        families = [family for family in due if origins.is_feed(family) == self._of_feeds]
+        latest = {family_of(path): path for path in paths()} if families else {}
+        return {family: latest.get(family, "") for family in families}
+
+    def listen(self, paths: Callable[[], Sequence[str]]) -> Iterator[Percept]:
+        """Miss the regular lines that have stopped, in those logs that are still among `paths`."""
+        for family, path in self.overdue(paths).items():
+            reader = LogReader(path, self._pattern_set(family), Event(), self._parser)
+            reader.listen(self._uptime.last, self._uptime.running)
+            harvest = reader.harvest()
+            self._save(family, harvest)
+            if path:
+                yield from harvest.percepts
+
+    def finish(self, percepts: Sequence[Percept]) -> None:
+        self._reporter.report(percepts, self._uptime.last)
+        self._checkpoints.save()
+
+    def _unwrap(self, path: str, raw: Sequence[Line], *, is_unfinished: bool) -> list[Line]:
+        carried = None if is_unfinished else self._mid_record.pop(path, None)
+        unwrapper = carried or Unwrapper(self._clock.zone)
+        lines = [inner for line in raw for inner in unwrapper.unwrap(line)]
+        if unwrapper.unfinished and not is_unfinished:
+            self._mid_record[path] = unwrapper
+        return lines
+
+    def _take(self, reader: LogReader, records: Iterator[Record], age: Age) -> None:
+        uptime = self._uptime
+        time, calendar = uptime.last, Calendar(self._clock.zone, uptime.last)
+        for number, record in enumerate(records, start=1):
+            if number % _YIELD_EVERY == 0:
+                self._yield_to_replies()
+            if age is Age.HISTORY and record.timestamp:
+                time = min(calendar.time_of(record.timestamp) or time, uptime.last)
+            reader.take(record, time, time - uptime.closed, age)
+
+    def _pattern_set(self, family: str) -> PatternSet:
+        if family not in self._pattern_sets:
+            self._pattern_sets[family] = PatternSet(self._repository.patterns(family))
+        return self._pattern_sets[family]
+
+    def _save(self, family: str, harvest: Harvest) -> None:
+        pattern_set = self._pattern_set(family)
+        forgotten = [
+            pattern for pattern in pattern_set.forgotten if pattern.id not in pattern_set.patterns
+        ]
+        self._repository.save(family, harvest.changed.values(), forgotten)
+        pattern_set.forgotten.clear()

@@ -1,0 +1,196 @@
+"""Takes in one log's lines, and gathers what is surprising in them."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from orrin.base.clock import HOUR, MINUTE
+from orrin.base.text.display import printable, shorten
+from orrin.base.text.secrets import mask_secrets
+from orrin.senses.logs import silence, timestamps
+from orrin.senses.logs.envelopes import Line
+from orrin.senses.logs.events import Event, Place
+from orrin.senses.logs.levels import Level, is_state_dump
+from orrin.senses.logs.patterns import Pattern, PatternSet
+from orrin.senses.logs.phrasing import INTENSITY, Phrasing
+from orrin.senses.logs.records import Parser, Record, Wording, clean
+from orrin.senses.logs.wording import words_of
+from orrin.values.percepts import IMPORTANT, Happening, Percept
+
+MOST_NAMED = {"log.info": 3, "log.warning": 50, "log.error": 200}
+"""New patterns that get a percept each, in one harvest. One more percept counts the rest."""
+
+RELAPSE_AFTER = 16 * HOUR
+"""Running time without an error, after which its return is perceived."""
+
+_ONE_SURGE = 10 * MINUTE
+_PAUSE = 5 * MINUTE
+_BASELINE_WINDOWS = {Level.INFO: 20, Level.WARNING: 1}
+
+
+class Age(Enum):
+    LIVE = auto()
+    BACKLOG = auto()
+    """Written while Orrin was closed. It can be new, but says nothing of pace."""
+    HISTORY = auto()
+    """There before the watch began, and so normal."""
+
+
+@dataclass(slots=True)
+class Harvest:
+    percepts: list[Percept] = field(default_factory=list)
+    happenings: list[Happening] = field(default_factory=list)
+    changed: dict[str, Pattern] = field(default_factory=dict)
+
+
+class LogReader:
+    """It touches neither the store nor the clock, so a live log and a replay share it."""
+
+    def __init__(self, path: str, pattern_set: PatternSet, event: Event, parser: Parser) -> None:
+        self.event = event
+        self.gathered = Harvest()
+        self._pattern_set = pattern_set
+        self._parser = parser
+        self._phrasing = Phrasing(path)
+        self._unposted: tuple[int, Pattern, str] | None = None
+        """The open event's percept, which its exception can still be added to."""
+        self._head: Record | None = None
+
+    def parse(self, line: Line) -> Record | None:
+        """None for a line that has nothing to be learned from."""
+        text = clean(line.text)
+        if not text or self.event.hides(text):
+            return None
+        return self._parser.read(line if text == line.text else line._replace(text=text))
+
+    def take(self, record: Record, time: float, running: float, age: Age) -> None:
+        place = self.event.place(record, time)
+        if place is Place.HEAD:
+            self._take_head(record, time, running, age)
+        elif place is Place.CAUSE:
+            self._take_cause(record, time, age)
+        self.event.time = time
+
+    def listen(self, time: float, running: float) -> None:
+        """Perceive the regular lines that are overdue."""
+        late = silence.overdue(self._pattern_set, running)
+        self.gathered.changed.update((pattern.id, pattern) for pattern in late)
+        if stopped := silence.miss(self._pattern_set, late):
+            self.gathered.percepts.append(self._phrasing.silence(stopped, time, running))
+
+    def harvest(self) -> Harvest:
+        gathered, self.gathered, self._unposted = self.gathered, Harvest(), None
+        self._note_head()
+        by_kind: dict[str, list[Percept]] = defaultdict(list)
+        for percept in gathered.percepts:
+            by_kind[percept.kind].append(percept)
+        for kind, percepts in by_kind.items():
+            if rest := percepts[MOST_NAMED.get(kind, 50) :]:
+                worst = max(rest, key=lambda percept: percept.intensity)
+                percepts[-len(rest) :] = [self._phrasing.flood(worst, len(rest) - 1)]
+        gathered.percepts = [percept for percepts in by_kind.values() for percept in percepts]
+        return gathered
+
+    def _take_head(self, record: Record, time: float, running: float, age: Age) -> None:
+        pattern = self._see(record.wording, time)
+        self.event.begin(pattern.id, record, time)
+        self._unposted, self._head = None, record
+        if pattern.count == 1:
+            pattern.example = _example(record)
+            pattern.is_history = age is Age.HISTORY
+            if age is not Age.HISTORY:
+                self._tell(pattern, mask_secrets(record.text), record.wording)
+        rhythm = pattern.rhythm
+        if pattern.count > 1 and age is not Age.HISTORY and _is_relapse(pattern, running):
+            gist = " ".join(self._pattern_set.telling_words(record.wording))
+            line, quiet = mask_secrets(record.text), running - rhythm.last
+            self.gathered.percepts.append(self._phrasing.relapse(pattern, line, gist, quiet))
+        if rhythm.missing and age is not Age.HISTORY:
+            self.gathered.percepts.append(self._phrasing.resumption(pattern))
+        if age is Age.BACKLOG or (age is Age.LIVE and pattern.is_history):
+            rhythm.skip_to(running)
+            pattern.is_history = False
+        if age is Age.BACKLOG:
+            return
+        rhythm.beat(running)
+        if age is Age.LIVE and self._is_burst(pattern):
+            pattern.example = _example(record)
+            gist = " ".join(self._pattern_set.telling_words(record.wording))
+            self.gathered.percepts.append(self._phrasing.burst(pattern, gist))
+        # A routine line is worth a rule's notice only when it comes after a pause.
+        if rhythm.in_window == 1 and (
+            pattern.level is not Level.INFO or abs(time - pattern.seen_before) >= _PAUSE
+        ):
+            happening = self._phrasing.happening(pattern, _example(record), age is Age.HISTORY)
+            self.gathered.happenings.append(happening)
+
+    def _take_cause(self, record: Record, time: float, age: Age) -> None:
+        """A known error with an exception it never had is new. One event is told once."""
+        event, cause = self.event, mask_secrets(record.body.removeprefix("Caused by: "))
+        thrown, _, detail = cause.partition(":")
+        words = (f"{shorten(thrown, 80).replace(' ', '')}:", *words_of(detail))
+        pattern = self._see(Wording(event.level, (f"#{event.pattern}",), words), time)
+        if pattern.count == 1 and not event.told and age is not Age.HISTORY:
+            known = self._pattern_set.patterns.get(event.pattern, pattern)
+            wording = Wording(event.level, (), (*known.template[1:], *words))
+            self._note_head()
+            self._tell(pattern, event.line, wording)
+        if self._unposted:
+            place, subject, line = self._unposted
+            gist = self.gathered.percepts[place].gist
+            line = f"{shorten(line, 250)} — {cause}" if line else cause
+            self.gathered.percepts[place] = self._phrasing.novelty(subject, line, gist)
+
+    def _note_head(self) -> None:
+        """Masking is slow, so it waits until the line may be needed."""
+        if self._head and self._head.wording.level is not Level.INFO:
+            self.event.line = printable(shorten(mask_secrets(self._head.text), 250))
+        self._head = None
+
+    def _see(self, wording: Wording, time: float) -> Pattern:
+        pattern = self._pattern_set.see(wording, time)
+        self.gathered.changed[pattern.id] = pattern
+        return pattern
+
+    def _tell(self, pattern: Pattern, line: str, wording: Wording) -> None:
+        gist = " ".join(self._pattern_set.telling_words(wording))
+        percept = self._phrasing.novelty(pattern, line, gist)
+        if percept.intensity >= IMPORTANT:
+            if pattern.last_seen - self.event.last_new_error <= _ONE_SURGE and is_state_dump(line):
+                percept = replace(percept, intensity=INTENSITY[Level.WARNING], surprise=0.0)
+            self.event.last_new_error = pattern.last_seen
+        self._unposted = (len(self.gathered.percepts), pattern, line)
+        self.gathered.percepts.append(percept)
+        self.event.told = True
+        pattern.was_told = pattern.level not in (Level.INFO, Level.WARNING)
+
+    def _is_burst(self, pattern: Pattern) -> bool:
+        rhythm, is_routine = pattern.rhythm, pattern.level is Level.INFO
+        if not (rhythm.is_bursting(60, 10) if is_routine else rhythm.is_bursting(20, 5)):
+            return False
+        if rhythm.windows < _BASELINE_WINDOWS.get(pattern.level, 2):
+            return False
+        if pattern.was_told and rhythm.began_lately():
+            return False  # these are the repeats of an error that was just reported
+        # Lines that surge together are one matter, unless the later is a first sign of trouble.
+        in_a_surge = any(
+            abs(pattern.last_seen - other.rhythm.bursts.times[-1]) < _ONE_SURGE
+            for other in self._pattern_set.patterns.values()
+            if other.rhythm.bursts.times and (is_routine or other.level is not Level.INFO)
+        )
+        return rhythm.bursts.is_news(pattern.last_seen) and not in_a_surge
+
+
+def _is_relapse(pattern: Pattern, running: float) -> bool:
+    if pattern.level is Level.INFO or pattern.is_history:
+        return False
+    if pattern.level is Level.WARNING:
+        return pattern.rhythm.is_long_gone(running - pattern.rhythm.last)
+    return running - pattern.rhythm.last >= RELAPSE_AFTER
+
+
+def _example(record: Record) -> str:
+    timestamp, text = record.own_timestamp, record.text
+    if timestamp and timestamp.string is text and timestamp.start() < 2:
+        text = text[timestamps.find_repeat(text, timestamp).end() :].lstrip(" ]|,-")
+    return printable(shorten(mask_secrets(text), 160))

@@ -1,0 +1,34 @@
+"""What a percept or a candidate carries for the function that handles it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class GoalRound:
+    """One occasion of a goal, whose report this is."""
+
+    goal: int
+    round: int
+    type: Literal["goal"] = "goal"
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A record in a table of the feature that posted it: an LLM task, say, or a proposal."""
+
+    id: int
+    type: Literal["row"] = "row"
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    """Something that Orrin could look into."""
+
+    text: str
+    rule: str = ""
+    """The key of the rule that it states, if it states one."""
+    type: Literal["topic"] = "topic"
+
+
+Payload = GoalRound | Row | Topic

@@ -1,1 +1,0 @@
-"""What Orrin has learned about how the world behaves."""

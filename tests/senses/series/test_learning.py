@@ -1,0 +1,87 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from orrin.base import codec
+from orrin.senses.series.series import Series
+from support.tables import MONDAY, daily, rows
+
+
+def incidents(pairs, series=None):
+    """The day on which each began, and in what way."""
+    series = series or Series()
+    misses = ((time, series.see(value, time.timestamp())) for time, value in pairs)
+    return [((time - MONDAY).total_seconds() / 86400, miss.way) for time, miss in misses if miss]
+
+
+def hour(day):
+    return round(day % 1 * 24, 6)
+
+
+def after(day, found):
+    return [(when, way) for when, way in found if when >= day]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("value", [lambda day: 50, lambda day: 50 + 20 * day])
+def test_noise_and_steady_growth_are_no_news(value, seed):
+    assert after(1, incidents(rows(value, days=14, minutes=5, seed=seed))) == []
+
+
+def test_a_value_that_is_ordinary_at_night_is_news_at_noon_and_is_not_expected_again():
+    found = incidents(rows(lambda day: 60 if 9.5 <= day < 9.55 else daily(day), days=30))
+    assert after(2, found) == [(9.5, "hour")]
+
+
+def test_weekends_are_learned_and_a_working_day_that_looks_like_one_is_news():
+    def office(day):
+        working = day % 7 < 5 and int(day) != 30 and 9 <= hour(day) < 17
+        return 80 if working else 10
+
+    ((when, way),) = after(14, incidents(rows(office, days=42)))
+    assert (int(when), way) == (30, "week")
+
+
+def test_a_nightly_backup_falls_silent_until_it_is_missed():
+    def load(day):
+        backing_up = 2 <= hour(day) < 3 and int(day) != 12
+        return 5 + backing_up * (70 + int(day) % 5 * 3)
+
+    ((when, _),) = after(3, incidents(rows(load, days=15, minutes=5)))
+    assert when == pytest.approx(12 + 2 / 24)
+
+
+@pytest.mark.parametrize("shift", [2, 20, -20])
+def test_a_level_shift_is_news_once_and_then_normal(shift):
+    ((when, _),) = incidents(rows(lambda day: 50 + shift * (day >= 6), days=20, minutes=5))
+    assert 6 <= when < 6.2
+
+
+def test_one_huge_spike_does_not_hide_a_smaller_one_later():
+    spikes = {10: 5000, 13: 40}
+    found = incidents(rows(lambda day: 50 + spikes.get(day, 0), days=15, minutes=5))
+    assert [when for when, _ in found] == [10, 13]
+
+
+def test_an_incident_that_comes_again_days_later_is_news_again():
+    found = incidents(rows(lambda day: 50 + 40 * (day in (3, 6)), days=8))
+    assert [when for when, _ in found] == [3, 6]
+
+
+def test_a_series_that_is_saved_and_loaded_carries_on_exactly_and_stays_small():
+    pairs = rows(lambda day: daily(day) + 50 * (day == 190), days=400)
+    whole, first = Series(), Series()
+    expected = incidents(pairs, whole)
+    before = incidents(pairs[:9000], first)
+    resumed = codec.load(Series, codec.dump(first))
+    assert before + incidents(pairs[9000:], resumed) == expected
+    assert resumed == whole
+    assert len(codec.dump(whole)) < 1.01 * len(codec.dump(first)) < 40_000
+
+
+@given(st.lists(st.tuples(st.floats(-1e100, 1e100), st.floats(0, 4e9)), min_size=1, max_size=40))
+def test_any_values_in_any_order_can_be_learned_and_saved(pairs):
+    series = Series()
+    for value, time in [pairs[0]] * 30 + pairs:
+        series.see(value, time)
+    assert codec.load(Series, codec.dump(series)) == series
