@@ -3,6 +3,7 @@ import pytest
 
 from orrin import NotFoundError
 from orrin.core.selection.experience import LearnedValues
+from orrin.senses.logs import variants
 from orrin.values.percepts import Duty, Urge
 from support.fakes import Arm, nonsense
 
@@ -181,3 +182,34 @@ def test_a_muted_fatal_error_mutes_its_lesser_form(world):
     world.agent.rate(notice.id, useful=False)
     world.run(minutes=5)
     assert not world.logs("ERROR thumbnail cache connection refused")
+
+
+@pytest.mark.parametrize("is_rated", [False, True])
+@pytest.mark.parametrize(
+    ("line", "first", "second"),
+    [
+        ("bash: {}: command not found", "cowsay", "pg_dump"),
+        ("ERROR job {} failed with exit code 1", "thumbnail-cleanup", "db-backup"),
+        ("ERROR service '{}' is down", "avahi", "nginx"),
+        ("ERROR request to https://{}.example.com/v1 timed out", "telemetry", "payments"),
+        ('level=error msg="task failed" task={}', "prune_thumbnails", "charge_customers"),
+        ("ERROR could not write {}", "/tmp/cache/thumb.png", "/var/lib/postgresql/wal/0001"),
+        ("ERROR request failed with status {}", "404", "500"),
+    ],
+)
+def test_the_same_failure_of_another_thing_is_told_once(world, line, first, second, is_rated):
+    (notice,) = world.logs(line.format(first))
+    if is_rated:
+        world.agent.rate(notice.id, useful=False)
+    world.run(minutes=5)
+    (notice,) = world.logs(line.format(second))
+    assert second in notice.text
+    assert "not useful" not in notice.text
+    assert not world.logs(line.format(first), line.format(second))
+
+
+def test_names_that_vary_freely_soon_stop_being_news(world):
+    for number in range(40):
+        world.logs(f"ERROR could not resize '{nonsense(number).split()[0]}'")
+        world.run(minutes=5)
+    assert len(world.told()) <= variants.FEW

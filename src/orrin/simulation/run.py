@@ -20,7 +20,7 @@ from orrin.simulation.scenario import MOST_DAYS, Scenario
 from orrin.simulation.sources import SimulatedLog, SimulatedTable
 from orrin.simulation.stage import Stage
 from orrin.simulation.talker import Talker
-from orrin.simulation.troubles import UnreadablePaths, plant_outages
+from orrin.simulation.troubles import Troubles, plant_outages
 
 
 def simulate(
@@ -61,7 +61,7 @@ def _build_world(stage: Stage) -> SimulatedMachine:
     logs = {log.name: SimulatedLog(stage, log) for log in stage.scenario.logs}
     for table in stage.scenario.tables:
         SimulatedTable(stage, table)
-    plant_outages(stage, [UnreadablePaths(stage, s, logs[s.log]) for s in stage.scenario.subjects])
+    plant_outages(stage, [Troubles(stage, s, logs[s.log]) for s in stage.scenario.subjects])
     return SimulatedMachine(stage)
 
 

@@ -14,7 +14,7 @@ from orrin.simulation.wording import failures, worries
 RELAPSES_AFTER = 3 * DAY
 
 
-class UnreadablePaths:
+class Troubles:
     def __init__(self, stage: Stage, subject: Subject, log: SimulatedLog) -> None:
         self._stage = stage
         self._subject = subject
@@ -89,7 +89,7 @@ class UnreadablePaths:
         return f"{level} {self._subject.name} {what} {mark}"
 
 
-def plant_outages(stage: Stage, subjects: Sequence[UnreadablePaths]) -> None:
+def plant_outages(stage: Stage, subjects: Sequence[Troubles]) -> None:
     """Now and then everything goes wrong within a few seconds."""
 
     def outage() -> Process:

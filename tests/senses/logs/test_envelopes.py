@@ -179,3 +179,28 @@ def test_any_record_in_any_envelope_can_be_read(fields, wrap):
     lines = Unwrapper().unwrap(Line(wrap(json.dumps(fields))))
     assert all(len(Parser().read(line).text) < 4000 for line in lines)
     assert lines
+
+
+@pytest.mark.parametrize("status", [200, 503])
+@pytest.mark.parametrize(
+    "line",
+    [
+        'INFO:     127.0.0.1:5000 - "GET /a HTTP/1.1" {}',
+        '[GIN] 2027/03/01 - 09:00:07 | {} |   512.2µs |  127.0.0.1 | GET      "/a"',
+        "GET /a {} 512.3 ms - 548",
+        "Mar  1 09:00:07 box haproxy[7]: 10.0.0.1:5 [01/Mar/2027:09:00:07.1] web app/<NOSRV> "
+        '0/-1/-1/-1/0 {} 512 - - SC-- 1/1/0/0/0 0/0 "GET /a HTTP/1.1"',
+        'at=info method=GET path="/a" host=shop.example.com service=512ms status={} bytes=512',
+    ],
+)
+def test_a_server_error_is_an_error_in_any_access_log(line, status):
+    assert read(line.format(status))[0] == ("error" if status == 503 else "info")
+
+
+def test_records_inside_pm2_cloudwatch_and_interleaved_streams_are_read():
+    record = '{"level":60,"msg":"no room"}'
+    assert read(f"0|api    | {record}")[0] == "fatal"
+    assert read(json.dumps({"timestamp": 1803891607000, "message": record})) == ("fatal", WHEN)
+    unwrapper = Unwrapper()
+    raw = cri(record[:9], "P"), f"{ISO} stdout F ready", cri(record[9:])
+    assert [line.text for each in raw for line in unwrapper.unwrap(Line(each))] == ["ready", record]

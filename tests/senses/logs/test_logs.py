@@ -211,3 +211,17 @@ def test_an_unfinished_line_is_not_lost_to_a_rotation(world):
 def test_a_log_keeps_its_letters_beside_a_line_in_another_encoding(world, text, encoding):
     write(world, b"INFO caf\xe9 \xff\n" * 50 + f"ERROR {text}\n".encode(encoding))
     assert text in world.told()[0]
+
+
+@pytest.mark.parametrize(
+    ("start", "rest"),
+    [
+        ("ERROR: ", "disk is full"),
+        ("ERROR retry later", "FATAL the ledger is gone"),
+        ("INFO working... ", "FATAL the ledger is gone"),
+    ],
+)
+def test_what_follows_an_unfinished_line_is_not_lost(world, start, rest):
+    for text in (start, f"{rest}\n"):
+        write(world, text.encode())
+    assert rest in world.told()[-1]

@@ -43,9 +43,7 @@ def setting_name(key: str) -> str:
 
 def saved_settings(file: Path) -> dict[str, Any]:
     try:
-        data = file.read_bytes()
-        # Detection would keep chardet's models in memory for as long as the daemon runs.
-        table = tomllib.loads(data.decode() if data.isascii() else decode(data))
+        table = tomllib.loads(decode(file.read_bytes()))
     except FileNotFoundError:
         return {}
     except (OSError, InputError, tomllib.TOMLDecodeError) as error:

@@ -1,5 +1,6 @@
 """What has come up before, what was done about it, and what the user said then."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -41,6 +42,8 @@ _MOST_COMPARED = 200
 
 _MANNERS = frozenset(digest(term, 4) for term in MANNER_TERMS)
 _NO_TOPIC = bytes(4)
+_CODE = re.compile(r"#\d+")
+"""Of a status or an error. No other number sets an event apart."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,7 +178,8 @@ def _is_about_the_same(percept: Percept, muted: Sequence[_Sketch]) -> bool:
     A line too short to have a topic covers those that begin as it does.
     """
     sketch = _read(_sketch(percept))
-    things = sketch.things
+    things, codes = sketch.things, {digest(code, 4) for code in _CODE.findall(percept.gist)}
+    muted = [each for each in muted if codes <= set(each.words)]
     ends_in_a_name = (percept.gist or percept.content).split()[-2:-1] == ["for"] and len(things) > 2
     for other in (each.things for each in muted):
         if set(other) == set(things) or (ends_in_a_name and other[:-1] == things[:-1]):
@@ -197,6 +201,7 @@ def _may_be_another_matter(new: _Sketch, rated: _Sketch) -> bool:
 def _sketch(percept: Percept) -> bytes:
     text = percept.gist or percept.content
     terms = [term for term in steady_terms(text) if term not in ALARM_TERMS]
+    terms += _CODE.findall(percept.gist)
     head = digest(about, 4) if (about := topic(text)) else _NO_TOPIC
     return head + b"".join(digest(term, 4) for term in terms[:30])
 

@@ -19,8 +19,10 @@ _DOCKER_PIECE = 16 << 10
 
 _LONGEST_JOINED = 256 << 10
 _DEEPEST = 3
-_CRI = re.compile(r"(\d{4}-\d\d-\d\dT\S+) std(?:out|err) ([FP])(?::\S*)?(?: |$)")
-_COMPOSE = re.compile(r"[\w.-]{1,100}[-_]\d{1,3} +\| |\[pod/[^\] ]{1,300}\] ")
+_CRI = re.compile(r"(\d{4}-\d\d-\d\dT\S+) (std(?:out|err)) ([FP])(?::\S*)?(?: |$)")
+_COMPOSE = re.compile(
+    r"(?:[\w.-]{1,100}[-_]\d{1,3} |\d{1,3}\|[\w.-]{1,100}) *\| |\[pod/[^\] ]{1,300}\] "
+)
 _SYSLOG = re.compile(
     r"""(?x)<(?P<priority>\d{1,3})>
     (?:1\ (?P<time>\S+)\ (?P<host>\S+)\ (?P<program>\S+)\ \S+\ \S+
@@ -45,7 +47,8 @@ class Unwrapper:
 
     def __init__(self, zone: tzinfo = UTC) -> None:
         self._zone = zone
-        self.unfinished = ""
+        self.unfinished: dict[str, str] = {}
+        """By stream."""
 
     def unwrap(self, line: Line, depth: int = _DEEPEST) -> list[Line]:
         inside = self._open(line.text) if depth else None
@@ -61,13 +64,13 @@ class Unwrapper:
         if text.startswith("<") and (header := _SYSLOG.match(text)):
             return [_from_syslog(header, text[header.end() :])]
         if " std" in text[:45] and (header := _CRI.match(text)):
-            return self._join(text[header.end() :], header[1], is_cut=header[2] == "P")
+            return self._join(text[header.end() :], header[1], header[2], is_cut=header[3] == "P")
         if ("| " in text[:130] or text.startswith("[pod/")) and (header := _COMPOSE.match(text)):
             return [Line(text[header.end() :])]
         return None
 
     def _open_json(self, text: str) -> list[Line] | None:
-        if not ('"log"' in text or '"MESSAGE"' in text):
+        if not ('"log"' in text or '"MESSAGE"' in text or '"{\\"' in text):
             return None
         try:
             fields = json.loads(text)
@@ -76,15 +79,21 @@ class Unwrapper:
         if "MESSAGE" in fields and fields.keys() & {"__REALTIME_TIMESTAMP", "__CURSOR", "PRIORITY"}:
             return [from_journal(fields, self._zone)]
         record, inside = structured.Fields(fields), fields.get("log")
+        message = record.message()
+        if message.startswith('{"') and not (inside or record.level()):
+            return [Line(message, record.timestamp())]
         if not isinstance(inside, str) or record.level() or record.first("msg", "message"):
             return None
         is_cut = not inside.endswith("\n") and len(inside.encode(errors="replace")) >= _DOCKER_PIECE
-        return self._join(inside.removesuffix("\n"), record.timestamp(), is_cut=is_cut)
+        stream = "stderr" if fields.get("stream") == "stderr" else "stdout"
+        return self._join(inside.removesuffix("\n"), record.timestamp(), stream, is_cut=is_cut)
 
-    def _join(self, text: str, timestamp: str, *, is_cut: bool) -> list[Line]:
-        text = (self.unfinished + text)[:_LONGEST_JOINED]
-        self.unfinished = text if is_cut else ""
-        return [] if is_cut else [Line(each, timestamp) for each in text.split("\n")]
+    def _join(self, text: str, timestamp: str, stream: str, *, is_cut: bool) -> list[Line]:
+        text = (self.unfinished.pop(stream, "") + text)[:_LONGEST_JOINED]
+        if is_cut:
+            self.unfinished[stream] = text
+            return []
+        return [Line(each, timestamp) for each in text.split("\n")]
 
 
 def from_journal(fields: dict[str, Any], zone: tzinfo) -> Line:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from orrin.senses.logs import levels
 from orrin.senses.logs.levels import Level
+from orrin.senses.logs.requests import request_in
 
 _SYSLOG = re.compile(
     r" +[^\s\[\]]*[^\s:\[\]] +([^\s:\[]+|[^:\[]{1,60}(?=\[\d))(?:\[\d+\])?(?: \([^)]*\))?:(?: |$)"
@@ -12,6 +13,7 @@ _SYSLOG = re.compile(
 _LETTER = re.compile(r"[\s\d]*\s([VDIWEF])[ /]([^:]{0,60}):")
 _GLOG = re.compile(r" +\w+ ([\w.-]+):\d+\] ")
 _ACCESS = re.compile(r'"([A-Z]{3,8}) [^"]* HTTP/[\d.]+" (\d{3})\b')
+_SERVER_ERROR = re.compile(r"[ =]5\d\d\b")
 _BRACKETED = r"\[(?:[^\[\]]|\[[^\[\]]*\]){0,200}\]"
 _FIELD = re.compile(
     rf"""(?x)[\s\]:|,>-]*(?:({_BRACKETED})|[\d#*:]+(?=\s+[\[*-])
@@ -41,11 +43,16 @@ def source_of(program: str) -> tuple[str, ...]:
 
 def access_status(after: str) -> Parts | None:
     """A web server's line is its method and status. Paths and browsers vary without end."""
+    if _SERVER_ERROR.search(after) and (failed := request_in(after)) and failed.status >= 500:
+        stated = levels.STATED.search(after)
+        if not (stated and levels.named_by(stated).is_trouble):
+            return Parts(Level.ERROR, (), f"{failed.method} #{failed.status}")
     request = _ACCESS.search(after) if " HTTP/" in after else None
     if request is None or levels.STATED.search(after, 0, request.start()):
         return None
-    level = Level.ERROR if request[2] >= "500" else Level.INFO
-    return Parts(level, (), f"{request[1]} #{request[2]}")
+    return Parts(
+        Level.ERROR if request[2] >= "500" else Level.INFO, (), f"{request[1]} #{request[2]}"
+    )
 
 
 def split(before: str, after: str, *, is_syslog: bool, letter: str = "") -> Parts:

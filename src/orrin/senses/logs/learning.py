@@ -11,7 +11,7 @@ from orrin.senses.logs.envelopes import Line, Unwrapper
 from orrin.senses.logs.events import Event, Unfinished
 from orrin.senses.logs.patterns import PatternSet
 from orrin.senses.logs.reader import Age, Harvest, LogReader
-from orrin.senses.logs.records import Parser, Record, masked_lines
+from orrin.senses.logs.records import Parser, Record, begins_a_line, masked_lines
 from orrin.senses.logs.repository import LogRepository, family_of
 from orrin.senses.logs.silence import Uptime
 from orrin.senses.logs.timestamps import Calendar
@@ -120,13 +120,16 @@ class LineLearner:
         pattern_set = self._pattern_set(family)
         del self._pattern_sets[family]  # a fault must not leave it half taught
         reader = LogReader(path, pattern_set, event, self._parser)
-        begun = event.unfinished.part_of(raw[0].text) if raw else ""
+        whole = raw[0].text if raw else ""
+        begun = event.unfinished.part_of(whole)
         was_taken = bool(begun) and event.unfinished.was_taken
+        if begun and begins_a_line(rest := whole[len(begun) :]):
+            raw = [Line(begun), Line(rest), *raw[1:]]  # its writer died, and another went on
         lines = self._unwrap(path, raw, is_unfinished=is_unfinished)
         records: Iterator[Record] = filter(None, map(reader.parse, lines[was_taken:]))
         if is_unfinished:
-            records = iter(grave := [r for r in records if r.wording.level.is_trouble])
-            event.unfinished = Unfinished.of(raw[0].text, was_taken=was_taken or bool(grave))
+            records = iter(grave := [r for r in records if _tells_of_trouble(r)])
+            event.unfinished = Unfinished.of(whole, was_taken=was_taken or bool(grave))
         elif raw:
             event.unfinished = Unfinished()
         self._take(reader, records, age)
@@ -202,3 +205,8 @@ class LineLearner:
         ]
         self._repository.save(family, harvest.changed.values(), forgotten)
         pattern_set.forgotten.clear()
+
+
+def _tells_of_trouble(record: Record) -> bool:
+    """One that ends in a colon has its reason still to come."""
+    return record.wording.level.is_trouble and not record.text.endswith(":")

@@ -48,6 +48,8 @@ class Pattern:
     """It has only been seen among lines that were there before the watch began."""
     was_told: bool = False
     rhythm: Rhythm = field(default_factory=Rhythm)
+    variants: list[str] = field(default_factory=list)
+    """For an error, a hash for each thing that it has befallen."""
 
 
 class PatternSet:

@@ -29,19 +29,16 @@ _NOUNS = {Level.INFO: "kind of line", Level.WARNING: "warning"}
 class Phrasing:
     path: str
 
-    def novelty(self, pattern: Pattern, line: str, gist: str) -> Percept:
+    def novelty(self, pattern: Pattern, line: str, gist: str, variant: str = "") -> Percept:
         quote = shorten(line, 400)
         kind = pattern.level if pattern.level in _NOUNS else Level.ERROR
         text = f"New {_NOUNS.get(pattern.level, 'error')} in {self._name}: {quote}"
         percept = self._percept(f"log.{kind}", pattern, text, INTENSITY[pattern.level], gist)
-        return replace(percept, quote=quote, theme=percept.subject)
+        return replace(percept, quote=quote, theme=f"{percept.subject}:{variant}".rstrip(":"))
 
-    def relapse(self, pattern: Pattern, line: str, gist: str, quiet: float) -> Percept:
+    def relapse(self, pattern: Pattern, percept: Percept, quiet: float) -> Percept:
         """Unless it has been gone for long, only a rating makes it worth an interruption."""
-        percept, absence = (
-            self.novelty(pattern, line, gist),
-            pattern.last_seen - pattern.seen_before,
-        )
+        absence = pattern.last_seen - pattern.seen_before
         what = "A warning" if pattern.level is Level.WARNING else "An error"
         text = f"{what} is back in {self._name} after {duration(absence)}: {percept.quote}"
         if pattern.rhythm.is_long_gone(quiet):

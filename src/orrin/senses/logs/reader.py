@@ -7,7 +7,7 @@ from enum import Enum, auto
 from orrin.base.clock import HOUR, MINUTE
 from orrin.base.text.display import printable, shorten
 from orrin.base.text.secrets import mask_secrets
-from orrin.senses.logs import silence, timestamps
+from orrin.senses.logs import silence, timestamps, variants
 from orrin.senses.logs.envelopes import Line
 from orrin.senses.logs.events import Event, Place
 from orrin.senses.logs.levels import Level, is_state_dump
@@ -95,16 +95,17 @@ class LogReader:
         pattern = self._see(record.wording, time)
         self.event.begin(pattern.id, record, time)
         self._unposted, self._head = None, record
+        wording, variant, is_new = _with_variant(pattern, record)
         if pattern.count == 1:
             pattern.example = _example(record)
             pattern.is_history = age is Age.HISTORY
-            if age is not Age.HISTORY:
-                self._tell(pattern, mask_secrets(record.text), record.wording)
         rhythm = pattern.rhythm
-        if pattern.count > 1 and age is not Age.HISTORY and _is_relapse(pattern, running):
-            gist = " ".join(self._pattern_set.telling_words(record.wording))
+        if is_new and age is not Age.HISTORY:
+            self._tell(pattern, mask_secrets(record.text), wording, variant)
+        elif age is not Age.HISTORY and _is_relapse(pattern, running):
             line, quiet = mask_secrets(record.text), running - rhythm.last
-            self.gathered.percepts.append(self._phrasing.relapse(pattern, line, gist, quiet))
+            novelty = self._phrasing.novelty(pattern, line, self._gist(wording), variant)
+            self.gathered.percepts.append(self._phrasing.relapse(pattern, novelty, quiet))
         if rhythm.missing and age is not Age.HISTORY:
             self.gathered.percepts.append(self._phrasing.resumption(pattern))
         if age is Age.BACKLOG or (age is Age.LIVE and pattern.is_history):
@@ -115,8 +116,7 @@ class LogReader:
         rhythm.beat(running)
         if age is Age.LIVE and self._is_burst(pattern):
             pattern.example = _example(record)
-            gist = " ".join(self._pattern_set.telling_words(record.wording))
-            self.gathered.percepts.append(self._phrasing.burst(pattern, gist))
+            self.gathered.percepts.append(self._phrasing.burst(pattern, self._gist(wording)))
         # A routine line is worth a rule's notice only when it comes after a pause.
         if rhythm.in_window == 1 and (
             pattern.level is not Level.INFO or abs(time - pattern.seen_before) >= _PAUSE
@@ -137,9 +137,10 @@ class LogReader:
             self._tell(pattern, event.line, wording)
         if self._unposted:
             place, subject, line = self._unposted
-            gist = self.gathered.percepts[place].gist
+            told = self.gathered.percepts[place]
             line = f"{shorten(line, 250)} — {cause}" if line else cause
-            self.gathered.percepts[place] = self._phrasing.novelty(subject, line, gist)
+            longer = self._phrasing.novelty(subject, line, told.gist)
+            self.gathered.percepts[place] = replace(longer, theme=told.theme)
 
     def _note_head(self) -> None:
         """Masking is slow, so it waits until the line may be needed."""
@@ -152,9 +153,8 @@ class LogReader:
         self.gathered.changed[pattern.id] = pattern
         return pattern
 
-    def _tell(self, pattern: Pattern, line: str, wording: Wording) -> None:
-        gist = " ".join(self._pattern_set.telling_words(wording))
-        percept = self._phrasing.novelty(pattern, line, gist)
+    def _tell(self, pattern: Pattern, line: str, wording: Wording, variant: str = "") -> None:
+        percept = self._phrasing.novelty(pattern, line, self._gist(wording), variant)
         if percept.intensity >= IMPORTANT:
             if pattern.last_seen - self.event.last_new_error <= _ONE_SURGE and is_state_dump(line):
                 percept = replace(percept, intensity=INTENSITY[Level.WARNING], surprise=0.0)
@@ -163,6 +163,9 @@ class LogReader:
         self.gathered.percepts.append(percept)
         self.event.told = True
         pattern.was_told = pattern.level not in (Level.INFO, Level.WARNING)
+
+    def _gist(self, wording: Wording) -> str:
+        return " ".join([*self._pattern_set.telling_words(wording), *wording.things])
 
     def _is_burst(self, pattern: Pattern) -> bool:
         rhythm, is_routine = pattern.rhythm, pattern.level is Level.INFO
@@ -179,6 +182,20 @@ class LogReader:
             if other.rhythm.bursts.times and (is_routine or other.level is not Level.INFO)
         )
         return rhythm.bursts.is_news(pattern.last_seen) and not in_a_surge
+
+
+def _with_variant(pattern: Pattern, record: Record) -> tuple[Wording, str, bool]:
+    """Its wording with any error codes, its variant unless that is the first, and if it is news."""
+    wording, known = record.wording, pattern.variants
+    if not pattern.level.is_trouble or len(known) >= variants.MOST:
+        return wording, "", pattern.count == 1
+    if codes := variants.codes_in(record.text):
+        wording = wording._replace(things=(*wording.things, *codes))
+    key, is_new = variants.key_of(wording.words, wording.things), pattern.count == 1
+    if key not in known:
+        is_new |= variants.is_news(known, pattern.count)
+        known.append(key)
+    return wording, "" if key == known[0] else key, is_new
 
 
 def _is_relapse(pattern: Pattern, running: float) -> bool:

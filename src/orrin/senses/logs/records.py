@@ -9,6 +9,7 @@ from orrin.base.text.secrets import mask_secrets
 from orrin.senses.logs import headers, levels, structured, timestamps
 from orrin.senses.logs.envelopes import Line
 from orrin.senses.logs.levels import Level
+from orrin.senses.logs.variants import things_in
 from orrin.senses.logs.wording import words_of
 
 LONGEST = 2000
@@ -28,6 +29,8 @@ class Wording(NamedTuple):
     level: Level
     source: tuple[str, ...]
     words: tuple[str, ...]
+    things: tuple[str, ...] = ()
+    """What an error names, and its words leave blank."""
 
 
 class Record(NamedTuple):
@@ -62,6 +65,12 @@ def masked_lines(lines: Iterable[str]) -> list[str]:
     return mask_secrets("\n".join(map(str.rstrip, plain))).splitlines()
 
 
+def begins_a_line(text: str) -> bool:
+    """Whether it starts with a timestamp, a level or a JSON record."""
+    starts = (timestamps.find(text), levels.STATED.search(text, 0, 20))
+    return text.startswith('{"') or any(found and found.start() < 2 for found in starts)
+
+
 def announces_a_change(line: str) -> bool:
     """Whether it is a routine line that tells of a deployment, a new setting or the like."""
     return bool(_CHANGE.search(line)) and Parser().parse(line).wording.level is Level.INFO
@@ -70,7 +79,7 @@ def announces_a_change(line: str) -> bool:
 class Parser:
     """Lines that differ only in their numbers are worded once.
 
-    >>> Parser().parse("Mar  1 09:00:00 box cron[12]: job 7 failed").wording[1:]
+    >>> Parser().parse("Mar  1 09:00:00 box cron[12]: job 7 failed").wording[1:3]
     (('cron:',), ('job', '_', 'failed'))
     """
 
@@ -140,6 +149,7 @@ class Parser:
             if len(self._wordings) >= _MOST_REMEMBERED:
                 self._wordings.clear()
             parts = headers.split(before, mask_secrets(after), is_syslog=is_syslog, letter=letter)
-            wording = Wording(parts.level, parts.source, tuple(words_of(parts.message)))
+            things = things_in(parts.message) if parts.level.is_trouble else ()
+            wording = Wording(parts.level, parts.source, tuple(words_of(parts.message)), things)
             self._wordings[shape] = wording
         return wording

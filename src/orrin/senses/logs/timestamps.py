@@ -1,16 +1,16 @@
-"""Finds the timestamp in a line's header, and reads it."""
+"""Finds the timestamp in a line's header, and supplies what it leaves out."""
 
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from datetime import date, datetime, timedelta, tzinfo
 from itertools import pairwise
 
 from orrin.base.clock import DAY
+from orrin.senses.timestamps import MONTHS, NO_YEAR, read_timestamp
 
 Timestamp = re.Match[str]
 
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?i:{'|'.join(MONTHS)})[a-zA-Z]{{0,6}}\.?"
 _TIMESTAMP = re.compile(
     rf"""(?x)(?<![\w.:/-])(?=[\dA-Zadfjmnos])(?:
@@ -27,7 +27,7 @@ _TIMESTAMP = re.compile(
 )
 _REACH = 130
 _PROSE = re.compile(r"(?i)\b(?:at|on|since|until|from|to|for|by|of|is|was|after|before)\b")
-_FIELDS = re.compile(r"\d+|[A-Za-z]{3}")
+_FIELDS = re.compile(r"\d+|(?<![A-Za-z])[A-Za-z]{3}")
 _THREE_NUMBERS = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d\d|\d{4})")
 
 
@@ -102,12 +102,12 @@ class Calendar:
         return self._minute_starts + (int(parts[2]) if len(parts) > 2 else 0)
 
     def _start_of(self, timestamp: Timestamp, hour: int, minute: int) -> float:
-        if timestamp["half"]:
-            hour = hour % 12 + 12 * (timestamp["half"].lower() == "pm")
-        zone = _zone_of(timestamp["zone"] or "") or self._zone
+        half, zone = timestamp["half"] if hour <= 12 else None, timestamp["zone"]
+        clock = f"{hour:02}:{minute:02}{half or ''}{zone or ''}"
+        moments = [read_timestamp(f"{day} {clock}") for day in self._days(timestamp)]
         times = [
-            datetime(day.year, day.month, day.day, hour, minute, tzinfo=zone, fold=fold).timestamp()
-            for day in self._days(timestamp)
+            moment.replace(tzinfo=moment.tzinfo or self._zone, fold=fold).timestamp()
+            for moment in moments
             for fold in (0, 1)
         ]
         times = [time for time in times if 0 <= time < self._now + 36500 * DAY]
@@ -137,10 +137,10 @@ class Calendar:
 
 def _fields(spelling: str) -> tuple[int, int, int]:
     """The year, or 0 if there is none, the month and the day."""
-    fields = _FIELDS.findall(spelling)
-    numbers = [int(field) for field in fields if field.isdigit()]
-    if names := [field.lower() for field in fields if field.isalpha()]:
-        return numbers[1] if len(numbers) > 1 else 0, MONTHS.index(names[0]) + 1, numbers[0]
+    if re.search("[A-Za-z]{3}", spelling):
+        day = read_timestamp(" ".join(_FIELDS.findall(spelling)), day_first=spelling[0].isdigit())
+        return 0 if day.year == NO_YEAR else day.year, day.month, day.day
+    numbers = list(map(int, _FIELDS.findall(spelling)))
     if len(numbers) == 1:
         return numbers[0] // 10_000, numbers[0] // 100 % 100, numbers[0] % 100
     if len(numbers) == 2:
@@ -161,12 +161,3 @@ def _in_order(spelling: str, order: str) -> date:
 
 def _whole_year(year: int) -> int:
     return year if year >= 100 else year + (2000 if year < 70 else 1900)
-
-
-def _zone_of(spelling: str) -> tzinfo | None:
-    """Abbreviations such as CST name several zones, so they are read as the user's."""
-    spelling = spelling.strip().replace(":", "")
-    if spelling.startswith(("+", "-")):
-        offset = timedelta(hours=int(spelling[1:3]), minutes=int(spelling[3:] or 0))
-        return timezone(-offset if spelling[0] == "-" else offset)
-    return UTC if spelling in ("Z", "UTC", "GMT") else None

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from orrin.base.text.secrets import MASK
 from orrin.base.text.vocabulary import GRAMMAR, LINKS, STATES, Role, role_of
-from orrin.senses.logs.timestamps import MONTHS
+from orrin.senses.timestamps import MONTHS
 
 BLANK = "_"
 MOST_WORDS = 60

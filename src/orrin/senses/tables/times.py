@@ -11,10 +11,11 @@ from statistics import median
 from orrin.base.clock import DAY
 from orrin.base.errors import InputError
 from orrin.senses.tables.errors import AmbiguityError
+from orrin.senses.timestamps import MONTHS, read_timestamp, without_asides
 
 CLOCK = re.compile(r"(?i)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]\.?m\.?)?")
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]*\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _DATE = re.compile(
     rf"""(?ix) (?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\s+)?
@@ -24,15 +25,12 @@ _DATE = re.compile(
       | \d{{4}}[-/\s]{_MONTH}[-/\s]{_DAY} )
     (?: (?:T|_|,?\s+) [^;|\t]* )?"""
 )
-_AROUND_OFFSET = re.compile(r"(?:GMT|UTC)(?=[-+]\d)|(?<=\d) \([^()]*\)$")
-"""The library reads GMT+1 as POSIX does, an hour behind. Those who write it mean an hour ahead."""
 
 _EAST_ASIAN = str.maketrans("年月日", "-- ")
 _LONGEST = 64
 _ENOUGH_TO_SEE_THE_PACE = 500
 _YEARS = range(1900, 2200)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001 - such dates are in local time
-_FIRST_OF_MONTH = datetime(2000, 1, 1)  # noqa: DTZ001
 _EPOCH_UNITS = (1.0, 1e-3, 1e-6, 1e-9)
 
 
@@ -62,20 +60,11 @@ class Spelling:
             return _SPREADSHEET_EPOCH + timedelta(seconds=round(_count(cell) * DAY))
         if self.unit:
             return datetime.fromtimestamp(_count(cell) * self.unit, zone)
-        cell = _AROUND_OFFSET.sub("", cell).translate(_EAST_ASIAN)
+        cell = without_asides(cell).translate(_EAST_ASIAN)
         if len(cell) > _LONGEST or not (match := _DATE.fullmatch(cell)):
             raise ValueError(cell)
-        if cell[4:5] == "-":
-            with suppress(ValueError):
-                return datetime.fromisoformat(cell)
-        from dateutil import parser  # slow, and most files never need it
-
-        return parser.parse(
-            cell.replace("_", " "),
-            default=_FIRST_OF_MONTH,
-            dayfirst=self.day_first and bool(match["first"]),
-            tzinfos=lambda _name, offset: offset,
-        )
+        day_first = self.day_first and bool(match["first"])
+        return read_timestamp(cell.replace("_", " "), day_first=day_first)
 
 
 def spelling_of(cells: Sequence[str], zone: tzinfo, *, may_count: bool) -> Spelling | None:
