@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from orrin import InputError
+from orrin.delivery import commands
 from orrin.values.percepts import Duty
 from support.fakes import nonsense
 from support.live import eventually
@@ -193,7 +194,7 @@ def test_a_logs_text_stays_text_in_a_chat(world, discord):
     assert "ada@example.org" in text
 
 
-@pytest.mark.parametrize("status", [400, 413, 500])
+@pytest.mark.parametrize("status", [400, 403, 413, 500])
 def test_a_message_that_is_always_refused_blocks_no_other_and_is_reported(world, hook, status):
     world.agent.channels.add(hook.url)
     hook.refuses = lambda text: status if "poison" in text else None
@@ -226,3 +227,43 @@ def test_all_of_a_backlog_arrives(world, discord, backlog):
     world.run(hours=1)
     assert [text for text in texts if "\n".join(discord.received).count(text) != 1] == []
     assert len(discord.received) < backlog / 3
+
+
+@pytest.mark.parametrize("status", [400, 403])
+@pytest.mark.parametrize("refused", [1, 2, 5])
+def test_a_service_that_refuses_one_word_gets_the_rest_and_each_report(
+    world, hook, status, refused
+):
+    world.agent.channels.add(hook.url)
+    hook.refuses = lambda text: status if "poison" in text else None
+    for number in range(refused):
+        alert(world, f"poison {nonsense(number)}")
+    alert(world, "the roof leaks")
+    world.run(hours=1)
+    reports = [text for text in world.told() if text.startswith("The channel")]
+    assert len(reports) == refused
+    assert [t for t in ("the roof leaks", *reports) if t not in "\n".join(hook.received)] == []
+    assert world.agent.channels.report().channels[0].waiting == 0
+
+
+def test_a_channel_that_denies_everything_for_a_while_loses_nothing(world, hook):
+    world.agent.channels.add(hook.url)
+    hook.status = 403
+    for number in range(5):
+        alert(world, nonsense(number))
+        world.run(minutes=10)
+    hook.status = 200
+    world.run(hours=1)
+    assert len(world.told()) == 6
+    assert all(nonsense(number) in "\n".join(hook.received) for number in range(5))
+
+
+@pytest.mark.parametrize(
+    ("status", "shown"), [(400, "0 waiting; gave up on notice"), (503, "1 waiting; retrying")]
+)
+def test_a_channel_is_shown_as_retrying_only_if_it_is(world, hook, status, shown):
+    world.agent.channels.add(hook.url)
+    hook.status = status
+    world.logs("ERROR disk on fire")
+    world.run(minutes=1)
+    assert shown in next(commands._lines(world.agent.channels.report()))

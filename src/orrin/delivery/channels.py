@@ -48,7 +48,7 @@ class RefusedError(DeliveryError):
 
 
 class DeniedError(DeliveryError):
-    """The service takes nothing at this URL, until the user does something about it."""
+    """Trying again will not help. The fault may be the URL's, or only this message's."""
 
 
 class ChannelUrls:

@@ -53,7 +53,8 @@ def _show(delivery: Delivery, as_json: bool) -> None:
 
 def _lines(delivery: Delivery) -> Iterator[str]:
     for channel in delivery.channels:
-        trouble = f"; retrying, as {channel.trouble}" if channel.trouble else ""
+        state = "retrying, as" if channel.is_retrying else "gave up on"
+        trouble = f"; {state} {channel.trouble}" if channel.trouble else ""
         yield f"{channel.name}: {channel.waiting} waiting{trouble}"
     if not delivery.channels:
         yield "Notices go to the terminal and the page only."

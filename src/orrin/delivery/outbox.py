@@ -170,7 +170,9 @@ class Outbox:
 
     def report(self) -> Delivery:
         routes = sorted(self.routes(), key=lambda route: route.name)
-        channels = [Channel(r.name, len(self.waiting(r.name)), r.trouble) for r in routes]
+        channels = [
+            Channel(r.name, len(self.waiting(r.name)), r.trouble, r.failures > 0) for r in routes
+        ]
         return Delivery(channels, str(self.quiet_hours() or ""))
 
     def _open(self, name: str, *, replace: bool) -> None:

@@ -45,7 +45,20 @@ class _Failures:
 
     tried: set[int] = field(default_factory=set)
     refused_together: set[int] = field(default_factory=set)
-    while_others_passed: Counter[int] = field(default_factory=Counter)
+    reported: set[int] = field(default_factory=set)
+    since_last_passed: set[int] = field(default_factory=set)
+    overtaken: Counter[int] = field(default_factory=Counter)
+    """How often each failed and another message then passed."""
+
+    def passed(self) -> None:
+        self.overtaken.update(self.since_last_passed)
+        self.since_last_passed.clear()
+
+    def blame_the_message(self, route: Route, ids: set[int], error: DeliveryError) -> bool:
+        """Most statuses can mean the message or the channel. What else gets through tells which."""
+        enough = 1 if isinstance(error, DeniedError) else MOST_TRIES - 1
+        is_singled_out = not route.failures and any(self.overtaken[id_] >= enough for id_ in ids)
+        return isinstance(error, RefusedError) or is_singled_out
 
 
 class Sender(Worker):
@@ -87,29 +100,34 @@ class Sender(Worker):
                 if error := sending.result():
                     self._record_failure(route, notices, error)
                 else:
+                    self._failures[route.name].passed()
                     self._outbox.delivered(route.name, notices)
 
     def _record_failure(
         self, route: Route, notices: Sequence[Notice], error: DeliveryError
     ) -> None:
         failures, ids = self._failures[route.name], {notice.id for notice in notices}
+        is_refused, is_alone = failures.blame_the_message(route, ids, error), len(ids) == 1
+        is_news = not ids & (failures.reported if is_alone else failures.tried)
         failures.tried |= ids
-        failures.while_others_passed.update(() if route.failures else ids)
-        is_refused = isinstance(error, RefusedError)
-        is_refused |= any(failures.while_others_passed[id_] >= MOST_TRIES for id_ in ids)
-        if is_refused and len(notices) == 1:
+        failures.since_last_passed |= ids
+        if is_refused and is_alone:
             self._outbox.delivered(route.name, notices, trouble=f"notice {min(ids)}: {error}")
-            quote = shorten(notices[0].text, 120)
-            self._report(route, notices, f"refused notice {min(ids)}, which began “{quote}”", error)
+            if is_news:
+                self._report(route, notices, str(error))
             return
         failures.refused_together |= ids if is_refused else set()
-        if isinstance(error, DeniedError) and route.trouble != str(error):
-            self._report(route, notices, "delivers nothing, and its notices wait", error)
+        if isinstance(error, DeniedError) and is_news and route.trouble != str(error):
+            failures.reported |= ids if is_alone else set()
+            self._report(route, notices, f"{error}. If it takes no others either, they all wait")
         self._outbox.failed(route, notices, str(error), self._clock.time())
 
-    def _report(self, route: Route, notices: Sequence[Notice], what: str, why: Exception) -> None:
+    def _report(self, route: Route, notices: Sequence[Notice], why: str) -> None:
+        """It quotes nothing, since the words that were refused would be refused again."""
         if any(self._kind_of(notice) != f"trouble.{_ABOUT}" for notice in notices):
-            text = f"The channel {route.name} {what}: {why}"
+            first = notices[0]
+            what = count(len(notices), "notice") if notices[1:] else f"notice {first.id}"
+            text = f"The channel {route.name} refused {what}, from {first.time:%a %H:%M}: {why}"
             self._post(trouble(_ABOUT, route.name, text, self._clock.time()))
 
     def _dispatch(self) -> float:

@@ -10,6 +10,8 @@ class Channel:
     name: str
     waiting: int
     trouble: str
+    is_retrying: bool = False
+    """If not, any trouble is with a notice that was given up."""
 
 
 @dataclass(frozen=True, slots=True)
