@@ -1,3 +1,5 @@
+import uuid
+
 import pytest
 
 from orrin.values.host import Disk
@@ -190,3 +192,82 @@ def test_a_watch_ends_with_its_log_and_says_so(world):
     assert (goal.state, goal.history[-1]) == ("failed", "app.log is no longer watched")
     world.agent.settle()
     assert "app.log is no longer watched" in world.told()[0]
+
+
+@pytest.mark.parametrize(
+    ("template", "one", "other", "notices"),
+    [
+        ("host {} is down", "db1", "web2", 2),
+        ("host {} is down", "db1", "db2", 2),
+        ("node {} is down", "web-1", "web-2", 2),
+        ("{} is down", "10.0.0.1:80", "10.0.0.2:80", 2),
+        ("{} is down", "a.example.org", "b.example.org", 2),
+        ("mount {} is down", "/srv/a", "/srv/b", 2),
+        ("link down for user {}", "ada", "bob", 2),
+        ("service='{}' down", "cart", "search", 2),
+        ('{{"msg":"down","host":"{}"}}', "db1", "db2", 2),
+        ("db1 down for {}", "900 ms", "1.5 s", 1),
+        ("db1 down after {}", "1 attempt", "12 attempts", 1),
+        ("{} db1 down", "2027-03-01T09:00:00Z", "2027-03-01T09:01:07Z", 1),
+        ("{} db1 down", "Sun Feb 28 23:59:30", "Mon Mar  1 00:00:30", 1),
+        ("db1 down, trace {}", "9f3a77c1", "e01b22aa", 1),
+        ("db1 down {}", uuid.UUID(int=7**45), uuid.UUID(int=11**37), 1),
+        ("db1 down request_id={}", "kqzw", "Hx7p", 1),
+        ("[pool-1-thread-{}] db1 down", "3", "14", 1),
+        ("10.0.0.1:{} is down", "50312", "50977", 1),
+        ("/orders/{} is down", "17", "2045", 1),
+    ],
+)
+def test_an_episode_is_about_one_thing(world, template, one, other, notices):
+    world.agent.say("Tell me when app.log mentions down")
+    for value in (one, other, one):
+        world.logs(template.format(value))
+        world.run(minutes=1)
+    assert sum("mentions" in text for text in world.told()) == notices
+
+
+def test_a_flood_of_hosts_is_held(world):
+    world.agent.say("Tell me when app.log mentions down")
+    for number in range(15):
+        world.logs(f"INFO host web{number} is down")
+    assert (len(world.told()), len(world.held())) == (10, 5)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "timeout but not redis",
+        "timeout and redis",
+        "timeout not redis",
+        '"timeout" and "redis"',
+        "timeout without redis",
+        "connection refused or timed out",
+        "a 5xx status",
+        "5xx",
+        "status above 499",
+        "an IP address",
+        "an error from redis",
+        "time*",
+    ],
+)
+def test_a_description_of_a_line_is_never_taken_for_its_words(world, words):
+    assert "in quotes" in world.agent.say(f"Tell me when app.log contains {words}").text
+    assert world.agent.goals.all() == []
+
+
+@pytest.mark.parametrize(
+    ("words", "passed_over", "found"),
+    [
+        ('"timeout and redis"', "redis timeout", "timeout and redis"),
+        ('"now or never"', "now", "now or never"),
+        ('"5xx"', "500", "5xx"),
+        ('"disk full" or panic', "disk", "panic"),
+        ("file not found", "file", "file not found"),
+        ("a kernel panic", "panic", "kernel panic"),
+    ],
+)
+def test_quoted_and_plain_words_are_found_as_they_stand(world, words, passed_over, found):
+    world.agent.say(f"Tell me when app.log contains {words}")
+    world.restart()
+    assert not world.logs(f"INFO {passed_over}")
+    assert world.logs(f"INFO {found}")

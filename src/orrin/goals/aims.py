@@ -43,7 +43,7 @@ class Aims:
 
     def of(self, order: Order) -> Aim:
         """Raises InputError, or UnclearError with a question that a time phrase would answer."""
-        aim = Aim(kind=order.kind)
+        aim = Aim(kind=order.kind, is_literal=order.is_literal)
         if aim.is_own:
             raise InputError(f"Orrin sets goals of the kind “{aim.kind}” for itself")
         aim = self.reworded(aim, order.text)
@@ -68,7 +68,7 @@ class Aims:
         text = mask_secrets(printable(text.strip()))
         if not text and aim.kind in _NEEDS_TEXT:
             raise InputError(_NEEDS_TEXT[aim.kind])
-        if aim.kind is GoalKind.MENTION and _COUNTED.search(text):
+        if aim.kind is GoalKind.MENTION and not aim.is_literal and _COUNTED.search(text):
             raise InputError("I watch for each mention, and cannot count them")
         if aim.kind is GoalKind.LIMIT:
             return replace(aim, text=text, limit=self._limit(text))

@@ -27,6 +27,9 @@ _SETS_NOTHING = {
     "drop": "All right, I have set nothing.",
     "refuse": "I can't do that: I watch a log for words, and not for silences, sizes or counts. "
     "To watch for those very words, put them in quotes.",
+    "refuse_description": "I can't do that: I watch a log for exact words, and cannot count "
+    "or combine them, leave some out or match a pattern. Give the words in quotes, or several "
+    "joined by “or”, as in: mentions “timed out” or “502”.",
 }
 _A_TASK = re.compile(r"(?i)(?:to|about|that) ")
 
@@ -99,7 +102,7 @@ class GoalTalk:
                 raise UnclearError("Of what? Answer as in “to call the bank”.")
             case Order():
                 return self._promise(self._manager.place(request, moment.decision))
-            case Command(action="drop" | "refuse" as action):
+            case Command(action=action) if action in _SETS_NOTHING:
                 return _SETS_NOTHING[action]
             case Command(action="list"):
                 return self._naming.listing(self._naming.asked_to_list(request.target))

@@ -10,7 +10,8 @@ from zlib import crc32
 
 from orrin.base.clock import MINUTE
 from orrin.base.text.display import count, shorten
-from orrin.goals.model import Goal, Report
+from orrin.goals.likeness import gist
+from orrin.goals.model import Aim, Goal, Report
 from orrin.goals.planner import reporting
 from orrin.goals.runner import GoalRunner
 from orrin.goals.types import GoalKind
@@ -47,8 +48,9 @@ class Mentions:
         goals = [g for g in watches if family_of(g.aim.path) in ("", family)]
         text = "\n".join(lines).casefold() if goals else ""
         for goal in goals:
-            if now >= goal.snoozed_until and any(p in text for p in _alternatives(goal.aim.text)):
-                mentions = _finder(goal.aim.text).search
+            phrases = _phrases(goal.aim)
+            if now >= goal.snoozed_until and any(each.casefold() in text for each in phrases):
+                mentions = _finder(phrases).search
                 unheard = lines[1:] if mentions(heard_before) else lines
                 if found := list(filter(mentions, unheard)):
                     self._on_mentions(goal, path, found, now)
@@ -68,15 +70,12 @@ class Mentions:
             return 0 <= now - time < EPISODE_ENDS_AFTER
 
         episodes = {kind: time for kind, time in goal.episodes.items() if ongoing(time)}
-        told, news, parser = tuple(filter(ongoing, goal.mark)), [], Parser()
+        told, news, finder = tuple(filter(ongoing, goal.mark)), [], _finder(_phrases(goal.aim))
         for line in lines:
-            record = parser.parse(line)
-            wording = (record.wording.level, *record.wording.source, *record.wording.words)
-            if (
-                episodes.pop(kind := crc32(" ".join(wording).encode(errors="replace")), None)
-                is None
-            ):
-                news.append(record.text if _finder(goal.aim.text).search(record.text) else line)
+            # What is watched for may itself be a number.
+            said = " ".join((family_of(path), *finder.findall(line), gist(line)))
+            if episodes.pop(kind := crc32(said.encode(errors="replace")), None) is None:
+                news.append(line)
             episodes[kind] = now
         goal = replace(goal, episodes=dict(list(episodes.items())[-_MOST_EPISODES:]))
         if not news or (goal.progress.report and not goal.aim.standing):
@@ -91,7 +90,10 @@ class Mentions:
 
 
 def _report(goal: Goal, path: str, news: Sequence[str], told: int) -> Report:
-    lines = [shorten(line, 400) for line in news[:_MOST_QUOTED]]
+    mentions, lines = _finder(_phrases(goal.aim)).search, []
+    for line in news[:_MOST_QUOTED]:
+        plain = Parser().parse(line).text
+        lines.append(shorten(plain if mentions(plain) else line, 400))
     if rest := len(news) - len(lines):
         lines.append(f"and {count(rest, 'other kind')} of line")
     if told == MOST_TOLD - 1:
@@ -101,21 +103,24 @@ def _report(goal: Goal, path: str, news: Sequence[str], told: int) -> Report:
 
 
 @lru_cache(maxsize=512)
-def _finder(text: str) -> re.Pattern[str]:
+def _finder(phrases: tuple[str, ...]) -> re.Pattern[str]:
     """Whole words, in any case. The humps of a name in code are words.
 
-    >>> [bool(_finder("oom").search(line)) for line in ("chat room", "OOMKilled", "oom_kill")]
+    >>> [bool(_finder(("oom",)).search(line)) for line in ("chat room", "OOMKilled", "oom_kill")]
     [False, True, True]
     """
-    phrases = "|".join(map(re.escape, _alternatives(text, fold=str)))
-    return re.compile(f"{_EDGE}(?i:{phrases}){_EDGE}")
+    return re.compile(f"{_EDGE}(?i:{'|'.join(map(re.escape, phrases))}){_EDGE}")
 
 
-def _alternatives(text: str, fold: Callable[[str], str] = str.casefold) -> list[str]:
+def _phrases(aim: Aim) -> tuple[str, ...]:
+    return (aim.text,) if aim.is_literal else tuple(_alternatives(aim.text))
+
+
+def _alternatives(text: str) -> list[str]:
     """
     >>> _alternatives("Panic, OOM or fatal"), _alternatives("no such file or directory")
-    (['panic', 'oom', 'fatal'], ['no such file or directory'])
+    (['Panic', 'OOM', 'fatal'], ['no such file or directory'])
     """
-    text = fold(text.replace(" OR ", " or "))
+    text = text.replace(" OR ", " or ")
     is_list = _WORD_OR_WORD.fullmatch(text) and not _QUOTED_OR.search(text)
     return re.split(",? or |, ", text) if is_list else _QUOTED_OR.split(text)

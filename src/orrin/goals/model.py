@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
+from operator import not_
 from typing import Annotated, Self
 
 from pydantic import Field
@@ -44,6 +45,8 @@ class Aim:
     llm_callable_by: frozenset[str] = frozenset()
     origin: Annotated[str, Field(exclude_if=origins.USER.__eq__)] = origins.USER
     """Who asked for it. The default is not written, since a stored aim may never change."""
+    is_literal: Annotated[bool, Field(exclude_if=not_)] = False
+    """For a mention: an "or" in its text is one of the words to find."""
 
     @property
     def is_own(self) -> bool:

@@ -36,6 +36,8 @@ class Order:
     path: str = ""
     once: bool = False
     """For a watch: end it the first time it fires."""
+    is_literal: bool = False
+    """For a mention: the text is one phrase, even if it holds an "or"."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

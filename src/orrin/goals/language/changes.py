@@ -22,8 +22,10 @@ _MOVED = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Command:
-    action: Literal["list", "cancel", "snooze", "change", "postpone", "drop", "refuse"]
-    """`drop` withdraws a request that Orrin has asked about, and `refuse` is one it cannot meet."""
+    action: Literal[
+        "list", "cancel", "snooze", "change", "postpone", "drop", "refuse", "refuse_description"
+    ]
+    """`drop` withdraws a request that Orrin has asked about. It refuses one it cannot meet."""
     target: str = ""
     """The words that pick out a goal; empty for the one just spoken of."""
     when: tuple[str, ...] = ()

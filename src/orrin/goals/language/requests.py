@@ -6,6 +6,7 @@ from functools import partial
 
 from orrin.goals.language import changes
 from orrin.goals.language.changes import Command
+from orrin.goals.language.sought import QUOTED, phrases_in
 from orrin.goals.timing.locate import locate, locate_within
 from orrin.goals.timing.numbers import SPAN, in_figures
 from orrin.goals.timing.phrases import as_time, read
@@ -31,7 +32,6 @@ _DEADLINE = re.compile(
     r"(?i) (?=(?:by|before|every|each|daily|within|today|tonight|tomorrow|(?:at|in|for) \d+)\b)"
 )
 _PURPOSE = re.compile(r"(?i)(?:to|about|that|of|called|named|saying) ")
-_QUOTED = re.compile("[\"\u201c\u2018`].*?[\"\u201d\u2019`]|(?<!\\w)'.*?'(?!\\w)")
 _A_STATE = re.compile(
     r"(?i)(?:not?|never|been|just|still|become|go(?:ne|t|tten)|grown|changed|stopped|reached"
     r"|(?:dis)?appeared|rotated|exceeded|doubled|shrunk|stalled|ended)\b"
@@ -110,11 +110,13 @@ def _alarm(task: str, when: str | None) -> Order:
 
 def _mention(how: str, path: str, text: str, verb: str = "") -> Request:
     is_state = verb.lower() in ("has", "shows", "reports") and _A_STATE.match(text)
-    if is_state or _A_CONDITION.search(in_figures(_QUOTED.sub("x", text.lower()))):
+    if is_state or _A_CONDITION.search(in_figures(QUOTED.sub("x", text.lower()))):
         return Command("refuse")
     once = how.lower() == "once" or "next" in how.lower() or "first" in how.lower()
-    phrase = re.sub(r"(?i)^(?:the (?:word|text|phrase)|an?|any) | again$", "", text)
-    return Order(GoalKind.MENTION, _unquoted(phrase), path=_unquoted(path), once=once)
+    if not (phrases := phrases_in(text)):
+        return Command("refuse_description")
+    sought, is_literal = "” or “".join(phrases), len(phrases) == 1 and bool(QUOTED.search(text))
+    return Order(GoalKind.MENTION, sought, path=_unquoted(path), once=once, is_literal=is_literal)
 
 
 def _expectation(rest: str, lead: str | None, path: str = "") -> Order:
