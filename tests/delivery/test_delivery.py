@@ -216,9 +216,9 @@ def test_a_channel_that_takes_nothing_is_reported_once(world, hook, status, repo
     assert len(world.told()) == 1 + reports
 
 
-@pytest.mark.parametrize("backlog", [12, 60])
-def test_all_of_a_backlog_arrives(world, discord, backlog):
-    discord.status = 503
+@pytest.mark.parametrize(("backlog", "status"), [(12, 503), (60, 503), (60, 403)])
+def test_all_of_a_backlog_arrives(world, discord, backlog, status):
+    discord.status = status
     texts = [nonsense(number) for number in range(backlog)]
     for text in texts:
         alert(world, text)

@@ -45,6 +45,8 @@ class _Failures:
 
     tried: set[int] = field(default_factory=set)
     refused_together: set[int] = field(default_factory=set)
+    denied_together: set[int] = field(default_factory=set)
+    """Each of these gets a try of its own, until some message passes."""
     reported: set[int] = field(default_factory=set)
     since_last_passed: set[int] = field(default_factory=set)
     overtaken: Counter[int] = field(default_factory=Counter)
@@ -53,6 +55,7 @@ class _Failures:
     def passed(self) -> None:
         self.overtaken.update(self.since_last_passed)
         self.since_last_passed.clear()
+        self.denied_together.clear()
 
     def blame_the_message(self, route: Route, ids: set[int], error: DeliveryError) -> bool:
         """Most statuses can mean the message or the channel. What else gets through tells which."""
@@ -108,8 +111,12 @@ class Sender(Worker):
     ) -> None:
         failures, ids = self._failures[route.name], {notice.id for notice in notices}
         is_refused, is_alone = failures.blame_the_message(route, ids, error), len(ids) == 1
-        is_news = not ids & (failures.reported if is_alone else failures.tried)
-        failures.tried |= ids
+        is_news = not ids & failures.reported and (is_alone or not is_refused)
+        if isinstance(error, DeniedError) and not is_alone:
+            failures.denied_together |= ids - failures.tried
+        else:
+            failures.tried |= ids
+            failures.denied_together -= ids
         failures.since_last_passed |= ids
         if is_refused and is_alone:
             self._outbox.delivered(route.name, notices, trouble=f"notice {min(ids)}: {error}")
@@ -155,7 +162,8 @@ class Sender(Worker):
         if route.failures >= MOST_TRIES and waiting[0].id in failures.tried and route.failures % 2:
             return [waiting[route.failures // 2 % len(waiting)]]
         batch = list(filter(self._is_urgent, waiting)) or waiting
-        if len(batch) <= MOST_SEPARATELY or batch[0].id in failures.refused_together:
+        alone = failures.refused_together | failures.denied_together
+        if len(batch) <= MOST_SEPARATELY or batch[0].id in alone:
             return batch[:1]
         room = channels.room_in(self._outbox.urls.get(route.name)) - len(_heading(batch))
         lengths = accumulate(len(_listed(notice)) + 1 for notice in batch)
