@@ -29,7 +29,7 @@ def upcoming(world):
         (("remind me to eat", "20 minutes"), ["Mon 09:20"]),
         ((STRETCH, "cancel my 8pm reminder"), []),
         ((STRETCH, "don't remind me to stretch"), []),
-        ((DAILY, "cancel today's reminder"), ["Mon 20:00"]),
+        ((DAILY, "cancel today's reminder"), ["Tue 20:00"]),
         ((STRETCH, "remind me to eat", "cancel that"), ["Tue 20:00"]),
         (("remind me at 5pm", "to eat"), ["Mon 17:00"]),
     ],

@@ -263,6 +263,7 @@ def test_a_description_of_a_line_is_never_taken_for_its_words(world, words):
         ('"5xx"', "500", "5xx"),
         ('"disk full" or panic', "disk", "panic"),
         ("file not found", "file", "file not found"),
+        ("could not connect", "connect", "could not connect"),
         ("a kernel panic", "panic", "kernel panic"),
     ],
 )

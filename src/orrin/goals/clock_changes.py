@@ -52,15 +52,16 @@ class ClockChanges:
         was_early = goal.state is GoalState.DONE and goal.aim.kind is GoalKind.REMINDER
         if not ((is_open and goal.aim.standing) or (was_early and goal.created <= now)):
             return goal
-        if not (occasion := schedule.next_after(now, self._clock.zone)):
+        progress = goal.round_after(now, self._clock.zone)
+        if not progress.occasion:
             return goal
         return replace(
             goal,
             state=GoalState.OPEN,
             round=goal.round + 1,
             met=None,
-            due=occasion,
-            progress=Progress.toward(occasion, self._clock.zone),
+            due=progress.occasion,
+            progress=progress,
             history=goal.noting("set again, since the clock had been ahead"),
         )
 

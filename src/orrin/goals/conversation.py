@@ -8,13 +8,14 @@ from orrin.base.clock import MINUTE, Clock
 from orrin.base.errors import InputError, NotFoundError, UnclearError
 from orrin.base.store import Checkpoints
 from orrin.core.effects.replies import Replies, reply, replying
+from orrin.goals import occasions
 from orrin.goals.digests import Digests
 from orrin.goals.language.changes import Command
 from orrin.goals.language.references import JUST_NOW, Naming
 from orrin.goals.language.requests import Request, plainly, understand
-from orrin.goals.manager import GoalManager
+from orrin.goals.manager import USUAL_SNOOZE, GoalManager
 from orrin.goals.model import Goal
-from orrin.goals.schedules import Once, describe_time
+from orrin.goals.schedules import Interval, Once, describe_time
 from orrin.goals.timing.phrases import as_time, replacement
 from orrin.goals.types import GoalKind, GoalState, Order
 from orrin.values.functions import Moment
@@ -106,14 +107,14 @@ class GoalTalk:
                 return _SETS_NOTHING[action]
             case Command(action="list"):
                 return self._naming.listing(self._naming.asked_to_list(request.target))
-            case Command(action="cancel"):
-                return self._cancel(request.target)
+            case Command(action="cancel" | "skip"):
+                return self._cancel(request.target, is_skip=request.action == "skip")
             case Command(action="snooze"):
                 return self._snooze(request, moment.time)
             case Command(action="postpone"):
                 return self._postpone(request, moment.time)
             case Command(when=when) if when:
-                return self._change(self._naming.the_one(request.target), when)
+                return self._change(self._naming.the_one(request.target), request.target, when)
         raise UnclearError("To when?")
 
     def _digest(self) -> str:
@@ -126,34 +127,48 @@ class GoalTalk:
     def _promise(self, goal: Goal) -> str:
         return promise(goal, self._manager.clock)
 
-    def _cancel(self, target: str) -> str:
+    def _cancel(self, target: str, *, is_skip: bool) -> str:
         everything = re.search(r"(?i)\b(?:all|every)\b", target)
         goals = self._naming.matching(target) if everything else [self._naming.the_one(target)]
-        for goal in goals:
-            self._manager.cancel(goal.id)
-        return (
-            f"Cancelled:\n{self._naming.listing(goals)}" if goals else "There is nothing to cancel."
-        )
+        ended, lines = [], []
+        with self._manager.store.transaction():
+            for goal in goals:
+                if is_skip and not goal.schedule:
+                    raise InputError(f"goal {goal.id} has no time to skip")
+                part = self._naming.part(goal, target)
+                part = replace(part, is_once=True) if is_skip and not part.slots.every else part
+                changed = self._manager.cancel_part(goal.id, part)
+                if not changed.goals:
+                    ended.append(goal)
+                    continue
+                zone, dropped = self._manager.clock.zone, changed.dropped
+                lead = f"No longer {dropped.describe(zone)}." if dropped else "Skipped."
+                lines.append(f"{lead} I'll still {self._titles(changed.goals)}.")
+        lines += [f"Cancelled:\n{self._naming.listing(ended)}"] * bool(ended)
+        return "\n".join(lines) or "There is nothing to cancel."
 
-    def _change(self, goal: Goal, when: tuple[str, ...]) -> str:
+    def _titles(self, goals: list[Goal]) -> str:
+        return ", and ".join(f"{g.title(self._manager.clock.zone)} (goal {g.id})" for g in goals)
+
+    def _change(self, goal: Goal, target: str, when: tuple[str, ...]) -> str:
         """A reminder that has gone off can only be set again."""
         if goal.state is GoalState.DONE:
             return self._promise(self._manager.snooze(goal.id, when))
-        changed = self._manager.change(goal.id, when)
-        if goal.aim.standing and (changed.id == goal.id or not changed.aim.standing):
+        changed = self._manager.move(goal.id, when, self._naming.part(goal, target))
+        if changed.once and goal.schedule:
             zone = self._manager.clock.zone
-            once = describe_time(changed.upcoming, zone)
-            assert goal.schedule
+            once = changed.once.describe(zone)
             return f"It comes on {once} this once, and otherwise {goal.schedule.describe(zone)}."
-        return self._promise(changed)
+        return " ".join(map(self._promise, changed.goals))
 
     def _postpone(self, command: Command, now: float) -> str:
         """What is still to come once is moved. Anything else is snoozed, and keeps its schedule."""
         goal, span = self._naming.the_one(command.target), command.when[0]
         if len(command.when) > 1:
-            return self._change(goal, command.when[1:])
-        if goal.state is GoalState.OPEN and isinstance(goal.schedule, Once):
-            return self._change(goal, (f"{span} after",))
+            return self._change(goal, command.target, command.when[1:])
+        is_once = isinstance(goal.schedule, Once) or self._is_a_later_one(goal, command.target)
+        if goal.state is GoalState.OPEN and is_once:
+            return self._change(goal, command.target, (f"{span} after",))
         when: tuple[str, ...] = (f"in {span}",)
         if (due := goal.upcoming) and now - (goal.met or -inf) > JUST_NOW:
             when = (describe_time(due, self._manager.clock.zone), f"{span} after")
@@ -162,16 +177,27 @@ class GoalTalk:
     def _snooze(self, command: Command, now: float) -> str:
         """A reminder that has just gone off is the likeliest thing to be snoozed."""
         last = self._manager.repository.last_met(GoalKind.REMINDER, since=now - JUST_NOW)
-        if last and self._naming.is_named(last, command.target):
+        if last and self._naming.has_gone_off(last, command.target):
             return self._promise(self._manager.snooze(last.id, command.when, just_delivered=True))
-        goal = self._manager.snooze(self._naming.the_one(command.target).id, command.when)
+        goal = self._naming.the_one(command.target)
+        if self._is_a_later_one(goal, command.target):
+            when = (re.sub(r"(?i)^in (.+)", r"\1 after", w) for w in command.when or [USUAL_SNOOZE])
+            return self._change(goal, command.target, tuple(when))
+        goal = self._manager.snooze(goal.id, command.when)
         if not goal.snoozed_until:
             return self._promise(goal)
         until = describe_time(goal.snoozed_until, self._manager.clock.zone)
         return f"Goal {goal.id} is snoozed until {until}."
 
+    def _is_a_later_one(self, goal: Goal, target: str) -> bool:
+        """To snooze the goal for its sake would also hold back those before it."""
+        named = occasions.named(goal, self._naming.part(goal, target), self._manager.clock.now())
+        return bool(named) and named[0].usual != goal.usual
+
 
 def promise(goal: Goal, clock: Clock) -> str:
-    zone, first = clock.zone, goal.progress.occasion
-    start = f", starting {describe_time(first, zone)}" if first and goal.aim.standing else ""
+    zone, first, schedule = clock.zone, goal.progress.occasion, goal.schedule
+    is_in_title = isinstance(schedule, Interval) and schedule.days and schedule.first == first
+    needs_start = goal.aim.standing and not (is_in_title or goal.exceptions)
+    start = f", starting {describe_time(first, zone)}" if first and needs_start else ""
     return f"I'll {goal.title(zone)}{start} (goal {goal.id})."

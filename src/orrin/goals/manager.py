@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import inf
 
 from orrin.base.clock import Clock
 from orrin.base.errors import InputError, UnclearError
 from orrin.base.store import Store
+from orrin.goals import occasions
 from orrin.goals.aims import Aims
 from orrin.goals.model import Aim, Goal, Progress
+from orrin.goals.occasions import Occasion
 from orrin.goals.planner import Planner
 from orrin.goals.repository import GoalRepository
-from orrin.goals.schedules import Once
+from orrin.goals.schedules import Once, Schedule
 from orrin.goals.steps import watching
 from orrin.goals.timing.amend import amend
-from orrin.goals.timing.phrases import read
-from orrin.goals.timing.resolve import resolve
+from orrin.goals.timing.parts import WHOLE, Part, divided, joined
+from orrin.goals.timing.phrases import Slots, read, read_change, replacement
+from orrin.goals.timing.resolve import readings, resolve
 from orrin.goals.types import GoalKind, GoalReport, GoalState, Order
 
 MOST_OPEN = 100_000
@@ -23,7 +25,16 @@ MOST_WATCHES = 500
 """Each is tried against every batch of log lines, or every reading of the host."""
 
 _WATCHES = (GoalKind.MENTION, GoalKind.LIMIT)
-_USUAL_SNOOZE = "in 10 minutes"
+USUAL_SNOOZE = "in 10 minutes"
+
+
+@dataclass(frozen=True, slots=True)
+class Changed:
+    goals: list[Goal]
+    """Those that carry it on. A series that no longer fits one schedule becomes several."""
+    once: Once | None = None
+    """The new time, if one occasion moved."""
+    dropped: Schedule | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +73,7 @@ class GoalManager:
 
     def snooze(self, id_: int, when: Sequence[str], *, just_delivered: bool = False) -> Goal:
         """Put a goal off. For a reminder already delivered, set a new one with the same words."""
-        when = when or [_USUAL_SNOOZE]
+        when = when or [USUAL_SNOOZE]
         schedule = self._snoozed_until(when)
         with self.store.transaction():
             goal = self.repository.get(id_)
@@ -96,24 +107,74 @@ class GoalManager:
             goal = self._open(id_)
             if not (when or text):
                 raise InputError("give a new time or a new text")
-            if when and goal.schedule is None:
-                raise InputError(f"goal {id_} has no time to change")
-            schedule = (
-                amend(goal.schedule, when, self.clock.now()) if when and goal.schedule else None
-            )
-            if goal.aim.standing and isinstance(schedule, Once):
-                return self._move_once(self.change(id_, (), text) if text else goal, schedule)
-            aim = self.aims.reworded(goal.aim, text) if text else goal.aim
-            aim = replace(aim, schedule=schedule or goal.schedule)
-            aim = replace(aim, standing=not isinstance(schedule, Once)) if schedule else aim
-            new = self._save(replace(self.adopt(aim), brings_back=goal.brings_back))
-            self.cancel(id_, f"replaced by goal {new.id}")
-            return new
+            if text:
+                goal = replace(goal, aim=self.aims.reworded(goal.aim, text))
+                (goal,) = self._replace(goal, [goal.schedule])
+            return self.move(goal.id, when).goals[0] if when else goal
 
-    def _move_once(self, goal: Goal, to: Once) -> Goal:
+    def move(self, id_: int, when: Sequence[str], part: Part = WHOLE) -> Changed:
+        with self.store.transaction():
+            goal, now = self._open(id_), self.clock.now()
+            if goal.schedule is None:
+                raise InputError(f"goal {id_} has no time to change")
+            part, when = _with_what_is_replaced(part, when)
+            if not goal.aim.standing:
+                return Changed(self._replace(goal, [amend(goal.schedule, when, now)]))
+            pieces = divided(goal.schedule, part, now)
+            # "An hour later" has a meaning only for one occasion.
+            if pieces and not (part and readings(when, read_change)[-1].shift):
+                new = amend(pieces[0], when, now)
+                if not isinstance(new, Once):
+                    return Changed(self._replace(goal, joined([new, *pieces[1:]], now)))
+                if not pieces[1:]:
+                    return self._move_next(goal, new)
+            return self._move_named(goal, part, when)
+
+    def cancel_part(self, id_: int, part: Part) -> Changed:
+        """What is left goes on. If nothing is, the goal is cancelled."""
+        with self.store.transaction():
+            goal, zone = self._open(id_), self.clock.zone
+            is_series = goal.aim.standing and goal.schedule
+            pieces = divided(is_series, part, self.clock.now()) if is_series else []
+            if pieces[1:]:
+                return Changed(self._replace(goal, pieces[1:]), dropped=pieces[0])
+            if pieces or not is_series:
+                self.cancel(id_)
+                return Changed([])
+            skipped = self._named(goal, part)
+            goal = occasions.excepted(goal, {each.usual: None for each in skipped}, zone)
+            history = goal.noting(f"skipped {Once(skipped[0].at).describe(zone)}")
+            return Changed([self._save(replace(goal, history=history))])
+
+    def _replace(self, goal: Goal, schedules: Sequence[Schedule | None]) -> list[Goal]:
+        goals = []
+        for schedule in schedules:
+            standing = not isinstance(schedule, Once) if schedule else goal.aim.standing
+            new = self.adopt(replace(goal.aim, schedule=schedule, standing=standing))
+            new = occasions.inherited(new, goal, self.clock.now())
+            goals.append(self._save(replace(new, brings_back=goal.brings_back)))
+        self.cancel(goal.id, f"replaced by {' and '.join(f'goal {new.id}' for new in goals)}")
+        return goals
+
+    def _named(self, goal: Goal, part: Part) -> list[Occasion]:
+        if found := occasions.named(goal, part, self.clock.now()):
+            return found
+        raise InputError(f"goal {goal.id} does not come then")
+
+    def _move_named(self, goal: Goal, part: Part, when: Sequence[str]) -> Changed:
+        occasion, *others = self._named(goal, part)
+        if others:
+            raise InputError("it comes more than once that day; name the time too")
+        to = amend(Once(occasion.at), when, self.clock.now())
+        if not isinstance(to, Once):
+            raise UnclearError("One occasion cannot repeat. To which day and time?")
+        if occasions.passes_another(goal, occasion.usual, to.at, self.clock.zone):
+            raise UnclearError("That would take it past another of its times. When instead?")
+        return self._move_once(goal, occasion.usual, to)
+
+    def _move_next(self, goal: Goal, to: Once) -> Changed:
         """If that day's occasion is over, the reminder comes once more, and the next one stays."""
-        series, zone = goal.schedule, self.clock.zone
-        usual = goal.progress.instead_of or goal.progress.occasion or 0
+        series, zone, usual = goal.schedule, self.clock.zone, goal.usual
         assert series
 
         def is_that_day(time: float | None) -> bool:
@@ -125,18 +186,21 @@ class GoalManager:
             and not is_that_day(usual)
             and is_that_day(series.next_after(midnight - 1, zone))
         ):
-            return self.repeat(goal, to.at, [to.describe(zone)])
-        following = series.next_after(usual, zone) or inf
-        if to.at >= following or (is_that_day(following) and not is_that_day(usual)):
+            return Changed([self.repeat(goal, to.at, [to.describe(zone)])], once=to)
+        if occasions.passes_another(goal, usual, to.at, zone) or (
+            is_that_day(series.next_after(usual, zone)) and not is_that_day(usual)
+        ):
             raise UnclearError(
-                f"It comes {series.describe(zone)}, and I can move only its next time, "
-                f"{Once(usual).describe(zone)}. To change them all, answer as in “every Friday”."
+                f"It comes {series.describe(zone)}, next on {Once(usual).describe(zone)}. "
+                "To change them all, answer as in “every Friday”. "
+                "For one, say as in “move Friday's reminder to 7pm”."
             )
-        progress = Progress.toward(to.at, zone, instead_of=usual)
-        history = goal.noting(f"moved to {to.describe(zone)}, this once")
-        return self._save(
-            replace(goal, due=to.at, progress=progress, snoozed_until=0, history=history)
-        )
+        return self._move_once(goal, usual, to)
+
+    def _move_once(self, goal: Goal, usual: float, to: Once) -> Changed:
+        history = goal.noting(f"moved to {to.describe(self.clock.zone)}, this once")
+        goal = occasions.excepted(goal, {usual: to.at}, self.clock.zone)
+        return Changed([self._save(replace(goal, history=history))], once=to)
 
     def _snoozed_until(self, when: Sequence[str]) -> Once:
         schedule = resolve(when, self.clock.now())
@@ -181,3 +245,10 @@ class GoalManager:
         saved = self.repository.save(goal)
         assert saved, "it was loaded in this transaction"
         return saved
+
+
+def _with_what_is_replaced(part: Part, when: Sequence[str]) -> tuple[Part, list[str]]:
+    """In "from 8pm to 9pm", the first time names the part to change."""
+    pairs = [replacement(phrase) or (None, phrase) for phrase in when]
+    old = next((old for old, _ in reversed(pairs) if old), Slots())
+    return replace(part, slots=replace(part.slots, **old.filled())), [new for _, new in pairs]

@@ -10,12 +10,14 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from orrin.goals.limits import Limit
-from orrin.goals.schedules import Interval, Once, Schedule, describe_time
+from orrin.goals.schedules import Interval, Once, Schedule, describe_time, off_the_wall, on_the_wall
 from orrin.goals.types import GoalKind, GoalState
 from orrin.values import origins
 
 OWN_KINDS = (GoalKind.EXPLANATION, GoalKind.RULE_TEST)
 _UNHURRIED = (GoalKind.QUESTION, GoalKind.BRIEF, *OWN_KINDS)
+
+_MOST_NOTED = 3
 
 _DONE_WHEN = {
     GoalKind.REMINDER: "the reminder has been delivered",
@@ -142,6 +144,8 @@ class Goal:
     """Where a series of days starts afresh, after a change of zone."""
     brings_back: str = ""
     """For a reminder that a snooze set: what was snoozed."""
+    exceptions: Mapping[str, float | None] = field(default_factory=dict)
+    """Occasions of a series, by the wall clock: the seconds each is moved by, or None to skip."""
 
     @property
     def schedule(self) -> Schedule | None:
@@ -158,12 +162,38 @@ class Goal:
         """When this round is due; 0 if it has no time."""
         return max(self.progress.occasion or 0, self.snoozed_until)
 
+    @property
+    def usual(self) -> float:
+        """When its schedule would have had this round."""
+        return self.progress.instead_of or self.progress.occasion or 0
+
+    def round_after(self, time: float, zone: tzinfo) -> Progress:
+        """The next by its schedule, as the exceptions leave it."""
+        schedule = self.schedule
+        while schedule and (usual := schedule.next_after(time, zone)):
+            if (shift := self.exceptions.get(on_the_wall(usual, zone), 0)) is not None:
+                return Progress.toward(usual + shift, zone, instead_of=usual if shift else None)
+            time = usual
+        return Progress()
+
+    def exceptions_after(self, time: float, zone: tzinfo) -> dict[str, float | None]:
+        return {at: by for at, by in self.exceptions.items() if at > on_the_wall(time, zone)}
+
     def title(self, zone: tzinfo) -> str:
-        title, usual = replace(self.aim, schedule=self.schedule).title(zone), self.progress.occasion
-        is_moved = self.progress.instead_of or (usual and self.snoozed_until > usual)
-        if is_moved and self.aim.standing and self.state is GoalState.OPEN:
-            return f"{title} (next on {describe_time(self.upcoming, zone)})"
-        return title
+        title = replace(self.aim, schedule=self.schedule).title(zone)
+        notes = self._departures(zone) if self.aim.standing and self.state is GoalState.OPEN else []
+        notes[_MOST_NOTED:] = ["and more"] * (len(notes) > _MOST_NOTED)
+        return f"{title} ({'; '.join(notes)})" if notes else title
+
+    def _departures(self, zone: tzinfo) -> list[str]:
+        later, notes = self.exceptions_after(self.usual, zone), []
+        if self.usual and (self.upcoming != self.usual or later != self.exceptions):
+            notes.append(f"next on {describe_time(self.upcoming, zone)}")
+        for shown, shift in sorted(later.items()):
+            usual = off_the_wall(shown, zone)
+            instead = "" if shift is None else f"on {describe_time(usual + shift, zone)}, "
+            notes.append(f"{instead}not on {describe_time(usual, zone)}")
+        return notes
 
     @property
     def subject(self) -> str:

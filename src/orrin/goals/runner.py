@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from orrin.base.clock import Clock
 from orrin.base.store import Store
 from orrin.core.faults import Faults
-from orrin.goals.model import Goal, Progress, Report
+from orrin.goals.model import Goal, Report
 from orrin.goals.planner import (
     MOST_TRIES,
     REPORT,
@@ -118,9 +118,14 @@ class GoalRunner:
             return replace(goal, state=GoalState.DONE)
         # From the last occasion at the earliest, or a clock set back would repeat it.
         after = max(now, goal.progress.occasion or now, goal.progress.instead_of or now)
-        occasion = goal.schedule.next_after(after, self.clock.zone) if goal.schedule else None
-        progress = Progress.toward(occasion, self.clock.zone)
-        return replace(goal, round=goal.round + 1, progress=progress, due=occasion or now)
+        progress = goal.round_after(after, self.clock.zone)
+        return replace(
+            goal,
+            round=goal.round + 1,
+            progress=progress,
+            due=progress.occasion or now,
+            exceptions=goal.exceptions_after(after, self.clock.zone),
+        )
 
     def _save_and_post(self, goal: Goal, percept: Percept) -> None:
         with self.store.transaction():

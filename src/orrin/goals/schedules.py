@@ -73,3 +73,12 @@ Schedule = Once | Calendar | Interval
 def describe_time(time: float, zone: tzinfo) -> str:
     moment = datetime.fromtimestamp(time, zone)
     return f"{moment:%A} {moment.day} {moment:%B %Y at %H:%M}"
+
+
+def on_the_wall(time: float, zone: tzinfo) -> str:
+    """What the wall clock shows, which names an occasion even after a change of zone."""
+    return f"{datetime.fromtimestamp(time, zone):%Y-%m-%dT%H:%M:%S}"
+
+
+def off_the_wall(shown: str, zone: tzinfo) -> float:
+    return datetime.fromisoformat(shown).replace(tzinfo=zone).timestamp()

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from orrin.goals.language.targets import parted
 from orrin.goals.timing.numbers import SPAN, in_figures
-from orrin.goals.timing.phrases import as_time, replacement
+from orrin.goals.timing.phrases import as_time, read_change, replacement
 
 _GOAL = r"(?:goal|reminder|alarm|timer|watch|expectation|question|brief|digest)"
 _LIST = r"(?:(?:list|show)(?: me)?(?: all)?|what are) (?:(?:my|the|your) )?(?:open )?"
@@ -23,7 +24,15 @@ _MOVED = re.compile(
 @dataclass(frozen=True, slots=True)
 class Command:
     action: Literal[
-        "list", "cancel", "snooze", "change", "postpone", "drop", "refuse", "refuse_description"
+        "list",
+        "cancel",
+        "skip",
+        "snooze",
+        "change",
+        "postpone",
+        "drop",
+        "refuse",
+        "refuse_description",
     ]
     """`drop` withdraws a request that Orrin has asked about. It refuses one it cannot meet."""
     target: str = ""
@@ -45,7 +54,10 @@ def retimed(action: Literal["snooze", "change"], rest: str | None) -> Command:
             return Command(action, " ".join(words[:start]), (phrase,))
         link = word.lower() in ("for", "by", "to", "until", "till")
         phrase = " ".join(words[start + link :])
-        if (reading := as_time(phrase)) and (link or start or not phrase.isdigit()):
+        reading = as_time(phrase) or (
+            phrase if link and action == "change" and read_change(phrase) else ""
+        )
+        if reading and (link or start or not phrase.isdigit()):
             return Command(action, " ".join(words[:start]), (reading,))
     target, *unread = re.split(r"(?i)(?:^| )(?:until|till|for) ", rest or "", maxsplit=1)
     return Command(action, target, tuple(unread))
@@ -75,6 +87,13 @@ def _cancelling(target: str | None) -> Command:
     return Command("cancel", target or "")
 
 
+def _skipping(target: str) -> Command | None:
+    """Not "skip the small talk"."""
+    _, part = parted(target, "") or ("", None)
+    is_a_goal = part or re.match(rf"(?i){_THIS_GOAL}", f"{target} ")
+    return Command("skip", target) if is_a_goal else None
+
+
 FORMS: dict[str, Callable[..., Command | None]] = {
     r"(?:don'?t|do not) remind me(?: (?P<target>.+?))?(?: any ?more| again)?": _cancelling,
     rf"(?:{_LIST}|my )?{_GOALS}{_ON_DAY}": _listing,
@@ -86,6 +105,7 @@ FORMS: dict[str, Callable[..., Command | None]] = {
     r"i (?:don'?t|no longer) need (?P<target>.*\breminder\b.*?)(?: any ?more)?": _cancelling,
     r"stop watching (?P<target>\S+ for .+)": _cancelling,
     r"(?:cancel|stop reminding me|stop watching for)(?: (?P<target>.+))?": _cancelling,
+    r"skip (?P<target>.+)": _skipping,
     r"snooze(?: (?P<rest>.+))?": partial(retimed, "snooze"),
     rf"(?:postpone|delay(?= {_THIS_GOAL})) (?P<rest>.+)": partial(_moved, "snooze"),
     rf"(?:reschedule |(?:change|move|make|push|bring) {_THIS_GOAL})(?P<rest>.+)": partial(

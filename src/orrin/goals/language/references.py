@@ -2,15 +2,17 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
-from math import inf
+from datetime import timedelta
 
 from orrin.base.clock import HOUR, Clock
 from orrin.base.errors import InputError, NotFoundError
 from orrin.base.text.display import count
 from orrin.base.text.words import terms
+from orrin.goals import occasions
+from orrin.goals.language.targets import parted
 from orrin.goals.model import Goal
 from orrin.goals.repository import GoalRepository
+from orrin.goals.timing.parts import WHOLE, Part, divided
 from orrin.goals.types import GoalKind
 
 JUST_NOW = 12 * HOUR
@@ -27,7 +29,7 @@ _KINDS = {
     "brief": {GoalKind.BRIEF},
     "digest": {GoalKind.DIGEST},
 }
-_GENERIC = {"goal", "last", "one", "number", "everyth", *_KINDS}
+_GENERIC = {"goal", "last", "one", "number", "everyth", "onli", *_KINDS}
 _THAT = re.compile(r"(?i)(?:it|that|this)\b|.*\blast\b")
 
 
@@ -49,26 +51,24 @@ class Naming:
         if not day:
             return goals
         ahead = timedelta(days=day.lower() == "tomorrow")
-        midnight = datetime.combine(clock.now().date() + ahead, time(0), clock.zone)
-        start, end = max(midnight.timestamp() - 1, clock.time()), midnight + timedelta(days=1)
-        return [goal for goal in goals if self._first_after(goal, start) < end.timestamp()]
-
-    def _first_after(self, goal: Goal, time: float) -> float:
-        if goal.schedule is None:
-            return inf
-        if goal.upcoming > time:
-            return goal.upcoming
-        after = max(time, goal.progress.instead_of or time)
-        return goal.schedule.next_after(after, self.clock.zone) or inf
+        day_meant = clock.now().date() + ahead
+        return [
+            goal
+            for goal in goals
+            if any(at > clock.time() for _, at in occasions.on_day(goal, day_meant, clock.zone))
+        ]
 
     def the_one(self, target: str) -> Goal:
         if (number := _number_in(target)) is not None:
             return self.repository.get(number)
         goals = self.matching(target)
-        if _THAT.match(target):
+        words, _ = parted(target, "") or (target, WHOLE)
+        if _THAT.match(words):
+            # "It" is the same goal, whichever of its days is named.
+            goals = self.matching("") if words.lower() == "it" else goals
             since = goals[-1].created if goals else self.clock.time() - JUST_NOW
             gone_off = self.repository.last_met(GoalKind.REMINDER, since)
-            if gone_off and gone_off.met != since and self.is_named(gone_off, target):
+            if gone_off and gone_off.met != since and self.has_gone_off(gone_off, target):
                 return gone_off
             goals = goals[-1:]
         if len(goals) == 1:
@@ -83,27 +83,32 @@ class Naming:
         return [goal for goal in goals if not goal.aim.is_own and self.is_named(goal, target)]
 
     def is_named(self, goal: Goal, target: str) -> bool:
-        if (number := _number_in(target)) is not None:
-            return number == goal.id
-        words = set(terms(target)) - {"everi"}
-        if any(goal.aim.kind not in _KINDS[word] for word in words & _KINDS.keys()):
-            return False
-        wanted = words - _GENERIC
-        return not wanted or wanted <= set(terms(self._names_for(goal)))
+        part, now = self._part_if_called(goal, target), self.clock.now()
+        if not (part and goal.schedule):
+            return part is not None
+        return bool(divided(goal.schedule, part, now) or occasions.named(goal, part, now))
 
-    def _names_for(self, goal: Goal) -> str:
-        """Its title, and its time as people say it. "Today's" never names a whole series."""
-        clock = self.clock
-        names = [goal.title(clock.zone)]
-        if goal.upcoming and goal.schedule:
-            due = clock.local(goal.upcoming)
-            minutes = f":{due:%M}" if due.minute else ""
-            names.append(f"{due.hour % 12 or 12}{minutes}{'pm' if due.hour >= 12 else 'am'}")
-            if not goal.aim.standing:
-                names.append(
-                    {0: "today", 1: "tomorrow"}.get((due.date() - clock.now().date()).days, "")
-                )
-        return " ".join(names)
+    def has_gone_off(self, goal: Goal, target: str) -> bool:
+        """Whether the words can mean the occasion that it last had."""
+        part, day = self._part_if_called(goal, target), self.clock.local(goal.met or 0).date()
+        if part and part.slots.names_a_day and not part.slots.every:
+            return day in occasions.days_meant(part.slots, self.clock.now().date())
+        return self.is_named(goal, target)
+
+    def part(self, goal: Goal, target: str) -> Part:
+        return self._part_if_called(goal, target) or WHOLE
+
+    def _part_if_called(self, goal: Goal, target: str) -> Part | None:
+        if not (found := parted(target, goal.aim.text) if goal.schedule else (target, WHOLE)):
+            return None
+        name, part = found
+        if (number := _number_in(name)) is not None:
+            return part if number == goal.id else None
+        words = set(terms(name)) - {"everi"}
+        if any(goal.aim.kind not in _KINDS[word] for word in words & _KINDS.keys()):
+            return None
+        wanted = words - _GENERIC
+        return part if not wanted or wanted <= set(terms(goal.title(self.clock.zone))) else None
 
 
 def _number_in(target: str) -> int | None:

@@ -11,7 +11,9 @@ _JOINED = re.compile(
     r"""(?ix) \ (?:and|n?or|but|plus|without|except|excluding|ignoring|unless|other\ than|then
     |(?:followed|preceded)\ by|(?:along|together)\ with|as\ well\ as|only|if|that|which|[&|+]+
     |(?:start|beginn?|end)\w*\ with|containing|matching|mentioning|like)\ | [,(]\ ?not\b
-    | ^(?:both|neither|something)\b | ^\S+\ not\ (?!\w+(?:ed|ble|ing)\b|found|ready|set|valid)"""
+    | ^(?:both|neither|something)\b
+    | ^(?!(?:could|can|did|do|does|is|was|will|has)\ )\S+\ not
+        \ (?!\w+(?:ed|ble|ing)\b|found|ready|set|valid)"""
 )
 _A_PATTERN = re.compile(
     r"""(?ix) \b\d+x{2,}s?\b | \b\d\dx\b | \w[*|] | \*\w | \.[*+] | \\[dws]\b | \[\w-\w

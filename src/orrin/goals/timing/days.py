@@ -10,6 +10,8 @@ from orrin.base.errors import UnclearError
 from orrin.base.text.periods import MONTHS, WEEKDAYS
 from orrin.goals.timing.phrases import LAST_DAY, Slots
 
+_MUCH_NEARER = 3
+
 
 def day_and_month(slots: Slots) -> tuple[int | None, int | None]:
     if not slots.day_or_month:
@@ -46,6 +48,43 @@ def possible_days(slots: Slots, today: date) -> list[date]:
     if slots.weekdays and days[0].weekday() not in slots.weekdays:
         raise UnclearError(f"{_spelled(days[0])} is not a {_name(slots.weekdays[0])}. Which day?")
     return days
+
+
+def changed_day(was: date, change: Slots, today: date) -> date | None:
+    """What a change leaves out of a date stays as it was. None if it stands by itself."""
+    day, month = day_and_month(change)
+    if change.every or change.ahead or change.which or change.from_today is not None:
+        return None
+    if not (day or month or change.year):
+        if change.weekdays:
+            _check_weekday(was, change.weekdays[0], today)
+        return None
+    day = day or was.day
+    kept = next(_dated(day, month or was.month, change.year or was.year, today), None)
+    if kept is None and not month:
+        raise UnclearError("There is no such date. Which day do you mean?")
+    if change.year:
+        return kept
+    since = max(today, was - timedelta(days=366))
+    near = min(_dated(day, month, None, since), key=lambda each: abs(each - was), default=None)
+    if kept is None or kept < today:
+        return near
+    # From 30 June, "the 1st" is as likely to be the next day as a month before.
+    if near and _MUCH_NEARER * abs(near - was) < abs(kept - was):
+        raise _which_of(kept, near)
+    return kept
+
+
+def _check_weekday(was: date, weekday: int, today: date) -> None:
+    """For a far date, a weekday may be that week's or the coming one."""
+    coming, that_week = _named(weekday, None, today)[0], was + timedelta(weekday - was.weekday())
+    if (was - today).days >= 7 and coming != that_week:
+        raise _which_of(coming, that_week)
+
+
+def _which_of(one: date, other: date) -> UnclearError:
+    days = (_spelled(day) + f" {day.year}" * (one.year != other.year) for day in (one, other))
+    return UnclearError(f"Do you mean {' or '.join(days)}?")
 
 
 def _dated(day: int, month: int | None, year: int | None, today: date) -> Iterator[date]:

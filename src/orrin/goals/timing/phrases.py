@@ -214,6 +214,7 @@ _LINK = re.compile(
     r"[ ,]*(?:(?:at about|at around|at|on|by|around|and|from|starting(?: on| from)?) |@ ?)?"
 )
 _GAP = re.compile("[ ,]*")
+_MONTH_OR_YEAR = re.compile(rf"(?:in )?{_MONTH}? ?(20\d\d)?(?: (.+))?")
 
 
 def read(phrase: str) -> Slots | None:
@@ -231,6 +232,16 @@ def read(phrase: str) -> Slots | None:
         fragment, text = _take(text)
         slots = fragment and _joined(slots, fragment)
     return slots if slots and slots.filled() else None
+
+
+def read_change(phrase: str) -> Slots | None:
+    """A change may also name only a month or a year, as the rest of the date is known."""
+    if (slots := read(phrase)) or not (match := _MONTH_OR_YEAR.fullmatch(phrase.lower())):
+        return slots
+    month, year, rest = match.groups()
+    more = read(rest) if rest else Slots()
+    date = replace(_date("1", month, year), day=None) if month else Slots(year=int(year or 0))
+    return _joined(date, more) if more and (month or year) else None
 
 
 def as_time(phrase: str) -> str:

@@ -1,6 +1,6 @@
 """Time phrases into a schedule. Whatever is unclear raises the question to ask."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 from functools import reduce
@@ -25,19 +25,20 @@ _EXAMPLES = "I understand times such as “in 20 minutes”, “Friday 9am” an
 
 def resolve(phrases: Sequence[str], now: datetime, task: str = "") -> Schedule:
     """Each later phrase amends those before it, as the answer to a question does."""
-    slots = amended(Slots(), phrases)
+    slots = reduce(Slots.amended_by, readings(phrases), Slots())
     if slots.from_today == 1 and len(phrases) == 1 and time(0) < now.time() < _NIGHT_ENDS:
         tomorrow = now + timedelta(days=1)
         raise UnclearError(f"It is past midnight. Do you mean today, or {tomorrow:%A}?")
     return schedule_of(slots, now, task)
 
 
-def amended(slots: Slots, phrases: Sequence[str]) -> Slots:
+def readings(phrases: Sequence[str], reader: Callable[[str], Slots | None] = read) -> list[Slots]:
+    """The last must be understood. One before it that was not has been asked about."""
     if not phrases:
         raise UnclearError(f"When? {_EXAMPLES}")
-    if read(phrases[-1]) is None:
+    if reader(phrases[-1]) is None:
         raise UnclearError(f"When is “{shorten(phrases[-1], 60)}”? {_EXAMPLES}")
-    return reduce(Slots.amended_by, filter(None, map(read, phrases)), slots)
+    return list(filter(None, map(reader, phrases)))
 
 
 def schedule_of(slots: Slots, now: datetime, task: str = "") -> Schedule:
