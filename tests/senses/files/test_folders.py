@@ -232,7 +232,12 @@ def test_logs_in_a_named_folder_are_watched_though_git_ignores_them(world, file,
 
 
 NAMES = st.sampled_from(["a", "b", "a.md", "b.txt"])
-GLOBS = st.lists(NAMES | st.sampled_from(["*", "**", "*.md", "?", "[ab]*"]), min_size=1, max_size=3)
+MEMBERS = st.sampled_from(
+    [*"ab1C]-[!^\\", "a-c", "c-a", "\\]", "[:upper:]", "[:digit:]", "[:punct:]", "[:no:]", "[:a"]
+)
+SETS = st.lists(MEMBERS, min_size=1, max_size=3).map(lambda members: f"[{''.join(members)}]*")
+WILD = st.sampled_from(["*", "**", "*.md", "?", "[ab]*", "\\a*", "[a*"])
+GLOBS = st.lists(NAMES | WILD | SETS, min_size=1, max_size=3)
 RULES = st.lists(
     st.tuples(
         st.sampled_from(["", "!", "/", "!/"]), GLOBS.map("/".join), st.sampled_from(["", "/"])
@@ -240,25 +245,59 @@ RULES = st.lists(
     max_size=4,
 ).map(lambda rules: "\n".join(map("".join, rules)))
 TREE = [
-    f"{folder}{name}" for folder in ("", "a/", "b/", "a/b/", "a/a/") for name in ("a.md", "b.txt")
+    f"{folder}{name}"
+    for folder in ("", "a/", "b/", "a/b/", "a/a/")
+    for name in ("a.md", "b.txt", "C.md", "1.md", "].md")
 ]
+SETTINGS = st.sets(st.sampled_from(["home/.gitconfig", "top/.git/config"]))
 
 
+@pytest.fixture(autouse=True)
+def _no_personal_git_settings(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("settings")))
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+
+
+@pytest.mark.filterwarnings("error::FutureWarning")
 @settings(max_examples=150)
-@given(RULES, RULES)
-@example("*\n!*/\n!*.md", "")
-def test_what_is_ignored_is_what_git_ignores(tmp_path_factory, outer, inner):
-    top = tmp_path_factory.mktemp("repository")
+@given(RULES, RULES, st.tuples(RULES, RULES, RULES, RULES), SETTINGS)
+@example("*\n!*/\n!*.md", "", ("", "", "", ""), set())
+@example("[[:upper:]]*", "[![:alpha:]]*", ("", "", "", ""), set())
+@example("!a/a.md", "", ("*.md", "!C.md", "1.md", "b.txt"), set())
+@example("", "", ("*.md", "", "1.md", "b.txt"), {"home/.gitconfig"})
+@example("", "", ("*.md", "", "1.md", "b.txt"), {"home/.gitconfig", "top/.git/config"})
+def test_what_is_ignored_is_what_git_ignores(tmp_path_factory, outer, inner, personal, configured):
+    base = tmp_path_factory.mktemp("git")
+    top = base / "top"
+    files = ("home/.config/git/ignore", "top/.git/info/exclude", "home/global", "home/local")
     for name, text in {
-        **dict.fromkeys(TREE, ""),
-        ".gitignore": outer,
-        "a/.gitignore": inner,
+        **{f"top/{name}": "" for name in TREE},
+        "top/.gitignore": outer,
+        "top/a/.gitignore": inner,
+        **dict(zip(files, personal, strict=True)),
+        **{
+            name: f"[core]\nexcludesFile = {'~/global' if 'home' in name else '../home/local'}\n"
+            for name in configured
+        },
     }.items():
-        (top / name).parent.mkdir(exist_ok=True)
-        (top / name).write_text(text)
-    subprocess.run(["git", "init", "--quiet", "--template=", top], check=True)
-    command = ["git", "-c", "core.excludesFile=", "check-ignore", "a", *TREE]
-    ignored = subprocess.run(command, cwd=top, capture_output=True, text=True).stdout.split()
-    for root in ("", "a/") if "a" not in ignored else ("",):
-        kept = {str(top / name) for name in TREE if name.startswith(root) and name not in ignored}
-        assert survey.survey(str(top / root), ()).files.keys() == kept
+        (base / name).parent.mkdir(parents=True, exist_ok=True)
+        (base / name).write_text(text)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(base / "home"))
+        patch.delenv("XDG_CONFIG_HOME")
+        patch.delenv("GIT_CONFIG_GLOBAL")
+        subprocess.run(["git", "init", "--quiet", "--template=", top], check=True)
+        command = ["git", "check-ignore", "a", *TREE]
+        ignored = subprocess.run(command, cwd=top, capture_output=True, text=True).stdout.split()
+        for root in ("", "a/") if "a" not in ignored else ("",):
+            kept = {str(top / n) for n in TREE if n.startswith(root) and n not in ignored}
+            assert survey.survey(str(top / root), ()).files.keys() == kept
+
+
+def test_the_personal_rules_count_in_a_repository_within_a_folder(world):
+    personal = Path(os.environ["XDG_CONFIG_HOME"], "git/ignore")
+    personal.parent.mkdir()
+    personal.write_text("private.md")
+    for name in ("shop/.git/HEAD", "shop/.gitignore", "shop/private.md", "shop/public.md"):
+        world.write(name, "walrus")
+    assert sources(world, "walrus") == ["public.md"]

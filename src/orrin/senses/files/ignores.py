@@ -2,15 +2,30 @@
 
 import os
 import re
+import subprocess
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
-
-_END = "/\x01"
-"""Git matches a pattern with one entry, where pathspec takes all that is under it too. With this
-after both, nothing else can match."""
+_CLASSES = {
+    "alnum": "0-9A-Za-z",
+    "alpha": "A-Za-z",
+    "blank": r" \t",
+    "cntrl": r"\x00-\x1f\x7f",
+    "digit": "0-9",
+    "graph": "!-~",
+    "lower": "a-z",
+    "print": " -~",
+    "punct": r"!-/:-@\[-`{-~",
+    "space": r" \t\n\r",
+    "upper": "A-Z",
+    "xdigit": "0-9A-Fa-f",
+}
+_MEMBER = re.compile(r"\[:([^\]]*):\]|(\\.|[^\\])(?:-(\\.|[^\\\]]))?")
+_PIECE = re.compile(
+    rf"(?P<folders>(?<![^/])(?:\*{{2,}}/)+)|(?P<all>(?<![^/])\*{{2,}}$)|(?P<star>\*+)"
+    rf"|\[(?P<not>[!^]?+)(?P<set>(?>{_MEMBER.pattern})(?>(?!\])(?:{_MEMBER.pattern}))*+)\]|\\?."
+)
 
 
 class _Rule(NamedTuple):
@@ -28,7 +43,7 @@ def is_ignored(path: str, ignores: Ignores, *, is_folder: bool = False) -> bool:
     """For an entry whose own folder is not ignored."""
     for rule in reversed(ignores):
         relative = path.removeprefix(rule.folder).lstrip(os.sep)
-        if (is_folder or not rule.only_folders) and rule.pattern.match(relative + _END):
+        if (is_folder or not rule.only_folders) and rule.pattern.fullmatch(relative):
             return rule.ignores
     return False
 
@@ -39,7 +54,7 @@ def inherited_by(root: str) -> Ignores:
     top = next((place for place, folder in enumerate(above) if (folder / ".git").exists()), None)
     if top is None:
         return ()
-    ignores = read(str(above[top]), ".git/info/exclude")
+    ignores = () if top else _of_repository(root)
     for folder in reversed(above[:top]):
         ignores += read(str(folder.parent))
         if is_ignored(str(folder), ignores, is_folder=True):
@@ -47,7 +62,31 @@ def inherited_by(root: str) -> Ignores:
     return ignores
 
 
-def read(folder: str, name: str = ".gitignore") -> Ignores:
+def read(folder: str) -> Ignores:
+    is_a_repository = os.path.exists(Path(folder, ".git"))
+    return (_of_repository(folder) if is_a_repository else ()) + _in_file(folder, ".gitignore")
+
+
+def _of_repository(top: str) -> Ignores:
+    """The rules that are not committed. Only git knows which of its settings files count."""
+    settings = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+    if (personal := _ask_git(top, "config", "--path", "core.excludesFile")) is None:
+        personal = f"{settings}/git/ignore"
+    local = None
+    if os.path.isfile(Path(top, ".git")):  # a worktree or a submodule
+        local = _ask_git(top, "rev-parse", "--git-path", "info/exclude")
+    return _in_file(top, personal) + _in_file(top, local or ".git/info/exclude")
+
+
+def _ask_git(folder: str, *question: str) -> str | None:
+    command = ["git", "-C", folder, *question]
+    with suppress(OSError, subprocess.SubprocessError):  # no git, or no answer
+        answer = subprocess.run(command, capture_output=True, check=True, timeout=5)
+        return os.fsdecode(answer.stdout).removesuffix("\n")
+    return None
+
+
+def _in_file(folder: str, name: str) -> Ignores:
     if not os.path.isfile(file := Path(folder, name)):
         return ()
     lines = file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
@@ -59,9 +98,25 @@ def _rule(folder: str, line: str) -> _Rule | None:
     glob = line.removeprefix("!").removesuffix("/")
     if not glob.strip("/") or line.startswith("#"):
         return None
-    glob = f"/{glob.removeprefix('/')}" if "/" in glob else f"**/{glob}"
-    glob += "/*" if glob.endswith("/**") else ""
-    with suppress(ValueError, re.error):  # git passes over a malformed pattern
-        if pattern := GitIgnoreSpecPattern(glob + _END).regex:
-            return _Rule(folder, pattern, not line.startswith("!"), line.endswith("/"))
+    glob = glob.removeprefix("/") if "/" in glob else f"**/{glob}"
+    with suppress(KeyError):  # git passes over a pattern with an unknown class
+        pattern = re.compile(_PIECE.sub(_translated, glob))
+        return _Rule(folder, pattern, not line.startswith("!"), line.endswith("/"))
     return None
+
+
+def _translated(piece: re.Match[str]) -> str:
+    if piece["set"]:
+        members = "".join(map(_member, _MEMBER.finditer(piece["set"])))
+        return f"(?!/)[{'^' if piece['not'] else ''}{members}]"
+    wild = {"folders": "(?:[^/]+/)*", "all": ".+", "star": "[^/]*"}
+    # A bracket or an escape that is left open matches nothing.
+    alone = {"?": "[^/]", "[": "(?!)", "\\": "(?!)"}
+    return wild.get(piece.lastgroup or "") or alone.get(piece[0]) or re.escape(piece[0][-1])
+
+
+def _member(member: re.Match[str]) -> str:
+    if member[1] is not None:
+        return _CLASSES[member[1]]
+    first, last = member[2][-1], (member[3] or member[2])[-1]
+    return f"{re.escape(first)}-{re.escape(max(first, last))}"
