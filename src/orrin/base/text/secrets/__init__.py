@@ -1,12 +1,18 @@
 """Masks tokens and passwords, so that they are never stored."""
 
+from collections.abc import Iterator
+from itertools import accumulate
+
 from orrin.base.text.secrets.columns import secret_cells
+from orrin.base.text.secrets.escapes import escaped_secrets
 from orrin.base.text.secrets.forms import FORMS, Form
 from orrin.base.text.secrets.labels import ends_in_a_label, is_secret_heading
 
 __all__ = ["MASK", "ends_in_a_label", "is_secret_heading", "mask_secrets"]
 
 MASK = "[secret]"
+_HINTS = frozenset[str]().union(*(form.hints for form in FORMS))
+_ASCII_HINTS = tuple(filter(str.isascii, _HINTS))
 
 
 def mask_secrets(text: str) -> str:
@@ -15,40 +21,63 @@ def mask_secrets(text: str) -> str:
     >>> mask_secrets("db=postgres://app:hunter2@localhost/app api_key: 'abc def'")
     'db=postgres://app:[secret]@localhost/app api_key: [secret]'
     """
-    lowered, is_one_line = text.lower(), "\n" not in text
-    if not is_one_line:
-        text = _masked(text, secret_cells(text))
-    for form in FORMS:
-        if hints := [hint for hint in form.hints if hint in lowered]:
-            text = (
-                _apply(form, text)
-                if is_one_line or form.spans_lines
-                else _by_line(form, hints, text)
-            )
-    return text
+    if "\n" in text:
+        text = _in_lines(_masked(text, secret_cells(text)))
+    else:
+        for form in _likely(text):
+            text = _masked(text, form.find(text))
+    return _masked(text, escaped_secrets(text, _found)) if "%" in text else text
 
 
-def _by_line(form: Form, hints: list[str], text: str) -> str:
+def _hints_in(lowered: str) -> set[str]:
+    return {hint for hint in (_ASCII_HINTS if lowered.isascii() else _HINTS) if hint in lowered}
+
+
+def _likely(text: str) -> list[Form]:
+    if not (hints := _hints_in(lowered := text.lower())):
+        return []
+    return [form for form in FORMS if not hints.isdisjoint(form.hints) and form.fits(lowered)]
+
+
+def _found(text: str) -> list[tuple[int, int]]:
+    return [span for form in _likely(text) for span in form.find(text)]
+
+
+def _in_lines(text: str) -> str:
     """One "key" in a large batch of log lines must not cost a search of them all."""
-    lines, lowered = text.split("\n"), text.lower().split("\n")
-    for number in {n for hint in hints for n, line in enumerate(lowered) if hint in line}:
-        lines[number] = _apply(form, lines[number])
+    whole = text.lower()
+    lines, lowered = text.split("\n"), whole.split("\n")
+    places = {hint: list(_lines_with(hint, whole)) for hint in _hints_in(whole)}
+    for form in FORMS:
+        numbers = sorted({number for hint in form.hints for number in places.get(hint, ())})
+        for start, end in _stretches(numbers, *form.reach):
+            if form.fits("\n".join(lowered[start:end])):
+                stretch = "\n".join(lines[start:end])
+                lines[start:end] = _masked(stretch, form.find(stretch)).split("\n")
     return "\n".join(lines)
 
 
-def _apply(form: Form, text: str) -> str:
-    spans, at = [], 0
-    while match := form.pattern.search(text, at):
-        start, end = match.span("value")
-        if is_secret := form.is_secret(match):
-            spans.append((start, end))
-        at = max(match.end() if is_secret else start, match.start() + 1)
-    return _masked(text, spans)
+def _lines_with(hint: str, text: str) -> Iterator[int]:
+    return accumulate(before.count("\n") for before in text.split(hint)[:-1])
+
+
+def _stretches(numbers: list[int], above: int, below: int) -> list[tuple[int, int]]:
+    """The lines within reach of these, each in one stretch only."""
+    stretches: list[tuple[int, int]] = []
+    for number in numbers:
+        start = max(number - above, 0)
+        if stretches and start < stretches[-1][1]:
+            start = stretches.pop()[0]
+        stretches.append((start, number + below + 1))
+    return stretches
 
 
 def _masked(text: str, spans: list[tuple[int, int]]) -> str:
+    """Spans that overlap get one mask."""
     parts, at = [], 0
-    for start, end in spans:
-        parts += [text[at:start], MASK, "\n" * text.count("\n", start, end)]
-        at = end
+    for start, end in sorted(spans):
+        if start >= at:
+            parts += [text[at:start], MASK]
+        parts.append("\n" * text.count("\n", max(start, at), end))
+        at = max(at, end)
     return "".join([*parts, text[at:]])

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from orrin.base.text.secrets.labels import is_secret_heading
+from orrin.base.text.secrets.labels import NAME_HINTS, is_secret_heading
 
-_HINT = re.compile(r"pass|pw|psk|secret|token|key|credential|totp")
+_HINTS = (*NAME_HINTS.split(), "totp")
 _LONGEST_HEADER = 2000
 _NOTHING = re.compile(r"(?i)[\s:\"-]*|yes|no|n/a|none|true|false|\[secret\]")
 
@@ -22,8 +22,12 @@ def secret_cells(text: str) -> list[_Span]:
     """
     found: list[_Span] = []
     start = done = 0
+    lowered = text.lower()
+    if not (hints := "|".join(hint for hint in _HINTS if hint in lowered)):
+        return []
+    hint = re.compile(hints)
     for line in text.split("\n"):
-        if start >= done and len(line) < _LONGEST_HEADER and _HINT.search(line.lower()):
+        if start >= done and len(line) < _LONGEST_HEADER and hint.search(line.lower()):
             for mark in (mark for mark in "|\t;," if mark in line):
                 if cells := _under_header(text, start, mark):
                     found, done = [*found, *cells], cells[-1][1]
@@ -62,7 +66,7 @@ def _rows(text: str, at: int, mark: str) -> Iterator[list[_Span]]:
             row.append(match.span("cell"))
         if match["end"] != mark:
             row = row[:-1] if mark == "|" and not match["cell"] else row
-            if len(row) > 1 or (row and match["cell"]):
+            if len(row) > 1 or any(start < end for start, end in row):
                 yield row
             row = []
 

@@ -1,21 +1,42 @@
 """The ways in which secrets are written."""
 
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
-from orrin.base.text.secrets.labels import PASSWORD, QUALIFIER, TOKEN, is_generated, is_remark
-from orrin.base.text.vocabulary import Role, role_of
+from orrin.base.text.secrets import commands, values
+from orrin.base.text.secrets.labels import (
+    BLOCK,
+    NAME,
+    NAME_HINTS,
+    PASSWORD,
+    PASSWORD_HINTS,
+    QUALIFIER,
+    SUFFIX,
+    TOKEN,
+    TOKEN_HINTS,
+)
+
+_ONE_LINE = (0, 0)
+_LONGEST_BLOCK = 200
+_LOOK_AGAIN = 100
+"""How much of a value that is no secret is searched for the next. All of it would be quadratic."""
 
 
 @dataclass(frozen=True, slots=True)
 class Form:
-    hints: list[str]
+    hints: frozenset[str]
     """One of them must occur in the text, which spares most text every pattern."""
-    pattern: re.Pattern[str]
-    """Its `value` group is what is masked."""
-    is_secret: Callable[[re.Match[str]], bool]
-    spans_lines: bool
+    find: Callable[[str], list[tuple[int, int]]]
+    reach: tuple[int, int] = _ONE_LINE
+    """How many lines above and below a hint it needs to see."""
+    signs: tuple[str, ...] = ("",)
+    """One of these must occur as well."""
+
+    def fits(self, lowered: str) -> bool:
+        return any(map(lowered.__contains__, self.signs))
 
 
 def _form(
@@ -23,53 +44,26 @@ def _form(
     pattern: str,
     is_secret: Callable[[re.Match[str]], bool] = bool,
     *,
-    spans_lines: bool = False,
+    reach: tuple[int, int] = _ONE_LINE,
+    signs: tuple[str, ...] = ("",),
 ) -> Form:
-    return Form(hints.split(), re.compile(pattern, re.VERBOSE), is_secret, spans_lines)
+    """The pattern's `value` group is what is masked. It is compiled when first needed."""
+    compiled = cache(lambda: re.compile(pattern, re.VERBOSE))
+
+    def find(text: str) -> list[tuple[int, int]]:
+        spans, at = [], 0
+        while match := compiled().search(text, at):
+            start, end = match.span("value")
+            if is_secret(match):
+                spans.append((start, end))
+                at = match.end()
+            else:
+                at = max(start, end - _LOOK_AGAIN, match.start() + 1)
+        return spans
+
+    return Form(frozenset(hints.split()), find, reach, signs)
 
 
-def _rest(match: re.Match[str], edge: int) -> str:
-    return match.string[edge : edge + 100]
-
-
-def _is_no_remark(match: re.Match[str]) -> bool:
-    return not is_remark(_rest(match, match.start("value")).partition("\n")[0])
-
-
-def _is_a_token(match: re.Match[str]) -> bool:
-    return is_generated(match["value"], _rest(match, match.end("value")))
-
-
-def _is_set(match: re.Match[str]) -> bool:
-    return match["value"].lower().rstrip(",;})") not in ("true", "false", "null", "none", "nil")
-
-
-def _pass_is_a_password(match: re.Match[str]) -> bool:
-    """It is also a ticket, a round of work and a test's verdict."""
-    of, value = (match["of"] or "").lower(), match["value"]
-    if of in _LOGINS or (role_of(of or "-") is Role.PART and of not in _NO_LOGINS):
-        return _is_no_remark(match) and not re.match(r"\d{1,3}\b", value)
-    if match["label"] == "PASS":
-        return False
-    is_first = not any(map(str.isalpha, match.string[: match.start()])) and not of
-    return (is_first and _is_no_remark(match)) or bool(
-        re.fullmatch(rf"{_MIXED}\S{{6,}}", value, re.I)
-    )
-
-
-def _is_random(match: re.Match[str]) -> bool:
-    """Its letters change case, or give way to digits, far more often than a name's do."""
-    value = match["value"]
-    runs = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", value)
-    return (
-        bool(re.search(r"[A-Z]", value) and re.search(r"\d", value))
-        and len(runs) > len(value) / 3.2
-    )
-
-
-_LOGINS = frozenset({"admin", "root", "router", "login", "my", "wi-fi", "wlan", "vpn", "nas"})
-_NO_LOGINS = frozenset({"test", "check", "build", "scan", "bus", "primary", "audit", "health"})
-_NAME = rf"(?:{PASSWORD}(?:_\w{{1,30}})?|{TOKEN})"
 _NOT_A_PATH = r"(?<!/)(?<!/\.)"
 _QUOTED = (
     r"""\\?"[^"\n]{1,1000}"|'[^'\n]{1,1000}'|\u201c[^\u201d\n]{1,1000}\u201d|`[^`\n]{1,1000}`"""
@@ -79,19 +73,33 @@ _NEXT_CLAUSE = r"""(?:and|but|so|if|because|for|at|on|in|now|since|until|as|whic
     |yesterday)\b|[(\u2013\u2014-]"""
 _PHRASE = rf"""(?P<value>{_QUOTED}|\S+(?:(?<![.,;!?])\ (?!{_NEXT_CLAUSE})\S+){{0,11}})"""
 """It may be several words, up to the end of its clause."""
-_AFTER_LABEL = r"""[\\"'*`]{0,3}[ \t]{0,20}"""
+_AFTER_LABEL = r"""[\\"'*`\]]{0,4}[ \t]{0,20}"""
 _MIXED = r"(?=\S{0,40}\d)(?=\S{0,40}[a-z])"
 _SAID = rf"(?:\b{PASSWORD}|(?:wi-?fi|wlan|wpa2?|network)\ (?:key|code|pass)\b)"
+_COLON = r"[:\uff1a]"
+_DASH = r"(?:[\u2013\u2014\u2192]|-{1,2}>?)"
+_OPENS_A_LINE = rf"""^[ \t*|>-]{{0,12}}(?:(?!(?-i:[A-Z]{{4}}\ ))[a-z'-]{{1,20}}[ -]){{0,2}}
+    {PASSWORD}{QUALIFIER}\*{{0,2}}"""
+_QUOTE = r"""(?:\\?["'])"""
+_FIELD = rf"[\w.:-]{{0,60}}?{NAME}"
+_NAMED = (
+    rf"(?:name|key){_QUOTE}?\ ?[:=>]\ {{0,4}}{_QUOTE}?{_FIELD}(?:{_QUOTE}|</\w{{1,20}}>|(?![\w.-]))"
+)
+_VALUE_IS = rf"{_QUOTE}?(?:parameter)?value{_QUOTE}?\ ?[:=>]\ {{0,4}}"
+_OTHER_ATTRIBUTES = r"""(?:\ [\w-]{1,20}="[^"\n]{0,60}"){0,3}?"""
+_INDENTED = r"\ *+\r?\n(?P<indent>\ *+).+(?:\n(?=\ )(?P=indent).+)*"
+_SEED_WORD = r"(?:\d\d?[.)]?\ ?)?(?-i:[A-Za-z][a-z]{2,7})\b"
 
 FORMS = (
     _form(
         "private",
         r"""(?s)-----BEGIN[A-Z ]{0,20}PRIVATE\ KEY[A-Z ]{0,10}-----(?P<value>.+?)(?:-----END|\Z)""",
-        spans_lines=True,
+        reach=(0, sys.maxsize),
     ),
     # In addresses and headers
     _form("://", r"://[^\s:/@]{0,100}:(?!\d{1,5}/)(?P<value>\S{1,300})@"),
-    _form("://", rf"://(?P<value>{_MIXED}[\w-]{{20,300}})@"),
+    _form("://", r"://(?P<value>(?=[\w-]{0,40}\d)[\w-]{20,300})@"),
+    _form("jdbc:oracle", r"jdbc:oracle:\w{1,10}:[^\s/@:]{1,100}/(?P<value>\S{1,300})@"),
     _form("@tcp @unix", r"(?<!\w)\w{1,60}:(?P<value>\S{1,300})@(?:tcp[46]?|unix)\("),
     _form(
         "hooks discord:// slack:// webhook.office",
@@ -110,57 +118,100 @@ FORMS = (
         (?P<value>[\w.~+/=-]+)""",
     ),
     _form("cookie:", r"""(?i)\bcookie:\ (?=[\w.-]{1,60}=)(?P<value>[^\n"]+)"""),
-    # After a label. Where that opens a line, as in a note, the passphrase runs to the line's end.
+    # A name and its value, each in a field or an argument of its own
     _form(
-        "pass pw psk",
-        rf"""(?im)^[ \t*|>-]{{0,12}}(?:(?!(?-i:[A-Z]{{4}}))[a-z'-]{{1,20}}\ ){{0,2}}
-        {PASSWORD}{QUALIFIER}\*{{0,2}}\ {{0,30}}(?::|\|(?!\ *\w+\ *\|\ *\w))\*{{0,2}}[ \t]{{0,20}}
-        (?P<value>[^\s*][^\n|]*)""",
-        _is_no_remark,
+        NAME_HINTS,
+        rf"""(?i){_NAMED}{_OTHER_ATTRIBUTES}[\s,<>]{{1,80}}{_VALUE_IS}
+        (?P<value>{_QUOTED}|{BLOCK}{_INDENTED}
+        |(?<=>)[^<\n]+|(?<==)[^\s,]+|[^\s"'][^\n}}]*)""",
+        values.is_set,
+        reach=(0, _LONGEST_BLOCK),
+        signs=("value",),
     ),
     _form(
-        "pass pw psk secret token key",
-        rf"""(?im)(?:{_NAME}{QUALIFIER}[*_]{{0,2}}:
+        NAME_HINTS,
+        rf"""(?i)(?:[<{{]|-\ )(?:[\w:]{{1,30}}\ )?{_VALUE_IS}(?P<value>{_QUOTED}|[^\s,]{{1,300}})
+        [\s,]{{1,80}}{_QUOTE}?{_NAMED}""",
+        reach=(1, 0),
+        signs=("value",),
+    ),
+    _form(NAME_HINTS, rf"(?i)(?:<{_FIELD}|{_NAMED})>(?P<value>[^<\n]{{1,1000}})<", signs=("</",)),
+    _form(
+        NAME_HINTS,
+        rf"(?i)\(\ ?{_QUOTE}{_FIELD}{_QUOTE}\ ?,\ ?(?P<value>{_QUOTED})(?!,\ ?{_QUOTE})",
+        signs=('",', "',", '" ,', "' ,"),
+    ),
+    # After a label. Where that opens a line, as in a note, the passphrase runs to the line's end.
+    _form(
+        "phrase seed mnemonic recovery",
+        rf"""(?im)(?:(?:recovery|seed|backup|secret|wallet)[ _-](?:phrase|words|seed)|mnemonic
+        |\bseed){QUALIFIER}(?:\ is)?[\s:=*"'`\u2013\u2014-]{{1,20}}+
+        (?P<value>{_SEED_WORD}(?:(?:,?\ {{1,4}}{_SEED_WORD}){{11,24}}
+        |(?:[\s,*-]{{1,8}}{_SEED_WORD}){{11}}(?:(?:[\s,*-]{{1,8}}{_SEED_WORD}){{6}}){{0,2}}\r?$))""",
+        values.is_a_word_list,
+        reach=(0, 50),
+    ),
+    _form(
+        NAME_HINTS,
+        rf"""(?i){NAME}["']?:\ {{1,20}}(?P<value>{BLOCK}(?:{_INDENTED}|\ [^\s|]++(?!\ *\|)))""",
+        reach=(0, _LONGEST_BLOCK),
+        signs=(": |", ": >"),
+    ),
+    _form(
+        PASSWORD_HINTS,
+        rf"""(?im){_OPENS_A_LINE}\ {{0,30}}(?:{_COLON}|\|(?!\ *\w+\ *\|\ *\w))\*{{0,2}}[ \t]{{0,20}}
+        (?P<value>[^\s*][^\n|]*)""",
+        values.is_chosen,
+    ),
+    _form(
+        PASSWORD_HINTS,
+        rf"""(?im)(?:{_OPENS_A_LINE}|^[a-z ]{{1,30}}:\ {PASSWORD})\ {{1,30}}{_DASH}\ {{1,20}}
+        (?P<value>[^\s*][^\n|]*)""",
+        values.is_no_title,
+        signs=(" -", "\u2013", "\u2014", "\u2192"),
+    ),
+    _form(
+        NAME_HINTS,
+        rf"""(?im)(?:{NAME}{QUALIFIER}[*_]{{0,2}}:
         |^[ \t*\#]{{0,8}}(?:\w{{1,20}}\ )?{PASSWORD})[*_]{{0,2}}
         [ \t]{{0,20}}(?:\r?\n[ \t>]{{0,20}}){{1,3}}(?:```\w*\r?\n)?(?:[*-]\ )?
         (?![\#\[{{|]|[\w\ -]{{1,30}}:\s|.{{0,30}}\d:\d\d|(?-i:[A-Z]{{4,8}})\ |=+$|-+$)
         (?P<value>[^\s]{{1,300}}(?:\ [^\s]{{1,30}}){{0,7}})[ \t\r]*$""",
-        _is_no_remark,
-        spans_lines=True,
+        values.is_chosen,
+        reach=(0, 6),
+        signs=("\n",),
     ),
     _form(
         "pass",
         r"(?i)(?:(?P<of>[a-z][a-z-]{0,20})\ )?\b(?P<label>pass)\ ?[:|]\ *(?P<value>[^\s|]+)",
-        _pass_is_a_password,
+        values.pass_is_a_password,
     ),
     _form(
-        "pass pw psk secret token credential key session",
-        rf"""(?i)(?:{_NAME}|(?<!by)(?<!com)pass(?![ \t]*=[ \t]*\d{{1,3}}\b))
+        NAME_HINTS,
+        rf"""(?i)(?:{NAME}|(?<!by)(?<!com)pass(?![ \t]*=[ \t]*\d{{1,3}}\b))
         {_AFTER_LABEL}=>?[ \t]{{0,20}}{_VALUE}""",
-        _is_set,
+        values.is_set,
+        signs=("=",),
     ),
     _form(
-        "pass pw psk",
-        rf"""(?i){_NOT_A_PATH}(?:{PASSWORD}(?:_\w{{1,30}})?{QUALIFIER}|pass(?=\\?["'])){_AFTER_LABEL}
-        :\*{{0,2}}[ \t]{{0,20}}{_VALUE}""",
-        _is_no_remark,
+        PASSWORD_HINTS,
+        rf"""(?i){_NOT_A_PATH}(?:{PASSWORD}{SUFFIX}{QUALIFIER}|pass(?=\\?["'])){_AFTER_LABEL}
+        {_COLON}\*{{0,2}}[ \t]{{0,20}}{_VALUE}""",
+        values.is_chosen,
     ),
     _form(
-        "secret token credential key session",
+        TOKEN_HINTS,
         rf"(?i){_NOT_A_PATH}{TOKEN}{_AFTER_LABEL}:\*{{0,2}}[ \t]{{0,20}}{_VALUE}",
-        _is_a_token,
+        values.is_generated,
+        signs=(":",),
     ),
-    _form("</", rf"(?i)<\w{{0,30}}?{_NAME}>(?P<value>[^<\n]{{1,1000}})<"),
     # In commands
-    _form("--", rf"(?i)--(?:\w{{1,20}}-)?(?:{_NAME}|pass)\ +(?!-){_VALUE}"),
-    _form(
-        "curl", r"""\ (?:-u|--user)\ ?["']?[^\s:]{1,100}:(?P<value>[^\s"']+)""", spans_lines=True
+    Form(
+        frozenset(NAME_HINTS.split()),
+        commands.long_options,
+        signs=("--", "-pass", "-store", "-key"),
     ),
-    _form(
-        "mysql mariadb sshpass redis-cli",
-        r"""\b(?:(?:mysql|mariadb)[\w-]{0,10}\ [^\n]{0,200}?(?<=\ )-p|sshpass\ -p\ ?
-        |redis-cli\ [^\n]{0,200}?(?<=\ )-a\ )(?P<value>\S+)""",
-    ),
+    Form(frozenset(commands.PROGRAM_HINTS.split()), commands.short_options, reach=(0, 10)),
     _form(
         "identified password",
         r"""(?:(?i:identified\ (?:with\ \w+\ )?by\ (?:password\ )?|\bpassword\ ?\(|with\ password\ )
@@ -175,9 +226,20 @@ FORMS = (
             |(?:\ (?:is|was)|['\u2019]s)(?:\ (?:now|still))?)
         |\b(?:changed|set|reset|updated)\ (?:[\w'\u2019-]{{1,20}}\ ){{0,3}}{_SAID}{QUALIFIER}\ to)
         :?\ +{_PHRASE}""",
-        _is_no_remark,
+        values.is_chosen,
     ),
-    _form("pass", rf"(?i)\b{PASSWORD}\ (?P<value>{_MIXED}\S{{6,}}|{_QUOTED})"),
+    _form(
+        PASSWORD_HINTS,
+        rf"""(?i)\b{PASSWORD}(?:{QUALIFIER}\ (?:ist|lautet|est?|[éè]|är)|\ {_DASH})?
+        \ (?P<value>{_MIXED}\S{{6,}}|{_QUOTED})""",
+        values.is_set,
+    ),
+    _form(
+        PASSWORD_HINTS,
+        rf"""(?im)(?:^|[,;/|(-]\ ?|wi-?fi\ |\ (?=pw\ ))(?:{PASSWORD}|pass)\ (?:{_DASH}\ )?
+        (?P<value>[^\s,;)]{{4,100}}?)(?=[,;)]|\ [/|(]|\.?\s*$|\.\ )""",
+        values.is_jotted,
+    ),
     _form(
         "pass",
         rf"""(?i)(?<!\S)(?P<value>{_MIXED}\S{{6,100}})
@@ -201,6 +263,6 @@ FORMS = (
     _form(
         "_ sg.",
         r"(?<![\w/=.-])(?:(?:[a-z0-9]{2,8}_){1,2}|SG\.[\w-]{22}\.)(?P<value>[A-Za-z0-9][\w-]{31,200})",
-        _is_random,
+        values.is_random,
     ),
 )

@@ -1,35 +1,40 @@
-"""The words that announce a secret, and how to tell one from talk about one."""
+"""The words that announce a secret."""
 
 import re
 
-from orrin.base.text.vocabulary import GRAMMAR, STATES, Role, role_of
+_TRANSLATIONS = """passwort kennwort wachtwoord passord lösenord adgangskode salasana mot_de_passe
+    contraseña contrasena senha palavra-passe parolă hasło haslo heslo jelszó lozinka şifre
+    kata_sandi mật_khẩu пароль κωδικός סיסמה كلمة_المرور पासवर्ड 密码 密碼 パスワード 비밀번호"""
+_ABROAD = [word.split("_") for word in _TRANSLATIONS.split()]
+_TRANSLATED = "|".join(r"\ ".join(words) for words in _ABROAD)
 
-PASSWORD = r"(?:pass(?:word|wd|phrase|code)s?|pass\ phrase|(?<![a-z])(?:pwd?|psk)|(?<=_)pass)"
+PASSWORD = rf"""(?:pass(?:word|wd|phrase|code)s?|(?:pass|recovery|seed|secret)[ _-]phrase
+    |(?<![a-z])(?:pwd?|psk)|(?<=_)pass|{_TRANSLATED})"""
 """What a person chooses, and so may be any words at all."""
+PASSWORD_HINTS = " ".join(
+    ["pass pw psk phrase", *(words[-1] for words in _ABROAD if "pass" not in words[-1])]
+)
 
 TOKEN = r"""(?:secret(?:_\w{1,30})?|token|credentials?|session_?id
-    |(?:api|access|secret|private|license|account)[ _-]?key|(?<=[_?&])key)"""
+    |(?:api|access|secret|private|license|account|recovery)[ _-]?key|(?<=[_?&])key)"""
 """What a program generates."""
+TOKEN_HINTS = "secret token credential key sessionid session_id"
 
-QUALIFIER = r"""(?:\ (?:for|to|of|on|at|in|from|i\ use)(?:\ [\w.@'\u2019-]{1,40}){1,6}?
-    |\ ?\([^)\n]{1,40}\))?"""
+SUFFIX = r"(?:_(?!(?:min|max|length|policy|file|path|dir)(?![a-z]))\w{1,30})?"
+"""It may say whose password this is, but not that this is a setting about one."""
+NAME = rf"(?:{PASSWORD}{SUFFIX}|{TOKEN})"
+NAME_HINTS = f"{PASSWORD_HINTS} {TOKEN_HINTS}"
+
+QUALIFIER = r"""(?:\ (?:for|to|of|on|at|in|from|i\ use|fürs?|voor|pour|para|d[aeou]|del|от|для)
+    (?:\ [\w.@'\u2019-]{1,40}){1,6}?|\ (?:wi-?fi|wlan)|\ ?\([^)\n]{1,40}\))?"""
+BLOCK = r"[|>][1-9+-]{0,2}"
+"""YAML's sign that the value is on the lines below."""
 
 _HEADING = re.compile(
     rf"(?ix)(?:[\w.-]{{1,20}}[ _-]?)??(?:{PASSWORD}|{TOKEN}|totp)"
     rf"(?:[ _-]?(?:hash|value|\d))?{QUALIFIER}"
 )
-_AT_THE_END = re.compile(rf"(?ix)(?:{PASSWORD}|{TOKEN}){QUALIFIER}[*_]{{0,2}}:[*_]{{0,2}}\s*$")
-_REMARKS = (
-    GRAMMAR
-    | STATES
-    | frozenset(
-        """same stored kept saved printed taped required needed changed expired different weak
-        true false null nil yes n/a behind inside somewhere very really always never optional
-        strong protected managed shared generated hashed encrypted compromised leaked""".split()  # noqa: SIM905
-    )
-)
-_WORD = re.compile(r"[A-Za-z][a-z/']*|[A-Z]{2,5}")
-_PROGRAM_WORDS = 16
+_AT_THE_END = re.compile(rf"(?ix){NAME}{QUALIFIER}[*_]{{0,2}}:[*_]{{0,2}}(?:\ {BLOCK})?\s*$")
 
 
 def is_secret_heading(text: str) -> bool:
@@ -41,31 +46,4 @@ def is_secret_heading(text: str) -> bool:
 
 
 def ends_in_a_label(line: str) -> bool:
-    return line.rstrip("*_ ").endswith(":") and bool(_AT_THE_END.search(line[-120:]))
-
-
-def is_remark(text: str) -> bool:
-    """Whether what follows "password:" says how things stand, as "too short" does.
-
-    >>> [is_remark(t) for t in ("in the safe", "permission denied", "hunter is weak", "Open4me")]
-    [True, True, False, False]
-    """
-    first, second = [*(word.strip(".,;:!?()") for word in text.split(maxsplit=2)[:2]), "", ""][:2]
-    if not _WORD.fullmatch(first):
-        return not first
-    if first.lower() in _REMARKS:
-        return first.islower() or not second or second.islower()
-    is_a_part = role_of(first) is Role.PART or first.endswith(("tion", "sion"))
-    return is_a_part and second in STATES
-
-
-def is_generated(value: str, rest: str) -> bool:
-    """Whether what follows "token:" is one. A sentence, such as an error's, is not."""
-    word = value.strip(".,;)")
-    if word.lower() in _REMARKS or value.endswith(":"):
-        return False
-    is_alone = not re.match(r" +[\w(\"']", rest) or (
-        bool(re.match(r" +\S+[=:]", rest)) and not word.isalpha()
-    )
-    has_digit = len(word) >= 6 and any(map(str.isdigit, word))
-    return is_alone or has_digit or len(word) >= _PROGRAM_WORDS or value[0] in "\"'\\"
+    return line.rstrip("*_ |>+-").endswith(":") and bool(_AT_THE_END.search(line[-120:]))
