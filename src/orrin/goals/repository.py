@@ -36,6 +36,14 @@ MIGRATIONS = (
             AND NOT instr(new.goal ->> '$.aim.text', '[forgotten]')
         BEGIN SELECT raise(ABORT, 'the aim of a goal is fixed'); END""",
     ),
+    Migration(
+        "goals.forgotten_paths",
+        """DROP TRIGGER aims_are_fixed;
+        CREATE TRIGGER aims_are_fixed BEFORE UPDATE OF goal ON goals
+        WHEN old.goal ->> 'aim' != new.goal ->> 'aim'
+            AND NOT instr(new.goal ->> 'aim', '[forgotten]')
+        BEGIN SELECT raise(ABORT, 'the aim of a goal is fixed'); END""",
+    ),
 )
 
 CLOSED_KEPT_FOR = 400 * DAY
@@ -144,15 +152,18 @@ class GoalRepository:
         )
 
     def forget(self, forgotten: Forgotten) -> None:
-        """The one case in which an aim's text changes."""
+        """The one case in which an aim changes. An open goal goes on, and so keeps its path."""
         for goal in self.all(closed_too=True):
-            report = goal.progress.report
+            aim, report = goal.aim, goal.progress.report
             if report:
-                report = replace(report, text=forgotten.unquote(report.text))
+                text, origin = forgotten.unquote(report.text), forgotten.scrub_path(report.origin)
+                report = replace(report, text=text, origin=origin)
+            path = aim.path if goal.state is GoalState.OPEN else forgotten.scrub_path(aim.path)
             blanked = replace(
                 goal,
-                aim=replace(goal.aim, text=forgotten.unquote(goal.aim.text)),
+                aim=replace(aim, text=forgotten.unquote(aim.text), path=path),
                 progress=replace(goal.progress, report=report),
+                history=tuple(map(forgotten.unquote, goal.history)),
             )
             if blanked != goal:
                 self._store.write(

@@ -165,6 +165,10 @@ class Watches:
     def roots(self) -> list[str]:
         return [path for (path,) in self._store.rows("SELECT path FROM watches ORDER BY path")]
 
+    def paths(self) -> list[str]:
+        """Of every watch and every file in one."""
+        return [*self.roots(), *(path for (path,) in self._store.rows("SELECT path FROM files"))]
+
     def report(self) -> list[Watch]:
         counts = dict(self._store.rows("SELECT root, count(*) FROM files GROUP BY root"))
         return [Watch(r, counts.get(r, 0), self._troubles.under(r)) for r in self.roots()]

@@ -93,6 +93,12 @@ class CausalModel:
         return None
 
     def forget(self, forgotten: Forgotten) -> None:
+        """A sort whose key gives it away goes, and will be new if it ever comes again."""
+        keys = self._store.rows("SELECT key FROM sorts")
+        self._store.write_many(
+            "DELETE FROM sorts WHERE key = ?",
+            [(key,) for (key,) in keys if forgotten.scrub_path(key) != key],
+        )
         self._store.rewrite("sorts", "sort", forgotten.scrub_json)
         self._cached = None
 
