@@ -8,6 +8,7 @@ from orrin import InputError, NotFoundError
 from orrin.base.text.display import shorten
 from orrin.base.text.forgotten import Forgotten
 from orrin.core.feature import Feature
+from orrin.values.memories import MemoryKind
 
 
 def on_disk(world):
@@ -220,3 +221,160 @@ def test_a_quotation_is_blanked_however_it_was_shortened(words, width):
     text = " ".join(words)
     blanked = Forgotten([text], frozenset()).unquote(f"Said: {shorten(text, width)}")
     assert blanked.rstrip(" …") == "Said: [forgotten]"
+
+
+TWO_FACTS = (
+    "My locker code is 73914 but Ana prefers Okafor",
+    "My locker code is 73914 - my dentist is Okafor",
+    "locker code 73914, dentist Okafor",
+    "locker code 73914 dentist okafor",
+    "Dentist Okafor / locker code 73914",
+    "My locker code is 73914 (Okafor has moved)",
+    "My locker code is 73914 Okafor likes tea",
+)
+
+
+@pytest.mark.parametrize("message", TWO_FACTS)
+def test_a_message_never_takes_a_second_fact(world, message):
+    world.agent.remember(message)
+    reply = world.agent.say("Forget my locker code").text
+    assert reply.startswith("I forgot nothing")
+    assert "73914" not in reply
+    assert world.agent.matching("Okafor")
+    assert world.agent.say(f"Forget {message}").text.startswith("Forgotten")
+    assert b"73914" not in on_disk(world)
+
+
+@pytest.mark.parametrize(
+    ("fact", "words"),
+    [
+        ("My dentist is Dr Okafor.", "my dentist"),
+        ("The spare key is under the blue flower pot", "the spare key"),
+        ("Ana's birthday is on 4 May", "Ana's birthday"),
+        ("Rent: £1,150", "the rent"),
+        ("I live in Leeds", "Leeds"),
+    ],
+)
+def test_a_plain_fact_goes_with_no_question(world, fact, words):
+    world.agent.remember(fact)
+    assert world.agent.say(f"Forget {words}").text.startswith("Forgotten")
+
+
+def test_the_command_asks_before_it_takes_a_second_fact(shell):
+    shell.run("say", TWO_FACTS[0])
+    assert "nothing was forgotten" in shell.error("forget", "locker", "code")
+    assert TWO_FACTS[0] in shell.run("forget", "locker", "code", "--all").stdout
+
+
+@pytest.mark.parametrize("words", ["73914", "locker 73914", "73914 locker"])
+def test_only_the_heading_goes(world, words):
+    body = "Dentist is Okafor.\n\nBins Tuesday.\n\n## Garden\n\nThe hose leaks.\n"
+    note = world.write("a.md", f"# Locker 73914\n\n{body}")
+    world.agent.settle()
+    assert [each.text for each in world.agent.forget(words)] == ["Locker 73914"]
+    for _ in range(2):
+        kept = [world.agent.matching(word)[0] for word in ("Okafor", "bins", "hose")]
+        assert [each.title for each in kept] == [None, None, "Garden"]
+        assert b"73914" not in on_disk(world)
+        note.write_text(note.read_text() + "\nFeed the cat.\n")
+        world.agent.settle()
+
+
+def test_a_heading_that_only_says_where_to_look_stays(world):
+    world.write("a.md", "# Locker\n\nIts code is 73914.\n\nThe door sticks.\n")
+    world.agent.settle()
+    assert [each.text for each in world.agent.forget("locker code")] == ["Its code is 73914."]
+    assert world.agent.matching("door")[0].title == "Locker"
+
+
+@pytest.mark.parametrize(
+    ("edited", "read"),
+    [
+        ("Gym: The locker code is 73914.", "Gym: The [forgotten]."),
+        ("The locker code is 73914 (gym).", "The [forgotten] (gym)."),
+        ("The locker code is 73914, and bins go Tuesday.", "The [forgotten], and bins go Tuesday."),
+        ("My gym locker\ncode is now 73914", "My gym [forgotten]"),
+        ("**Locker code:** 73914", ""),
+        ("# Gym: locker code 73914\nTowels.", "Towels."),
+        ("The locker code is 55120.", None),
+        ("The locker code is 739145.", None),
+        ("The locker code is 73914-2.", None),
+    ],
+)
+def test_it_stays_forgotten_inside_a_longer_sentence_but_a_change_is_read(world, edited, read):
+    note = world.write("a.md", "The locker code is 73914.\n")
+    world.agent.settle()
+    world.agent.forget("73914")
+    note.write_text(edited)
+    world.agent.settle()
+    passages = world.features.memory.memories.before(1000, MemoryKind.PASSAGE, 9)
+    assert "".join(each.text for each in passages).strip() == (edited if read is None else read)
+    assert read is None or b"73914" not in on_disk(world)
+
+
+def test_a_forgotten_word_of_a_list_is_read_in_other_sentences(world):
+    note = world.write("a.md", "- Milk\n- Eggs\n")
+    world.agent.settle()
+    world.agent.forget("milk")
+    note.write_text(note.read_text() + "\nThe cat cannot have milk.\n")
+    world.agent.settle()
+    assert [each.text for each in world.agent.matching("milk")] == ["The cat cannot have milk."]
+
+
+@pytest.mark.parametrize("name", ["Zelenka divorce.md", "zelenka.md", "Zelenka/a b c.md"])
+def test_the_name_of_a_deleted_file_is_erased_from_paths_and_origins(world, name):
+    note = world.write(name, "The hearing is on 4 May.")
+    world.agent.settle()
+    for message in ("When is the hearing?", "Find out when the hearing is", f"What is in {name}?"):
+        world.agent.say(message)
+    world.run(minutes=15)
+    note.unlink()
+    world.agent.settle()
+    world.agent.forget([each.id for each in world.agent.matching("Zelenka")], words="Zelenka")
+    assert b"zelenka" not in on_disk(world)
+    world.restart()
+    world.run(minutes=1)
+    assert not world.agent.status().faults
+    assert b"zelenka" not in world.stored_bytes().lower()
+
+
+def test_identifiers_and_watched_paths_are_left_alone():
+    record = '{"log:/home/ana/app.log": "Europe/Ana", "ana": "ana"}'
+    assert Forgotten([], frozenset(), "ana", ["/home/ana"]).scrub_json(record) == record
+    assert Forgotten([], frozenset(), "ana").scrub_json(record) == record.replace(
+        "/ana/", "/[forgotten]/"
+    )
+
+
+@pytest.mark.parametrize(
+    ("fact", "words", "task", "left"),
+    [
+        (None, "73914", "change locker 73914", "change locker [forgotten]"),
+        ("My locker code is 73914", "73914", "change 73914", "change [forgotten]"),
+        ("My locker code is 73914", "code", "change locker 73914", "change locker [forgotten]"),
+        ("Okafor is my dentist", "okafor", "call Okafor", "call [forgotten]"),
+        ("The safe word is quokka", "quokka", "change quokka", "change [forgotten]"),
+        ("Rent is £1,150", "rent", "pay the rent", "pay the rent"),
+    ],
+)
+def test_a_reminder_loses_the_words_and_still_comes(world, fact, words, task, left):
+    if fact:
+        world.agent.say(fact)
+    world.agent.say(f"Remind me in 5 minutes to {task}")
+    world.agent.forget(words)
+    assert task == left or task.split()[-1].lower().encode() not in on_disk(world)
+    world.run(minutes=6)
+    assert world.agent.notices()[-1].text == f"Reminder: {left}"
+
+
+def test_the_name_of_a_deleted_log_means_what_was_observed_in_it(world):
+    log = world.write("Zelenka.log", "INFO started\n")
+    world.agent.settle()
+    log.write_text("INFO started\nERROR the gateway refused\n")
+    world.run(minutes=5)
+    assert not any("gateway" in each.text for each in world.agent.matching("Zelenka"))
+    log.unlink()
+    world.run(minutes=5)
+    world.agent.forget([each.id for each in world.agent.matching("Zelenka")], words="Zelenka")
+    assert not world.agent.recall("Zelenka")
+    assert "Zelenka" not in str(world.told())

@@ -9,7 +9,6 @@ from orrin.base.errors import InputError
 from orrin.base.text.display import shorten
 from orrin.base.text.forgotten import Forgotten
 from orrin.base.text.secrets import MASK
-from orrin.base.text.statements import statements
 from orrin.conversation.intents import (
     Intent,
     asks_for_help,
@@ -23,6 +22,7 @@ from orrin.memory.answering.answers import find_answer
 from orrin.memory.answering.facts import is_vague_correction, theme_of
 from orrin.memory.answering.questions import understand
 from orrin.memory.erasures import Erasures
+from orrin.memory.extent import Naming
 from orrin.memory.memories import Draft, Memories
 from orrin.native.types import UNLEARNED
 from orrin.values import origins
@@ -134,7 +134,8 @@ class Forget:
             found = self.erasures.matching(words)
         except InputError:
             return _NAME_IT
-        if len(found) == 1 and found[0].kind is MemoryKind.TOLD and _is_one_fact(found[0].text):
+        is_one_told = len(found) == 1 and found[0].kind is MemoryKind.TOLD
+        if is_one_told and not Naming(words).may_take_more(found[0]):
             self.erasures.request(found, words)
             origin = found[0].origin
             teller = origins.label(origin) if origins.is_client(origin) else "you"
@@ -147,10 +148,6 @@ class Forget:
             self.erasures.request_words(words, everywhere=False)
             return UNLEARNED
         return _NAME_IT
-
-
-def _is_one_fact(text: str) -> bool:
-    return len(statements(text, is_message=True)) == 1
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ def forget(
 ) -> None:
     """Erase for good the sentences that hold some words, or a whole memory by its id.
 
-    If more than one fact would go, it is all listed and you are asked first.
+    If more than one fact might go, it is all listed and you are asked first.
     """
     if bool(words) == bool(ids):
         raise InputError("give either some words or --id N")
@@ -83,14 +83,14 @@ def forget(
 
 
 def _chosen(words: str, *, every: bool) -> list[int]:
-    from orrin.base.text.statements import statements  # slow to import
+    from orrin.memory.extent import Naming  # slow to import
 
     with connected() as agent:
         found = agent.use(MemoryOperations).matching(words)
     if not found:
         return []
     # A bare number may have been meant as an id.
-    if not every and (len(found) > 1 or len(statements(found[0].text)) > 1 or words.isdigit()):
+    if not every and (len(found) > 1 or Naming(words).may_take_more(found[0]) or words.isdigit()):
         _confirm(found)
     return [memory.id for memory in found]
 

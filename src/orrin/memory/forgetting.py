@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from orrin.base.text.forgotten import Forgotten
 from orrin.base.worker import Worker
 from orrin.core.context import Core
 from orrin.memory.erasures import Erasures
@@ -55,7 +54,7 @@ class Forgetting(Worker):
         erasures = self._erasures
         erasures.words_were_found = False
         for words, is_everywhere in requests:
-            forgotten = Forgotten([], frozenset(), words)
+            forgotten = erasures.of_words(words)
             if is_everywhere and words:
                 self._core.forget(forgotten)
             else:

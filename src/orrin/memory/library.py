@@ -1,20 +1,16 @@
 """The documents: those yet to be read, those skipped, and the passages of the rest."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import filterfalse
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from orrin.base.store import Migration, Store
-from orrin.base.text.statements import statements, without
-from orrin.base.text.words import query_terms, sentences, words
 from orrin.base.worker import Wake
-from orrin.memory.documents.passages import Passage, Reading
+from orrin.memory.documents.passages import Reading
+from orrin.memory.exclusions import Exclusions
 from orrin.memory.memories import Draft, Memories
-from orrin.memory.rows import digest_of
 from orrin.values import origins
-from orrin.values.memories import Memory, MemoryKind
+from orrin.values.memories import MemoryKind
 from orrin.values.reports import Skipped
 
 MIGRATIONS = (
@@ -39,9 +35,6 @@ MIGRATIONS = (
     ),
 )
 
-_MOST_COMPARED = 200
-_LIST_MARK = re.compile(r"^\s*(?:\d+[.)] )?(?:[-*+] )?(?:\[.\] )?")
-
 
 @dataclass(frozen=True, slots=True)
 class Unread:
@@ -52,9 +45,12 @@ class Unread:
 
 
 class Library:
-    def __init__(self, store: Store, memories: Memories, wake: Wake) -> None:
+    def __init__(
+        self, store: Store, memories: Memories, exclusions: Exclusions, wake: Wake
+    ) -> None:
         self._store = store
         self._memories = memories
+        self._exclusions = exclusions
         self._wake = wake
 
     def queue(self, path: str, time: float, *, urgent: bool) -> None:
@@ -90,7 +86,7 @@ class Library:
         for id_, title, text in self._store.rows(select, origin):
             known[title, text].append(id_)
         new, kept = [], []
-        for position, each in enumerate(self._less_forgotten(origin, reading.passages)):
+        for position, each in enumerate(self._exclusions.apply(origin, reading.passages)):
             if ids := known[each.title, each.text]:
                 kept.append((each.line, each.page, position, ids.pop()))
                 continue
@@ -126,23 +122,6 @@ class Library:
                 *(item.path, reading.skipped, reading.is_document, reading.try_again, item.time),
             )
 
-    def keep_out(self, memory: Memory, gone: Iterable[str]) -> None:
-        """Only hashes are kept, by which to pass over the text in later readings.
-
-        A statement stays out of every file, unless another memory has it too and is to keep it.
-        """
-        if memory.kind is MemoryKind.PASSAGE:
-            parts = {each for text in gone for each in statements(text)}
-            digests = (
-                digest_of(memory.origin, each)
-                if self._is_remembered(each)
-                else _digest_anywhere(each)
-                for each in parts
-            )
-            self._store.write_many(
-                "INSERT OR IGNORE INTO forgotten_passages VALUES (?)", [(each,) for each in digests]
-            )
-
     def out_of_reach(self) -> list[tuple[str, float]]:
         """The path and time of each file that is worth another try."""
         return self._store.rows("SELECT path, time FROM skipped WHERE try_again")
@@ -161,40 +140,3 @@ class Library:
 
     def __len__(self) -> int:
         return int(self._store.value("SELECT count(*) FROM unread"))
-
-    def _is_remembered(self, statement: str) -> bool:
-        ids = self._memories.keywords.holding(query_terms(statement))[:_MOST_COMPARED]
-        others = (each for m in self._memories.get(ids.tolist()) for each in statements(m.text))
-        return _digest_anywhere(statement) in map(_digest_anywhere, others)
-
-    def _less_forgotten(self, origin: str, passages: Sequence[Passage]) -> Iterator[Passage]:
-        if not (
-            digests := {each for (each,) in self._store.rows("SELECT * FROM forgotten_passages")}
-        ):
-            yield from passages
-            return
-
-        def is_out(text: str) -> bool:
-            return not digests.isdisjoint(
-                (_digest_anywhere(text), digest_of(origin, text), digest_of(text))
-            )
-
-        for passage in passages:
-            text = passage.text
-            # Text that is added beside a statement may change where that seems to end.
-            for piece in filter(is_out, (text, *sentences(text), *text.split("\n"))):
-                text = _cut_out(text, piece)
-            text = without(text, set(filter(is_out, statements(text))))
-            title = " > ".join(filterfalse(is_out, (passage.title or "").split(" > ")))
-            if text:
-                yield replace(passage, text=text, title=title or None)
-
-
-def _cut_out(text: str, piece: str) -> str:
-    """Its line breaks stay, so that what follows keeps its line number."""
-    return re.sub(rf"(?<!\S){re.escape(piece)}(?!\S)", "\n" * piece.count("\n"), text)
-
-
-def _digest_anywhere(statement: str) -> int:
-    """The same under another bullet or number, ticked off, or wrapped at another place."""
-    return digest_of(*words(_LIST_MARK.sub("", statement)), "")

@@ -87,6 +87,10 @@ class Memories:
             *(start, end, limit),
         )
 
+    def under(self, heading: str, origin: str) -> list[Memory]:
+        """The passages of a file that have the heading in their title."""
+        return self._select("memories AS m WHERE thread = ? AND instr(title, ?)", origin, heading)
+
     def current_on(self, theme: str) -> Memory | None:
         """The fact that the user told last on a theme."""
         found = self._select(
@@ -105,7 +109,7 @@ class Memories:
     def delete(self, ids: Iterable[int]) -> None:
         self._store.write_many("DELETE FROM memories WHERE id = ?", [(id_,) for id_ in ids])
 
-    def cut_down(self, memory: Memory, rest: str) -> None:
+    def cut_down(self, memory: Memory, rest: str, title: str | None) -> None:
         """What is left is a new memory in its place, so that no index or model keeps the old."""
         select = "SELECT thread, position FROM memories WHERE id = ?"
         ((thread, position),) = self._store.rows(select, memory.id)
@@ -120,7 +124,7 @@ class Memories:
                     speaker=memory.speaker,
                     line=memory.line,
                     page=memory.page,
-                    title=memory.title,
+                    title=title,
                     decision=memory.decision,
                     thread=thread,
                     position=position,

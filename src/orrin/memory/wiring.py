@@ -8,7 +8,7 @@ from orrin.base.text.secrets import mask_secrets
 from orrin.core.context import Core
 from orrin.core.feature import Builders, Feature
 from orrin.core.loop.maintain import Expiring
-from orrin.memory import erasures, library, memories
+from orrin.memory import erasures, exclusions, library, memories
 from orrin.memory.daemon import MemoryDaemon
 from orrin.memory.documents.reader import Reader
 from orrin.memory.embedder import Embedder
@@ -24,15 +24,22 @@ LONGEST_MESSAGE = 100_000
 
 
 class MemoryFeature(Feature):
-    migrations = (*memories.MIGRATIONS, *library.MIGRATIONS, *erasures.MIGRATIONS)
+    migrations = (
+        *memories.MIGRATIONS,
+        *library.MIGRATIONS,
+        *erasures.MIGRATIONS,
+        *exclusions.MIGRATIONS,
+    )
 
     def __init__(self, core: Core) -> None:
         super().__init__(core)
-        core.feature(FilesFeature).readers[Role.DOCUMENT] = self._on_change
+        files = core.feature(FilesFeature)
+        files.readers[Role.DOCUMENT] = self._on_change
         self.memories = memories.Memories(core.store, core.clock, core.waker("embedding"))
-        self.library = library.Library(core.store, self.memories, core.waker("memory"))
+        kept_out = exclusions.Exclusions(core.store, self.memories)
+        self.library = library.Library(core.store, self.memories, kept_out, core.waker("memory"))
         self.erasures = erasures.Erasures(
-            core.store, self.memories, self.library, core.waker("loop")
+            core.store, self.memories, kept_out, files.watches.paths, core.waker("loop")
         )
         name = core.settings.embedding_model if core.settings.embeddings else None
         self.model = Model(name, self.memories.vectors, core.faults)

@@ -10,6 +10,8 @@ from orrin.base.text.secrets import mask_secrets
 PASSAGE_LENGTH = 500
 """A passage ends at the first break between paragraphs after this, and by twice this."""
 
+HEADINGS_APART = " > "
+
 _SPACES = str.maketrans("\f\xa0\u202f", "   ")
 _HEADING = re.compile(r"(#{1,6}) +(\S.*)")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
@@ -127,5 +129,5 @@ def _passage(lines: list[Line], headings: list[Line]) -> Passage:
     body = [line for line in lines if not line.level]
     first = next((line for line in body if line.text), lines[0])
     text = "\n".join(line.text for line in body).strip("\n") or first.text
-    title = " > ".join(shorten(heading.text, 100) for heading in headings)
+    title = HEADINGS_APART.join(shorten(heading.text, 100) for heading in headings)
     return Passage(printable(text), first.number, first.page, printable(title) or None)
