@@ -83,7 +83,8 @@ def rules_found(scratch: Path, seed: int, planted: int) -> set[tuple[int, int]]:
     events = sorted((time, line) for line, each in zip(lines, times, strict=True) for time in each)
     log = scratch / "rules.log"
     log.write_text("".join(f"{START + timedelta(seconds=t):%F %T} {x}\n" for t, x in events))
-    quoted = (e["text"].split("“") for e in replay(log).events if e["text"].startswith("Early"))
+    texts = (event.get("text", "") for event in replay(log).events)
+    quoted = (text.split("“") for text in texts if text.startswith("Early"))
     return {tuple(lines.index(part.partition("”")[0]) for part in parts[1:3]) for parts in quoted}
 
 

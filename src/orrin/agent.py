@@ -19,6 +19,7 @@ from orrin.dashboard.operations.cognition import Brain, Learning
 from orrin.dashboard.operations.preferences import Preferences
 from orrin.delivery.operations import Channels
 from orrin.goals.operations import Goals
+from orrin.incidents.operations import Incidents
 from orrin.llm.operations import Llm
 from orrin.memory.operations import MemoryOperations
 from orrin.native.operations import Native
@@ -70,6 +71,7 @@ class Orrin(
             probe = SystemProbe()
         self._engine = Engine(self.home, self.clock, self.settings, probe, seed)
         super().__init__(core := self._engine.core)
+        self.incidents = Incidents(core)
         self.goals = Goals(core)
         self.channels = Channels(core)
         self.feed = Feed(core)

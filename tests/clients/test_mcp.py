@@ -37,6 +37,7 @@ def test_the_tools_without_a_daemon(shell, mode):
             assert {tool.name for tool in (await client.list_tools()).tools} == {
                 *("remember", "recall", "what_happened", "why", "remind"),
                 *("watch_log", "watch_limit", "watch_folder", "list_goals", "cancel_goal"),
+                "incidents",
             }
             tools = (await client.list_tools()).tools
             assert {tool.name for tool in tools if tool.annotations.read_only_hint} == {

@@ -76,10 +76,10 @@ def test_a_notice_says_how_often_it_has_come_up_before(world):
 
 
 def test_a_note_saved_just_before_is_no_explanation(world):
-    world.write("shopping.md", "Milk")
-    world.write("limits.toml", "workers = 0")
+    world.write("queue.md", "Milk")
+    world.write("worker.toml", "threads = 0")
     world.run(seconds=40)
     world.write("diary.md", "It rained")
     world.run(seconds=10)
     (notice,) = world.logs("ERROR queue worker lost its lock")
-    assert ("limits.toml" in notice.text, ".md" in notice.text) == (True, False)
+    assert ("worker.toml" in notice.text, ".md" in notice.text) == (True, False)

@@ -33,7 +33,7 @@ def play(tmp_path):
     def play(content):
         path, seen = tmp_path / "app.log", Seen()
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        replay(LogFeed(path), seen, Settings(time_zone="UTC"))
+        replay([LogFeed(path)], seen, Settings(time_zone="UTC"))
         return seen
 
     return play

@@ -17,6 +17,7 @@ class Script:
 
     def play(self, stage):
         for line, (seconds, intensity) in enumerate(self.records, 1):
+            yield START + seconds
             stage.advance(START + seconds)
             if intensity:
                 event = percept(nonsense(line), intensity=intensity, time=stage.core.clock.time())
@@ -34,7 +35,7 @@ class Script:
 
 def played(*records):
     script = Script(list(records))
-    replay(script, script, Settings())
+    replay([script], script, Settings())
     return script
 
 

@@ -43,5 +43,5 @@ class Listener:
 def replayed(path, **known):
     listener = Listener()
     feed = player.feed_for(path, Known(zone=UTC, **known))
-    player.replay(feed, listener, Settings(time_zone="UTC"))
+    player.replay([feed], listener, Settings(time_zone="UTC"))
     return listener.notices

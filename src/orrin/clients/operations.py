@@ -18,6 +18,8 @@ from orrin.clients.types import News
 from orrin.core.operations import FeatureRef, Operations, operation
 from orrin.goals.model import Aim, Goal
 from orrin.goals.types import GoalKind, GoalReport, Order
+from orrin.incidents.operations import Incidents
+from orrin.incidents.types import Incident
 from orrin.memory.memories import Draft
 from orrin.values import origins
 from orrin.values.decisions import Decision
@@ -36,6 +38,7 @@ MOST_GOALS = 100
 """Open at once, of all clients together, so that they leave room for the user's."""
 
 MOST_LISTED = 30
+MOST_INCIDENTS = 10
 MOST_RECALLED = 50
 
 
@@ -106,6 +109,13 @@ class Clients(Operations):
             observations=unreported[:MOST_LISTED][::-1],
             is_complete=max(*counts, len(unreported)) <= MOST_LISTED,
         )
+
+    @operation("POST clients/incidents")
+    def incidents(self) -> list[Incident]:
+        """The open ones and the latest, oldest first."""
+        found = Incidents(self._core).all()
+        listed = [each for each in found if not each.closed or each in found[-MOST_INCIDENTS:]]
+        return list(filter(Redactor(self._core).allows_incident, listed))
 
     @operation("POST clients/place")
     def place(self, client: str, order: Order) -> GoalReport:

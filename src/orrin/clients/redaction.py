@@ -6,6 +6,7 @@ from dataclasses import replace
 from orrin.core.context import Core
 from orrin.goals.types import GoalKind
 from orrin.goals.wiring import GoalsFeature
+from orrin.incidents.types import Incident
 from orrin.llm.wiring import LlmFeature
 from orrin.values import origins
 from orrin.values.decisions import Contender, Decision, Perceived
@@ -32,6 +33,9 @@ class Redactor:
         if memory.kind is MemoryKind.OBSERVATION:
             return self._may_tell(memory.origin, memory.text)
         return not (self._marks and self._llm.is_local_only(memory.origin))
+
+    def allows_incident(self, incident: Incident) -> bool:
+        return all(self._may_tell(each.origin, incident.cause) for each in incident.evidence)
 
     def notice(self, notice: Notice) -> Notice | None:
         """Its text is made again from the events that may be told, without the findings."""

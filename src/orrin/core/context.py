@@ -110,7 +110,7 @@ class Core:
     def forget_in_traces(self, forgotten: Forgotten) -> None:
         """The records of Orrin's own doings, and none that the user relies on."""
         saved = checkpoints.Checkpoints(self.store)
-        for table in (self.decisions, self.replies, self.faults, saved):
+        for table in (self.decisions, self.precedents, self.replies, self.faults, saved):
             table.forget(forgotten)
 
     def is_paused(self) -> bool:

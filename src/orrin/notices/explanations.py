@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from orrin.base.clock import MINUTE, Clock
 from orrin.base.text.display import count, duration, shorten
-from orrin.base.text.words import ALARM_TERMS, steady_terms, terms
+from orrin.base.text.words import ALARM_TERMS, steady_terms, terms, words
 from orrin.core.attention.binding import MOST_NAMED
 from orrin.core.loop.inner import Evidence, Hypothesis
 from orrin.core.selection.precedents import Precedents
@@ -18,6 +19,8 @@ from orrin.values.percepts import Urge
 
 _PROSE = (".md", ".txt", ".pdf", ".docx", ".eml")
 """Saving a note breaks nothing."""
+
+_COMMON_NAMES = frozenset({"log", "error", "config", "conf", "settings"})
 
 JUST_BEFORE = 5 * MINUTE
 
@@ -63,24 +66,27 @@ class HappenedBefore:
 
 @dataclass(frozen=True)
 class FollowsAChange:
-    """A file that the event names is a suspect. Any other change is only worth a mention."""
+    """A change is named only if something besides time links it: a name, or the same log."""
 
     memories: Memories
 
     def __call__(self, moment: Moment) -> Iterator[Hypothesis]:
         def gather() -> Iterator[Evidence]:
             time, focus = moment.percepts[0].time, moment.subject
+            about = set(words(f"{focus.content} {origins.label(focus.origin)}"))
             for memory in self.memories.observed_between(time - JUST_BEFORE, time, limit=20):
                 lead = time - memory.time.timestamp()
                 earlier = f"{duration(lead)} earlier" if lead >= 1 else "Just before"
                 kind, name = origins.kind(memory.origin), origins.label(memory.origin)
+                stem = set(words(PurePath(name).stem)) - _COMMON_NAMES
+                is_linked = memory.origin == focus.origin or bool(stem and stem <= about)
                 if kind == "file" and name != origins.label(focus.origin):
-                    named = name in focus.content
-                    strength, favours = (1.0, Urge.INTERRUPT) if named else (0.6, None)
-                    if named or not name.lower().endswith(_PROSE):
-                        claim = f"{earlier}, {memory.text}"
-                        yield Evidence(claim, memory.origin, strength, favours)
-                elif kind == "log" and announces_a_change(memory.text):
+                    claim = f"{earlier}, {memory.text}"
+                    if name in focus.content:
+                        yield Evidence(claim, memory.origin, 1.0, Urge.INTERRUPT)
+                    elif is_linked and not name.lower().endswith(_PROSE):
+                        yield Evidence(claim, memory.origin, 0.6)
+                elif kind == "log" and is_linked and announces_a_change(memory.text):
                     claim = f"{earlier}, {name} said: {shorten(memory.text, 160)}"
                     yield Evidence(claim, memory.origin, 0.7)
 

@@ -9,7 +9,8 @@ from orrin.values import origins
 from orrin.values.functions import HOLD, NOTIFY, Effort, Moment, Spec
 from orrin.values.memories import MemoryKind
 from orrin.values.outcomes import Done, Effect, EffectKind, Outcome
-from orrin.values.percepts import REPORTABLE, Duty, Urge
+from orrin.values.payloads import IncidentRef
+from orrin.values.percepts import REPORTABLE, Duty, Percept, Urge
 from orrin.values.regulation import Demand
 
 MOST_LISTED = 200
@@ -23,6 +24,7 @@ class Notify:
     memories: Memories
     notices: Notices
     on_notice: NoticeListener
+    is_muted: Callable[[Percept], bool]
     spec = Spec(
         name=NOTIFY,
         effort=Effort.LIGHT,
@@ -32,11 +34,15 @@ class Notify:
     )
 
     def applies(self, moment: Moment) -> bool:
-        return moment.importance >= REPORTABLE
+        matters = [each for each in moment.percepts if each.intensity >= REPORTABLE]
+        is_muted = bool(matters) and all(map(self.is_muted, matters))
+        return moment.importance >= REPORTABLE and not is_muted
 
     def run(self, moment: Moment) -> Outcome:
         focus = moment.subject
-        notice = self.notices.add(_with_evidence(moment), moment.decision, held=False)
+        notice = self.notices.add(
+            _with_evidence(moment), moment.decision, held=False, incident=_incident(moment)
+        )
         if unnamed := _unnamed(moment):
             heading = f"Also part of notice {notice}:"
             self.notices.add("\n".join([heading, *unnamed]), moment.decision, held=True)
@@ -60,7 +66,7 @@ class Hold:
 
     def run(self, moment: Moment) -> Outcome:
         text = "\n".join([_with_evidence(moment), *_unnamed(moment)])
-        notice = self.notices.add(text, moment.decision, held=True)
+        notice = self.notices.add(text, moment.decision, held=True, incident=_incident(moment))
         _observe(self.memories, moment)
         return Done(f"held back, as notice {notice}")
 
@@ -77,6 +83,11 @@ class Observe:
     def run(self, moment: Moment) -> Outcome:
         _observe(self.memories, moment)
         return Done("remembered")
+
+
+def _incident(moment: Moment) -> int | None:
+    payloads = (percept.payload for percept in moment.percepts)
+    return next((each.id for each in payloads if isinstance(each, IncidentRef)), None)
 
 
 def _with_evidence(moment: Moment) -> str:

@@ -1,7 +1,8 @@
 """The functions that deal with an event, and the questions that the inner loop asks of it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
+from orrin.core.context import Core
 from orrin.core.feature import Feature
 from orrin.core.loop.inner import Explainer
 from orrin.llm.wiring import LlmFeature
@@ -9,12 +10,18 @@ from orrin.memory.wiring import MemoryFeature
 from orrin.notices import explanations
 from orrin.notices.functions import Hold, Notify, Observe
 from orrin.values.functions import Function
+from orrin.values.percepts import Percept
 
 
 class NoticesFeature(Feature):
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        self.is_muted: Callable[[Percept], bool] = lambda _: False
+
     def functions(self) -> Iterable[Function]:
         core, memories = self._core, self._core.feature(MemoryFeature).memories
-        notify = Notify(memories, core.notices, core.feature(LlmFeature).summaries.on_notice)
+        summarise = core.feature(LlmFeature).summaries.on_notice
+        notify = Notify(memories, core.notices, summarise, self.is_muted)
         return notify, Hold(memories, core.notices), Observe(memories)
 
     def explainers(self) -> Iterable[Explainer]:

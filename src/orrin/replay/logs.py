@@ -9,6 +9,7 @@ from pathlib import Path
 from orrin.base.clock import MINUTE
 from orrin.replay.stage import Stage
 from orrin.senses.logs import archive, timestamps
+from orrin.senses.logs.activity import INTERVAL
 from orrin.senses.logs.envelopes import Line, Unwrapper
 from orrin.senses.logs.events import Event
 from orrin.senses.logs.levels import Level
@@ -37,8 +38,8 @@ class LogFeed:
     def __init__(self, path: Path) -> None:
         self._path = path
 
-    def play(self, stage: Stage) -> None:
-        _Playing(self._path, stage).run()
+    def play(self, stage: Stage) -> Iterator[float]:
+        return _Playing(self._path, stage).run()
 
 
 class _Playing:
@@ -55,21 +56,25 @@ class _Playing:
         self._time = first or self._clock.time()
         self._pace = 0.0 if first else PACE_WITHOUT_TIMES
         self._last_timestamp = self._time
-        self._due = inf
+        self._due, self._counted_until = inf, -inf
+        self._logs = stage.core.feature(LogsFeature)
         self._line, self._share, self._handed_over = 0, 0.0, 0
 
-    def run(self) -> None:
+    def run(self) -> Iterator[float]:
         reader, unwrapper = self._reader, Unwrapper(self._clock.zone)
+        yield self._time
         for number, (raw, share) in enumerate(archive.lines(self._path), 1):
             for record in filter(None, map(reader.parse, unwrapper.unwrap(Line(raw)))):
                 time = self._time_of(record)
                 if self._ends_a_moment(record, time):
                     self._hand_over()
+                    yield time
                     self._wait_until(time)
                 self._time = time
                 reader.take(record, time, time, Age.LIVE)
             self._stage.trace(number, reader.event.pattern or "none")
             self._line, self._share = number, share
+        self._counted_until = -inf
         self._hand_over()
         self._stage.advance(self._time)
         self._stage.reached(self._line, 1.0)
@@ -112,15 +117,17 @@ class _Playing:
             self._due = min(self._due, *map(due_time, gathered.changed.values()))
             gathered.changed.clear()
         self._pattern_set.forgotten.clear()
-        if gathered.percepts or gathered.happenings:
+        counter, causes, reporter = self._reader.counter, self._logs.causes, self._logs.reporter
+        is_counted = counter.activity.has_trouble or self._time >= self._counted_until
+        if gathered.percepts or gathered.happenings or is_counted:
             harvest = self._reader.harvest()
-            causes = stage.core.feature(LogsFeature).causes
             developments = causes.learn(harvest.happenings)
-            if harvest.percepts or developments:
+            if harvest.percepts or developments or is_counted:
                 stage.advance(self._time)
+                self._counted_until = self._time + INTERVAL
                 with stage.core.store.transaction():
-                    for percept in harvest.percepts:
-                        stage.core.inbox.post(percept)
+                    reporter.hear(str(self._path.absolute()), counter.take(), Age.LIVE)
+                    reporter.report(harvest.percepts, self._time)
                     causes.announce(developments)
         self._handed_over = self._line
         stage.reached(self._line, self._share)

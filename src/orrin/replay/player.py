@@ -1,5 +1,8 @@
 """Chooses the feed that plays a file, and gives it a throw-away Orrin."""
 
+import heapq
+import re
+from collections.abc import Sequence
 from contextlib import closing
 from datetime import datetime
 from math import inf
@@ -10,6 +13,9 @@ from orrin.base.clock import VirtualClock
 from orrin.base.errors import InputError
 from orrin.base.home import Home
 from orrin.base.settings import Settings
+from orrin.incidents.announcer import LONGEST_DELAY
+from orrin.incidents.operations import Incidents
+from orrin.incidents.types import Incident
 from orrin.replay.logs import LogFeed
 from orrin.replay.stage import Audience, Feed, Stage
 from orrin.replay.tables import TableFeed
@@ -20,7 +26,7 @@ from orrin.senses.tables.opening import TableFile
 from orrin.senses.tables.survey import Known, survey
 
 
-def replay(feed: Feed, audience: Audience, settings: Settings) -> None:
+def replay(feeds: Sequence[Feed], audience: Audience, settings: Settings) -> list[Incident]:
     """The seed is fixed, so a file always gives the same notices."""
     # With no longest pause, each quiet cycle doubles the next: an idle year takes 30 cycles. They
     # are pauses that the loop chose, so none of them counts as time closed.
@@ -31,8 +37,26 @@ def replay(feed: Feed, audience: Audience, settings: Settings) -> None:
         closing(Engine(Home(folder), clock, unhurried, probe=None, seed=0)) as engine,
     ):
         stage = Stage(engine, audience)
-        feed.play(stage)
+        for _ in heapq.merge(*(feed.play(stage) for feed in feeds)):
+            pass
+        stage.advance(clock.time() + LONGEST_DELAY)
         stage.settle()
+        return Incidents(engine.core).all()
+
+
+def files_in(path: Path) -> list[Path]:
+    """A folder's logs, with their rotations."""
+    if not path.is_dir():
+        return [path]
+    found = [each for each in sorted(path.iterdir()) if each.is_file() and _is_played(each)]
+    if not found:
+        raise InputError("that folder holds no log")
+    return found
+
+
+def _is_played(path: Path) -> bool:
+    name = re.sub(r"(?:\.\d+|-\d{8})?(?:\.(?:gz|bz2|xz))?$", "", str(path))
+    return role_of(name) is Role.LOG
 
 
 def feed_for(path: Path, known: Known) -> Feed:

@@ -1,6 +1,6 @@
 """The throw-away Orrin that a file is played to, and what a feed may ask of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from math import inf
@@ -16,6 +16,7 @@ class Told:
     line: int
     time: datetime
     text: str
+    incident: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +37,10 @@ class Audience(Protocol):
 
 
 class Feed(Protocol):
-    def play(self, stage: "Stage") -> None:
+    def play(self, stage: "Stage") -> Iterator[float]:
         """Play the whole file, or raise `InputError`. For each record, in the file's order:
 
-        1. `stage.advance(time)`, if the record has a time;
+        1. yield its time, so that other files can catch up, and `stage.advance(time)`;
         2. hand it to the code that a live sensor uses, which posts to `stage.core.inbox`;
         3. `stage.trace(line, pattern)` for each of its lines, if it is from a log;
         4. `stage.reached(line, share)`, with its last line.
@@ -95,4 +96,4 @@ class Stage:
         if tally.cycles > cycles:
             for notice in core.notices.all(after=self._last_notice):
                 self._last_notice = notice.id
-                self._audience.told(Told(self._line, notice.time, notice.text))
+                self._audience.told(Told(self._line, notice.time, notice.text, notice.incident))

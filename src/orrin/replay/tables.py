@@ -21,10 +21,11 @@ class TableFeed:
     """Rows below the first row of data in which no time could be read."""
     first_passed_over: int = 0
 
-    def play(self, stage: Stage) -> None:
+    def play(self, stage: Stage) -> Iterator[float]:
         monitor = stage.core.feature(SeriesFeature).monitor()
         origin = origins.of_file(self.file.path)
         for rows, share in self._moments(stage.core.clock.zone):
+            yield rows[0].time
             stage.advance(rows[0].time)
             for row in rows:
                 for name, value in row.values:

@@ -15,6 +15,7 @@ FEATURES = (
     "memory",
     "conversation",
     "notices",
+    "incidents",
     "core",
     "goals",
     "delivery",

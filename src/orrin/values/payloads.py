@@ -31,4 +31,10 @@ class Topic:
     type: Literal["topic"] = "topic"
 
 
-Payload = GoalRound | Row | Topic
+@dataclass(frozen=True, slots=True)
+class IncidentRef:
+    id: int
+    type: Literal["incident"] = "incident"
+
+
+Payload = GoalRound | IncidentRef | Row | Topic

@@ -24,6 +24,8 @@ class Notice:
     held: bool = False
     """It was kept back, and did not interrupt."""
     useful: bool | None = None
+    incident: int | None = None
+    """The one that it opens, updates or closes."""
 
 
 @dataclass(frozen=True, slots=True)

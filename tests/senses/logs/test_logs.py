@@ -15,7 +15,7 @@ def test_a_new_error_is_one_notice_and_a_thousand_repeats_bring_no_more(world):
     for batch in range(10):
         world.logs(*(line.format(n, nonsense(n, 1)) for n in range(batch * 100, batch * 100 + 100)))
         world.restart(hours=1)
-    assert (world.agent.notices(), world.held()) == ([notice], [])
+    assert (world.told(), world.held()) == ([notice.text], [])
 
 
 def test_what_a_log_already_holds_is_learned_as_normal(world, tmp_path):

@@ -25,11 +25,16 @@ MIGRATIONS = (
         );
         CREATE INDEX notices_by_held ON notices (held, id)""",
     ),
+    Migration(
+        "core.notices_incident",
+        """ALTER TABLE notices ADD COLUMN incident INTEGER;
+        CREATE INDEX notices_by_incident ON notices (incident) WHERE incident NOT NULL""",
+    ),
 )
 
 KEPT_FOR = 400 * DAY
 HELD_FOR = 30 * DAY
-_SELECT = "SELECT id, time, text, decision, held, useful FROM notices"
+_SELECT = "SELECT id, time, text, decision, held, useful, incident FROM notices"
 
 
 class Notices:
@@ -37,11 +42,11 @@ class Notices:
         self._store = store
         self._clock = clock
 
-    def add(self, text: str, decision: int, *, held: bool) -> int:
+    def add(self, text: str, decision: int, *, held: bool, incident: int | None = None) -> int:
         return int(
             self._store.write(
-                "INSERT INTO notices VALUES (NULL, ?, ?, ?, ?, NULL) RETURNING id",
-                *(self._clock.time(), text, decision, held),
+                "INSERT INTO notices VALUES (NULL, ?, ?, ?, ?, NULL, ?) RETURNING id",
+                *(self._clock.time(), text, decision, held, incident),
             )
         )
 
@@ -72,6 +77,16 @@ class Notices:
         self._store.write("UPDATE notices SET useful = ? WHERE id = ?", useful, id_)
         return replace(notice, useful=useful)
 
+    def link(self, decision: int, incident: int, *, since: float) -> None:
+        """What was told as a new error has turned out to be an incident's opening."""
+        unlinked = "SELECT id FROM notices WHERE decision = ? AND time >= ? AND incident IS NULL"
+        for (id_,) in self._store.rows(unlinked, decision, since):
+            self._store.write("UPDATE notices SET incident = ? WHERE id = ?", incident, id_)
+
+    def has_told_of(self, incident: int) -> bool:
+        told = "SELECT 1 FROM notices WHERE incident = ? AND NOT held"
+        return bool(self._store.value(told, incident))
+
     def latest_ratings(self, limit: int) -> list[bool]:
         rows = self._store.rows(
             "SELECT useful FROM notices WHERE NOT held ORDER BY id DESC LIMIT ?", limit
@@ -91,7 +106,7 @@ class Notices:
         )
 
     def _notice(self, *row: Any) -> Notice:
-        id_, time, text, decision, held, useful = row
+        id_, time, text, decision, held, useful, incident = row
         return Notice(
             id=id_,
             time=self._clock.local(time),
@@ -99,4 +114,5 @@ class Notices:
             decision=decision,
             held=bool(held),
             useful=None if useful is None else bool(useful),
+            incident=incident,
         )

@@ -184,14 +184,9 @@ class Decisions:
         return [self._settlement(id_) for (id_,) in due]
 
     def forget(self, forgotten: Forgotten) -> None:
-        """The numbers stay. A decision's setting and precedents name where it came from."""
+        """The numbers stay. A decision's setting names where it came from."""
         self._store.rewrite("decisions", "record", forgotten.scrub_json)
         self._store.rewrite("decisions", "setting", forgotten.scrub_json)
-        origins = self._store.rows("SELECT DISTINCT origin FROM precedents")
-        self._store.write_many(
-            "UPDATE precedents SET origin = ? WHERE origin = ?",
-            [(new, old) for (old,) in origins if (new := forgotten.scrub_path(old)) != old],
-        )
         self._store.rewrite("credits", "reason", forgotten.unquote)
 
     def expire(self, now: float) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from orrin.base.clock import DAY
 from orrin.base.store import Migration, Store
+from orrin.base.text.forgotten import Forgotten
 from orrin.base.text.hashing import digest
 from orrin.base.text.words import ALARM_TERMS, MANNER_TERMS, overlap, steady_terms, topic
 from orrin.values.decisions import CHANGE_OF_MIND
@@ -76,7 +77,7 @@ class _Rating(NamedTuple):
 
 
 class Precedents:
-    """It holds hashes and no text."""
+    """It holds hashes and origins, and no text."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -151,6 +152,14 @@ class Precedents:
         if not mutes or digest(percept.theme, 16) in {each.theme for each in as_grave}:
             return False
         return not _is_about_the_same(percept, [each.sketch for each in as_grave])
+
+    def forget(self, forgotten: Forgotten) -> None:
+        origins = self._store.rows("SELECT DISTINCT origin FROM precedents")
+        self._store.write_many(
+            "UPDATE precedents SET origin = ? WHERE origin = ?",
+            [(new, old) for (old,) in origins if (new := forgotten.scrub_path(old)) != old],
+        )
+        self._ratings = {}
 
     def expire(self, now: float) -> None:
         self._store.write("DELETE FROM precedents WHERE time < ?", now - KEPT_FOR)

@@ -1,6 +1,8 @@
 """`orrin replay`: what Orrin would have said about a past log or table."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -40,7 +42,7 @@ DecimalMark = Annotated[
 
 @app.command()
 def replay(
-    file: Annotated[Path, typer.Argument(metavar="FILE", readable=False)],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False)],
     trace: Trace = False,
     plot: Plot = None,
     dates: DateOrder = None,
@@ -49,7 +51,8 @@ def replay(
 ) -> None:
     """Show what Orrin would have said about a past log or CSV file.
 
-    Your own Orrin learns nothing from it. When piped, it prints JSON Lines.
+    Several files, or a folder's logs, are merged by time. Your own Orrin learns
+    nothing from it. When piped, it prints JSON Lines.
     """
     # Slow to import, and only this command needs them.
     from orrin.base.settings import load_settings
@@ -60,28 +63,40 @@ def replay(
     from orrin.senses.tables.survey import Known
 
     settings = load_settings(Home.default().config)
-    picture = Picture(expanded(plot), file.name, settings.zone) if plot else None
+    with _blaming(files[0]):
+        paths = [path for file in files for path in player.files_in(expanded(file))]
+    if (plot or trace) and len(paths) > 1:
+        raise InputError("--plot and --trace take one file")
+    picture = Picture(expanded(plot), paths[0].name, settings.zone) if plot else None
     known = Known(
         zone=settings.zone,
         day_first=dates is Dates.DAY_FIRST if dates else None,
         decimal_mark={None: None, Decimal.POINT: ".", Decimal.COMMA: ","}[decimal],
     )
     as_json = as_json or not sys.stdout.isatty()
-    try:
-        feed = player.feed_for(expanded(file), known)
-        table = feed if isinstance(feed, TableFeed) else None
-        with Screening(file.name, as_json=as_json, trace=trace) as screening:
-            if picture and table:
-                table.listeners.append(picture.add_row)
-            elif picture:
-                screening.listeners.append(picture.add_record)
-            player.replay(feed, screening, settings)
-    except InputError as error:
-        if str(expanded(file)) in str(error):
-            raise
-        raise InputError(f"cannot replay {file}: {error}") from None
+    feeds = []
+    for path in paths:
+        with _blaming(path):
+            feeds.append(player.feed_for(path, known))
+    table = feeds[0] if isinstance(feeds[0], TableFeed) else None
+    with _blaming(*files), Screening(files[0].name, as_json=as_json, trace=trace) as screening:
+        if picture and table:
+            table.listeners.append(picture.add_row)
+        elif picture:
+            screening.listeners.append(picture.add_record)
+        screening.list_incidents(player.replay(feeds, screening, settings))
     if table and table.passed_over:
         rows = f"{count(table.passed_over, 'row')} with no readable time"
         typer.echo(f"Passed over {rows}, the first on line {table.first_passed_over:,}.", err=True)
     if picture:
         picture.draw(screening.notices)
+
+
+@contextmanager
+def _blaming(*files: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if any(str(expanded(file)) in str(error) for file in files):
+            raise
+        raise InputError(f"cannot replay {', '.join(map(str, files))}: {error}") from None

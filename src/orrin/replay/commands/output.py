@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Self
 
@@ -10,7 +10,10 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+from orrin.base import codec
 from orrin.base.text.display import count, printable
+from orrin.incidents.commands import summary
+from orrin.incidents.types import Incident
 from orrin.replay.stage import Told, Traced
 
 _VISIBLE_PROGRESS = 0.002
@@ -62,6 +65,14 @@ class Screening:
                 for line in printable(notice.text).splitlines():
                     typer.echo(f"  {line}")
             sys.stdout.flush()
+
+    def list_incidents(self, incidents: Sequence[Incident]) -> None:
+        with self._bar_hidden():
+            for incident in incidents:
+                if self._as_json:
+                    _emit(event="incident", **json.loads(codec.dump(incident)))
+                else:
+                    typer.echo(printable("\n".join(summary(incident))))
 
     def traced(self, record: Traced) -> None:
         for listener in self.listeners:

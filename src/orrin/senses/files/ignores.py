@@ -54,7 +54,7 @@ def inherited_by(root: str) -> Ignores:
     top = next((place for place, folder in enumerate(above) if (folder / ".git").exists()), None)
     if top is None:
         return ()
-    ignores = () if top else _of_repository(root)
+    ignores: Ignores = ()
     for folder in reversed(above[:top]):
         ignores += read(str(folder.parent))
         if is_ignored(str(folder), ignores, is_folder=True):

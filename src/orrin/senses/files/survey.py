@@ -127,7 +127,7 @@ def _list(
     names = {entry.name for entry in entries}
     if not is_root and rules.is_environment(names):
         return []
-    if ".gitignore" in names:
+    if names & {".gitignore", ".git"}:
         ignores += git.read(folder)
     found.folders[folder] = ignores
     subfolders = []

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Protocol
 
 from orrin.base.clock import MINUTE, Clock
 from orrin.base.store import Checkpoints, Store
 from orrin.core.faults import Faults
+from orrin.senses.logs.activity import Activity
 from orrin.senses.logs.envelopes import Line, Unwrapper
 from orrin.senses.logs.events import Event, Unfinished
 from orrin.senses.logs.patterns import PatternSet
@@ -38,9 +40,18 @@ class Lesson:
     age: Age
     event: Event
     harvest: Harvest
+    activity: Activity
     for_listeners: Sequence[str]
     heard_before: str
     is_unfinished: bool
+
+
+class Judge(Protocol):
+    """Weighs the logs together, and may stand in for their percepts."""
+
+    def hear(self, path: str, activity: Activity, age: Age) -> None: ...
+
+    def screen(self, percepts: Sequence[Percept], now: float) -> list[Percept]: ...
 
 
 @dataclass
@@ -48,12 +59,17 @@ class Reporter:
     """Learners share one, and so use it only within a transaction."""
 
     post: Post
+    judge: Judge | None = None
     _reported: dict[tuple[str, str], tuple[str, float]] = field(default_factory=dict)
+
+    def hear(self, path: str, activity: Activity, age: Age) -> None:
+        if self.judge and activity.counts:
+            self.judge.hear(path, activity, age)
 
     def report(self, percepts: Sequence[Percept], now: float) -> None:
         before = {k: v for k, v in self._reported.items() if abs(now - v[1]) < ECHOES_FOR}
         self._reported = dict(before)
-        for percept in percepts:
+        for percept in self.judge.screen(percepts, now) if self.judge else percepts:
             if percept.intensity >= IMPORTANT:
                 matter = (percept.kind, percept.entities[-1])
                 self._reported[matter] = (percept.origin, now)
@@ -136,10 +152,13 @@ class LineLearner:
         self._pattern_sets[family] = pattern_set
         # Masked here, since `keep` holds the store.
         masked = masked_lines(line.text for line in lines) if age is not Age.HISTORY else ()
-        return Lesson(path, age, event, reader.harvest(), masked, begun, is_unfinished)
+        return Lesson(
+            path, age, event, reader.harvest(), reader.counter.take(), masked, begun, is_unfinished
+        )
 
     def keep(self, lesson: Lesson) -> list[Percept]:
         self._save(family_of(lesson.path), lesson.harvest)
+        self._reporter.hear(lesson.path, lesson.activity, lesson.age)
         if lesson.age is Age.HISTORY:
             self._store.flush()  # unlike later lines, it would not be known for history again
         self._witness(lesson.harvest.happenings)

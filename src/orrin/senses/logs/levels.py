@@ -53,6 +53,7 @@ STATED = re.compile(
 _CRASHES = r"""crashed|segfault|segmentation\ fault|core\ dumped|dumped\ core|out\ of\ memory
     |oom[\ -]kill(?:e[dr])?|failed\ with\ result"""
 _CRASH = re.compile(rf"(?ix)\b(?:{_CRASHES})\b")
+_DEATH = re.compile(r"(?i)\b(?:sigkill|sigsegv|sigabrt|by signal|aborting|outofmemory|panic)")
 _TROUBLE = re.compile(
     rf"""(?ix)(?<!\b0\ )(?<!\bno\ )(?<!without\ )(?<![/.-])\b
     (?:(?-i:[\w.]{{1,80}}(?:Error|Exception))|error|exception|fail(?:ed|ure)|fatal|panic(?:ked)?
@@ -85,6 +86,11 @@ def suggested_by(message: str) -> Level:
     if _TROUBLE.search(message) or _COMPLAINT.search(message):
         return Level.TROUBLE
     return Level.WARNING if _DIFFICULTY.search(message) else Level.INFO
+
+
+def is_crash(message: str) -> bool:
+    """Whether it says that a process died."""
+    return bool(_CRASH.search(message) or _DEATH.search(message))
 
 
 def given_priority(level: Level, priority: Level, message: str) -> Level:

@@ -34,7 +34,10 @@ class Phrasing:
         kind = pattern.level if pattern.level in _NOUNS else Level.ERROR
         text = f"New {_NOUNS.get(pattern.level, 'error')} in {self._name}: {quote}"
         percept = self._percept(f"log.{kind}", pattern, text, INTENSITY[pattern.level], gist)
-        return replace(percept, quote=quote, theme=f"{percept.subject}:{variant}".rstrip(":"))
+        return replace(percept, quote=quote, theme=self.theme(pattern, variant))
+
+    def theme(self, pattern: Pattern, variant: str) -> str:
+        return f"{self._family}:{pattern.id}:{variant}".rstrip(":")
 
     def relapse(self, pattern: Pattern, percept: Percept, quiet: float) -> Percept:
         """Unless it has been gone for long, only a rating makes it worth an interruption."""

@@ -8,6 +8,7 @@ from orrin.base.clock import HOUR, MINUTE
 from orrin.base.text.display import printable, shorten
 from orrin.base.text.secrets import mask_secrets
 from orrin.senses.logs import silence, timestamps, variants
+from orrin.senses.logs.activity import ActivityCounter
 from orrin.senses.logs.envelopes import Line
 from orrin.senses.logs.events import Event, Place
 from orrin.senses.logs.levels import Level, is_state_dump
@@ -52,6 +53,7 @@ class LogReader:
         self._pattern_set = pattern_set
         self._parser = parser
         self._phrasing = Phrasing(path)
+        self.counter = ActivityCounter()
         self._unposted: tuple[int, Pattern, str] | None = None
         """The open event's percept, which its exception can still be added to."""
         self._head: Record | None = None
@@ -69,6 +71,8 @@ class LogReader:
             self._take_head(record, time, running, age)
         elif place is Place.CAUSE:
             self._take_cause(record, time, age)
+        if place is not Place.HEAD:
+            self.counter.add_detail(record, is_exception=place is Place.CAUSE)
         self.event.time = time
 
     def listen(self, time: float, running: float) -> None:
@@ -96,6 +100,8 @@ class LogReader:
         self.event.begin(pattern.id, record, time)
         self._unposted, self._head = None, record
         wording, variant, is_new = _with_variant(pattern, record)
+        if count := self.counter.add(record, f"{pattern.id}:{variant}".rstrip(":"), time):
+            count.theme, count.gist = self._phrasing.theme(pattern, variant), self._gist(wording)
         if pattern.count == 1:
             pattern.example = _example(record)
             pattern.is_history = age is Age.HISTORY

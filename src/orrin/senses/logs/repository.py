@@ -116,10 +116,12 @@ class LogRepository:
 
     def forget(self, forgotten: Forgotten) -> None:
         """A pattern that quotes it goes, and will be new if its line ever comes again."""
-        for row, saved in self._store.rows("SELECT rowid, pattern FROM log_patterns"):
+        select = "SELECT rowid, family, pattern FROM log_patterns"
+        for row, family, saved in self._store.rows(select):
             pattern = codec.load(Pattern, saved)
             texts = (pattern.example, " ".join(pattern.template[1:]))
-            if any(forgotten.scrub(text) != text for text in texts):
+            is_named = forgotten.scrub_path(family) != family
+            if is_named or any(forgotten.scrub(text) != text for text in texts):
                 self._store.write("DELETE FROM log_patterns WHERE rowid = ?", row)
                 self.erasures += 1
         for path in self.paths():

@@ -1,7 +1,11 @@
-"""The web request that a line of an access log tells of."""
+"""The web request that a line tells of, and how long its work took."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
+
+from orrin.base.text.display import printable
+from orrin.base.text.secrets import mask_secrets
 
 _METHOD = r"(?P<method>GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)"
 _PATH = r'(?P<path>(?:/|https?://)[^\s"]{0,2000}+)'
@@ -18,12 +22,26 @@ _LAYOUTS = [
     )
 ]
 _ANY_METHOD = re.compile(_METHOD)
+_SECONDS = {"ms": 1e-3, "us": 1e-6, "µs": 1e-6}
+_DURATION = re.compile(
+    r"""(?ix)(?<![\w.])(?P<number>\d{1,9}(?:\.\d+)?)\ ?(?P<unit>ms|[uµ]s|s|secs?|seconds)(?![\w/])
+    |\b(?:rt|request_time|query_time)[=:]\ ?(?P<named>\d{1,9}\.\d+)
+    |["\d]\ (?P<last>\d{1,5}\.\d{3})(?:\ [\d.-]+)?$"""
+)
+_WAIT = re.compile(r"(?i)\b(?:every|next|retry|retrying|sleep|wait|waiting|timeout|uptime|ago)\b")
+_ID = re.compile(r".*\d.*\d.*|\d+|.{25,}")
+_ROUTE_DEPTH = 3
 
 
 class Request(NamedTuple):
     method: str
     path: str
     status: int
+
+    @property
+    def route(self) -> str:
+        """Scanners ask for paths without end, so what is not there has one route."""
+        return "/(not found)" if self.status == 404 else _route(self.path.partition("?")[0])
 
 
 def request_in(line: str) -> Request | None:
@@ -36,3 +54,25 @@ def request_in(line: str) -> Request | None:
             if found := layout.search(line):
                 return Request(found["method"], found["path"], int(found["status"]))
     return None
+
+
+def seconds_in(line: str) -> float | None:
+    """
+    >>> [seconds_in(t) for t in ("duration: 1500.0 ms", '200 5 "-" "curl" 0.250', "retry in 5 s")]
+    [1.5, 0.25, None]
+    """
+    found = _DURATION.search(line)
+    if found is None or _WAIT.search(line, max(found.start() - 30, 0), found.end() + 5):
+        return None
+    scale = _SECONDS.get((found["unit"] or "").lower(), 1.0)
+    return max(float(found["number"] or found["named"] or found["last"]) * scale, 1e-4)
+
+
+@lru_cache(maxsize=2000)
+def _route(path: str) -> str:
+    """
+    >>> _route("http://shop.example/api/v1/orders/7"), _route("/products/503")
+    ('/api/v1/orders', '/products/:id')
+    """
+    segments = mask_secrets(re.sub(r"^\w+://[^/]*", "", path)).split("/")[1 : _ROUTE_DEPTH + 1]
+    return printable("/" + "/".join(":id" if _ID.fullmatch(each) else each for each in segments))

@@ -19,7 +19,7 @@ from orrin.senses.logs.phrasing import NOVELTIES
 from orrin.senses.logs.sensor import LogSensor
 from orrin.senses.rules import model
 from orrin.senses.rules.model import CausalModel
-from orrin.values.functions import Moment
+from orrin.values.functions import NOTIFY, Moment
 from orrin.values.outcomes import Credit, Effect
 
 
@@ -37,7 +37,7 @@ class LogsFeature(Feature):
         self.removal_listeners: list[Callable[[], None]] = []
         """Each is told when a feed has been removed."""
         self._feeds = FeedRepository(core.store)
-        self._reporter = Reporter(core.inbox.post)
+        self.reporter = Reporter(core.inbox.post)
         self.causes = model.CausalModel(core.store, core.inbox.post, self._confirm)
 
     def paths(self) -> list[str]:
@@ -52,7 +52,7 @@ class LogsFeature(Feature):
             clock=core.clock,
             faults=core.faults,
             repository=self.repository,
-            reporter=self._reporter,
+            reporter=self.reporter,
             witness=self.causes.witness,
             listeners=self.line_listeners,
             eager_listeners=self.eager_listeners,
@@ -82,12 +82,14 @@ class LogsFeature(Feature):
             self.causes.interrupt()
         self.causes.perceive(each for each in scene.arrivals if each.kind not in NOVELTIES)
 
-    def _confirm(self, prediction: Effect) -> None:
-        """It pays the decision that was made about the early warning."""
+    def _confirm(self, prediction: Effect) -> bool:
+        """It pays the decision about the early warning, and returns whether that was told."""
         core = self._core
         decision = core.precedents.last_decision(prediction.subject)
         if decision and (paid := core.ledger.enter(prediction, decision, core.clock.time())):
             core.decisions.credit(Credit(decision, paid, "the prediction came true"))
+        made = core.decisions.find(decision) if decision else None
+        return made is not None and made.chosen == NOTIFY
 
     def _sensor(self) -> LogSensor:
         core = self._core

@@ -13,7 +13,7 @@ from orrin.senses.rules.rule import WINDOW, Rule
 from orrin.values import origins
 from orrin.values.outcomes import Effect, EffectKind
 from orrin.values.payloads import Topic
-from orrin.values.percepts import REPORTABLE, Happening, Percept, Post, Urge
+from orrin.values.percepts import IMPORTANT, REPORTABLE, Happening, Percept, Post, Urge
 
 MIGRATIONS = (
     Migration(
@@ -29,7 +29,7 @@ _LOUDEST_WARNING = 0.7
 class CausalModel:
     """Several workers use it. They take turns through the store's transactions."""
 
-    def __init__(self, store: Store, post: Post, confirm: Callable[[Effect], None]) -> None:
+    def __init__(self, store: Store, post: Post, confirm: Callable[[Effect], bool]) -> None:
         """`confirm` is given each prediction that came true. Its subject is the warning's theme."""
         self._store = store
         self._post = post
@@ -136,7 +136,9 @@ class CausalModel:
         theme, text = f"{kind}:{_name(cause, effect)}", _regularity(rule, cause, effect)
         if turn is Turn.CONFIRMED:
             evidence = (cause.origin, effect.origin)
-            self._confirm(Effect(EffectKind.PREDICTION, text, evidence, effect.intensity, theme))
+            prediction = Effect(EffectKind.PREDICTION, text, evidence, effect.intensity, theme)
+            if self._confirm(prediction) and effect.intensity >= IMPORTANT:
+                self._post(_as_foretold(effect, development.time))
             return
         is_warning = turn is Turn.FORETOLD
         loudest = _LOUDEST_WARNING if rule.is_worth_interrupting() else REPORTABLE
@@ -161,6 +163,20 @@ class CausalModel:
                 payload=Topic(text, _name(cause, effect)) if turn is Turn.FOUND else None,
             )
         )
+
+
+def _as_foretold(effect: Happening, time: float) -> Percept:
+    """The error is a known one, which would bring no notice of its own."""
+    return Percept(
+        kind="rule.came_true",
+        text=f"As warned: {effect.label}",
+        gist=effect.label.partition("”")[0],
+        origin=effect.origin,
+        theme=f"rule.came_true:{effect.key}",
+        time=time,
+        intensity=effect.intensity,
+        entities=(origins.place(effect.origin),),
+    )
 
 
 def _name(cause: Happening, effect: Happening) -> str:

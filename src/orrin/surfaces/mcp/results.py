@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from orrin.clients.types import News
 from orrin.goals.types import GoalReport
+from orrin.incidents.types import Incident
 from orrin.values import origins
 from orrin.values.memories import Memory
 from orrin.values.reports import Notice
@@ -84,6 +85,10 @@ class Happened(BaseModel):
             daemon_running=has_daemon,
             warning=None if has_daemon else NOT_WATCHING,
         )
+
+
+class Incidents(BaseModel):
+    incidents: list[Incident] = Field(description="Oldest first. An open one has no `closed`.")
 
 
 class Goal(BaseModel):

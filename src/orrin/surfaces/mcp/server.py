@@ -15,7 +15,15 @@ from orrin.base.errors import OrrinError
 from orrin.clients.operations import Clients
 from orrin.goals.types import GoalKind, Order
 from orrin.surfaces.cli.reconnecting import visit
-from orrin.surfaces.mcp.results import Goal, Goals, Happened, Placed, Recalled, Remembered
+from orrin.surfaces.mcp.results import (
+    Goal,
+    Goals,
+    Happened,
+    Incidents,
+    Placed,
+    Recalled,
+    Remembered,
+)
 
 T = TypeVar("T")
 Call = Context[Any, Any]
@@ -87,6 +95,10 @@ class Tools:
             )
         )
 
+    def incidents(self) -> Incidents:
+        """What is wrong now or lately was: with its likely cause, log lines and stack traces."""
+        return Incidents(incidents=self._do(lambda orrin: orrin.incidents(), up_to_date=True)[0])
+
     def remind(self, text: str, when: When, call: Call) -> Placed:
         """Have the user reminded of something, once or on a schedule. Pass on any warning."""
         return self._place(call, Order(GoalKind.REMINDER, text, (when,)))
@@ -152,7 +164,7 @@ def build_server(client_name: str = "") -> MCPServer[Any]:
         "orrin", instructions=INSTRUCTIONS, version=version("orrin"), log_level="WARNING"
     )
     tools = Tools(client_name)
-    reading = (tools.recall, tools.list_goals, tools.why)
+    reading = (tools.recall, tools.incidents, tools.list_goals, tools.why)
     adding = (tools.remember, tools.remind, tools.watch_log, tools.watch_limit, tools.watch_folder)
     for tool in (*reading, tools.what_happened, *adding, tools.cancel_goal):
         hints = ToolAnnotations(

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-from orrin.base.text.secrets import commands, values
+from orrin.base.text.secrets import command_lines, values
 from orrin.base.text.secrets.labels import (
     BLOCK,
     NAME,
@@ -208,10 +208,12 @@ FORMS = (
     # In commands
     Form(
         frozenset(NAME_HINTS.split()),
-        commands.long_options,
+        command_lines.long_options,
         signs=("--", "-pass", "-store", "-key"),
     ),
-    Form(frozenset(commands.PROGRAM_HINTS.split()), commands.short_options, reach=(0, 10)),
+    Form(
+        frozenset(command_lines.PROGRAM_HINTS.split()), command_lines.short_options, reach=(0, 10)
+    ),
     _form(
         "identified password",
         r"""(?:(?i:identified\ (?:with\ \w+\ )?by\ (?:password\ )?|\bpassword\ ?\(|with\ password\ )

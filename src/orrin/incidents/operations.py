@@ -1,0 +1,45 @@
+"""`agent.incidents`"""
+
+from typing import TYPE_CHECKING
+
+from orrin.core.operations import FeatureRef, Operations, operation
+from orrin.incidents.types import Incident, Mute
+
+if TYPE_CHECKING:
+    from orrin.incidents.wiring import IncidentsFeature
+
+
+class Incidents(Operations):
+    _incidents: "FeatureRef[IncidentsFeature]" = FeatureRef("incidents")
+
+    @operation("GET incidents")
+    def all(self, *, open_only: bool = False) -> list[Incident]:
+        """Oldest first."""
+        repository = self._incidents.repository
+        return self._incidents.reports(repository.open() if open_only else repository.all())
+
+    @operation("GET incidents/{incident}")
+    def get(self, id_: int) -> Incident:
+        return self._incidents.reports([self._incidents.repository.get(id_)])[0]
+
+    @operation("POST incidents/{incident}/acknowledge")
+    def acknowledge(self, id_: int) -> Incident:
+        """Nothing more is told of it but its recovery."""
+        with self._core.store.transaction():
+            episode = self._incidents.repository.get(id_)
+            episode.is_acknowledged = True
+            self._incidents.repository.save(episode)
+        return self.get(id_)
+
+    @operation("GET mutes")
+    def mutes(self) -> list[Mute]:
+        return self._incidents.mutes.all()
+
+    @operation("POST mutes")
+    def mute(self, words: str = "", *, source: str = "", length: str = "") -> Mute:
+        """`length` is like "2 hours". Given alone, it is a maintenance window."""
+        return self._incidents.mutes.add(words, source, length)
+
+    @operation("DELETE mutes/{mute}")
+    def unmute(self, id_: int) -> None:
+        self._incidents.mutes.remove(id_)
