@@ -291,3 +291,28 @@ def test_a_forgotten_event_leaves_no_words_behind(install, patient):
     patient.run(minutes=1)
     assert len(patient.agent.forget("quokkaberg")) == 1
     assert b"quokka" not in patient.stored_bytes().lower()
+
+
+def test_what_a_plug_in_prints_goes_to_stderr(install, patient, capfd):
+    install("print('by Python'); os.system('echo by a command')")
+    load(patient)
+    assert capfd.readouterr() == ("", "by Python\nby a command\n")
+
+
+def test_one_that_answers_too_much_is_disabled(install, patient):
+    install("Probe.read = lambda _: ['x' * (9 << 20)]")
+    assert "its process ended" in load(patient)["trial"].reason
+    eventually(lambda: not children())
+
+
+def test_what_a_plug_in_started_ends_when_it_crashes(install, patient, tmp_path):
+    install(f"""
+        import pathlib, subprocess
+        sleeper = subprocess.Popen(["sleep", "120"])
+        pathlib.Path({str(tmp_path / "pid")!r}).write_text(str(sleeper.pid))
+        Act.applies = lambda *_: os._exit(1)
+    """)
+    load(patient)
+    started = psutil.Process(int((tmp_path / "pid").read_text()))
+    examine(patient, "the roof leaks")
+    eventually(lambda: not _command(started))

@@ -1,15 +1,19 @@
-"""A child process that exchanges JSON with Orrin."""
+"""A child process that exchanges messages with Orrin: `Child` is Orrin's end, `Parent` its own.
 
+A message is sent as JSON, unless it is bytes already. Children import this, so it stays light.
+"""
+
+import json
 import os
+import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from multiprocessing import Pipe
-
-import psutil
-from pydantic_core import to_json
+from dataclasses import asdict
+from multiprocessing.connection import Connection, Pipe
+from typing import Any, NoReturn
 
 
 class ChildGoneError(Exception):
@@ -23,7 +27,9 @@ class Child:
         *arguments: str,
         niceness: int = 0,
         environment: Mapping[str, str] | None = None,
+        prints_to_stderr: bool = False,
     ) -> None:
+        output = 2 if prints_to_stderr else subprocess.DEVNULL  # stdout may be an MCP client's
         self._connection, theirs = Pipe()
         with theirs:
             self._process = subprocess.Popen(
@@ -31,29 +37,38 @@ class Child:
                 pass_fds=[theirs.fileno()],
                 env={**os.environ, **(environment or {})},
                 stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                process_group=0,  # away from Ctrl-C; a session of its own would undo its niceness
+                stdout=output,
+                stderr=output,
+                # Either keeps Ctrl-C away. A session of its own would undo its niceness, but
+                # without one the terminal may stop it for printing.
+                process_group=None if prints_to_stderr else 0,
+                start_new_session=prints_to_stderr,
             )
         self._cpu_seconds = 0.0
         if niceness > os.nice(0):
             os.setpriority(os.PRIO_PROCESS, self._process.pid, niceness)
-        threading.Thread(target=self._process.wait, name="reaper", daemon=True).start()
+        threading.Thread(target=self._reap, name="reaper", daemon=True).start()
 
     def send(self, message: object) -> None:
+        from pydantic_core import to_json
+
         try:
-            self._connection.send_bytes(to_json(message))
+            self._connection.send_bytes(message if isinstance(message, bytes) else to_json(message))
         except OSError:
             raise ChildGoneError from None
 
-    def receive(self, within: float) -> bytes | None:
+    def receive(self, within: float | None, most_bytes: int | None = None) -> bytes | None:
+        """None if nothing comes in time. A child that sends too much counts as gone."""
+        connection = self._connection
         try:
-            return self._connection.recv_bytes() if self._connection.poll(within) else None
+            return connection.recv_bytes(most_bytes) if connection.poll(within) else None
         except (OSError, EOFError):
             raise ChildGoneError from None
 
     def usage(self) -> tuple[float, int]:
         """The CPU seconds that it has used, and the bytes of memory that it holds."""
+        import psutil
+
         if self._process.returncode is None:
             with suppress(psutil.Error):
                 process = psutil.Process(self._process.pid)
@@ -63,6 +78,56 @@ class Child:
         return self._cpu_seconds, 0
 
     def end(self) -> None:
-        """Safe while another thread is sending or receiving, which then raises."""
+        """With whatever it has started. A thread that is sending or receiving then raises."""
         self.usage()  # while it can still be read
-        self._process.kill()
+        if self._process.returncode is None:  # or its id may be another's by now
+            _kill_group(self._process.pid)
+
+    def _reap(self) -> None:
+        self._process.wait()
+        _kill_group(self._process.pid)
+
+
+class Parent:
+    """Any thread may send. A process that finds Orrin gone ends, with whatever it has started."""
+
+    def __init__(self) -> None:
+        """It takes its own argument out of `sys.argv`, which leaves those given to `Child`."""
+        self._connection = Connection(int(sys.argv.pop(1)))
+        os.set_inheritable(self._connection.fileno(), False)
+        self._sending = threading.Lock()
+
+    def send(self, message: Any) -> None:
+        if not isinstance(message, bytes):
+            message = json.dumps(message, default=asdict).encode()
+        try:
+            with self._sending:
+                self._connection.send_bytes(message)
+        except OSError:
+            _exit()
+
+    def receive(self) -> bytes:
+        try:
+            return self._connection.recv_bytes()
+        except (OSError, EOFError):
+            _exit()
+
+    def requests(self, idle_seconds: float) -> Iterator[Any]:
+        """Decoded, until none has come for so long."""
+        while self._connection.poll(idle_seconds):
+            yield json.loads(self.receive())
+
+    def watch(self) -> None:
+        """For long work, once Orrin has sent everything. The process then lasts until Orrin ends
+        it or is killed, even with its work done, so that what it used can be read."""
+        threading.Thread(target=self.receive).start()
+
+
+def _kill_group(leader: int) -> None:
+    with suppress(OSError):
+        os.killpg(leader, signal.SIGKILL)
+
+
+def _exit() -> NoReturn:
+    _kill_group(os.getpid())
+    os._exit(1)

@@ -1,11 +1,10 @@
 """The process that runs a trained model. It exits when it has not been asked for a while."""
 
-import json
 import sys
 from collections.abc import Callable
-from multiprocessing.connection import Connection
 from pathlib import Path
 
+from orrin.base.processes import Parent
 from orrin.native import writing
 from orrin.native.mixture import Mixture
 from orrin.native.surprise import surprise
@@ -21,12 +20,11 @@ _JOBS: dict[str, Callable[..., object]] = {
 }
 
 
-def serve(connection: Connection, file: Path) -> None:
+def serve(parent: Parent, file: Path) -> None:
     model = Mixture.load(file)
-    while connection.poll(IDLE_SECONDS):
-        job, *arguments = json.loads(connection.recv_bytes())
-        connection.send_bytes(json.dumps(_JOBS[job](model, *arguments)).encode())
+    for job, *arguments in parent.requests(IDLE_SECONDS):
+        parent.send(_JOBS[job](model, *arguments))
 
 
 if __name__ == "__main__":
-    serve(Connection(int(sys.argv[1])), Path(sys.argv[2]))
+    serve(Parent(), Path(sys.argv[1]))

@@ -1,4 +1,4 @@
-"""The process that one plug-in lives in. It ends when Orrin closes its standard input."""
+"""The process that one plug-in lives in."""
 
 import json
 import os
@@ -8,13 +8,13 @@ import sys
 import threading
 import traceback
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import asdict, is_dataclass
 from itertools import islice
 from pkgutil import resolve_name
 from queue import SimpleQueue
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, TypeVar
 
+from orrin.base.processes import Parent
 from orrin.plugins import Done, Event, Failed, Reading, Registrar
 from orrin.plugins._messages import Manifest, Ran, Request, Sensed
 
@@ -24,10 +24,9 @@ MOST_SENSED = 1000
 MOST_REMARKS = 5
 
 
-class Child:
-    def __init__(self, answers: BinaryIO) -> None:
-        self._answers = answers
-        self._writing = threading.Lock()
+class Server:
+    def __init__(self, parent: Parent) -> None:
+        self._parent = parent
         self._registrar = Registrar()
 
     def serve(self, requests: "SimpleQueue[Request]") -> None:
@@ -36,9 +35,7 @@ class Child:
                 answer = json.dumps({"id": request.id, "value": self._do(request)}, default=_plain)
             except BaseException as error:  # noqa: BLE001 - the boundary around the plug-in's code
                 answer = json.dumps({"id": request.id, "error": _describe(error)})
-            with self._writing:
-                self._answers.write(answer.encode() + b"\n")
-                self._answers.flush()
+            self._parent.send(answer.encode())
 
     def _do(self, request: Request) -> object:
         registrar, (_, method, name, argument) = self._registrar, request
@@ -104,30 +101,23 @@ def _describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {str(error)[:1000]}{''.join(places[-1:])}"
 
 
-def _dispatch(pipe: BinaryIO, slow: "SimpleQueue[Request]", quick: "SimpleQueue[Request]") -> None:
+def _dispatch(parent: Parent, slow: "SimpleQueue[Request]", quick: "SimpleQueue[Request]") -> None:
     """A slow sensor must not hold up a function, for which the loop is waiting."""
-    with suppress(EOFError, pickle.UnpicklingError):
-        while request := pickle.load(pipe):
-            (slow if request.method in ("load", "read") else quick).put(request)
-    if sys.platform != "win32":  # Orrin was killed, so could not end what the plug-in started
-        with suppress(OSError):
-            os.killpg(os.getpid(), signal.SIGKILL)
-    os._exit(0)
+    while request := pickle.loads(parent.receive()):
+        (slow if request.method in ("load", "read") else quick).put(request)
 
 
 def main() -> None:
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)  # what the plug-in prints must reach neither this pipe nor an MCP client
-    sys.stdout = sys.stderr
+    parent = Parent()
+    sys.stdout = sys.stderr  # which holds no line back
     # A service manager signals every process at once. Dying first would look like a crash.
     signal.signal(signal.SIGTERM, lambda *_: None)
-    child = Child(answers)
+    server = Server(parent)
     slow: SimpleQueue[Request] = SimpleQueue()
     quick: SimpleQueue[Request] = SimpleQueue()
-    threading.Thread(target=_dispatch, args=(requests, slow, quick), daemon=True).start()
-    threading.Thread(target=child.serve, args=(quick,), daemon=True).start()
-    child.serve(slow)
+    threading.Thread(target=_dispatch, args=(parent, slow, quick), daemon=True).start()
+    threading.Thread(target=server.serve, args=(quick,), daemon=True).start()
+    server.serve(slow)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """What passes between Orrin and a plug-in's process.
 
-A request is pickled. An answer is a line of JSON, so that Orrin checks its shape and never
+A request is pickled. An answer is JSON, so that Orrin checks its shape and never
 imports anything of the plug-in's.
 """
 

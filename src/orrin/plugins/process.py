@@ -1,11 +1,7 @@
 """Orrin's end of a plug-in's process. Unlike a thread, it can be ended when it hangs."""
 
 import json
-import os
 import pickle
-import signal
-import subprocess
-import sys
 import threading
 from concurrent.futures import Future
 from contextlib import suppress
@@ -16,6 +12,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from orrin.base import codec
+from orrin.base.processes import Child, ChildGoneError
 from orrin.plugins._messages import Method, Request
 
 T = TypeVar("T")
@@ -35,12 +32,7 @@ class ProcessLostError(Exception):
 class Process:
     def __init__(self) -> None:
         try:
-            self._child = subprocess.Popen(
-                [sys.executable, "-P", "-m", "orrin.plugins._child"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                start_new_session=True,  # Ctrl-C is for Orrin, which then ends it
-            )
+            self._child = Child("orrin.plugins._child", prints_to_stderr=True)
         except OSError as error:
             raise ProcessLostError(f"its process could not start: {error.strerror}") from None
         self._ids = count()
@@ -79,30 +71,23 @@ class Process:
                 return
             self._has_ended = True
             waiting, self._waiting = self._waiting, {}
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.killpg(self._child.pid, signal.SIGKILL)
-        self._child.kill()
+        self._child.end()
         self._requests.put(b"")
         for future in waiting.values():
             future.set_exception(ProcessLostError(_ENDED))
 
     def _write(self) -> None:
         """On a thread, since a write to a process that hangs may never return."""
-        assert self._child.stdin
-        with suppress(OSError), self._child.stdin as pipe:
+        with suppress(ChildGoneError):
             while request := self._requests.get():
-                pipe.write(request)
-                pipe.flush()
+                self._child.send(request)
 
     def _read(self) -> None:
-        assert self._child.stdout
-        with suppress(ValueError), self._child.stdout as pipe:
-            while line := pipe.readline(_LONGEST_ANSWER):
-                answer = json.loads(line)
+        with suppress(ChildGoneError, ValueError):
+            while message := self._child.receive(None, _LONGEST_ANSWER):
+                answer = json.loads(message)
                 with self._lock:
                     future = self._waiting.pop(answer["id"], None)
                 if future:
                     future.set_result(answer)
         self.end()
-        self._child.wait()

@@ -1,14 +1,12 @@
 """Writes a skill from examples alone."""
 
 import json
-import os
-import subprocess
-import sys
 import time
 from collections.abc import Sequence
 from dataclasses import replace
 
 from orrin.base.errors import SkillError
+from orrin.base.processes import Child, ChildGoneError
 from orrin.base.text.secrets import mask_secrets
 from orrin.skills.examples import MOST_OTHERS, shown_to_writer
 from orrin.skills.pipeline import ASKED_FOR, Pipeline
@@ -71,22 +69,19 @@ def _synthesised(
     repeats: Sequence[Example] = (),
 ) -> Draft:
     """In a child process, since a search in this one would keep the interpreter from the loop."""
-    examples, rows = [*shown, *repeats], others[:MOST_OTHERS]
-    job = {"examples": examples, "others": rows, "seconds": seconds, "parent": os.getpid()}
+    job = {"examples": [*shown, *repeats], "others": others[:MOST_OTHERS], "seconds": seconds}
     try:
-        child = subprocess.run(
-            [sys.executable, "-P", "-m", "orrin.skills.child"],
-            input=json.dumps(job).encode(),
-            env=os.environ | {"PYTHONHASHSEED": "0"},
-            capture_output=True,
-            timeout=seconds + _GRACE,
-            check=True,
-        )
-    except subprocess.TimeoutExpired:
-        raise SkillError(f"no program was found in {seconds:.0f} seconds") from None
-    except (OSError, subprocess.CalledProcessError) as error:
-        raise SkillError(f"the synthesiser failed: {_last_words(error)}") from None
-    found = json.loads(child.stdout)
+        child = Child("orrin.skills.child", environment={"PYTHONHASHSEED": "0"})
+        try:
+            child.send(json.dumps(job).encode())  # `json` also takes names that are no valid text
+            answer = child.receive(seconds + _GRACE)
+        finally:
+            child.end()
+    except (OSError, ChildGoneError) as error:
+        raise SkillError(f"the synthesiser failed: {str(error) or 'its process ended'}") from None
+    if answer is None:
+        raise SkillError(f"no program was found in {seconds:.0f} seconds")
+    found = json.loads(answer)
     if "error" in found:
         raise SkillError(mask_secrets(found["error"]))
     return replace(
@@ -94,10 +89,5 @@ def _synthesised(
         source=found["source"],
         description=blank.description or found["description"],
         unseen=len(blank.examples) - len(shown),
-        questions=tuple(Question(tuple(row), tuple(outputs)) for row, outputs in found["doubts"]),
+        questions=tuple(Question(tuple(d["inputs"]), tuple(d["outputs"])) for d in found["doubts"]),
     )
-
-
-def _last_words(error: Exception) -> str:
-    said: bytes = getattr(error, "stderr", b"")
-    return mask_secrets(said.decode(errors="replace").strip().rpartition("\n")[2] or str(error))

@@ -3,16 +3,14 @@
 An error in a parser ends it too, and the last thing it sends is the reason.
 """
 
-import json
 import os
 import resource
 import signal
 import sys
 from contextlib import suppress
-from dataclasses import asdict
-from multiprocessing.connection import Connection
 
 from orrin.base.errors import InputError
+from orrin.base.processes import Parent
 from orrin.base.text.display import printable, shorten
 from orrin.memory.documents.formats import read
 from orrin.memory.documents.passages import Reading
@@ -20,18 +18,14 @@ from orrin.memory.documents.passages import Reading
 IDLE_SECONDS = 5.0
 
 
-def serve(connection: Connection, seconds: float, memory: int) -> None:
-    def send(reading: Reading) -> None:
-        connection.send_bytes(json.dumps(asdict(reading)).encode())
-
-    sys.excepthook = lambda _kind, error, _trace: send(Reading(skipped=_reason(error)))
+def serve(parent: Parent, seconds: float, memory: int) -> None:
+    sys.excepthook = lambda _kind, error, _trace: parent.send(Reading(skipped=_reason(error)))
     os.nice(5)
     with suppress(ValueError, OSError):  # macOS has no such limit
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
-    while connection.poll(IDLE_SECONDS):
-        path = json.loads(connection.recv_bytes())
+    for path in parent.requests(IDLE_SECONDS):
         signal.alarm(round(2 * seconds) + 1)  # in case the daemon is no longer there to end it
-        send(_attempt(path))
+        parent.send(_attempt(path))
         signal.alarm(0)
 
 
@@ -52,4 +46,4 @@ def _reason(error: BaseException) -> str:
 
 
 if __name__ == "__main__":
-    serve(Connection(int(sys.argv[1])), float(sys.argv[2]), int(sys.argv[3]))
+    serve(Parent(), float(sys.argv[1]), int(sys.argv[2]))
