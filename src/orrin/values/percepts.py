@@ -89,6 +89,7 @@ class Happening:
     intensity: float
     is_past: bool = False
     """It is learned from, but it is too late to act on."""
+    is_a_line: bool = False
 
 
 Post = Callable[[Percept], int]

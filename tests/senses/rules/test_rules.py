@@ -92,8 +92,11 @@ def test_a_few_long_waits_do_not_promise_time_to_act():
 
 def test_a_warning_can_be_rated_away(world):
     learn(world)
-    world.agent.rate(world.agent.notices()[-1].id, useful=False)
+    warning, error = world.agent.notices()[-2:]
+    assert error.text.startswith("As warned: ")
+    world.agent.rate(warning.id, useful=False)
     assert episode(world) == []
+    assert world.agent.notices()[-1] == error
 
 
 def test_a_nightly_job_brings_no_warnings(make_world):

@@ -16,7 +16,8 @@ def test_the_real_loop_notices_what_the_script_does(world, tmp_path):
     shop.play(agent.run_for)
     world.run(minutes=2)
     told = "\n".join(world.told())
-    for expected in ("unknown currency", "response ms", "Early warning", "check the refunds"):
+    warned = ("Early warning", "As warned: “ERROR checkout: timed out")
+    for expected in ("unknown currency", "response ms", *warned, "check the refunds"):
         assert expected in told
     assert any("packaging.md" in thought for thought in world.thoughts())
     assert "30 September" in agent.feed.now().turns[-1].reply

@@ -87,6 +87,7 @@ class Phrasing:
             pattern.last_seen,
             INTENSITY[pattern.level],
             is_past,
+            is_a_line=True,
         )
 
     @cached_property

@@ -137,7 +137,7 @@ class CausalModel:
         if turn is Turn.CONFIRMED:
             evidence = (cause.origin, effect.origin)
             prediction = Effect(EffectKind.PREDICTION, text, evidence, effect.intensity, theme)
-            if self._confirm(prediction) and effect.intensity >= IMPORTANT:
+            if self._confirm(prediction) and _is_a_known_error(effect):
                 self._post(_as_foretold(effect, development.time))
             return
         is_warning = turn is Turn.FORETOLD
@@ -165,14 +165,18 @@ class CausalModel:
         )
 
 
+def _is_a_known_error(effect: Happening) -> bool:
+    """Such a line brings no notice of its own. Any other effect was a percept, and has."""
+    return effect.is_a_line and effect.intensity >= IMPORTANT
+
+
 def _as_foretold(effect: Happening, time: float) -> Percept:
-    """The error is a known one, which would bring no notice of its own."""
     return Percept(
-        kind="rule.came_true",
+        kind="log.error",
         text=f"As warned: {effect.label}",
         gist=effect.label.partition("”")[0],
         origin=effect.origin,
-        theme=f"rule.came_true:{effect.key}",
+        theme=effect.key,
         time=time,
         intensity=effect.intensity,
         entities=(origins.place(effect.origin),),
