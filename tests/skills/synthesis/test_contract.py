@@ -130,3 +130,51 @@ def test_the_order_of_day_and_month_is_not_guessed(in_sandbox):
     months = {"2015-04-03": "April", "1999-11-22": "November", "2021-07-14": "July"}
     source = synthesise([([date], month) for date, month in months.items()], seconds=120).source
     assert in_sandbox(source, [["03/04/2015"], ["25/04/2015"]]) == [None, "April"]
+
+
+@pytest.mark.parametrize(
+    ("shown", "refused", "answered"),
+    [
+        (
+            {"1h 30m": "90", "2h 5m": "125", "3h 10m": "190"},
+            ["2h", "1m 30s", "1d 2h", "1h 2m 3s", "5ms"],
+            {"45m": "45", "4 hours 2 min": "242"},
+        ),
+        (
+            {"GET /a took 35ms": "35", "POST /b took 7ms": "7", "GET /cart took 120ms": "120"},
+            ["took 1m30s", "GET /a failed 500"],
+            {"PUT /c needed 9ms": "9", "GET /a took 12": "12"},
+        ),
+        (
+            {"100": "120.00", "250": "300.00", "19.99": "23.99"},
+            ["2 x 50", "10 or 20"],
+            {"1,000.50": "1200.60"},
+        ),
+        (
+            {"Ada Byron": "Byron, Ada", "Alan Turing": "Turing, Alan", "Li Wei": "Wei, Li"},
+            ["Cher"],
+            {"Li Li": "Li, Li", "Ann Annan": "Annan, Ann"},
+        ),
+        (
+            {"Ada Byron": "Byron, A.", "Alan Turing": "Turing, A.", "Li Wei": "Wei, L."},
+            ["Cher"],
+            {"Bo Byron": "Byron, B."},
+        ),
+        (
+            {"ana@x.com": "x.com", "bo@yy.org": "yy.org", "c.d@z.net": "z.net"},
+            ["Ana <a@x.com>", '"a@x.com"', "a@x.com (work)", "a@x.com, b@y.org", "a@x.com."],
+            {"b@a-b.co.uk": "a-b.co.uk"},
+        ),
+    ],
+)
+def test_a_row_that_breaks_what_the_rule_assumes_is_refused(shown, refused, answered, in_sandbox):
+    source = synthesise([([i], o) for i, o in shown.items()], seconds=120).source
+    assert in_sandbox(source, [[text] for text in refused]) == [None] * len(refused)
+    right = shown | answered
+    assert in_sandbox(source, [[text] for text in right]) == list(right.values())
+
+
+def test_an_example_with_two_fields_swapped_is_named():
+    dates = {"2021-03-14": "14/03/2021", "2019-11-02": "11/02/2019", "2024-07-30": "30/07/2024"}
+    with pytest.raises(SkillError, match=r"Example 2 may have a slip.*'02/11/2019'"):
+        synthesise([([i], o) for i, o in dates.items()], seconds=120)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from orrin.skills.synthesis.assumptions import assumptions
 from orrin.skills.synthesis.doubts import Rival
 from orrin.skills.synthesis.helpers import checks, dates, numbers
-from orrin.skills.synthesis.programs import Choice, Example, Node, Program, Row
+from orrin.skills.synthesis.programs import Choice, Example, Joined, Node, Program, Row
 
 _MOST_KEPT = 4_000  # characters of shapes, and of forms
 _FIXED_WIDTH_FROM = 6  # digits, as in a date or a phone number
@@ -23,6 +24,7 @@ class Guard:
     """For each input that is read as a number: its notations, and its unit if it had only one."""
     open_dates: Sequence[int]
     """Inputs that are read as dates, and never showed the order of day and month."""
+    assumptions: dict[Joined, list[Node]]
 
 
 def guard(program: Program, rivals: Sequence[Rival], examples: Sequence[Example]) -> Guard:
@@ -47,6 +49,7 @@ def guard(program: Program, rivals: Sequence[Rival], examples: Sequence[Example]
             for at in sorted(_date_inputs(program))
             if not any(re.search(checks.DAY_AND_MONTH, e.inputs[at]) for e in examples)
         ],
+        assumptions(program, examples),
     )
 
 

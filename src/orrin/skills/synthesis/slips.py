@@ -1,5 +1,6 @@
 """An example with a typing slip: the others agree on a much simpler rule that nearly gives it."""
 
+import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import combinations, islice
@@ -32,7 +33,7 @@ def refuse_a_slip(examples: Sequence[Example], best: Program | None, budget: Bud
         if len(missed) != 1 or not (suggested := rule.evaluate(missed[0].inputs)):
             continue
         (odd,) = missed
-        is_near = _differing(suggested, odd.output) <= _MOST_MISTYPED
+        is_near = _is_near(suggested, odd.output)
         if best and not (is_near and best.cost - rule.cost >= _MUCH_SIMPLER):
             return
         raise SkillError(
@@ -47,10 +48,15 @@ def _varies_a_constant(program: Program | None) -> bool:
     """As "1 item" and "2 items" do. The search allows that only on good evidence."""
     if not isinstance(program, Choice):
         return False
-    then, otherwise = ({p.node.key for p in b.pieces} for b in (program.then, program.otherwise))
-    return then <= otherwise or otherwise <= then
+    branches = ([p.node.key for p in b.pieces] for b in (program.then, program.otherwise))
+    fewer, more = sorted(branches, key=len)
+    return fewer == [key for key in more if key in fewer]
 
 
-def _differing(one: str, other: str) -> int:
+def _is_near(one: str, other: str) -> bool:
+    """A character or two are wrong, or two words or numbers have changed places."""
+    ours, theirs = (re.split(r"(\W+)", each) for each in (one, other))
+    if sorted(ours) == sorted(theirs) and sum(map(str.__ne__, ours, theirs)) == 2:
+        return True
     edits = SequenceMatcher(None, one, other).get_opcodes()
-    return sum(max(b - a, d - c) for kind, a, b, c, d in edits if kind != "equal")
+    return sum(max(b - a, d - c) for kind, a, b, c, d in edits if kind != "equal") <= _MOST_MISTYPED

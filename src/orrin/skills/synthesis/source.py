@@ -37,7 +37,7 @@ def write_source(
     program: Program, inputs: int, *, may_give_nothing: bool, guard: Guard | None = None
 ) -> str:
     """Unless it `may_give_nothing`, the module raises for a row that the program does not fit."""
-    writer = _Writer(inputs)
+    writer = _Writer(inputs, guard.assumptions if guard else {})
     if guard and (guard.rivals or guard.numeric_inputs or guard.open_dates):
         own = writer.guarded(writer.function("rule", program, may_give_nothing), guard)
     else:
@@ -55,7 +55,8 @@ class _Writer:
     _whole: Program
     _may_give_nothing: bool
 
-    def __init__(self, inputs: int) -> None:
+    def __init__(self, inputs: int, assumptions: dict[Joined, list[Node]]) -> None:
+        self._assumptions = assumptions
         self.parameters = ["text"] if inputs == 1 else [f"input_{n + 1}" for n in range(inputs)]
         self.helpers: set[str] = set()
         self.tokens: dict[str, Token] = {}
@@ -75,6 +76,7 @@ class _Writer:
         for at in guard.open_dates:
             self.helpers.add(checks.check_date.__name__)
             body.append(f"check_date({self.parameters[at]})")
+        self._assumptions = {}  # a rival only votes, even where it shares a branch with the rule
         rivals, votes = [], ["(1, output)"]
         for weight, program in guard.rivals:
             name = f"rival_{len(votes)}"
@@ -132,6 +134,7 @@ class _Writer:
             lines += [f"if not {present}:", f"{_INDENT}return {self._unfit(program)}"]
         elif len(program.pieces) == len(fields) and not self._may_give_nothing:
             output += f" or {self._unfit(program)}"
+        lines += [self._expression(check, names) for check in self._assumptions.get(program, ())]
         return [*lines, f"return {output}"]
 
     def _unfit(self, program: Program) -> str:
