@@ -14,7 +14,7 @@ from orrin.values.feeds import Batch
 
 
 @dataclass(slots=True)
-class _Standing:
+class _LastRead:
     events: dict[str, list[str]] = field(default_factory=dict)
     """By sensor, the themes of the events that its last read gave."""
 
@@ -51,8 +51,8 @@ class Sensing:
         percepts = {each.theme: each for each in map(plugin.percept, sensed.events)}
         checkpoints, sensor = Checkpoints(self._core.store), f"{plugin.name}.{name}"
         with self._core.store.transaction():
-            standing = checkpoints.restore("plug-in events", _Standing).events
-            known, standing[sensor] = set(standing.get(sensor, ())), list(percepts)
+            last_read = checkpoints.restore("plug-in events", _LastRead).events
+            known, last_read[sensor] = set(last_read.get(sensor, ())), list(percepts)
             checkpoints.save()
             for theme, percept in percepts.items():
                 if theme not in known:

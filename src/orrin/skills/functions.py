@@ -11,8 +11,8 @@ from orrin.core.effects.replies import replying
 from orrin.core.selection.registry import Registry
 from orrin.skills.filing import offers
 from orrin.skills.filing.proposals import Proposals
-from orrin.skills.leads import KIND, Leads
 from orrin.skills.manifest import Manifest
+from orrin.skills.opportunities import KIND, Opportunities
 from orrin.skills.requests import Requests
 from orrin.skills.types import Proposal, Skill, SkillState
 from orrin.values import origins
@@ -113,7 +113,7 @@ def _wording(proposal: Proposal) -> str:
 
 @dataclass(frozen=True)
 class WriteSkill:
-    leads: Leads
+    opportunities: Opportunities
     spec = Spec(
         name="write_skill", effort=Effort.HEAVY, serves=Urge.EXAMINE, relieves=Demand.UNDERSTAND
     )
@@ -124,5 +124,5 @@ class WriteSkill:
 
     def run(self, moment: Moment) -> Outcome:
         for percept in moment.percepts:
-            self.leads.take_up(percept.row, moment.decision)
+            self.opportunities.accept(percept.row, moment.decision)
         return Done("writing a skill for it")

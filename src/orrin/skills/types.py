@@ -54,7 +54,7 @@ class Question:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Gauge:
+class LogMetric:
     """Where a skill reads a number: in the lines of one log that hold all these words."""
 
     log: str
@@ -91,7 +91,8 @@ class Draft:
     columns: Inputs = ()
     """The headings of its inputs and its output, if its examples had any."""
     questions: tuple[Question, ...] = ()
-    gauge: Gauge | None = None
+    gauge: LogMetric | None = None
+    """What it reads from a log, if it is an extractor."""
     filing: Filing | None = None
 
     @property

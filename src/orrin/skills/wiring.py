@@ -1,9 +1,8 @@
-"""The worker that does everything slow about skills, so that no cycle has to."""
+"""Builds the parts of the skills feature, and connects them to the core and the senses."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 
 from orrin.base.text.forgotten import Forgotten
-from orrin.base.worker import UNTIL_WOKEN, Worker
 from orrin.core.context import Core
 from orrin.core.effects import standard
 from orrin.core.feature import Builders, Feature
@@ -13,7 +12,7 @@ from orrin.senses.files.changes import Change
 from orrin.senses.files.wiring import FilesFeature
 from orrin.senses.logs.wiring import LogsFeature
 from orrin.senses.series.wiring import SeriesFeature
-from orrin.skills import architect, forgetting, leads, manifest, requests
+from orrin.skills import architect, forgetting, manifest, opportunities, requests
 from orrin.skills.authoring import Authoring
 from orrin.skills.filing import detector as moves
 from orrin.skills.filing import proposals
@@ -21,40 +20,25 @@ from orrin.skills.filing.bounds import Bounds
 from orrin.skills.filing.mover import Mover
 from orrin.skills.filing.offers import Offers
 from orrin.skills.functions import SkillFunctions, WriteSkill, arm_name
-from orrin.skills.initiative import Initiative
 from orrin.skills.library import Library
 from orrin.skills.numbers import detector as numbers
-from orrin.skills.numbers.meter import Meter
+from orrin.skills.numbers.runner import ExtractorRunner
 from orrin.skills.pipeline import Pipeline
 from orrin.skills.sandbox import Sandbox
 from orrin.skills.types import Proposal
+from orrin.skills.unprompted import UnpromptedWriter
+from orrin.skills.worker import SkillWorker
 from orrin.skills.writer import Writer
 from orrin.values import origins
 from orrin.values.functions import Function
 from orrin.values.outcomes import Credit
 from orrin.values.reports import Notice
 
-Task = Callable[[], float | None]
-"""Does what is due, and may return the seconds until more is."""
-
-
-class SkillWorker(Worker):
-    def __init__(self, tasks: Sequence[Task], sandbox: Sandbox) -> None:
-        self._tasks = tasks
-        self._sandbox = sandbox
-
-    def step(self) -> float:
-        pauses = [task() for task in self._tasks]
-        return min((each for each in pauses if each is not None), default=UNTIL_WOKEN)
-
-    def close(self) -> None:
-        self._sandbox.close()
-
 
 class SkillsFeature(Feature):
     migrations = (
         *manifest.MIGRATIONS,
-        *leads.MIGRATIONS,
+        *opportunities.MIGRATIONS,
         *requests.MIGRATIONS,
         *numbers.MIGRATIONS,
         *moves.MIGRATIONS,
@@ -83,10 +67,12 @@ class SkillsFeature(Feature):
         self.registered = SkillFunctions(
             self.pipeline.manifest, self.requests, self.proposals, core.notices
         )
-        self._leads = leads.Leads(core.store, core.clock, post, wake)
-        self._numbers = numbers.NumberDetector(self.pipeline, self._leads, wake)
-        self._moves = moves.MoveDetector(library, self._leads, self.proposals.has_made, wake)
-        self._meter = Meter(library, core.feature(SeriesFeature).monitor, post, wake)
+        self._opportunities = opportunities.Opportunities(core.store, core.clock, post, wake)
+        self._numbers = numbers.NumberDetector(self.pipeline, self._opportunities, wake)
+        self._moves = moves.MoveDetector(
+            library, self._opportunities, self.proposals.has_made, wake
+        )
+        self._runner = ExtractorRunner(library, core.feature(SeriesFeature).monitor, post, wake)
         self._offers = Offers(
             library=library,
             proposals=self.proposals,
@@ -97,7 +83,7 @@ class SkillsFeature(Feature):
             wake=wake,
         )
         self.pipeline.manifest.listeners.append(self._offers.on_skill)
-        logs.line_listeners.append(self._meter.on_lines)
+        logs.line_listeners.append(self._runner.on_lines)
         watches.listeners.append(self._on_change)
         if core.settings.own_skills:
             logs.line_listeners.append(self._numbers.on_lines)
@@ -116,13 +102,19 @@ class SkillsFeature(Feature):
         return {"skills": self._worker}
 
     def functions(self) -> Iterable[Function]:
-        return [WriteSkill(self._leads)]
+        return [WriteSkill(self._opportunities)]
 
     def expiring(self) -> Iterable[Expiring]:
         return self.library, self._numbers, self._moves, self.proposals
 
     def forget(self, forgotten: Forgotten) -> None:
-        for table in (self._leads, self.requests, self._numbers, self._moves, self.proposals):
+        for table in (
+            self._opportunities,
+            self.requests,
+            self._numbers,
+            self._moves,
+            self.proposals,
+        ):
             table.forget(forgotten)
         forgetting.forget(self.pipeline, forgotten)
 
@@ -131,9 +123,9 @@ class SkillsFeature(Feature):
         if proposal := self.proposals.told_by(notice.decision):
             self.library.hear_verdict(proposal.skill, f"proposal {proposal.id}", useful=useful)
         for skill, version in self.pipeline.manifest.own():
-            gauge = version.gauge
-            if gauge and any(
-                line.startswith(f"{gauge.series} in {origins.label(origins.of_log(gauge.log))} ")
+            metric = version.gauge
+            if metric and any(
+                line.startswith(f"{metric.series} in {origins.label(origins.of_log(metric.log))} ")
                 for line in notice.text.splitlines()
             ):
                 self.library.hear_verdict(skill.name, f"notice {notice.id}", useful=useful)
@@ -154,10 +146,10 @@ class SkillsFeature(Feature):
             self._offers.on_change(change)
 
     def _worker(self) -> SkillWorker:
-        initiative = Initiative(
+        unprompted = UnpromptedWriter(
             pipeline=self.pipeline,
-            leads=self._leads,
-            meter=self._meter,
+            opportunities=self._opportunities,
+            runner=self._runner,
             offers=self._offers,
             has_room_for=self._numbers.has_room_for,
             credit=self._core.decisions.credit,
@@ -168,9 +160,9 @@ class SkillsFeature(Feature):
             self.requests.answer_all,
             self._numbers.step,
             self._moves.step,
-            self._leads.raise_due,
-            initiative.step,
-            self._meter.step,
+            self._opportunities.post_due,
+            unprompted.step,
+            self._runner.step,
             self._offers.step,
         )
         return SkillWorker(tasks, self.pipeline.sandbox)

@@ -13,8 +13,8 @@ from orrin.senses.files.changes import Change, Verb
 from orrin.senses.files.survey import Signature
 from orrin.skills.examples import has_secret
 from orrin.skills.filing.names import extension_of, opening_of
-from orrin.skills.leads import Leads
 from orrin.skills.library import Library
+from orrin.skills.opportunities import Opportunities
 from orrin.skills.types import Author, Draft, Example, Filing
 from orrin.values import origins
 
@@ -45,13 +45,17 @@ _UNFINISHED = re.compile(r"(?i).*\.(?:(?:op)?download|partial|filepart|incomplet
 
 class MoveDetector:
     def __init__(
-        self, library: Library, leads: Leads, is_own: Callable[[str, str], bool], wake: Wake
+        self,
+        library: Library,
+        opportunities: Opportunities,
+        is_own: Callable[[str, str], bool],
+        wake: Wake,
     ) -> None:
         self._library = library
         self._store = library.pipeline.store
         self._clock = library.pipeline.clock
         self._manifest = library.pipeline.manifest
-        self._leads = leads
+        self._opportunities = opportunities
         self._is_own = is_own
         self._wake = wake
         self._unpaired: dict[Signature | tuple[str, int], Change] = {}
@@ -135,7 +139,7 @@ class MoveDetector:
         habits = (_habit_of(move, moves) for move in moves[-min(new, 4 * MOST_EXAMPLES) :])
         for sort, examples in dict(filter(None, habits)).items():
             if name := self._name_for(Filing(folder=folder, sort=sort), examples[-1]):
-                self._raise(name, Filing(folder=folder, sort=sort), examples)
+                self._add_opportunity(name, Filing(folder=folder, sort=sort), examples)
 
     def _name_for(self, filing: Filing, latest: Example) -> str:
         """That of the rule to write or improve. Empty if there is one, or it was not wanted."""
@@ -157,7 +161,7 @@ class MoveDetector:
         except SkillError:
             return False
 
-    def _raise(self, name: str, filing: Filing, examples: Sequence[Example]) -> None:
+    def _add_opportunity(self, name: str, filing: Filing, examples: Sequence[Example]) -> None:
         (old,), new = examples[-1]
         folder = os.path.basename(filing.folder)
         blank = Draft(
@@ -170,7 +174,7 @@ class MoveDetector:
             filing=filing,
         )
         text = f"You moved {len(examples)} files in {folder} alike, such as {old} to {new}"
-        self._leads.add(repr((filing.folder, filing.sort)), text, blank)
+        self._opportunities.add(repr((filing.folder, filing.sort)), text, blank)
 
 
 def _habit_of(move: Example, moves: Sequence[Example]) -> tuple[str, list[Example]] | None:

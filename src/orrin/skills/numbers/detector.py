@@ -15,10 +15,10 @@ from orrin.senses.logs.patterns import PatternSet
 from orrin.senses.logs.records import Parser
 from orrin.senses.logs.repository import family_of
 from orrin.skills.examples import shown_to_writer
-from orrin.skills.leads import Leads
 from orrin.skills.numbers.cues import Cue, measures_in, readings_in, spellings_like
+from orrin.skills.opportunities import Opportunities
 from orrin.skills.pipeline import Pipeline
-from orrin.skills.types import Author, Draft, Example, Gauge
+from orrin.skills.types import Author, Draft, Example, LogMetric
 from orrin.values import origins
 
 MIGRATIONS = (
@@ -50,11 +50,11 @@ _WORD = re.compile(r"\b[A-Za-z]{2,}\b")
 
 
 class NumberDetector:
-    def __init__(self, pipeline: Pipeline, leads: Leads, wake: Wake) -> None:
+    def __init__(self, pipeline: Pipeline, opportunities: Opportunities, wake: Wake) -> None:
         self._store = pipeline.store
         self._clock = clock = pipeline.clock
         self._manifest = pipeline.manifest
-        self._leads = leads
+        self._opportunities = opportunities
         self._wake = wake
         self._looks, self._looked = float(_BURST), clock.time()
         self._sorts: Counter[int] = Counter()
@@ -92,13 +92,13 @@ class NumberDetector:
         self._rests_until = self._clock.monotonic() + 0.15 * sum(map(len, ripe.values()))
         return UNTIL_WOKEN
 
-    def has_room_for(self, gauge: Gauge) -> bool:
+    def has_room_for(self, metric: LogMetric) -> bool:
         """A retired or disabled extractor keeps its number from being taken up again."""
         known = [(skill, each.gauge) for skill, each in self._manifest.own() if each.gauge]
         running = [each.log for skill, each in known if skill.state.runs]
-        if len(running) >= MOST_IN_ALL or running.count(gauge.log) >= MOST_FOR_A_LOG:
+        if len(running) >= MOST_IN_ALL or running.count(metric.log) >= MOST_FOR_A_LOG:
             return False
-        return not any(_is_same(each, gauge) for _, each in known)
+        return not any(_is_same(each, metric) for _, each in known)
 
     def expire(self, now: float) -> None:
         self._store.write("DELETE FROM skill_sightings WHERE time < ?", now - KEPT_FOR)
@@ -143,32 +143,34 @@ class NumberDetector:
         shown = shown_to_writer(alike)
         words = [w for w in template if w[0].isalpha() and all(w in line for line in shown)]
         for cue, unit in measures_in(shown) if words else ():
-            gauge = Gauge(
+            metric = LogMetric(
                 log=log,
                 words=tuple(dict.fromkeys(words))[:_MOST_WORDS],
                 label=cue.label,
                 unit=unit,
                 series=_series_name(words, cue.label, unit),
             )
-            if self.has_room_for(gauge):
-                examples = _examples(gauge, cue, alike, others)
+            if self.has_room_for(metric):
+                examples = _examples(metric, cue, alike, others)
                 unseen = len({line for (line,), _ in examples} - set(shown))
-                self._raise(gauge, examples, unseen)
+                self._add_opportunity(metric, examples, unseen)
 
-    def _raise(self, gauge: Gauge, examples: tuple[Example, ...], unseen: int) -> None:
-        log = os.path.basename(gauge.log)
+    def _add_opportunity(
+        self, metric: LogMetric, examples: tuple[Example, ...], unseen: int
+    ) -> None:
+        log = os.path.basename(metric.log)
         blank = Draft(
-            name=f"{os.path.splitext(log)[0]} {gauge.series.partition(' (')[0]}",
+            name=f"{os.path.splitext(log)[0]} {metric.series.partition(' (')[0]}",
             source="",
             author=Author.ORRIN,
-            origin=origins.of_log(gauge.log),
+            origin=origins.of_log(metric.log),
             examples=examples,
             unseen=unseen,
-            description=f"Reads “{gauge.series}” from {log}, to watch it as a series.",
-            gauge=gauge,
+            description=f"Reads “{metric.series}” from {log}, to watch it as a series.",
+            gauge=metric,
         )
-        text = f"A recurring line in {log} carries a number: {gauge.series}"
-        self._leads.add(repr((gauge.log, gauge.words, gauge.series)), text, blank)
+        text = f"A recurring line in {log} carries a number: {metric.series}"
+        self._opportunities.add(repr((metric.log, metric.words, metric.series)), text, blank)
 
     def _drop(self, ids: Sequence[int]) -> None:
         delete = "DELETE FROM skill_sightings WHERE id = ?"
@@ -176,12 +178,12 @@ class NumberDetector:
 
 
 def _examples(
-    gauge: Gauge, cue: Cue, alike: Sequence[str], others: Sequence[str]
+    metric: LogMetric, cue: Cue, alike: Sequence[str], others: Sequence[str]
 ) -> tuple[Example, ...]:
     """With a few lines of other patterns, from which it must read nothing."""
     found = {line: each.text for line in alike if (each := readings_in(line).get(cue))}
-    unlike = [line for line in others if not all(word in line for word in gauge.words)]
-    unlike.sort(key=lambda line: gauge.label not in line)
+    unlike = [line for line in others if not all(word in line for word in metric.words)]
+    unlike.sort(key=lambda line: metric.label not in line)
     outputs = dict.fromkeys(unlike[:_MOST_UNLIKE], "") | found
     return tuple(((line,), output) for line, output in outputs.items())
 
@@ -196,7 +198,7 @@ def _series_name(words: Sequence[str], label: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
 
 
-def _is_same(known: Gauge, new: Gauge) -> bool:
+def _is_same(known: LogMetric, new: LogMetric) -> bool:
     """Whether the known one reads, or is named like, the number that the new one would."""
     is_alike = known.label == new.label and spellings_like(known.unit) == spellings_like(new.unit)
     covers = is_alike and set(known.words) <= set(new.words)

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from orrin.skills.numbers.cues import ALONE, LINK, NUMBER, UNITS, spellings_like
-from orrin.skills.types import Draft, Gauge
+from orrin.skills.types import Draft, LogMetric
 
 _SOURCE = '''import re
 
@@ -23,11 +23,11 @@ def run(line):
 '''
 
 
-def written(blank: Draft, gauge: Gauge) -> Draft:
-    before = rf"\b{gauge.label}{LINK}" if gauge.label else r'(?:^|[ (\[=]|[a-zA-Z]"?:"?)'
-    units = "|".join(map(re.escape, sorted(spellings_like(gauge.unit), key=len, reverse=True)))
-    after = rf" ?({units})(?![\w/=])" if gauge.unit in UNITS else rf" ({units})\b"
+def written(blank: Draft, metric: LogMetric) -> Draft:
+    before = rf"\b{metric.label}{LINK}" if metric.label else r'(?:^|[ (\[=]|[a-zA-Z]"?:"?)'
+    units = "|".join(map(re.escape, sorted(spellings_like(metric.unit), key=len, reverse=True)))
+    after = rf" ?({units})(?![\w/=])" if metric.unit in UNITS else rf" ({units})\b"
     source = _SOURCE.format(
-        words=list(gauge.words), before=before, number=NUMBER, after=after if units else ALONE
+        words=list(metric.words), before=before, number=NUMBER, after=after if units else ALONE
     )
     return replace(blank, source=source)

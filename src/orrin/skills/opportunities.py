@@ -34,14 +34,14 @@ _LONGEST_WAIT = 6 * HOUR
 
 
 @dataclass(frozen=True, slots=True)
-class Lead:
+class Opportunity:
     id: int
     draft: Draft
     """It has examples, and no source yet."""
     decision: int
 
 
-class Leads:
+class Opportunities:
     def __init__(self, store: Store, clock: Clock, post: Post, wake: Wake) -> None:
         self._store = store
         self._clock = clock
@@ -49,7 +49,7 @@ class Leads:
         self._wake = wake
 
     def add(self, key: str, text: str, draft: Draft) -> None:
-        """A second lead with one key brings the first up to date."""
+        """A second opportunity with one key brings the first up to date."""
         self._store.write(
             """INSERT INTO skill_leads (key, text, draft, due)
             SELECT ?1, ?2, ?3, ?4 WHERE (SELECT count(*) FROM skill_leads WHERE key != ?1) < ?5
@@ -57,7 +57,7 @@ class Leads:
             *(key, text, codec.dump(draft), self._clock.time(), MOST_WAITING),
         )
 
-    def raise_due(self) -> float:
+    def post_due(self) -> float:
         """Post those that are due, and return the seconds until the next is.
 
         One that the loop passes over comes back ever later, and in the end is dropped.
@@ -77,15 +77,15 @@ class Leads:
             soonest = self._store.value("SELECT min(due) FROM skill_leads WHERE decision IS NULL")
         return UNTIL_WOKEN if soonest is None else soonest - now
 
-    def take_up(self, id_: int, decision: int) -> None:
+    def accept(self, id_: int, decision: int) -> None:
         update = "UPDATE skill_leads SET decision = ? WHERE id = ? AND decision IS NULL"
         self._store.write(update, decision, id_)
         self._wake()
 
-    def next_taken(self) -> Lead | None:
+    def next_accepted(self) -> Opportunity | None:
         select = "SELECT id, draft, decision FROM skill_leads WHERE decision NOT NULL ORDER BY id"
         for id_, draft, decision in self._store.rows(select):
-            return Lead(id_, codec.load(Draft, draft), decision)
+            return Opportunity(id_, codec.load(Draft, draft), decision)
         return None
 
     def drop(self, id_: int) -> None:

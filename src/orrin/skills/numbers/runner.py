@@ -16,7 +16,7 @@ from orrin.senses.logs.repository import family_of
 from orrin.senses.series.monitor import Monitor
 from orrin.skills.library import Library
 from orrin.skills.numbers.cues import value_of
-from orrin.skills.types import Gauge, Skill, SkillState
+from orrin.skills.types import LogMetric, Skill, SkillState
 from orrin.values import origins
 from orrin.values.percepts import IMPORTANT, REPORTABLE, Percept, Post, Urge
 
@@ -30,8 +30,8 @@ MOST_WAITING = 600
 MOST_TOLD_A_DAY = 3
 
 
-class Meter:
-    """The log sensor only sets lines aside. They are read here, at a bounded rate."""
+class ExtractorRunner:
+    """The log sensor only queues lines. They are read here, at a bounded rate."""
 
     def __init__(
         self, library: Library, learners: Callable[[], Monitor], post: Post, wake: Wake
@@ -47,14 +47,14 @@ class Meter:
         self._told: dict[str, list[float]] = defaultdict(list)
 
     def on_lines(self, path: str, lines: Sequence[str]) -> None:
-        for skill, gauge in self._running():
-            if gauge.log == family_of(path):
+        for skill, metric in self._running():
+            if metric.log == family_of(path):
                 mine = _spread(lines, 20 * MOST_WAITING)
-                for word in gauge.words:
+                for word in metric.words:
                     mine = [line for line in mine if word in line]
-                self.set_aside(skill.name, mine)
+                self.enqueue(skill.name, mine)
 
-    def set_aside(self, name: str, lines: Sequence[str]) -> None:
+    def enqueue(self, name: str, lines: Sequence[str]) -> None:
         if not lines:
             return
         with self._lock:
@@ -66,7 +66,7 @@ class Meter:
 
     def step(self) -> float:
         now, pause = self._pipeline.clock.monotonic(), UNTIL_WOKEN
-        running = {skill.name: (skill, gauge) for skill, gauge in self._running()}
+        running = {skill.name: (skill, metric) for skill, metric in self._running()}
         for name in list(self._waiting):
             if (rest := self._last_read.get(name, -inf) + WINDOW - now) > 0:
                 pause = min(pause, rest)
@@ -78,12 +78,12 @@ class Meter:
                 self._read(*running[name], lines)
         return pause
 
-    def _running(self) -> list[tuple[Skill, Gauge]]:
+    def _running(self) -> list[tuple[Skill, LogMetric]]:
         own = self._pipeline.manifest.own()
         return [(skill, each.gauge) for skill, each in own if each.gauge and skill.state.runs]
 
-    def _read(self, skill: Skill, gauge: Gauge, lines: Sequence[str]) -> None:
-        now, origin = self._pipeline.clock.time(), origins.of_log(gauge.log)
+    def _read(self, skill: Skill, metric: LogMetric, lines: Sequence[str]) -> None:
+        now, origin = self._pipeline.clock.time(), origins.of_log(metric.log)
         windows = self._by_age(lines, now)
         chosen = [line for window in windows.values() for line in window]
         try:
@@ -93,14 +93,14 @@ class Meter:
         read = {
             line: value
             for line, result in zip(chosen, results, strict=True)
-            if (value := value_of(result.output, gauge.unit)) is not None
+            if (value := value_of(result.output, metric.unit)) is not None
         }
         with self._pipeline.store.transaction():
             for age, window in windows.items():
                 if values := [read[line] for line in window if line in read]:
-                    self._learner.see(origin, gauge.series, median_low(values), now - age * WINDOW)
+                    self._learner.see(origin, metric.series, median_low(values), now - age * WINDOW)
             for percept in self._learner.take_percepts():
-                self._post(self._tempered(percept, skill, now))
+                self._post(self._rate_limited(percept, skill, now))
             self._learner.save(origin)
 
     def _by_age(self, lines: Sequence[str], now: float) -> dict[int, Sequence[str]]:
@@ -116,7 +116,7 @@ class Meter:
             windows[int(min(latest - (time or latest), 30 * DAY) // WINDOW)].append(line)
         return {age: _spread(windows[age], MOST_READ) for age in sorted(windows, reverse=True)}
 
-    def _tempered(self, percept: Percept, skill: Skill, now: float) -> Percept:
+    def _rate_limited(self, percept: Percept, skill: Skill, now: float) -> Percept:
         """Nobody asked for this series, so it may not interrupt often."""
         if percept.intensity < IMPORTANT:
             return percept
