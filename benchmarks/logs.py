@@ -87,9 +87,8 @@ def loghub(data: Path, scratch: Path) -> None:
         run, truth = replay(log, "--trace"), [row["EventId"] for row in rows]
         found = [event["pattern"] for event in run.events if event["event"] == "record"]
         scores.append((grouping_accuracy(truth, found), grouping_accuracy(truth, drain(lines))))
-        print(
-            f"{system:14}{scores[-1][0]:.3f}  {scores[-1][1]:.3f}   {len(run.events) - len(found)}"
-        )
+        notices = sum(event["event"] == "notice" for event in run.events)
+        print(f"{system:14}{scores[-1][0]:.3f}  {scores[-1][1]:.3f}   {notices}")
         if system == "BGL":
             reports.append(f"BGL: {alerts(rows, lines, run)}")
     ours, theirs = map(mean, zip(*scores, strict=True))

@@ -134,7 +134,9 @@ class Announcer(Worker):
         opening = self._told(episode, wording.opening(episode, earlier, self._core.clock), now)
         lead = episode.lead
         span = LONG if lead.is_error else SHORT
-        themes = [each.sample.theme for each in episode.symptoms]
+        themes = [
+            f"{kind}{s.sample.theme}" for s in episode.symptoms for kind in ("", "log.burst:")
+        ]
         told = [t for t in themes if now - self._passed_on.get(t, -LONG) <= span]
         news = [each for each in own if each.intensity >= IMPORTANT]
         if told and (lead.is_error or not self._is_unwanted(replace(opening, theme=told[0]))):

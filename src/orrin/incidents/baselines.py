@@ -18,6 +18,10 @@ _MOST_RATES = 1000
 _TIMES_USUAL = 4
 _SLOW_FROM, _TIMES_SLOWER, _FEWEST_TIMED = 1.0, 10, 10
 _RARE = 0.2
+_LASTING, _FLOOD = 3, 50
+"""Intervals that errors must span, unless there are so many lines."""
+_CHRONIC = 10
+"""An error that has lately come so often outside any incident comes in fits. It takes a flood."""
 _FEWEST = {
     Sign.ERROR: (10, 5),
     Sign.CRASH: (1, 1),
@@ -96,10 +100,13 @@ class Baseline:
         """The window in which there are far more such lines than is usual, or 0."""
         for span, fewest in zip((SHORT, LONG), _FEWEST[sign], strict=True):
             within, _ = self._rate(sign, subject).split(span, now)
-            lines, usual = sum(within), self.usual(sign, subject, span, now)
-            is_lasting = span == SHORT or len(within) >= min(fewest, 3)
-            if lines < fewest or not is_lasting:
+            lines = sum(within)
+            is_lasting = len(within) >= min(fewest, _LASTING) or lines >= _FLOOD
+            if sign is Sign.ERROR and self._rate(sign, subject).split(LONG, now)[1] >= _CHRONIC:
+                is_lasting = is_lasting and span == SHORT and lines >= _FLOOD
+            if lines < fewest or not (is_lasting or (span == SHORT and sign is not Sign.ERROR)):
                 continue
+            usual = self.usual(sign, subject, span, now)
             if usual is None and span == SHORT and self._is_overwhelming(sign, lines, now):
                 return span
             if usual is not None and lines > _TIMES_USUAL * usual + 3 * sqrt(usual):

@@ -106,7 +106,8 @@ class Episode:
                 known.sample = seen.sample
         elif len(self.symptoms) < MOST_SYMPTOMS:
             self.symptoms.append(seen)
-        self.longest_gap = max(self.longest_gap, seen.first - self.last)
+        if (gap := seen.first - self.last) < _LONGEST_HOLD:
+            self.longest_gap = max(self.longest_gap, gap)
         self.opened, self.last = min(self.opened, seen.first), max(self.last, seen.last)
         self.healthy, self.restarted = 0, None
 

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from orrin.base.clock import DAY, MINUTE
 from orrin.incidents import causes
@@ -80,7 +81,8 @@ class Tracker:
             if seen.sign not in TROUBLES:
                 continue
             is_unusual = self._baseline(seen).is_unusual(seen.sign, seen.sample.subject, now)
-            if episode := next((each for each in episodes if each.find(seen.key)), None):
+            episode = next((each for each in episodes if each.find(seen.key)), None)
+            if episode and seen.first - episode.last <= episode.hold:
                 self._baseline(seen).set_aside(seen.sign, seen.sample.subject, episode.opened)
                 if is_unusual or seen.last - episode.last < INTERVAL:
                     episode.take(seen)
@@ -90,10 +92,11 @@ class Tracker:
 
     def _open_if_due(self, episodes: list[Episode], seen: Symptom, now: float) -> None:
         span = self._baseline(seen).departs(seen.sign, seen.sample.subject, now)
-        if not span or any(each.find(seen.key) for each in episodes):
+        if not span or seen not in self._loose:
             return
         alike = [each for each in self._loose if each.key == seen.key and now - each.last <= span]
-        episode = next((e for e in episodes if self._belongs(seen, e, now)), None)
+        known = (each for each in episodes if each.find(seen.key))
+        episode = next(chain(known, (e for e in episodes if self._belongs(seen, e, now))), None)
         if episode is None:
             if len(episodes) >= MOST_OPEN:
                 return
@@ -128,7 +131,8 @@ class Tracker:
     def _belongs(self, seen: Symptom, episode: Episode, now: float) -> bool:
         """Requests that fail or crawl may be a symptom of anything. Two errors need a link."""
         lead = episode.lead
-        if now - episode.last > TOGETHER or Sign.REFUSED in (seen.sign, lead.sign):
+        is_active = now - episode.last <= (episode.hold if lead.is_error else TOGETHER)
+        if not is_active or Sign.REFUSED in (seen.sign, lead.sign):
             return False
         if not seen.is_error:
             return True
@@ -141,7 +145,7 @@ class Tracker:
         is_in_its_logs = any(each.family == seen.family for each in episode.symptoms)
         if lead.is_error:
             is_lasting = bool(self._baseline(seen).departs(seen.sign, seen.sample.subject, now))
-            return is_linked or (is_near and is_in_its_logs and is_lasting)
+            return is_linked or (is_in_its_logs and is_lasting)
         return is_linked or is_near or is_in_its_logs
 
     def _hear_health(self, episode: Episode, heard: Iterable[Symptom], now: float) -> None:

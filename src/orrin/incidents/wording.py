@@ -30,12 +30,10 @@ def title(episode: Episode) -> str:
             return f"{requests} are failing with {lead.sample.status} in {name}"
         case Sign.REFUSED:
             return f"Far more requests than usual get {lead.sample.status} in {name}"
-        case Sign.SLOW if routes:
+        case Sign.SLOW if lead.sample.subject != QUERIES:
             return f"{requests} are slow in {name}"
         case Sign.SLOW:
-            return (
-                f"{'Queries are' if lead.sample.subject == QUERIES else 'Work is'} slow in {name}"
-            )
+            return f"Queries are slow in {name}"
         case Sign.CRASH:
             return f"A crash in {name}: {quotation(lead)}"
     return f"Errors keep coming in {name}: {quotation(lead)}"

@@ -44,7 +44,7 @@ class Count:
 
     sign: Sign
     subject: str
-    """An error's pattern, a request's route, or what was timed."""
+    """An error's pattern, a request's route, or `QUERIES`."""
     time: float
     lines: int = 1
     line: str = ""
@@ -101,8 +101,9 @@ class ActivityCounter:
             status, subject = request.status, request.route
             sign = _sign_of(status)
         if is_timed and sign is not Sign.FAILED and (seconds := requests.seconds_in(record.text)):
-            timed = subject if status else QUERIES if _QUERY.search(record.text) else pattern
-            self.activity.timings.append(Timing(timed, time, seconds, record))
+            self.activity.timings.append(
+                Timing(subject if status else QUERIES, time, seconds, record)
+            )
         if count := self.activity.counts.get(key := (int(time // INTERVAL), sign, subject)):
             count.lines += 1
             count.time = time
@@ -129,7 +130,8 @@ class ActivityCounter:
             sign = Sign.STOP if _STOP.search(text) else starts
         request = requests.request_in(text)
         is_request = bool(request and (not level.is_trouble or request.status >= 500))
-        kind = self._kinds[pattern] = _Kind(sign, is_request, requests.seconds_in(text) is not None)
+        is_timed = (is_request or _QUERY.search(text)) and requests.seconds_in(text)
+        kind = self._kinds[pattern] = _Kind(sign, is_request, bool(is_timed))
         return kind
 
 
