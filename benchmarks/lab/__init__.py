@@ -1,0 +1,1 @@
+"""Faults caused in real nginx, gunicorn, PostgreSQL and Redis, and what Orrin tells of them."""
