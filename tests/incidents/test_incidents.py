@@ -252,3 +252,10 @@ def test_a_change_is_not_blamed_for_its_timing_alone(world):
     world.run(seconds=10)
     (notice,) = world.logs('FATAL:  database "shop" does not exist')
     assert "nginx" not in notice.text
+
+
+def test_an_open_incident_does_not_hide_the_same_failure_of_another_thing(world):
+    keep_logging(world, 15, "INFO order placed")
+    keep_logging(world, 3, "ERROR service 'avahi' is down")
+    assert len(incidents(world)) == 1
+    assert world.logs("ERROR service 'nginx' is down")

@@ -78,6 +78,10 @@ class Announcer(Worker):
             own = [each for each in left if _is_part_of(each, episode)]
             left = [each for each in left if each not in own]
             posted += self._news_of(episode, own, now)
+            if not episode.lead.is_error and now - episode.last <= TOGETHER:
+                surges = [each for each in left if each.kind == "log.burst"]
+                left = [each for each in left if each not in surges]
+                posted += [replace(each, intensity=REPORTABLE, surprise=0.0) for each in surges]
         posted += self._released(delayed, left, now)
         posted += self._undelayed([each for each in percepts if each in left], now)
         self._passed_on = {k: v for k, v in self._passed_on.items() if abs(now - v) <= LONG}
@@ -89,7 +93,7 @@ class Announcer(Worker):
     def _undelayed(self, percepts: Sequence[Percept], now: float) -> Iterator[Percept]:
         baselines = self._repository.baselines().values()
         for percept in percepts:
-            is_error = percept.kind == "log.error" and percept.intensity >= IMPORTANT
+            is_error = percept.kind in ("log.error", "log.burst") and percept.intensity >= IMPORTANT
             if is_error and any(each.is_busy(now) for each in baselines):
                 self._repository.delay(percept, now + DELAY)
                 self._core.waker("incidents")()
@@ -120,12 +124,12 @@ class Announcer(Worker):
             del self._last_trouble[episode.id]
             if episode.has_recovered and self._core.notices.has_told_of(episode.id):
                 text = wording.recovery(episode, self._core.clock)
-                over = self._percept(episode, text, now)
+                over = _following(self._percept(episode, text, now), episode)
                 yield replace(over, kind="incident.over", duty=Duty.ALERT, surprise=0.0)
         elif episode.told_at is None:
             yield from self._opening(episode, own, now)
         elif text := self._update(episode, was_quiet_for, now):
-            yield self._told(episode, text, now)
+            yield _following(self._told(episode, text, now), episode)
         elif own and not self._core.notices.has_told_of(episode.id) and now > episode.told_at:
             yield from own  # an incident that was held back hides nothing else
 
@@ -206,10 +210,16 @@ class Announcer(Worker):
                 self._core.notices.link(decision, episode.id, since=episode.opened - SHORT)
 
 
+def _following(percept: Percept, episode: Episode) -> Percept:
+    return replace(percept, payload=IncidentRef(episode.id, is_follow_up=True))
+
+
 def _is_part_of(percept: Percept, episode: Episode) -> bool:
     if percept.kind == "log.silence":  # of its healthy lines
         return not episode.lead.is_error and percept.origin == origins.of_log(episode.lead.log)
     if percept.kind not in ("log.error", "log.burst"):
         return False
-    themes = (each.sample.theme for each in episode.symptoms)
-    return any(theme == percept.theme or theme.startswith(percept.subject) for theme in themes)
+    themes = [each.sample.theme for each in episode.symptoms]
+    if episode.lead.is_error and percept.kind == "log.error":  # another variant is another matter
+        return percept.theme in themes
+    return any(theme.startswith(percept.subject) for theme in themes)

@@ -18,10 +18,12 @@ _MOST_RATES = 1000
 _TIMES_USUAL = 4
 _SLOW_FROM, _TIMES_SLOWER, _FEWEST_TIMED = 1.0, 10, 10
 _RARE = 0.2
+_FEWEST_BORNE_OUT = 3
 _LASTING, _FLOOD = 3, 50
 """Intervals that errors must span, unless there are so many lines."""
 _CHRONIC = 10
 """An error that has lately come so often outside any incident comes in fits. It takes a flood."""
+_OUTCOMES, _REQUEST_TROUBLES = (Sign.FAILED, Sign.SERVED), (Sign.FAILED, Sign.REFUSED)
 _FEWEST = {
     Sign.ERROR: (10, 5),
     Sign.CRASH: (1, 1),
@@ -41,20 +43,34 @@ class Rate:
     past: float = 0.0
     """The lines before that, fading."""
     time: float = 0.0
+    set_aside: set[int] = field(default_factory=set)
+    """The recent intervals that belong to an incident, and so say nothing of what is usual."""
 
     def add(self, lines: int, time: float) -> None:
         interval = int(time // INTERVAL)
         if interval not in self.recent:
             old = [each for each in self.recent if not 0 <= interval - each <= LONG // INTERVAL]
-            self.past = self._faded(time) + sum(map(self.recent.pop, old))
+            aged = {each: self.recent.pop(each) for each in old}
+            self.past = self._faded(time) + sum(aged[each] for each in aged.keys() - self.set_aside)
+            self.set_aside -= aged.keys()
             self.time = time
         self.recent[interval] = self.recent.get(interval, 0) + lines
 
     def split(self, span: float, now: float) -> tuple[list[int], float]:
         """The lines of each interval within the span, and all those before it."""
         first = (now - span) // INTERVAL
-        within = [lines for interval, lines in self.recent.items() if interval > first]
-        return within, self._faded(now) + sum(self.recent.values()) - sum(within)
+        kept = {each: lines for each, lines in self.recent.items() if each not in self.set_aside}
+        within = [lines for interval, lines in kept.items() if interval > first]
+        return within, self._faded(now) + sum(kept.values()) - sum(within)
+
+    def lately(self, span: float, now: float) -> int:
+        """With those of incidents."""
+        return sum(n for each, n in self.recent.items() if each > (now - span) // INTERVAL)
+
+    def run(self, now: float) -> float:
+        """Seconds since its first recent line, as a window."""
+        first = min(self.recent.keys() - self.set_aside, default=now // INTERVAL)
+        return min(max(now - (first - 1) * INTERVAL, SHORT), LONG)
 
     def _faded(self, now: float) -> float:
         return self.past * exp(-max(now - self.time, 0) / _MEMORY)
@@ -96,43 +112,38 @@ class Baseline:
                 )
         return iter(slow.values())
 
-    def departs(self, sign: Sign, subject: str, now: float) -> float:
-        """The window in which there are far more such lines than is usual, or 0."""
-        for span, fewest in zip((SHORT, LONG), _FEWEST[sign], strict=True):
-            within, _ = self._rate(sign, subject).split(span, now)
+    def departs(self, sign: Sign, subject: str, now: float, *, is_borne_out: bool) -> float:
+        """The window in which there are far more such lines than is usual, or 0.
+
+        Failed requests take less if new errors have come with them, which `is_borne_out` says.
+        """
+        rate = self._rate(sign, subject)
+        is_chronic = sign is Sign.ERROR and rate.split(LONG, now)[1] >= _CHRONIC
+        if sign is Sign.FAILED and is_borne_out:
+            lines, usual = sum(rate.split(SHORT, now)[0]), self._usual(sign, subject, SHORT, now)
+            if lines >= _FEWEST_BORNE_OUT and _is_far_above(lines, usual or 0.0):
+                return SHORT
+        for is_short, fewest in zip((True, False), _FEWEST[sign], strict=True):
+            span = SHORT if is_short else rate.run(now)
+            within, _ = rate.split(span, now)
             lines = sum(within)
             is_lasting = len(within) >= min(fewest, _LASTING) or lines >= _FLOOD
-            if sign is Sign.ERROR and self._rate(sign, subject).split(LONG, now)[1] >= _CHRONIC:
-                is_lasting = is_lasting and span == SHORT and lines >= _FLOOD
-            if lines < fewest or not (is_lasting or (span == SHORT and sign is not Sign.ERROR)):
+            if is_chronic:
+                is_lasting = is_short and lines >= _FLOOD
+            if lines < fewest or not (is_lasting or (is_short and sign is not Sign.ERROR)):
                 continue
-            usual = self.usual(sign, subject, span, now)
-            if usual is None and span == SHORT and self._is_overwhelming(sign, lines, now):
+            usual = self._usual(sign, subject, span, now, unseen=1)
+            if usual is None and is_short and self._is_overwhelming(sign, lines, now):
                 return span
-            if usual is not None and lines > _TIMES_USUAL * usual + 3 * sqrt(usual):
+            if usual is not None and _is_far_above(lines, usual):
                 return span
         return 0.0
 
     def is_unusual(self, sign: Sign, subject: str, now: float) -> bool:
         """A lower bar, for lines that come beside other trouble or carry it on."""
-        usual = self.usual(sign, subject, SHORT, now) or 0.0
-        lines = sum(self._rate(sign, subject).split(SHORT, now)[0])
+        usual = self._usual(sign, subject, SHORT, now) or 0.0
+        lines = self._rate(sign, subject).lately(SHORT, now)
         return usual < _RARE or lines > 2 * usual + 3 * sqrt(usual)
-
-    def usual(self, sign: Sign, subject: str, span: float, now: float) -> float | None:
-        """The lines to expect in a window. None if the log is too young to say."""
-        _, before = self._rate(sign, subject).split(span, now)
-        if sign is Sign.FAILED:  # a share, so that more traffic is no trouble
-            served, served_before = self._rate(Sign.SERVED, subject).split(span, now)
-            failed, _ = self._rate(sign, subject).split(span, now)
-            all_failed, all_served = (self._rate(s, ALL).split(span, now)[1] for s in _OUTCOMES)
-            if all_served < 10:
-                return None
-            # One more than was seen, since a short past hides rare failures.
-            overall = (all_failed + 1) / (all_failed + all_served)
-            return max(before / (before + served_before + 1), overall) * (sum(served) + sum(failed))
-        observed = -_MEMORY * expm1(-max(now - self.since - span, 0) / _MEMORY)
-        return before / observed * span if observed >= 0.8 * span else None
 
     def is_busy(self, now: float) -> bool:
         """Whether it serves so many requests that an outage would show within seconds."""
@@ -140,17 +151,35 @@ class Baseline:
         return len(served) > 1 and sum(served) >= 15
 
     def is_failing(self, now: float) -> bool:
-        return bool(self._rate(Sign.FAILED, ALL).split(2 * INTERVAL, now)[0])
+        failed, refused = (self._rate(s, ALL).lately(2 * INTERVAL, now) for s in _REQUEST_TROUBLES)
+        return failed > 0 or refused > _FEWEST[Sign.FAILED][0]
 
     def active_routes(self, now: float) -> int:
         served = (rate for key, rate in self.rates.items() if key.startswith(f"{Sign.SERVED} /"))
         return sum(bool(rate.split(2 * SHORT, now)[0]) for rate in served)
 
     def set_aside(self, sign: Sign, subject: str, since: float) -> None:
-        """An incident's lines are no part of what is usual."""
-        recent = self._rate(sign, subject).recent
-        for interval in [each for each in recent if each >= since // INTERVAL]:
-            del recent[interval]
+        rate = self._rate(sign, subject)
+        rate.set_aside.update(each for each in rate.recent if each >= since // INTERVAL)
+
+    def _usual(
+        self, sign: Sign, subject: str, span: float, now: float, unseen: int = 0
+    ) -> float | None:
+        """The lines to expect in a window. None if the log is too young to say.
+
+        A short past hides rare failures of requests, so some that are `unseen` may be supposed.
+        """
+        within, before = self._rate(sign, subject).split(span, now)
+        if sign is Sign.FAILED:  # a share, so that more traffic is no trouble
+            served, served_before = self._rate(Sign.SERVED, subject).split(span, now)
+            all_failed, all_served = (self._rate(s, ALL).split(span, now)[1] for s in _OUTCOMES)
+            if all_served < 10:
+                return None
+            overall = (all_failed + unseen) / (all_failed + all_served)
+            share = max(before / (before + served_before + 1), overall)
+            return share * (sum(served) + sum(within))
+        observed = -_MEMORY * expm1(-max(now - self.since - span, 0) / _MEMORY)
+        return before / observed * span if observed >= 0.8 * span else None
 
     def _is_overwhelming(self, sign: Sign, lines: int, now: float) -> bool:
         """With no past to go by, trouble must outweigh all else in the log."""
@@ -167,7 +196,8 @@ class Baseline:
         return self.rates[key]
 
 
-_OUTCOMES = (Sign.FAILED, Sign.SERVED)
+def _is_far_above(lines: int, usual: float) -> bool:
+    return lines > _TIMES_USUAL * usual + 3 * sqrt(usual)
 
 
 def subjects_of(count: Count) -> tuple[str, ...]:

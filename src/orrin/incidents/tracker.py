@@ -18,7 +18,7 @@ from orrin.senses.logs.repository import family_of
 TOGETHER = 30.0
 """Seconds within which troubles in different logs may have one cause."""
 
-FLAPS_WITHIN = 3 * MINUTE
+FLAPS_WITHIN = 2 * MINUTE
 """The same trouble, back so soon, is the same incident."""
 
 LAPSES_AFTER = 7 * DAY
@@ -82,16 +82,14 @@ class Tracker:
                 continue
             is_unusual = self._baseline(seen).is_unusual(seen.sign, seen.sample.subject, now)
             episode = next((each for each in episodes if each.find(seen.key)), None)
-            if episode and seen.first - episode.last <= episode.hold:
-                self._baseline(seen).set_aside(seen.sign, seen.sample.subject, episode.opened)
-                if is_unusual or seen.last - episode.last < INTERVAL:
-                    episode.take(seen)
-            elif age is Age.LIVE and is_unusual:
+            if episode and seen.first - episode.last <= episode.hold and is_unusual:
+                self._take(episode, seen)
+            elif age is Age.LIVE and (is_unusual or seen.sign is Sign.FAILED):
                 self._loose.append(seen)
                 yield seen
 
     def _open_if_due(self, episodes: list[Episode], seen: Symptom, now: float) -> None:
-        span = self._baseline(seen).departs(seen.sign, seen.sample.subject, now)
+        span = self._departs(seen, now)
         if not span or seen not in self._loose:
             return
         alike = [each for each in self._loose if each.key == seen.key and now - each.last <= span]
@@ -107,8 +105,11 @@ class Tracker:
 
     def _resumed(self, new: Episode, now: float) -> Episode:
         earlier = self._repository.like(new, _MOST_LINKED)
-        if earlier and earlier[-1].closed and 0 <= new.last - earlier[-1].last <= FLAPS_WITHIN:
-            return replace(earlier[-1], closed=None, told_at=None, told_as=[])
+        if earlier and (last := earlier[-1]).closed and 0 <= new.last - last.last <= FLAPS_WITHIN:
+            symptoms = (*new.symptoms, *self._loose_errors(now))
+            has_its_symptoms = all(last.find(each.key) for each in symptoms)
+            if has_its_symptoms and last.lead.sample.status == new.lead.sample.status:
+                return replace(last, closed=None, has_recovered=False, told_at=None, told_as=[])
         return replace(new, earlier=[each.id for each in earlier])
 
     def _gather(self, episode: Episode, now: float) -> None:
@@ -125,8 +126,19 @@ class Tracker:
     def _take_loose(self, episode: Episode, taken: list[Symptom]) -> None:
         for seen in taken:
             self._loose.remove(seen)
-            episode.take(seen)
-            self._baseline(seen).set_aside(seen.sign, seen.sample.subject, seen.first)
+            self._take(episode, seen)
+
+    def _take(self, episode: Episode, seen: Symptom) -> None:
+        episode.take(seen)
+        self._baseline(seen).set_aside(seen.sign, seen.sample.subject, seen.first)
+
+    def _departs(self, seen: Symptom, now: float) -> float:
+        is_borne_out = bool(self._loose_errors(now))
+        baseline, subject = self._baseline(seen), seen.sample.subject
+        return baseline.departs(seen.sign, subject, now, is_borne_out=is_borne_out)
+
+    def _loose_errors(self, now: float) -> list[Symptom]:
+        return [each for each in self._loose if each.is_error and now - each.last <= INTERVAL]
 
     def _belongs(self, seen: Symptom, episode: Episode, now: float) -> bool:
         """Requests that fail or crawl may be a symptom of anything. Two errors need a link."""
@@ -135,16 +147,19 @@ class Tracker:
         if not is_active or Sign.REFUSED in (seen.sign, lead.sign):
             return False
         if not seen.is_error:
-            return True
+            is_unusual = self._baseline(seen).is_unusual(seen.sign, seen.sample.subject, now)
+            return is_unusual and seen.last >= episode.opened - INTERVAL
         is_linked = any(
             causes.is_about(seen, each.family, self._ports)
             or causes.is_about(each, seen.family, self._ports)
             for each in episode.symptoms
         )
+        if seen.last < episode.opened - INTERVAL and seen.sign is not Sign.CRASH:
+            return is_linked
         is_near = now - episode.opened <= TOGETHER
         is_in_its_logs = any(each.family == seen.family for each in episode.symptoms)
         if lead.is_error:
-            is_lasting = bool(self._baseline(seen).departs(seen.sign, seen.sample.subject, now))
+            is_lasting = bool(self._departs(seen, now))
             return is_linked or (is_in_its_logs and is_lasting)
         return is_linked or is_near or is_in_its_logs
 

@@ -40,9 +40,7 @@ class Notify:
 
     def run(self, moment: Moment) -> Outcome:
         focus = moment.subject
-        notice = self.notices.add(
-            _with_evidence(moment), moment.decision, held=False, incident=_incident(moment)
-        )
+        notice = _add(self.notices, _with_evidence(moment), moment, held=False)
         if unnamed := _unnamed(moment):
             heading = f"Also part of notice {notice}:"
             self.notices.add("\n".join([heading, *unnamed]), moment.decision, held=True)
@@ -66,7 +64,7 @@ class Hold:
 
     def run(self, moment: Moment) -> Outcome:
         text = "\n".join([_with_evidence(moment), *_unnamed(moment)])
-        notice = self.notices.add(text, moment.decision, held=True, incident=_incident(moment))
+        notice = _add(self.notices, text, moment, held=True)
         _observe(self.memories, moment)
         return Done(f"held back, as notice {notice}")
 
@@ -85,13 +83,19 @@ class Observe:
         return Done("remembered")
 
 
-def _incident(moment: Moment) -> int | None:
+def _incident(moment: Moment) -> IncidentRef | None:
     payloads = (percept.payload for percept in moment.percepts)
-    return next((each.id for each in payloads if isinstance(each, IncidentRef)), None)
+    return next((each for each in payloads if isinstance(each, IncidentRef)), None)
+
+
+def _add(notices: Notices, text: str, moment: Moment, *, held: bool) -> int:
+    incident = _incident(moment)
+    return notices.add(text, moment.decision, held=held, incident=incident.id if incident else None)
 
 
 def _with_evidence(moment: Moment) -> str:
-    findings = moment.conclusion.findings if moment.conclusion else ()
+    is_explained = (incident := _incident(moment)) and incident.is_follow_up
+    findings = moment.conclusion.findings if moment.conclusion and not is_explained else ()
     return "\n".join([moment.subject.text, *(finding.claim for finding in findings)])
 
 

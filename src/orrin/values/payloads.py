@@ -34,6 +34,8 @@ class Topic:
 @dataclass(frozen=True, slots=True)
 class IncidentRef:
     id: int
+    is_follow_up: bool = False
+    """It comes after the opening, and needs no explaining."""
     type: Literal["incident"] = "incident"
 
 

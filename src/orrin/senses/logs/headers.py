@@ -14,6 +14,10 @@ _LETTER = re.compile(r"[\s\d]*\s([VDIWEF])[ /]([^:]{0,60}):")
 _GLOG = re.compile(r" +\w+ ([\w.-]+):\d+\] ")
 _ACCESS = re.compile(r'"([A-Z]{3,8}) [^"]* HTTP/[\d.]+" (\d{3})\b')
 _SERVER_ERROR = re.compile(r"[ =]5\d\d\b")
+_NO_SUCH_PAGE = re.compile(
+    r"\(2: No such file or directory\), client: (?!.*upstream: )|\] (?:\w+: )?File does not exist: "
+)
+"""nginx and Apache log an error for each 404."""
 _BRACKETED = r"\[(?:[^\[\]]|\[[^\[\]]*\]){0,200}\]"
 _FIELD = re.compile(
     rf"""(?x)[\s\]:|,>-]*(?:({_BRACKETED})|[\d#*:]+(?=\s+[\[*-])
@@ -80,7 +84,8 @@ def split(before: str, after: str, *, is_syslog: bool, letter: str = "") -> Part
     if len(fields.split()) > _MOST_HEADER_FIELDS or "=" in stated[0] or len(rest.strip()) < 3:
         return Parts(levels.named_by(stated), tuple(source), after)
     source += _PLAIN_WORD.findall(fields)
-    return Parts(levels.named_by(stated), *_past_fields(source, rest))
+    level = Level.WARNING if _NO_SUCH_PAGE.search(rest) else levels.named_by(stated)
+    return Parts(level, *_past_fields(source, rest))
 
 
 def _past_fields(source: list[str], text: str) -> tuple[tuple[str, ...], str]:

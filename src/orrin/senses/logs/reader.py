@@ -100,7 +100,7 @@ class LogReader:
         self.event.begin(pattern.id, record, time)
         self._unposted, self._head = None, record
         wording, variant, is_new = _with_variant(pattern, record)
-        if count := self.counter.add(record, f"{pattern.id}:{variant}".rstrip(":"), time):
+        if count := self.counter.add(record, pattern.id, time):
             count.theme, count.gist = self._phrasing.theme(pattern, variant), self._gist(wording)
         if pattern.count == 1:
             pattern.example = _example(record)
