@@ -259,3 +259,30 @@ def test_an_open_incident_does_not_hide_the_same_failure_of_another_thing(world)
     keep_logging(world, 3, "ERROR service 'avahi' is down")
     assert len(incidents(world)) == 1
     assert world.logs("ERROR service 'nginx' is down")
+
+
+def test_a_known_error_with_a_new_exception_is_one_notice_of_another_incident(world, site):
+    def throwing(exception):
+        def answer(route):
+            world.append("ERROR Exception on a request")
+            with world.log.open("a") as file:
+                file.write(f"Traceback (most recent call last):\n  File 'shop.py'\n{exception}\n")
+            return (500,)
+
+        return answer
+
+    for exception in ("KeyError: 'CHF'", "OSError: disk full", "KeyError: 'CHF'"):
+        site.serve(20, throwing(exception), step=1, requests=2)
+        site.serve(600)
+    assert [each.incident for each in world.agent.notices()] == [1, 1, 2, 2, 3, 3]
+    assert [each.earlier for each in incidents(world)] == [(), (), (1,)]
+
+
+def test_a_mistyped_password_does_not_prolong_a_flood_of_refusals(world, site):
+    site.serve(600)
+    site.serve(40, lambda route: (401,), requests=100)
+    site.serve(40)
+    site.request("/login", 401)
+    site.serve(120)
+    (incident,) = incidents(world)
+    assert (incident.closed - incident.opened).seconds == 30

@@ -18,7 +18,7 @@ _MOST_RATES = 1000
 _TIMES_USUAL = 4
 _SLOW_FROM, _TIMES_SLOWER, _FEWEST_TIMED = 1.0, 10, 10
 _RARE = 0.2
-_FEWEST_BORNE_OUT = 3
+_FEWEST_BORNE_OUT = _FEWEST_REFUSED = 3
 _LASTING, _FLOOD = 3, 50
 """Intervals that errors must span, unless there are so many lines."""
 _CHRONIC = 10
@@ -141,8 +141,10 @@ class Baseline:
 
     def is_unusual(self, sign: Sign, subject: str, now: float) -> bool:
         """A lower bar, for lines that come beside other trouble or carry it on."""
-        usual = self._usual(sign, subject, SHORT, now) or 0.0
-        lines = self._rate(sign, subject).lately(SHORT, now)
+        rate = self._rate(sign, subject)
+        if sign is Sign.REFUSED and rate.lately(3 * INTERVAL, now) < _FEWEST_REFUSED:
+            return False  # somebody mistyped a password
+        usual, lines = self._usual(sign, subject, SHORT, now) or 0.0, rate.lately(SHORT, now)
         return usual < _RARE or lines > 2 * usual + 3 * sqrt(usual)
 
     def is_busy(self, now: float) -> bool:

@@ -95,6 +95,11 @@ class Episode:
         found = (s for s in self.symptoms if s.sign is sign and s.sample.subject.startswith("/"))
         return [each.sample.subject for each in sorted(found, key=lambda each: -each.lines)]
 
+    def is_like(self, other: "Episode") -> bool:
+        """Of two with one leading symptom: requests fail alike for many reasons."""
+        mine, theirs = self._errors(), other._errors()
+        return self.lead.is_error or not (mine and theirs) or bool(mine & theirs)
+
     def find(self, key: tuple[str, Sign, str]) -> Symptom | None:
         return next((each for each in self.symptoms if each.key == key), None)
 
@@ -127,6 +132,10 @@ class Episode:
         alike = [each for each in self.symptoms if each.sign in signs]
         overall = sum(each.lines for each in alike if each.sample.subject == ALL)
         return max(overall, sum(each.lines for each in alike) - overall)
+
+    def _errors(self) -> set[tuple[str, str]]:
+        samples = (each.sample for each in self.symptoms if each.is_error)
+        return {(each.subject, each.exception.partition(":")[0]) for each in samples}
 
 
 def ports_in(text: str) -> set[str]:

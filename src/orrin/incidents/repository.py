@@ -11,6 +11,7 @@ from orrin.base.text.forgotten import Forgotten
 from orrin.base.text.hashing import digest
 from orrin.incidents.baselines import Baseline
 from orrin.incidents.model import Episode
+from orrin.senses.logs.activity import Sign
 from orrin.values.percepts import Percept
 
 MIGRATIONS = (
@@ -56,9 +57,10 @@ class IncidentRepository:
         return found[0]
 
     def like(self, episode: Episode, limit: int) -> list[Episode]:
-        """The latest others with the same leading symptom, oldest first."""
+        """The latest others with the same leading symptom and errors, oldest first."""
         latest = "SELECT id FROM incidents WHERE lead = ? AND id != ? ORDER BY id DESC LIMIT ?"
-        return self._select(f"id IN ({latest})", _lead_of(episode), episode.id, limit)
+        found = self._select(f"id IN ({latest})", _lead_of(episode), episode.id, limit)
+        return [each for each in found if episode.is_like(each)]
 
     def save(self, episode: Episode, *, lazy: bool = False) -> None:
         id_ = self._store.write(
@@ -141,4 +143,5 @@ class IncidentRepository:
 def _lead_of(episode: Episode) -> bytes:
     """Failing requests are one trouble, whichever route was hit first."""
     lead = episode.lead
-    return digest(f"{lead.family} {lead.sign} {lead.sample.subject * lead.is_error}", 8)
+    what = lead.sample.subject if lead.is_error else lead.sample.status * (lead.sign is Sign.FAILED)
+    return digest(f"{lead.family} {lead.sign} {what}", 8)

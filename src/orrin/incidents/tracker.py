@@ -104,13 +104,12 @@ class Tracker:
         self._take_loose(episode, alike)
 
     def _resumed(self, new: Episode, now: float) -> Episode:
-        earlier = self._repository.like(new, _MOST_LINKED)
+        earlier = self._repository.like(new, 1)
         if earlier and (last := earlier[-1]).closed and 0 <= new.last - last.last <= FLAPS_WITHIN:
             symptoms = (*new.symptoms, *self._loose_errors(now))
-            has_its_symptoms = all(last.find(each.key) for each in symptoms)
-            if has_its_symptoms and last.lead.sample.status == new.lead.sample.status:
+            if all(last.find(each.key) for each in symptoms):
                 return replace(last, closed=None, has_recovered=False, told_at=None, told_as=[])
-        return replace(new, earlier=[each.id for each in earlier])
+        return new
 
     def _gather(self, episode: Episode, now: float) -> None:
         recent = [each for each in self._loose if 0 <= now - each.last <= TOGETHER]
@@ -119,6 +118,8 @@ class Tracker:
         if failing := episode.routes(Sign.FAILED):
             active = self._baseline(episode.lead).active_routes(now)
             episode.is_outage |= len(failing) > active / 2
+        if episode.told_at is None:
+            episode.earlier = [each.id for each in self._repository.like(episode, _MOST_LINKED)]
         if episode.told_at is None or now - episode.opened <= TOGETHER or not episode.cause:
             stops = [each for each in recent if each.sign is Sign.STOP]
             episode.cause = causes.likely_cause(episode, stops, self._ports) or episode.cause

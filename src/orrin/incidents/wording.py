@@ -9,6 +9,7 @@ from orrin.incidents.baselines import ALL
 from orrin.incidents.model import Episode, Symptom
 from orrin.incidents.types import Evidence, Incident
 from orrin.senses.logs.activity import QUERIES, Sign
+from orrin.senses.logs.requests import NOT_FOUND
 from orrin.values import origins
 
 _MOST_ROUTES = 3
@@ -23,7 +24,8 @@ _NOUNS = {
 
 def title(episode: Episode) -> str:
     lead = episode.lead
-    name, routes = os.path.basename(lead.log), episode.routes(lead.sign)
+    name = os.path.basename(lead.log)
+    routes = [each for each in episode.routes(lead.sign) if each != NOT_FOUND]
     requests = f"Requests to {_listed(routes)}" if routes else "Requests"
     match lead.sign:
         case Sign.FAILED:

@@ -36,8 +36,11 @@ class Phrasing:
         percept = self._percept(f"log.{kind}", pattern, text, INTENSITY[pattern.level], gist)
         return replace(percept, quote=quote, theme=self.theme(pattern, variant))
 
+    def subject(self, pattern_id: str) -> str:
+        return f"{self._family}:{pattern_id}"
+
     def theme(self, pattern: Pattern, variant: str) -> str:
-        return f"{self._family}:{pattern.id}:{variant}".rstrip(":")
+        return f"{self.subject(pattern.id)}:{variant}".rstrip(":")
 
     def relapse(self, pattern: Pattern, percept: Percept, quiet: float) -> Percept:
         """Unless it has been gone for long, only a rating makes it worth an interruption."""
@@ -81,7 +84,7 @@ class Phrasing:
 
     def happening(self, pattern: Pattern, line: str, is_past: bool) -> Happening:
         return Happening(
-            f"{self._family}:{pattern.id}",
+            self.subject(pattern.id),
             f"“{line}” in {self._name}",
             origins.of_log(self.path),
             pattern.last_seen,
@@ -101,7 +104,7 @@ class Phrasing:
     def _percept(
         self, kind: str, pattern: Pattern, text: str, intensity: float, gist: str
     ) -> Percept:
-        subject = f"{self._family}:{pattern.id}"
+        subject = self.subject(pattern.id)
         return Percept(
             kind=kind,
             text=text,

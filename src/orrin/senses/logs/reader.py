@@ -146,7 +146,8 @@ class LogReader:
             told = self.gathered.percepts[place]
             line = f"{shorten(line, 250)} — {cause}" if line else cause
             longer = self._phrasing.novelty(subject, line, told.gist)
-            self.gathered.percepts[place] = replace(longer, theme=told.theme)
+            head = self._phrasing.subject(event.pattern)
+            self.gathered.percepts[place] = replace(longer, theme=told.theme, subject=head)
 
     def _note_head(self) -> None:
         """Masking is slow, so it waits until the line may be needed."""

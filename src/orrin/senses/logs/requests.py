@@ -32,6 +32,9 @@ _WAIT = re.compile(r"(?i)\b(?:every|next|retry|retrying|sleep|wait|waiting|timeo
 _ID = re.compile(r".*\d.*\d.*|\d+|.{25,}")
 _ROUTE_DEPTH = 3
 
+NOT_FOUND = "/(not found)"
+"""Scanners ask for paths without end, so what is not there has one route."""
+
 
 class Request(NamedTuple):
     method: str
@@ -40,8 +43,7 @@ class Request(NamedTuple):
 
     @property
     def route(self) -> str:
-        """Scanners ask for paths without end, so what is not there has one route."""
-        return "/(not found)" if self.status == 404 else _route(self.path.partition("?")[0])
+        return NOT_FOUND if self.status == 404 else _route(self.path.partition("?")[0])
 
 
 def request_in(line: str) -> Request | None:
