@@ -286,3 +286,51 @@ def test_a_mistyped_password_does_not_prolong_a_flood_of_refusals(world, site):
     site.serve(120)
     (incident,) = incidents(world)
     assert (incident.closed - incident.opened).seconds == 30
+
+
+def test_slow_flapping_stops_bringing_notices(world, site):
+    for _ in range(6):
+        site.outage(40)
+        site.serve(160)
+    site.serve(900)
+    assert [each.incident for each in world.agent.notices()] == [1, 1, 2, 2, 2, 2]
+
+
+def test_an_outage_of_a_site_with_a_request_every_few_seconds_is_one_notice(world, site):
+    site.serve(120, step=4, requests=1)
+    site.outage(300, step=4, requests=1)
+    (told,) = world.told()
+    assert told.startswith("Requests to")
+
+
+def test_an_error_that_names_a_failing_route_joins_however_late(world, site):
+    def answer(route):
+        return (500 if route == "/checkout" else 200,)
+
+    site.serve(120, answer)
+    world.append("ERROR Exception on /checkout [GET]")
+    site.serve(20, answer)
+    (incident,) = incidents(world)
+    assert incident.cause.endswith("ERROR Exception on /checkout [GET]")
+
+
+def test_an_outage_is_told_if_its_mute_is_lifted_just_after_it_opens(world, site):
+    mute = world.agent.incidents.mute(length="1 hour")
+    site.outage(5, step=1)
+    world.agent.incidents.unmute(mute.id)
+    site.outage(5, step=1)
+    (told,) = world.told()
+    assert told.startswith("Still going on: Requests")
+
+
+@pytest.mark.parametrize("length", ["0 minutes", "30", "soonish"])
+def test_a_mute_of_no_length_is_refused(world, length):
+    with pytest.raises(InputError, match="no length of time"):
+        world.agent.incidents.mute(length=length)
+    assert world.agent.incidents.mutes() == []
+
+
+def test_an_open_incidents_number_is_not_muted_as_a_word(world, site):
+    site.outage(20)
+    with pytest.raises(InputError, match="acknowledge it"):
+        world.agent.incidents.mute("1")

@@ -216,7 +216,8 @@ def _following(percept: Percept, episode: Episode) -> Percept:
 
 def _is_part_of(percept: Percept, episode: Episode) -> bool:
     if percept.kind == "log.silence":  # of its healthy lines
-        return not episode.lead.is_error and percept.origin == origins.of_log(episode.lead.log)
+        logs = (origins.of_log(each.log) for each in episode.symptoms)
+        return not episode.lead.is_error and percept.origin in logs
     if percept.kind not in ("log.error", "log.burst"):
         return False
     themes = [each.sample.theme for each in episode.symptoms]

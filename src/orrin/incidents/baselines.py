@@ -19,6 +19,7 @@ _TIMES_USUAL = 4
 _SLOW_FROM, _TIMES_SLOWER, _FEWEST_TIMED = 1.0, 10, 10
 _RARE = 0.2
 _FEWEST_BORNE_OUT = _FEWEST_REFUSED = 3
+_BUSY_FROM = 4
 _LASTING, _FLOOD = 3, 50
 """Intervals that errors must span, unless there are so many lines."""
 _CHRONIC = 10
@@ -150,7 +151,7 @@ class Baseline:
     def is_busy(self, now: float) -> bool:
         """Whether it serves so many requests that an outage would show within seconds."""
         served, _ = self._rate(Sign.SERVED, ALL).split(3 * INTERVAL, now)
-        return len(served) > 1 and sum(served) >= 15
+        return len(served) > 1 and sum(served) >= _BUSY_FROM
 
     def is_failing(self, now: float) -> bool:
         failed, refused = (self._rate(s, ALL).lately(2 * INTERVAL, now) for s in _REQUEST_TROUBLES)

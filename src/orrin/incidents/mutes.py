@@ -1,6 +1,7 @@
 """What the user has asked not to be interrupted for. It is held, and so can still be read."""
 
 import os
+from contextlib import suppress
 
 from orrin.base.clock import Clock
 from orrin.base.errors import InputError, NotFoundError
@@ -53,10 +54,7 @@ class Mutes:
             raise InputError("name some words or a source, or say for how long to mute everything")
         if len(subject + source) > LONGEST or len(self.all()) >= MOST_MUTES:
             raise InputError(f"there may be {MOST_MUTES} mutes, of {LONGEST} characters each")
-        now = self._clock.now()
-        assert now.tzinfo
-        schedule = resolve([f"in {length}"], now) if length else None
-        until = schedule.next_after(now.timestamp(), now.tzinfo) if schedule else None
+        until = self._end_of(length) if length else None
         insert = "INSERT INTO mutes VALUES (NULL, ?, ?, ?) RETURNING id"
         id_ = int(self._store.write(insert, subject, source, until))
         return Mute(id_, subject, source, self._clock.local(until) if until else None)
@@ -78,6 +76,15 @@ class Mutes:
 
     def expire(self, now: float) -> None:
         self._store.write("DELETE FROM mutes WHERE until <= ?", now)
+
+    def _end_of(self, length: str) -> float:
+        now = self._clock.now()
+        assert now.tzinfo
+        with suppress(InputError):
+            schedule = resolve([f"in {length}"], now)
+            if end := schedule.next_after(now.timestamp(), now.tzinfo):
+                return end
+        raise InputError(f"“{printable(length)}” is no length of time: try “30 minutes”")
 
 
 def _covers(mute: Mute, percept: Percept) -> bool:

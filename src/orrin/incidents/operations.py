@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from orrin.base.errors import InputError
 from orrin.core.operations import FeatureRef, Operations, operation
 from orrin.incidents.types import Incident, Mute
 
@@ -38,6 +39,8 @@ class Incidents(Operations):
     @operation("POST mutes")
     def mute(self, words: str = "", *, source: str = "", length: str = "") -> Mute:
         """`length` is like "2 hours". Given alone, it is a maintenance window."""
+        if words.strip() in (str(each.id) for each in self._incidents.repository.open()):
+            raise InputError(f"to hear no more of incident {words.strip()}, acknowledge it")
         return self._incidents.mutes.add(words, source, length)
 
     @operation("DELETE mutes/{mute}")

@@ -18,8 +18,8 @@ from orrin.senses.logs.repository import family_of
 TOGETHER = 30.0
 """Seconds within which troubles in different logs may have one cause."""
 
-FLAPS_WITHIN = 2 * MINUTE
-"""The same trouble, back so soon, is the same incident."""
+FLAPS_WITHIN, THRICE_WITHIN = 2 * MINUTE, 20 * MINUTE
+"""The same trouble, back so soon or for the third time, is the same incident."""
 
 LAPSES_AFTER = 7 * DAY
 """With no sign either way, an incident is then closed, and no recovery is claimed."""
@@ -104,8 +104,10 @@ class Tracker:
         self._take_loose(episode, alike)
 
     def _resumed(self, new: Episode, now: float) -> Episode:
-        earlier = self._repository.like(new, 1)
-        if earlier and (last := earlier[-1]).closed and 0 <= new.last - last.last <= FLAPS_WITHIN:
+        earlier = self._repository.like(new, 2)
+        is_third = len(earlier) == 2 and new.last - earlier[0].last <= THRICE_WITHIN
+        within = THRICE_WITHIN if is_third else FLAPS_WITHIN
+        if earlier and (last := earlier[-1]).closed and 0 <= new.last - last.last <= within:
             symptoms = (*new.symptoms, *self._loose_errors(now))
             if all(last.find(each.key) for each in symptoms):
                 return replace(last, closed=None, has_recovered=False, told_at=None, told_as=[])
@@ -155,9 +157,10 @@ class Tracker:
             or causes.is_about(each, seen.family, self._ports)
             for each in episode.symptoms
         )
+        is_linked |= not set(episode.routes(Sign.FAILED)).isdisjoint(seen.text.split())
         if seen.last < episode.opened - INTERVAL and seen.sign is not Sign.CRASH:
             return is_linked
-        is_near = now - episode.opened <= TOGETHER
+        is_near = episode.told_at is None or now - episode.opened <= TOGETHER
         is_in_its_logs = any(each.family == seen.family for each in episode.symptoms)
         if lead.is_error:
             is_lasting = bool(self._departs(seen, now))

@@ -10,6 +10,7 @@ from orrin.base.text.words import topic
 from orrin.core.attention.binding import MOST_NAMED, WelcomeOf, bind
 from orrin.core.decay import Traces
 from orrin.values import origins
+from orrin.values.payloads import IncidentRef
 from orrin.values.percepts import IMPORTANT, REPORTABLE, Duty, Percept, Urge
 from orrin.values.regulation import Nudge, Signal
 from orrin.values.workspace import GRAVE, Bid, Broadcast, Candidate, Welcome
@@ -124,7 +125,10 @@ class Workspace:
 
 def _topics(percept: Percept) -> list[str]:
     """One for each rank that it reaches, so that it is a sequel only to something as serious."""
-    if percept.duty or percept.intensity < REPORTABLE or not (about := topic(percept.gist)):
+    is_update = isinstance(percept.payload, IncidentRef) and percept.payload.is_follow_up
+    if is_update or percept.duty or percept.intensity < REPORTABLE:
+        return []
+    if not (about := topic(percept.gist)):
         return []
     key = f"{crc32(f'{percept.kind} {about}'.encode(errors='replace')):x}"
     return [f"{key}@{rank}" for rank in (REPORTABLE, IMPORTANT, GRAVE) if percept.intensity >= rank]
