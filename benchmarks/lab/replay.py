@@ -45,14 +45,12 @@ def apply(change: Change, logs: Path, now: float) -> None:
 
 
 def told(agent: Orrin, start: float) -> list[Told]:
-    # A release without incidents can be scored too, for comparison.
-    incidents = agent.incidents.all() if hasattr(agent, "incidents") else []
-    closed = {incident.id for incident in incidents if incident.closed}
+    closed = {incident.id for incident in agent.incidents.all() if incident.closed}
     result: list[Told] = []
     for notice in sorted(agent.notices(), key=lambda notice: notice.id):
         if notice.held:
             continue
-        incident = getattr(notice, "incident", None)
+        incident = notice.incident
         opened = any(earlier.incident == incident for earlier in result)
         recovery = incident in closed and opened and notice.text.startswith("Over")
         result.append(Told(notice.time.timestamp() - start, notice.text, incident, recovery))
