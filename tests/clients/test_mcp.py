@@ -41,7 +41,7 @@ def test_the_tools_without_a_daemon(shell, mode):
             }
             tools = (await client.list_tools()).tools
             assert {tool.name for tool in tools if tool.annotations.read_only_hint} == {
-                *("recall", "list_goals", "why")
+                *("recall", "list_goals", "why", "incidents")
             }
             notes = ("The staging database is pluto", "The build takes nine minutes")
             await asyncio.gather(*(call(client, "remember", text=note) for note in notes))

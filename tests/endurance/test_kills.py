@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from multiprocessing import Pipe
 
 import pytest
 
@@ -16,11 +17,12 @@ def test_a_kill_loses_and_doubles_nothing(work, tmp_path, monkeypatch):
 
 
 def test_a_search_for_a_skill_ends_when_orrin_is_gone():
-    job = {"examples": [[["a"], "A"]], "others": [], "seconds": 1, "parent": -1}
     endless = "import time; from orrin.skills import child as c; "
-    endless += "c.synthesise = lambda *_, **__: time.sleep(600); c.main()"
-    command = [sys.executable, "-c", endless]
-    child = subprocess.run(
-        command, input=json.dumps(job), text=True, timeout=60, capture_output=True
-    )
-    assert (child.returncode, child.stderr) == (1, "")
+    endless += "c.synthesise = lambda *_, **__: time.sleep(600); c.serve(c.Parent())"
+    ours, theirs = Pipe()
+    with ours:
+        ours.send_bytes(json.dumps({"examples": [], "others": [], "seconds": 1}).encode())
+    with theirs:
+        command = [sys.executable, "-c", endless, str(theirs.fileno())]
+        child = subprocess.run(command, pass_fds=[theirs.fileno()], timeout=60, capture_output=True)
+    assert (child.returncode, child.stderr) == (1, b"")

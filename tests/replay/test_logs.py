@@ -41,12 +41,13 @@ def play(tmp_path):
 
 def test_the_sample_shows_each_kind_of_notice(play):
     seen = play(SAMPLE)
-    openings = ["New error", "Early", "Early", "New error", "Burst", "A regular line has stopped"]
+    foretold = ["Early", "As warned"] * 2
+    openings = ["New error", *foretold, "New error", "Burst", "A regular line has stopped"]
     assert len(seen.notices) == len(openings)
     assert all(n.text.startswith(o) for n, o in zip(seen.notices, openings, strict=True))
-    assert "KeyError: 'CHF'" in seen.notices[3].text
-    assert "deployed version 2.14.0" in seen.notices[3].text
-    assert SAMPLE.splitlines()[seen.notices[3].line - 1] == "KeyError: 'CHF'"
+    assert "KeyError: 'CHF'" in seen.notices[5].text
+    assert "deployed version 2.14.0" in seen.notices[5].text
+    assert SAMPLE.splitlines()[seen.notices[5].line - 1] == "KeyError: 'CHF'"
     assert [record.line for record in seen.records] == list(range(1, SAMPLE.count("\n") + 1))
 
 
