@@ -334,3 +334,12 @@ def test_an_open_incidents_number_is_not_muted_as_a_word(world, site):
     site.outage(20)
     with pytest.raises(InputError, match="acknowledge it"):
         world.agent.incidents.mute("1")
+
+
+def test_a_lone_crash_report_from_a_program_that_runs_on_brings_no_recovery(world):
+    keep_logging(world, 2, "INFO handled a job")
+    world.logs("ERROR Worker (pid:7) was sent SIGKILL!")
+    keep_logging(world, 3, "INFO handled a job")
+    (incident,) = incidents(world)
+    assert incident.closed
+    assert len(world.told()) == 1

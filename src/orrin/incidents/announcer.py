@@ -122,7 +122,8 @@ class Announcer(Worker):
         self._last_trouble[episode.id] = episode.last
         if episode.closed is not None:
             del self._last_trouble[episode.id]
-            if episode.has_recovered and self._core.notices.has_told_of(episode.id):
+            is_news = episode.has_recovered and not episode.was_momentary
+            if is_news and self._core.notices.has_told_of(episode.id):
                 text = wording.recovery(episode, self._core.clock)
                 over = _following(self._percept(episode, text, now), episode)
                 yield replace(over, kind="incident.over", duty=Duty.ALERT, surprise=0.0)

@@ -14,6 +14,7 @@ OUTAGE = 0.95
 """The gravity of most routes failing."""
 
 _GRAVITY = {Sign.FAILED: 0.85, Sign.SLOW: 0.75, Sign.REFUSED: 0.7}
+_FEWEST_LASTING = 5
 _SHORTEST_HOLD, _USUAL_HOLD, _LONGEST_HOLD = MINUTE, 5 * MINUTE, 30 * MINUTE
 _PORT = re.compile(r"(?i)(?:\bport[ =]|(?:localhost|\d\.\d{1,3}|\]):)(\d{2,5})\b")
 
@@ -89,6 +90,12 @@ class Episode:
         length = self.last - self.opened
         usual = min(max(1.5 * length, _SHORTEST_HOLD), _USUAL_HOLD)
         return min(max(usual, 3 * self.longest_gap), _LONGEST_HOLD)
+
+    @property
+    def was_momentary(self) -> bool:
+        """A few crash reports from a program that ran on: nothing was down, to be up again."""
+        is_few = sum(each.lines for each in self.symptoms) < _FEWEST_LASTING
+        return self.lead.sign is Sign.CRASH and is_few and not self.restarted
 
     def routes(self, sign: Sign) -> list[str]:
         """The worst first."""
