@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta, tzinfo
 from math import inf
 
+from orrin.base.answering import time_sent
 from orrin.base.errors import InputError
 
 MINUTE = 60.0
@@ -18,7 +19,7 @@ class Clock(ABC):
 
     @abstractmethod
     def time(self) -> float:
-        """Seconds since the epoch."""
+        """Seconds since the epoch. While a message is answered, it is when that was sent."""
 
     @abstractmethod
     def monotonic(self) -> float:
@@ -51,7 +52,7 @@ class SystemClock(Clock):
             self._look_again = time.monotonic() + MINUTE
             with suppress(LookupError, OSError, ValueError):  # it may be half changed
                 self.zone = _system_zone()
-        return time.time()
+        return time_sent() or time.time()
 
     def monotonic(self) -> float:
         return time.monotonic()
@@ -70,7 +71,7 @@ class VirtualClock(Clock):
         self._time = start.timestamp()
 
     def time(self) -> float:
-        return self._time
+        return time_sent() or self._time
 
     def monotonic(self) -> float:
         return self._time

@@ -3,20 +3,35 @@
 from collections.abc import Callable, Iterable
 
 from orrin.core.context import Core
+from orrin.core.effects import standard
 from orrin.core.feature import Feature
 from orrin.core.loop.inner import Explainer
 from orrin.llm.wiring import LlmFeature
 from orrin.memory.wiring import MemoryFeature
 from orrin.notices import explanations
 from orrin.notices.functions import Hold, Notify, Observe
-from orrin.values.functions import Function
+from orrin.values.functions import NOTIFY, Function
+from orrin.values.outcomes import Credit
 from orrin.values.percepts import Percept
+from orrin.values.reports import Notice
 
 
 class NoticesFeature(Feature):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self.is_muted: Callable[[Percept], bool] = lambda _: False
+
+    def rate(self, id_: int, *, useful: bool) -> Notice:
+        """The loop learns from it in its next cycle."""
+        core = self._core
+        with core.store.transaction():
+            notice = core.notices.rate(id_, useful=useful)
+            amount = standard.verdict(useful=useful)
+            reason = f"you rated notice {notice.id} {'useful' if useful else 'not useful'}"
+            core.decisions.credit(Credit(notice.decision, amount, reason, NOTIFY))
+            for feature in core.features.values():
+                feature.hear_rating(notice, useful=useful)
+        return notice
 
     def functions(self) -> Iterable[Function]:
         core, memories = self._core, self._core.feature(MemoryFeature).memories

@@ -1,6 +1,6 @@
 """What a function declares about itself, and what it is given."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Protocol
 
@@ -66,6 +66,10 @@ class Moment:
     def message(self) -> str:
         """What the user said, if that is the focus."""
         return self.focus.content if self.focus and self.focus.duty is Duty.REPLY else ""
+
+    def as_sent(self) -> "Moment":
+        """As a function is given it: a message's times count from when it was sent."""
+        return replace(self, time=min(self.time, self.percepts[0].time)) if self.message else self
 
 
 class Function(Protocol):

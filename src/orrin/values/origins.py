@@ -43,6 +43,14 @@ def is_client(origin: str) -> bool:
     return kind(origin) == "client"
 
 
+def of_channel(name: str) -> str:
+    return f"channel:{name}"
+
+
+def is_channel(origin: str) -> bool:
+    return kind(origin) == "channel"
+
+
 def kind(origin: str) -> str:
     return origin.partition(":")[0]
 

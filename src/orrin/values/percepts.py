@@ -112,12 +112,13 @@ def trouble(about: str, name: str, text: str, time: float) -> Percept:
     )
 
 
-def message(text: str, time: float) -> Percept:
+def message(text: str, time: float, origin: str = origins.USER) -> Percept:
+    """`time` is when it was sent."""
     return Percept(
         kind="message",
         text=SAID + shorten(text),
         quote=text,
-        origin=origins.USER,
+        origin=origin,
         theme="message",
         time=time,
         intensity=1.0,

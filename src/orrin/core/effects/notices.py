@@ -83,9 +83,13 @@ class Notices:
         for (id_,) in self._store.rows(unlinked, decision, since):
             self._store.write("UPDATE notices SET incident = ? WHERE id = ?", incident, id_)
 
+    def first_told_of(self, incident: int) -> int | None:
+        first = "SELECT min(id) FROM notices WHERE incident = ? AND NOT held"
+        id_: int | None = self._store.value(first, incident)
+        return id_
+
     def has_told_of(self, incident: int) -> bool:
-        told = "SELECT 1 FROM notices WHERE incident = ? AND NOT held"
-        return bool(self._store.value(told, incident))
+        return self.first_told_of(incident) is not None
 
     def latest_ratings(self, limit: int) -> list[bool]:
         rows = self._store.rows(

@@ -1,15 +1,17 @@
 """Every function a cycle can run, wherever it came from."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from orrin.base.errors import InputError
-from orrin.values.functions import Function
+from orrin.values.functions import Function, Moment
 
 
 class Registry:
     def __init__(self, last_resort: Function) -> None:
         self.last_resort = last_resort
         """Run when no other function can, or when they keep failing."""
+        self.admit: Callable[[list[Function], Moment], list[Function]] = lambda *_: []
+        """Given those that would take a message from a channel, it returns those that may."""
         self._functions: dict[str, Function] = {}
 
     def register(self, function: Function) -> None:

@@ -12,6 +12,7 @@ from orrin.core.selection.features import context_of, source_of
 from orrin.core.selection.learner import Context, Estimate
 from orrin.core.selection.penalties import Costs, Habits
 from orrin.core.selection.registry import Registry
+from orrin.values import origins
 from orrin.values.decisions import Score
 from orrin.values.functions import Function, Moment, Spec
 from orrin.values.insight import Appraisal
@@ -140,10 +141,13 @@ class Selector:
     def _eligible(self, moment: Moment) -> list[Function]:
         duty = moment.focus.duty if moment.focus else None
         able = [each for each in self._registry if not duty or each.spec.discharges is duty]
+        moment = moment.as_sent()
         eligible = [each for each in able if self._applies(each, moment)]
         if duty:
             highest = max((each.spec.precedence for each in eligible), default=0)
             eligible = [each for each in eligible if each.spec.precedence == highest]
+        if moment.message and origins.is_channel(moment.subject.origin):
+            eligible = self._registry.admit(eligible, moment)
         if not eligible or self._registry.last_resort.applies(moment):
             return [self._registry.last_resort]
         return eligible

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
+from orrin.base.answering import refuse_from_channel
 from orrin.base.errors import InputError, NotFoundError
 from orrin.base.store import Migration, Store
 from orrin.base.text.display import printable
@@ -84,6 +85,7 @@ class Watches:
 
     def add(self, path: Path, verb: Verb = Verb.FOUND) -> str:
         """Take stock before returning, so that whatever is written afterwards counts as new."""
+        refuse_from_channel("watch a new path")
         root = self._checked(path)
         if self.is_open(root):
             return root

@@ -1,0 +1,32 @@
+"""When and where the message that this thread is answering was sent.
+
+It reaches the clock and the guards without passing through each function that replies, so it
+holds for one that knows nothing of it.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from orrin.base.errors import InputError
+
+_SENT: ContextVar[tuple[float | None, bool]] = ContextVar("sent", default=(None, False))
+
+
+@contextmanager
+def answering(sent: float, *, from_channel: bool) -> Iterator[None]:
+    token = _SENT.set((sent, from_channel))
+    try:
+        yield
+    finally:
+        _SENT.reset(token)
+
+
+def time_sent() -> float | None:
+    return _SENT.get()[0]
+
+
+def refuse_from_channel(what: str) -> None:
+    """For what must not be done from a channel, but that a permitted function could come to do."""
+    if _SENT.get()[1]:
+        raise InputError(f"I {what} only when asked at the machine, and not from a channel")
