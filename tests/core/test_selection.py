@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orrin import InputError
-from orrin.conversation.functions import Answer
+from orrin.conversation.memory_replies import Answer
 from orrin.core.selection import learner, penalties, priors
 from orrin.core.selection.learner import Context, Learner
 from orrin.values.functions import Effort
@@ -105,7 +105,7 @@ def test_only_functions_that_discharge_an_obligation_are_eligible(world):
 
 
 def test_a_message_that_cannot_be_dealt_with_still_gets_a_reply(world, monkeypatch):
-    monkeypatch.setattr(Answer, "run", lambda *_: 1 / 0)
+    monkeypatch.setattr(Answer, "__call__", lambda *_: 1 / 0)
     assert "went wrong" in world.agent.say("Who is my dentist?").text
     assert world.agent.status().waiting == 0
 

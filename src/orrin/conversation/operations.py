@@ -25,7 +25,9 @@ class ConversationOperations(Operations):
             core.driver.cycle_until(lambda: self._is_answered(message))
         reply = core.replies.to(message)
         assert reply is not None
-        return Reply(reply.text, reply.decision, self._memory.memories.get(reply.sources))
+        routed = self._conversation.route(text, core.clock.time())
+        sources = self._memory.memories.get(reply.sources)
+        return Reply(reply.text, reply.decision, sources, routed[0].family if routed else "")
 
     def _is_answered(self, message: int) -> bool:
         for feature in self._core.features.values():

@@ -9,6 +9,7 @@ from orrin.base.worker import Worker
 from orrin.core.loop.inner import Explainer
 from orrin.core.loop.maintain import Expiring
 from orrin.values.functions import Function
+from orrin.values.intents import Intent
 from orrin.values.peers import Peer
 from orrin.values.reports import Notice
 from orrin.values.workspace import Commitment
@@ -39,6 +40,10 @@ class Feature:
         return {}
 
     def functions(self) -> Iterable[Function]:
+        return ()
+
+    def intents(self) -> Iterable[Intent]:
+        """The messages that it replies to. It is asked for each message, so they may change."""
         return ()
 
     def peers(self) -> Iterable[Peer]:

@@ -13,6 +13,8 @@ class Reply:
     decision: int
     sources: list[Memory]
     """The memories that the answer rests on; empty when Orrin does not know."""
+    intent: str = ""
+    """How the message was taken, such as `remember`, `question` or `schedule`."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

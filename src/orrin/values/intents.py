@@ -1,0 +1,77 @@
+"""What a feature declares so that messages reach it."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from orrin.values.functions import Moment
+from orrin.values.memories import Memory
+from orrin.values.outcomes import Outcome
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    text: str
+    """As it was typed, but with "it" or "she" replaced by what they stand for, if that is known."""
+    time: float
+    slots: Mapping[str, Any] = field(default_factory=dict)
+    topic: str = ""
+    """What the last exchange was about, if it was a short while ago."""
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    text: str
+    sources: Sequence[Memory] = ()
+    topic: str = ""
+    """The words that "it" stands for in the next message, such as "nginx"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """A detail that an exact parser reads from a message."""
+
+    read: Callable[[str], Any]
+    """It returns None if the detail is not there."""
+    ask: str = ""
+    """The question to put if the detail is missing. With none, the slot is optional."""
+
+
+Respond = Callable[[Message, Moment], str | Response | Outcome]
+"""It runs in the cycle's transaction. One that returns an `Outcome` sees to the reply itself."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Intent:
+    name: str
+    """Dotted, such as `state.disk`. `Reply.intent` is the part before the dot."""
+    does: str
+    """It completes "I can ...", as in "say how much disk is left"."""
+    examples: Sequence[str]
+    """The router learns from these. The first is the wording that Orrin suggests."""
+    respond: Respond
+    slots: Mapping[str, Slot] = field(default_factory=dict)
+    applies: Callable[[Message], bool] = lambda _: True
+    """A quick precondition that changes nothing. If it fails, the next likeliest is taken."""
+    recognises: Callable[[Message], bool] = lambda _: False
+    """An exact reading, which settles the matter whatever the router makes of the wording."""
+    function: str = ""
+    """The name under which its decisions are recorded, if that is not `family`."""
+
+    @property
+    def family(self) -> str:
+        return self.name.partition(".")[0]
+
+
+@cache
+def examples_in(package: str) -> Mapping[str, tuple[str, ...]]:
+    """A package's `examples.txt`, in which a line such as `[state.disk]` heads each intent."""
+    text = (files(package) / "examples.txt").read_text(encoding="utf-8")
+    _, *parts = re.split(r"(?m)^\[(.+)\]$", text)
+    return {
+        name: tuple(line for line in body.splitlines() if line and not line.startswith("#"))
+        for name, body in zip(parts[::2], parts[1::2], strict=True)
+    }
