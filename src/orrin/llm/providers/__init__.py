@@ -1,4 +1,4 @@
-"""One adapter for each SDK. An SDK is slow to import, so each is loaded at its first call."""
+"""One adapter for each protocol. An SDK is slow to import, so each is loaded at its first call."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,9 +1,10 @@
 """The OpenAI fine-tuning protocol."""
 
-from openai.types.fine_tuning import FineTuningJob
+from typing import Any
+from urllib.parse import quote
 
 from orrin.llm.providers import Progress
-from orrin.llm.providers.openai_chat import client_on
+from orrin.llm.providers.openai_chat import call
 from orrin.llm.providers.wire import Wire
 
 KEPT_FOR = 7 * 24 * 3600
@@ -13,33 +14,31 @@ ENDED = ("succeeded", "failed", "cancelled")
 
 
 def submit(wire: Wire, model: str, jsonl: str) -> Progress:
-    client, job = client_on(wire), None
-    file = client.files.create(
-        file=("orrin-traces.jsonl", jsonl.encode()),
-        purpose="fine-tune",
-        expires_after={"anchor": "created_at", "seconds": KEPT_FOR},
-    )
+    expiry = {"expires_after[anchor]": "created_at", "expires_after[seconds]": KEPT_FOR}
+    files, job = {"file": ("orrin-traces.jsonl", jsonl.encode())}, None
+    file = call(wire, "POST", "files", data={"purpose": "fine-tune", **expiry}, files=files)["id"]
     try:
-        job = client.fine_tuning.jobs.create(model=model, training_file=file.id, suffix="orrin")
+        order = {"model": model, "training_file": file, "suffix": "orrin"}
+        job = call(wire, "POST", "fine_tuning/jobs", json=order)
     finally:
         if job is None:
-            _delete(wire, file.id)
+            _delete(wire, file)
     return _progress(wire, job)
 
 
 def look_at(wire: Wire, name: str) -> Progress:
-    job = client_on(wire).fine_tuning.jobs.retrieve(name)
-    if job.status in ENDED and job.training_file:
-        _delete(wire, job.training_file)
+    job = call(wire, "GET", f"fine_tuning/jobs/{quote(name, safe='')}")
+    if job["status"] in ENDED and job.get("training_file"):
+        _delete(wire, job["training_file"])
     return _progress(wire, job)
 
 
 def _delete(wire: Wire, file: str) -> None:
     """Its failure is left to the expiry, and must not hide what came of the job."""
-    wire.carry(lambda _: client_on(wire).files.delete(file))
+    wire.carry(lambda _: call(wire, "DELETE", f"files/{quote(file, safe='')}"))
 
 
-def _progress(wire: Wire, job: FineTuningJob) -> Progress:
-    error = job.error.message if job.error else ""
-    fields = (job.id, job.status, job.fine_tuned_model or "", error or "")
+def _progress(wire: Wire, job: dict[str, Any]) -> Progress:
+    error = (job.get("error") or {}).get("message")
+    fields = (job["id"], job["status"], job.get("fine_tuned_model") or "", error or "")
     return Progress(*map(wire.redacted, fields))
