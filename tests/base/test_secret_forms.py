@@ -111,6 +111,8 @@ from orrin.base.text.secrets import mask_secrets
         "could not set password: hunter2 rejected",
         "could not set password: hunter is too short",
         "cannot log in with password: hunter rejected",
+        "failed to set password: plum hunter lantern",
+        "ERROR could not verify password: correct hunter battery staple",
         "reset password: hunter",
         "invalid token: hunter9Kd8",
         "token: hunter",
@@ -251,3 +253,16 @@ def test_a_secret_under_its_label_is_stored_nowhere(world, name, text):
 def test_a_watch_sees_an_error_that_speaks_of_a_token(world):
     world.agent.say("Tell me when app.log mentions token: connection refused")
     assert world.logs("INFO failed to refresh token: connection refused")
+
+
+@pytest.mark.parametrize(
+    ("label", "value"), [("- name: DB_PASSWORD", "  value: hunter"), ("Password:", "hunter")]
+)
+def test_a_secret_whose_label_came_in_an_earlier_read_is_stored_nowhere(world, label, value):
+    world.agent.say("Tell me when app.log mentions unt")
+    for line in ("ERROR bad manifest", label, value):
+        with world.log.open("a") as file:
+            file.write(f"{line}\n")
+        world.run(seconds=1)
+    world.run(minutes=2)
+    assert b"hunter" not in world.stored_bytes()

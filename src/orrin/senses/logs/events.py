@@ -7,7 +7,7 @@ from typing import Self
 
 from orrin.base.text.display import SIGNATURE
 from orrin.base.text.hashing import digest
-from orrin.base.text.secrets import MASK, ends_in_a_label, mask_secrets
+from orrin.base.text.secrets import MASK, ends_in_a_label, mask_secrets, names_a_secret
 from orrin.senses.logs import levels
 from orrin.senses.logs.levels import Level
 from orrin.senses.logs.records import Record
@@ -64,6 +64,7 @@ class Event:
     in_traceback: bool = False
     in_key: bool = False
     after_label: bool = False
+    after_name: bool = False
     last_new_error: float = 0.0
     """When. A dump of registers soon after is a part of it."""
     program: str = ""
@@ -75,7 +76,8 @@ class Event:
         """Whether the line is a secret that only the lines before it give away, or Orrin's own."""
         hidden = self.in_key and " " not in line.strip()
         hidden |= self.after_label and mask_secrets(f"Password:\n{line}").endswith(f"\n{MASK}")
-        self.after_label = ends_in_a_label(line)
+        hidden |= self.after_name and MASK in mask_secrets(f"name: PASSWORD\n{line}")
+        self.after_label, self.after_name = ends_in_a_label(line), names_a_secret(line)
         if "-----" in line and (edges := _KEY_EDGE.findall(line)):
             self.in_key = edges[-1] == "BEGIN"
         return hidden or SIGNATURE in line

@@ -6,9 +6,9 @@ from itertools import accumulate
 from orrin.base.text.secrets.columns import secret_cells
 from orrin.base.text.secrets.escapes import escaped_secrets
 from orrin.base.text.secrets.forms import FORMS, Form
-from orrin.base.text.secrets.labels import ends_in_a_label, is_secret_heading
+from orrin.base.text.secrets.labels import ends_in_a_label, is_secret_heading, names_a_secret
 
-__all__ = ["MASK", "ends_in_a_label", "is_secret_heading", "mask_secrets"]
+__all__ = ["MASK", "ends_in_a_label", "is_secret_heading", "mask_secrets", "names_a_secret"]
 
 MASK = "[secret]"
 _HINTS = frozenset[str]().union(*(form.hints for form in FORMS))

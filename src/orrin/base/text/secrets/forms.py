@@ -182,6 +182,12 @@ FORMS = (
         signs=("\n",),
     ),
     _form(
+        PASSWORD_HINTS,
+        rf"(?i)\b{PASSWORD}:\ (?P<value>[a-z]{{2,20}}(?:\ [a-z]{{2,20}}\b){{1,11}})",
+        values.is_quoted_by_an_error,
+        signs=(": ",),
+    ),
+    _form(
         "pass",
         r"(?i)(?:(?P<of>[a-z][a-z-]{0,20})\ )?\b(?P<label>pass)\ ?[:|]\ *(?P<value>[^\s|]+)",
         values.pass_is_a_password,

@@ -35,6 +35,9 @@ _HEADING = re.compile(
     rf"(?:[ _-]?(?:hash|value|\d))?{QUALIFIER}"
 )
 _AT_THE_END = re.compile(rf"(?ix){NAME}{QUALIFIER}[*_]{{0,2}}:[*_]{{0,2}}(?:\ {BLOCK})?\s*$")
+_NAME_FIELD = re.compile(
+    rf"""(?ix)\b(?:name|key)["']?\ ?[:=]\ ["']?[\w.:-]{{0,60}}?{NAME}["',\s]*$"""
+)
 
 
 def is_secret_heading(text: str) -> bool:
@@ -47,3 +50,8 @@ def is_secret_heading(text: str) -> bool:
 
 def ends_in_a_label(line: str) -> bool:
     return line.rstrip("*_ |>+-").endswith(":") and bool(_AT_THE_END.search(line[-120:]))
+
+
+def names_a_secret(line: str) -> bool:
+    """Whether it is a field such as `name: DB_PASSWORD`, whose value is in the next."""
+    return ("name" in line or "key" in line) and bool(_NAME_FIELD.search(line[-120:]))

@@ -59,6 +59,11 @@ def is_chosen(match: re.Match[str]) -> bool:
     return is_set(match) and not _is_remark(text) and not _is_report(_lead(match), text)
 
 
+def is_quoted_by_an_error(match: re.Match[str]) -> bool:
+    """After "failed to set password:", where words that give no reason are the passphrase."""
+    return bool(_FAILED_ON.search(_lead(match))) and is_chosen(match)
+
+
 def _is_remark(text: str) -> bool:
     """Whether it opens by saying how things stand, as "too short" does.
 
@@ -87,7 +92,10 @@ def _is_report(lead: str, text: str) -> bool:
     is_spoken_of = rest[0] in LINKS or rest[0] in ("is", "was")
     if is_spoken_of and not _is_a_part(first):
         return False
-    return bool(_FAILED_ON.search(lead) or (tells_a_state and _ACTS_ON.search(lead)))
+    if _FAILED_ON.search(lead):
+        known = sum(role_of(word) >= Role.PART for word in (first, *rest))
+        return tells_a_state or not GRAMMAR.isdisjoint(rest) or 2 * known > len(rest) + 1
+    return tells_a_state and bool(_ACTS_ON.search(lead))
 
 
 def _is_a_part(word: str) -> bool:
