@@ -61,6 +61,7 @@ class Redactor:
         return replace(
             decision,
             percepts=percepts,
+            said="",
             winner=decision.winner and screened(decision.winner),
             rivals=tuple(map(screened, decision.rivals)),
             conclusion=conclusion,

@@ -75,6 +75,7 @@ class Offers:
             offer = Percept(
                 kind=kind,
                 text=text,
+                quote="" if task.message is None else task.request,
                 gist=task.case,
                 origin=origins.ORRIN,
                 theme=OFFER,

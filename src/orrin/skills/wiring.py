@@ -32,6 +32,7 @@ from orrin.skills.writer import Writer
 from orrin.values import origins
 from orrin.values.functions import Function
 from orrin.values.outcomes import Credit
+from orrin.values.payloads import Departed
 from orrin.values.reports import Notice
 
 
@@ -122,12 +123,11 @@ class SkillsFeature(Feature):
         """It also judges the skill behind the notice, if there is one."""
         if proposal := self.proposals.told_by(notice.decision):
             self.library.hear_verdict(proposal.skill, f"proposal {proposal.id}", useful=useful)
+        decision = self._core.decisions.find(notice.decision)
+        named = {s for each in decision.percepts for s in each.series} if decision else set()
         for skill, version in self.pipeline.manifest.own():
-            metric = version.gauge
-            if metric and any(
-                line.startswith(f"{metric.series} in {origins.label(origins.of_log(metric.log))} ")
-                for line in notice.text.splitlines()
-            ):
+            gauge = version.gauge
+            if gauge and Departed(origins.of_log(gauge.log), gauge.series) in named:
                 self.library.hear_verdict(skill.name, f"notice {notice.id}", useful=useful)
 
     def hear_answer(self, proposal: Proposal, *, useful: bool) -> None:

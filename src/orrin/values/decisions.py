@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from orrin.values.outcomes import Credit
-from orrin.values.percepts import SAID, Urge
+from orrin.values.payloads import Departed
+from orrin.values.percepts import Urge
 
 CHANGE_OF_MIND = 3
 """So many like verdicts in a row overrule the earlier ones that went the other way."""
@@ -30,6 +31,8 @@ class Perceived:
     intensity: float
     goal: int | None = None
     """The goal that it reports on."""
+    series: tuple[Departed, ...] = ()
+    """The series that it names."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +69,8 @@ class Decision:
     cycle: int
     percepts: tuple[Perceived, ...] = ()
     """The strongest of those that the winner stood for."""
+    said: str = ""
+    """The message that it answered, if any."""
     recalled: int = 0
     """How many memories were recalled for them."""
     winner: Contender | None
@@ -87,12 +92,6 @@ class Decision:
     @property
     def subject(self) -> str:
         return self.winner.text if self.winner else ""
-
-    @property
-    def said(self) -> str:
-        """The message that it answered, if any."""
-        messages = (each.text for each in self.percepts if each.kind == "message")
-        return next(messages, "").removeprefix(SAID)
 
     def __str__(self) -> str:
         sections = {

@@ -39,4 +39,18 @@ class IncidentRef:
     type: Literal["incident"] = "incident"
 
 
-Payload = GoalRound | IncidentRef | Row | Topic
+@dataclass(frozen=True, slots=True)
+class Departed:
+    origin: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Departures:
+    """The series that a percept names as having left their forecasts."""
+
+    series: tuple[Departed, ...]
+    type: Literal["series"] = "series"
+
+
+Payload = Departures | GoalRound | IncidentRef | Row | Topic

@@ -98,16 +98,20 @@ class Forgotten:
         gone = {index for index in gone if fold(found[index][0]) not in self._words_in_use}
         return self._blanked(identifier, found, gone)
 
-    def scrub_json(self, record: str) -> str:
-        """Scrub the prose in a record, and the paths in its keys and other identifiers."""
+    def scrub_json(self, record: str, prose: Sequence[str] = ()) -> str:
+        """Scrub the prose in a record, and the paths in its keys and other identifiers.
 
-        def walk(value: Any) -> Any:
+        The fields named in `prose` are the user's words, however short.
+        """
+
+        def walk(value: Any, key: str = "") -> Any:
             if isinstance(value, dict):
-                return {self.scrub_path(key): walk(each) for key, each in value.items()}
+                return {self.scrub_path(key): walk(each, key) for key, each in value.items()}
             if isinstance(value, list):
                 return [walk(each) for each in value]
             if isinstance(value, str):
-                return self.scrub(value) if _is_prose(value) else self.scrub_path(value)
+                is_prose = key in prose or _is_prose(value)
+                return self.scrub(value) if is_prose else self.scrub_path(value)
             return value
 
         if not self._may_be_in(record):

@@ -15,7 +15,7 @@ from orrin.values.decisions import Contender, Decision, Perceived
 from orrin.values.functions import Moment
 from orrin.values.insight import Use
 from orrin.values.outcomes import Done, Failed
-from orrin.values.payloads import GoalRound
+from orrin.values.payloads import Departures, GoalRound
 from orrin.values.percepts import SAID, Duty, Percept
 from orrin.values.workspace import Bid, Broadcast
 
@@ -69,6 +69,7 @@ class Recorder:
                 time=self._clock.local(moment.time),
                 cycle=self._tally.cycles,
                 percepts=tuple(map(_perceived, moment.percepts[:MOST_PERCEPTS])),
+                said=_kept(next((p.quote for p in moment.percepts if p.kind == "message"), "")),
                 recalled=len(moment.memories),
                 winner=_contender(winner) if winner else None,
                 rivals=tuple(map(_contender, broadcast.rivals)),
@@ -125,12 +126,16 @@ def _contender(bid: Bid) -> Contender:
 
 
 def _perceived(percept: Percept) -> Perceived:
-    # With its opening, even a message of one word is prose, which forgetting reaches.
     text = SAID + percept.content if percept.duty is Duty.REPLY else percept.text
     return Perceived(
         kind=percept.kind,
-        text=text if len(text) <= LONGEST_PERCEPT else shorten(text, LONGEST_PERCEPT),
+        text=_kept(text),
         origin=percept.origin,
         intensity=round(percept.intensity, 3),
         goal=percept.payload.goal if isinstance(percept.payload, GoalRound) else None,
+        series=percept.payload.series if isinstance(percept.payload, Departures) else (),
     )
+
+
+def _kept(text: str) -> str:
+    return text if len(text) <= LONGEST_PERCEPT else shorten(text, LONGEST_PERCEPT)

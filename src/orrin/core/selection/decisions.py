@@ -1,6 +1,7 @@
 """The stored decisions, and the credit that reaches them later."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from math import inf
 
 from orrin.base import codec
@@ -41,6 +42,12 @@ MIGRATIONS = (
             UNIQUE (decision, topic)
         );
         CREATE INDEX credits_due ON credits (decision) WHERE NOT settled""",
+    ),
+    Migration(
+        "core.decisions_said",
+        """UPDATE decisions
+        SET record = json_set(record, '$.said', substr(record ->> '$.percepts[0].text', 11))
+        WHERE record ->> '$.percepts[0].kind' = 'message'""",
     ),
 )
 
@@ -185,7 +192,8 @@ class Decisions:
 
     def forget(self, forgotten: Forgotten) -> None:
         """The numbers stay. A decision's setting names where it came from."""
-        self._store.rewrite("decisions", "record", forgotten.scrub_json)
+        scrub_record = partial(forgotten.scrub_json, prose=("said", "name"))
+        self._store.rewrite("decisions", "record", scrub_record)
         self._store.rewrite("decisions", "setting", forgotten.scrub_json)
         self._store.rewrite("credits", "reason", forgotten.unquote)
 

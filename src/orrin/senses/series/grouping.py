@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from orrin.base.clock import DAY, MINUTE, Clock
 from orrin.senses.series.forecasts import RECENT, Miss, Way
 from orrin.values import origins
+from orrin.values.payloads import Departed, Departures
 from orrin.values.percepts import AS_GRAVE, Percept, Urge
 
 MOST_NAMED = 3
@@ -57,6 +58,7 @@ class Grouper:
             intensity=_STRAGGLING if straggling else _gravity(lead),
             surprise=1 - 0.5 / lead.miss.excess,
             entities=(origins.place(origin) or origin,),
+            payload=Departures(tuple(Departed(each.origin, each.name) for each in _worst(group))),
             urge=Urge.KEEP if straggling else None,
         )
 
@@ -75,9 +77,8 @@ class Grouper:
         when = f" (at {self._clock.local(time):%Y-%m-%d %H:%M})" if late else ""
         if len(group) == 1:
             return self._line(group[0]) + when
-        worst = sorted(group, key=lambda each: -each.miss.excess)[:MOST_NAMED]
         lines = [f"{len(group):,} series in {origins.label(origin)} changed together{when}:"]
-        lines += map(self._line, worst)
+        lines += map(self._line, _worst(group))
         if len(group) > MOST_NAMED:
             lines.append(f"and {len(group) - MOST_NAMED:,} more")
         return "\n".join(lines)
@@ -108,6 +109,10 @@ def figure(value: float) -> str:
     if not 1e3 <= abs(value) < 1e15:
         return f"{value:.4g}"
     return f"{value:,.1f}".removesuffix(".0") if abs(value) < 1e4 else f"{value:,.0f}"
+
+
+def _worst(group: Sequence[Departure]) -> list[Departure]:
+    return sorted(group, key=lambda each: -each.miss.excess)[:MOST_NAMED]
 
 
 def _gravity(departure: Departure) -> float:
