@@ -24,6 +24,7 @@ from orrin.memory.answering import facts, questions
 from orrin.memory.wiring import LONGEST_MESSAGE
 from orrin.senses.feeds.figures import figures_in
 from orrin.senses.logs import tail, timestamps
+from orrin.senses.logs.activity import Source
 from orrin.senses.logs.envelopes import Line, Unwrapper
 from orrin.senses.logs.events import Event
 from orrin.senses.logs.patterns import PatternSet
@@ -81,7 +82,7 @@ def log(text: str) -> None:
     inner = [each for line in lines for each in unwrapper.unwrap(Line(line))]
     for record in filter(None, map(reader.parse, inner)):
         time = (record.own_timestamp and calendar.time_of(record.own_timestamp)) or now
-        reader.take(record, time, time, Age.LIVE)
+        reader.take(record, time, time, Age.LIVE, Source())
     harvest = reader.harvest()
     for kept in (reader.event, *harvest.percepts, *harvest.changed.values()):
         codec.dump(kept).encode()

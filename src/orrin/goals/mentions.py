@@ -16,7 +16,7 @@ from orrin.goals.planner import reporting
 from orrin.goals.runner import GoalRunner
 from orrin.goals.types import GoalKind
 from orrin.senses.logs.records import Parser
-from orrin.senses.logs.repository import family_of
+from orrin.senses.logs.rotations import family_of
 from orrin.values import origins
 from orrin.values.percepts import REPORTABLE
 

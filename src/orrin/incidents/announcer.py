@@ -17,7 +17,7 @@ from orrin.incidents.repository import IncidentRepository
 from orrin.incidents.tracker import TOGETHER, Tracker
 from orrin.senses.logs.activity import Activity
 from orrin.senses.logs.reader import Age
-from orrin.senses.logs.repository import family_of
+from orrin.senses.logs.rotations import family_of
 from orrin.values import origins
 from orrin.values.payloads import IncidentRef
 from orrin.values.percepts import AS_GRAVE, IMPORTANT, REPORTABLE, Duty, Percept

@@ -94,7 +94,7 @@ class Baseline:
     def time(self, timings: list[Timing]) -> Iterator[Count]:
         """Learn from those that are not slow, and count those that are."""
         slow: dict[str, Count] = {}
-        for subject, time, seconds, record in timings:
+        for subject, time, seconds, record, number in timings:
             mean, seen = self.paces.get(subject, (0.0, 0))
             # A database is often set to log only its slow queries.
             is_judged = seen >= _FEWEST_TIMED or subject == QUERIES
@@ -109,7 +109,7 @@ class Baseline:
                 count.lines += 1
             else:
                 slow[subject] = Count(
-                    sign=Sign.SLOW, subject=subject, time=time, line=quoted(record)
+                    sign=Sign.SLOW, subject=subject, time=time, line=quoted(record), number=number
                 )
         return iter(slow.values())
 

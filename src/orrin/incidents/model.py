@@ -7,6 +7,7 @@ from orrin.base.clock import MINUTE
 from orrin.base.text.forgotten import Forgotten
 from orrin.incidents.baselines import ALL
 from orrin.senses.logs.activity import Count, Sign
+from orrin.senses.logs.history import scrubbed
 from orrin.senses.logs.phrasing import INTENSITY
 
 MOST_SYMPTOMS = 60
@@ -127,12 +128,8 @@ class Episode:
         self.cause = forgotten.scrub(self.cause)
         self.told_as = list(map(forgotten.scrub_path, self.told_as))
         for each in self.symptoms:
-            sample = each.sample
-            paths = (each.log, each.family, sample.theme)
-            each.log, each.family, sample.theme = map(forgotten.scrub_path, paths)
-            texts = (sample.subject, sample.line, sample.gist, sample.exception)
-            sample.subject, sample.line, sample.gist, sample.exception = map(forgotten.scrub, texts)
-            sample.details = list(map(forgotten.scrub, sample.details))
+            each.log, each.family = map(forgotten.scrub_path, (each.log, each.family))
+            scrubbed(each.sample, forgotten)
 
     def total(self, *signs: Sign) -> int:
         """A request is counted for its route, and once more for all."""

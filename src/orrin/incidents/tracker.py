@@ -13,7 +13,7 @@ from orrin.incidents.model import Episode, Symptom, ports_in
 from orrin.incidents.repository import IncidentRepository
 from orrin.senses.logs.activity import INTERVAL, Activity, Count, Sign
 from orrin.senses.logs.reader import Age
-from orrin.senses.logs.repository import family_of
+from orrin.senses.logs.rotations import family_of
 
 TOGETHER = 30.0
 """Seconds within which troubles in different logs may have one cause."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from orrin.base.clock import MINUTE
 from orrin.replay.stage import Stage
 from orrin.senses.logs import archive, timestamps
-from orrin.senses.logs.activity import INTERVAL
+from orrin.senses.logs.activity import INTERVAL, Source
 from orrin.senses.logs.envelopes import Line, Unwrapper
 from orrin.senses.logs.events import Event
 from orrin.senses.logs.levels import Level
@@ -71,7 +71,7 @@ class _Playing:
                     yield time
                     self._wait_until(time)
                 self._time = time
-                reader.take(record, time, time, Age.LIVE)
+                reader.take(record, time, time, Age.LIVE, Source(number))
             self._stage.trace(number, reader.event.pattern or "none")
             self._line, self._share = number, share
         self._counted_until = -inf

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orrin.senses.logs import patterns, timestamps
+from orrin.senses.logs.activity import Source
 from orrin.senses.logs.envelopes import Line
 from orrin.senses.logs.events import Event
 from orrin.senses.logs.patterns import PatternSet
@@ -244,5 +245,5 @@ def test_any_lines_can_be_read(lines):
     calendar = timestamps.Calendar(BERLIN, NOW)
     for record in filter(None, map(reader.parse, map(Line, lines))):
         time = record.own_timestamp and calendar.time_of(record.own_timestamp)
-        reader.take(record, time or NOW, time or NOW, Age.LIVE)
+        reader.take(record, time or NOW, time or NOW, Age.LIVE, Source())
     assert len(reader.harvest().percepts) <= len(lines)

@@ -12,7 +12,7 @@ from orrin.senses.feeds import repository
 from orrin.senses.feeds.gauges import Gauges
 from orrin.senses.feeds.intake import Intake
 from orrin.senses.files.wiring import FilesFeature
-from orrin.senses.logs.repository import family_of
+from orrin.senses.logs.rotations import family_of
 from orrin.senses.logs.wiring import LogsFeature
 from orrin.senses.series.series import SeriesRepository
 from orrin.senses.series.wiring import SeriesFeature

@@ -1,7 +1,9 @@
 """Counts what a log's lines say of their program's health: errors, requests, delays, restarts."""
 
 import re
-from dataclasses import dataclass, field
+from collections import Counter, deque
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -14,11 +16,17 @@ from orrin.senses.logs.records import Record
 INTERVAL = 10
 """Seconds of lines that are counted together."""
 
+NEIGHBOURS = 3
+"""Lines kept on each side of one that shows trouble."""
+
 _MOST_DETAILS = 40
 _START = re.compile(r"(?i)\b(?:listening|ready to accept|running mode|booting|started|serving)\b")
 _STOP = re.compile(r"(?i)\b(?:shutdown request|shutting down|sigterm|signal: term|is shut down)\b")
+_KILLED = re.compile(r"(?i)\b(?:terminated|killed|exited) (?:by|on|with) signal (?:[46-9]|11)\b")
 _POSTGRES_DETAIL = re.compile(r"\b(?:DETAIL|HINT|STATEMENT|CONTEXT):  ")
 _QUERY = re.compile(r"(?i)\b(?:statement|query|execute)")
+_LOCK_WAIT = re.compile(r"(?i)\b(?:still waiting for \w*lock|lock wait)")
+_THROWN = re.compile(r"(?:Caused by: )?([\w.$]{0,120})")
 
 
 class Sign(StrEnum):
@@ -29,10 +37,15 @@ class Sign(StrEnum):
     REFUSED = "refused"
     """A request that got a 401 or 403."""
     SLOW = "slow"
+    BLOCKED = "blocked"
+    """A query waits for a lock."""
     SERVED = "served"
     ROUTINE = "routine"
     START = "start"
     STOP = "stop"
+    DOWN = "down"
+    UNUSUAL = "unusual"
+    """These two are not of lines: a check or the host is failing; a series has departed."""
 
 
 QUERIES = "queries"
@@ -44,10 +57,12 @@ class Count:
 
     sign: Sign
     subject: str
-    """An error's pattern, a request's route, or `QUERIES`."""
+    """An error's pattern and exception, a request's route, or `QUERIES`."""
     time: float
     lines: int = 1
     line: str = ""
+    number: int = 0
+    """That line's, in its file. 0 if it is not known."""
     level: Level = Level.INFO
     theme: str = ""
     """That of the percept which tells of such a line when it is new."""
@@ -55,6 +70,15 @@ class Count:
     status: int = 0
     exception: str = ""
     details: list[str] = field(default_factory=list)
+    before: list[str] = field(default_factory=list)
+    after: list[str] = field(default_factory=list)
+
+
+class Source(NamedTuple):
+    """Where and when a line was written, as far as is known."""
+
+    number: int = 0
+    written: float | None = None
 
 
 class Timing(NamedTuple):
@@ -62,9 +86,18 @@ class Timing(NamedTuple):
     time: float
     seconds: float
     record: Record
+    number: int
 
 
-class _Kind(NamedTuple):
+class LineKind(NamedTuple):
+    pattern: str
+    level: Level
+    status: int
+    route: str
+    """Only of a request that went wrong."""
+
+
+class _Meaning(NamedTuple):
     """What the lines of a pattern are, judged once from one of them."""
 
     sign: Sign
@@ -72,71 +105,160 @@ class _Kind(NamedTuple):
     is_timed: bool
 
 
+_Key = tuple[int, Sign, str]
+
+
+@dataclass(slots=True)
+class _Sample:
+    """A line with what surrounds it. Masking is slow, so only a count's first is quoted."""
+
+    key: _Key
+    record: Record
+    source: Source
+    before: tuple[Record, ...]
+    details: deque[Record] = field(default_factory=lambda: deque(maxlen=_MOST_DETAILS))
+    exception: str = ""
+    after: list[Record] = field(default_factory=list)
+    count: Count | None = None
+
+
 @dataclass(slots=True)
 class Activity:
-    counts: dict[tuple[int, Sign, str], Count] = field(default_factory=dict)
+    counts: dict[_Key, Count] = field(default_factory=dict)
     timings: list[Timing] = field(default_factory=list)
+    tallies: Counter[tuple[int, LineKind]] = field(default_factory=Counter)
+    """By the second in which they were written."""
+    quoted: list[tuple[Count, float]] = field(default_factory=list)
+    """The counts that have just got their lines, or more lines after them, and when it was."""
     has_trouble: bool = False
 
 
 class ActivityCounter:
+    """It serves one log, from read to read."""
+
     def __init__(self) -> None:
         self.activity = Activity()
-        self._kinds: dict[str, _Kind] = {}
-        self._open: Count | None = None
+        self._meanings: dict[str, _Meaning] = {}
+        self._recent: deque[Record] = deque(maxlen=NEIGHBOURS)
+        self._open: _Sample | None = None
+        self._samples: dict[_Key, _Sample] = {}
+        self._unfinished: list[_Sample] = []
+        """Those that lack some of the lines after them."""
+        self._extended: dict[int, _Sample] = {}
 
     def take(self) -> Activity:
         activity, self.activity, self._open = self.activity, Activity(), None
+        for key, sample in self._samples.items():
+            sample.count = count = activity.counts[key]
+            count.line, count.number = quoted(sample.record), sample.source.number
+            count.before, count.details = _quoted(sample.before), _quoted(sample.details)
+            count.exception = printable(shorten(mask_secrets(sample.exception), 300))
+            self._extended[id(sample)] = sample
+        for sample in self._extended.values():
+            if sample.count:
+                sample.count.after[:] = _quoted(sample.after)
+                activity.quoted.append((sample.count, sample.source.written or 0.0))
+        self._samples, self._extended = {}, {}
         return activity
 
-    def add(self, record: Record, pattern: str, time: float) -> Count | None:
+    def add(self, record: Record, pattern: str, time: float, source: Source) -> Count | None:
         """Returns the count if this line is its first and shows trouble, to be filled in."""
         if self._open and _POSTGRES_DETAIL.search(record.text, 0, 200):
             self.add_detail(record, is_exception=False)
             return None
         self._open = None
-        sign, is_request, is_timed = self._kinds.get(pattern) or self._judge(record, pattern)
+        if self._unfinished:
+            self._extend(record)
+        sign, subject, status = self._read(record, pattern, time, source)
+        key, level = (int(time // INTERVAL), sign, subject), record.wording.level
+        if is_first := key not in self.activity.counts:
+            level = Level.ERROR if sign is Sign.CRASH and not level.is_trouble else level
+            new = Count(sign=sign, subject=subject, time=time, lines=0, level=level, status=status)
+            self.activity.counts[key] = new
+        count = self.activity.counts[key]
+        count.lines, count.time = count.lines + 1, time
+        if sign not in (Sign.SERVED, Sign.ROUTINE):
+            self.activity.has_trouble = True
+            self._open = _Sample(key, record, source, tuple(self._recent))
+            if is_first:
+                self._keep(self._open)
+        self._recent.append(record)
+        return count if is_first and self._open else None
+
+    def add_detail(self, record: Record, *, is_exception: bool) -> None:
+        if sample := self._open:
+            sample.details.append(record)
+            if is_exception and sample.key[1] in (Sign.ERROR, Sign.CRASH):
+                sample.exception = record.body
+                self._recount(sample)
+
+    def _read(
+        self, record: Record, pattern: str, time: float, source: Source
+    ) -> tuple[Sign, str, int]:
+        sign, is_request, is_timed = self._meanings.get(pattern) or self._judge(record, pattern)
         subject, status = pattern if sign in (Sign.ERROR, Sign.CRASH) else "", 0
         if is_request and (request := requests.request_in(record.text)):
             status, subject = request.status, request.route
             sign = _sign_of(status)
-        if is_timed and sign is not Sign.FAILED and (seconds := requests.seconds_in(record.text)):
-            self.activity.timings.append(
-                Timing(subject if status else QUERIES, time, seconds, record)
-            )
-        if count := self.activity.counts.get(key := (int(time // INTERVAL), sign, subject)):
-            count.lines += 1
-            count.time = time
-            return None
-        count = self.activity.counts[key] = Count(sign=sign, subject=subject, time=time)
-        if sign in (Sign.SERVED, Sign.ROUTINE):
-            return None
-        count.line, count.level, count.status = quoted(record), record.wording.level, status
-        self.activity.has_trouble, self._open = True, count
-        return count
+        if is_timed and sign is not Sign.FAILED and (seconds := _seconds_of(record)):
+            timing = Timing(subject if status else QUERIES, time, seconds, record, source.number)
+            self.activity.timings.append(timing)
+        if source.written:
+            kind = LineKind(pattern, record.wording.level, status, subject * (status >= 400))
+            self.activity.tallies[int(source.written), kind] += 1
+        return sign, subject, status
 
-    def add_detail(self, record: Record, *, is_exception: bool) -> None:
-        if count := self._open:
-            if is_exception:
-                count.exception = printable(shorten(mask_secrets(record.body), 300))
-            count.details = [*count.details[-_MOST_DETAILS:], quoted(record)]
+    def _recount(self, sample: _Sample) -> None:
+        """One line that reports two kinds of exception stands for two errors."""
+        counts, (interval, sign, subject) = self.activity.counts, sample.key
+        thrown = _THROWN.match(sample.exception)
+        subject = f"{subject.partition(' ')[0]} {mask_secrets(thrown[1]) if thrown else ''}"
+        old, key = counts[sample.key], (interval, sign, subject)
+        old.lines -= 1
+        if not old.lines:
+            del counts[sample.key], self._samples[sample.key]
+        sample.key = key
+        if key not in counts:
+            counts[key] = replace(old, subject=subject, lines=0, after=[])
+            self._keep(sample)
+        counts[key].lines += 1
 
-    def _judge(self, record: Record, pattern: str) -> _Kind:
+    def _keep(self, sample: _Sample) -> None:
+        self._samples[sample.key] = sample
+        if not any(each is sample for each in self._unfinished):
+            self._unfinished.append(sample)
+
+    def _extend(self, record: Record) -> None:
+        for sample in self._unfinished:
+            sample.after.append(record)
+            self._extended[id(sample)] = sample
+        self._unfinished = [each for each in self._unfinished if len(each.after) < NEIGHBOURS]
+
+    def _judge(self, record: Record, pattern: str) -> _Meaning:
         text, level = record.text, record.wording.level
         if level.is_trouble:
-            sign = Sign.CRASH if is_crash(record.body) else Sign.ERROR
+            sign = Sign.CRASH if is_crash(record.body) or _KILLED.search(text) else Sign.ERROR
         else:
-            starts = Sign.START if _START.search(text) else Sign.ROUTINE
-            sign = Sign.STOP if _STOP.search(text) else starts
+            signs = (_KILLED, Sign.CRASH), (_LOCK_WAIT, Sign.BLOCKED), (_STOP, Sign.STOP)
+            found = (s for form, s in (*signs, (_START, Sign.START)) if form.search(text))
+            sign = next(found, Sign.ROUTINE)
         request = requests.request_in(text)
         is_request = bool(request and (not level.is_trouble or request.status >= 500))
-        is_timed = (is_request or _QUERY.search(text)) and requests.seconds_in(text)
-        kind = self._kinds[pattern] = _Kind(sign, is_request, bool(is_timed))
-        return kind
+        is_timed = (is_request or _QUERY.search(text)) and _seconds_of(record)
+        meaning = self._meanings[pattern] = _Meaning(sign, is_request, bool(is_timed))
+        return meaning
 
 
 def quoted(record: Record) -> str:
     return printable(mask_secrets(record.text)[:400])
+
+
+def _quoted(records: Iterable[Record]) -> list[str]:
+    return list(map(quoted, records))
+
+
+def _seconds_of(record: Record) -> float | None:
+    return record.seconds or requests.seconds_in(record.text)
 
 
 def _sign_of(status: int) -> Sign:

@@ -36,13 +36,15 @@ class Line(NamedTuple):
     text: str
     timestamp: str = ""
     priority: Level | None = None
+    number: int = 0
+    """In its file, if that is known."""
 
 
 class Unwrapper:
     """It serves one log, since a runtime cuts a long line into several records.
 
-    >>> Unwrapper().unwrap(Line("2027-03-01T09:00:00Z stderr F panic: boom"))
-    [Line(text='panic: boom', timestamp='2027-03-01T09:00:00Z', priority=None)]
+    >>> Unwrapper().unwrap(Line("2027-03-01T09:00:00Z stderr F panic: boom"))[0][:2]
+    ('panic: boom', '2027-03-01T09:00:00Z')
     """
 
     def __init__(self, zone: tzinfo = UTC) -> None:
@@ -54,7 +56,10 @@ class Unwrapper:
         inside = self._open(line.text) if depth else None
         if inside is None:
             return [line]
-        lines = (Line(text, line.timestamp or time, p or line.priority) for text, time, p in inside)
+        lines = (
+            Line(text, line.timestamp or time, priority or line.priority, line.number)
+            for text, time, priority, _ in inside
+        )
         return [innermost for each in lines for innermost in self.unwrap(each, depth - 1)]
 
     def _open(self, text: str) -> list[Line] | None:

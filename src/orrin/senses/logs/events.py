@@ -72,11 +72,15 @@ class Event:
     """Its first line, masked, to be quoted if an exception comes in a later read."""
     unfinished: Unfinished = field(default_factory=Unfinished)
 
+    @property
+    def label(self) -> tuple[str, ...]:
+        """Stands for the line before, if that makes a secret of the next."""
+        return ("Password:",) * self.after_label or ("name: PASSWORD",) * self.after_name
+
     def hides(self, line: str) -> bool:
         """Whether the line is a secret that only the lines before it give away, or Orrin's own."""
         hidden = self.in_key and " " not in line.strip()
-        hidden |= self.after_label and mask_secrets(f"Password:\n{line}").endswith(f"\n{MASK}")
-        hidden |= self.after_name and MASK in mask_secrets(f"name: PASSWORD\n{line}")
+        hidden |= bool(self.label) and mask_secrets("\n".join([*self.label, line])).endswith(MASK)
         self.after_label, self.after_name = ends_in_a_label(line), names_a_secret(line)
         if "-----" in line and (edges := _KEY_EDGE.findall(line)):
             self.in_key = edges[-1] == "BEGIN"

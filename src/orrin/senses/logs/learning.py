@@ -8,13 +8,14 @@ from typing import Protocol
 from orrin.base.clock import MINUTE, Clock
 from orrin.base.store import Checkpoints, Store
 from orrin.core.faults import Faults
-from orrin.senses.logs.activity import Activity
+from orrin.senses.logs.activity import Activity, ActivityCounter, Source
 from orrin.senses.logs.envelopes import Line, Unwrapper
 from orrin.senses.logs.events import Event, Unfinished
 from orrin.senses.logs.patterns import PatternSet
 from orrin.senses.logs.reader import Age, Harvest, LogReader
 from orrin.senses.logs.records import Parser, Record, begins_a_line, masked_lines
-from orrin.senses.logs.repository import LogRepository, family_of
+from orrin.senses.logs.repository import LogRepository
+from orrin.senses.logs.rotations import family_of
 from orrin.senses.logs.silence import Uptime
 from orrin.senses.logs.timestamps import Calendar
 from orrin.values import origins
@@ -30,6 +31,7 @@ ECHOES_FOR = 10 * MINUTE
 """What was just reported of one log is no more news when another log says the same."""
 
 _YIELD_EVERY = 200
+_MOST_COUNTERS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +65,7 @@ class Reporter:
     _reported: dict[tuple[str, str], tuple[str, float]] = field(default_factory=dict)
 
     def hear(self, path: str, activity: Activity, age: Age) -> None:
-        if self.judge and activity.counts:
+        if self.judge and (activity.counts or activity.quoted):
             self.judge.hear(path, activity, age)
 
     def report(self, percepts: Sequence[Percept], now: float) -> None:
@@ -95,6 +97,7 @@ class LineLearner:
         witness: Callable[[Sequence[Happening]], None],
         listeners: Sequence[LineListener],
         eager_listeners: Sequence[EagerListener],
+        lesson_listeners: Sequence[Callable[[Lesson], None]],
         of_feeds: bool,
         yield_to_replies: Callable[[], None],
     ) -> None:
@@ -106,19 +109,21 @@ class LineLearner:
         self._witness = witness
         self._listeners = listeners
         self._eager_listeners = eager_listeners
+        self._lesson_listeners = lesson_listeners
         self._of_feeds = of_feeds
         self._yield_to_replies = yield_to_replies
         self._checkpoints = Checkpoints(store)
         self._uptime = self._checkpoints.restore("feeds" if of_feeds else "logs", Uptime)
         self._parser = Parser()
         self._pattern_sets: dict[str, PatternSet] = {}
+        self._counters: dict[str, ActivityCounter] = {}
         self._mid_record: dict[str, Unwrapper] = {}
         self._erasures = repository.erasures
 
     def begin(self) -> bool:
         """Returns whether Orrin has been away since the last round."""
         if self._erasures != self._repository.erasures:
-            self._erasures, self._pattern_sets = self._repository.erasures, {}
+            self._erasures, self._pattern_sets, self._counters = self._repository.erasures, {}, {}
         return self._uptime.tick(self._clock.time())
 
     @property
@@ -135,29 +140,36 @@ class LineLearner:
         family = family_of(path)
         pattern_set = self._pattern_set(family)
         del self._pattern_sets[family]  # a fault must not leave it half taught
-        reader = LogReader(path, pattern_set, event, self._parser)
+        reader = LogReader(path, pattern_set, event, self._parser, self._counters.pop(path, None))
         whole = raw[0].text if raw else ""
         begun = event.unfinished.part_of(whole)
         was_taken = bool(begun) and event.unfinished.was_taken
         if begun and begins_a_line(rest := whole[len(begun) :]):
             raw = [Line(begun), Line(rest), *raw[1:]]  # its writer died, and another went on
         lines = self._unwrap(path, raw, is_unfinished=is_unfinished)
-        records: Iterator[Record] = filter(None, map(reader.parse, lines[was_taken:]))
+        label = event.label
+        records: Iterator[tuple[Record, int]] = (
+            (record, line.number) for line in lines[was_taken:] if (record := reader.parse(line))
+        )
         if is_unfinished:
-            records = iter(grave := [r for r in records if _tells_of_trouble(r)])
+            records = iter(grave := [r for r in records if _tells_of_trouble(r[0])])
             event.unfinished = Unfinished.of(whole, was_taken=was_taken or bool(grave))
         elif raw:
             event.unfinished = Unfinished()
         self._take(reader, records, age)
-        self._pattern_sets[family] = pattern_set
+        self._pattern_sets[family], self._counters[path] = pattern_set, reader.counter
+        if len(self._counters) > _MOST_COUNTERS:
+            del self._counters[next(iter(self._counters))]
         # Masked here, since `keep` holds the store.
-        masked = masked_lines(line.text for line in lines) if age is not Age.HISTORY else ()
+        texts = (*label, *(line.text for line in lines))
+        masked = masked_lines(texts)[len(label) :] if age is not Age.HISTORY else ()
         return Lesson(
             path, age, event, reader.harvest(), reader.counter.take(), masked, begun, is_unfinished
         )
 
     def keep(self, lesson: Lesson) -> list[Percept]:
         self._save(family_of(lesson.path), lesson.harvest)
+        self._repository.history.add(lesson.path, lesson.activity, self._uptime.last)
         self._reporter.hear(lesson.path, lesson.activity, lesson.age)
         if lesson.age is Age.HISTORY:
             self._store.flush()  # unlike later lines, it would not be known for history again
@@ -168,6 +180,7 @@ class LineLearner:
             ]
             if not lesson.is_unfinished:
                 calls += [partial(each, lesson.path, lines) for each in self._listeners]
+                calls += [partial(each, lesson) for each in self._lesson_listeners]
             for call in calls:
                 with self._faults.boundary("log listener"), self._store.transaction():
                     call()
@@ -202,15 +215,16 @@ class LineLearner:
             self._mid_record[path] = unwrapper
         return lines
 
-    def _take(self, reader: LogReader, records: Iterator[Record], age: Age) -> None:
-        uptime = self._uptime
-        time, calendar = uptime.last, Calendar(self._clock.zone, uptime.last)
-        for number, record in enumerate(records, start=1):
-            if number % _YIELD_EVERY == 0:
+    def _take(self, reader: LogReader, records: Iterator[tuple[Record, int]], age: Age) -> None:
+        now, closed = self._uptime.last, self._uptime.closed
+        calendar, written = Calendar(self._clock.zone, now), None if age is Age.HISTORY else now
+        for taken, (record, number) in enumerate(records, start=1):
+            if taken % _YIELD_EVERY == 0:
                 self._yield_to_replies()
-            if age is Age.HISTORY and record.timestamp:
-                time = min(calendar.time_of(record.timestamp) or time, uptime.last)
-            reader.take(record, time, time - uptime.closed, age)
+            if age is not Age.LIVE and record.timestamp:
+                written = min(calendar.time_of(record.timestamp) or written or now, now)
+            time = written or now if age is Age.HISTORY else now
+            reader.take(record, time, time - closed, age, Source(number, written))
 
     def _pattern_set(self, family: str) -> PatternSet:
         if family not in self._pattern_sets:

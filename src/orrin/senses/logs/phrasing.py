@@ -8,7 +8,7 @@ from functools import cached_property
 from orrin.base.text.display import count, duration, shorten
 from orrin.senses.logs.levels import Level
 from orrin.senses.logs.patterns import Pattern
-from orrin.senses.logs.repository import family_of
+from orrin.senses.logs.rotations import family_of
 from orrin.values import origins
 from orrin.values.percepts import Happening, Percept
 

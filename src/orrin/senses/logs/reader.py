@@ -8,7 +8,7 @@ from orrin.base.clock import HOUR, MINUTE
 from orrin.base.text.display import printable, shorten
 from orrin.base.text.secrets import mask_secrets
 from orrin.senses.logs import silence, timestamps, variants
-from orrin.senses.logs.activity import ActivityCounter
+from orrin.senses.logs.activity import ActivityCounter, Source
 from orrin.senses.logs.envelopes import Line
 from orrin.senses.logs.events import Event, Place
 from orrin.senses.logs.levels import Level, is_state_dump
@@ -47,13 +47,20 @@ class Harvest:
 class LogReader:
     """It touches neither the store nor the clock, so a live log and a replay share it."""
 
-    def __init__(self, path: str, pattern_set: PatternSet, event: Event, parser: Parser) -> None:
+    def __init__(
+        self,
+        path: str,
+        pattern_set: PatternSet,
+        event: Event,
+        parser: Parser,
+        counter: ActivityCounter | None = None,
+    ) -> None:
         self.event = event
         self.gathered = Harvest()
         self._pattern_set = pattern_set
         self._parser = parser
         self._phrasing = Phrasing(path)
-        self.counter = ActivityCounter()
+        self.counter = counter or ActivityCounter()
         self._unposted: tuple[int, Pattern, str] | None = None
         """The open event's percept, which its exception can still be added to."""
         self._head: Record | None = None
@@ -65,10 +72,10 @@ class LogReader:
             return None
         return self._parser.read(line if text == line.text else line._replace(text=text))
 
-    def take(self, record: Record, time: float, running: float, age: Age) -> None:
+    def take(self, record: Record, time: float, running: float, age: Age, source: Source) -> None:
         place = self.event.place(record, time)
         if place is Place.HEAD:
-            self._take_head(record, time, running, age)
+            self._take_head(record, time, running, age, source)
         elif place is Place.CAUSE:
             self._take_cause(record, time, age)
         if place is not Place.HEAD:
@@ -95,12 +102,14 @@ class LogReader:
         gathered.percepts = [percept for percepts in by_kind.values() for percept in percepts]
         return gathered
 
-    def _take_head(self, record: Record, time: float, running: float, age: Age) -> None:
+    def _take_head(
+        self, record: Record, time: float, running: float, age: Age, source: Source
+    ) -> None:
         pattern = self._see(record.wording, time)
         self.event.begin(pattern.id, record, time)
         self._unposted, self._head = None, record
         wording, variant, is_new = _with_variant(pattern, record)
-        if count := self.counter.add(record, pattern.id, time):
+        if count := self.counter.add(record, pattern.id, time, source):
             count.theme, count.gist = self._phrasing.theme(pattern, variant), self._gist(wording)
         if pattern.count == 1:
             pattern.example = _example(record)

@@ -44,6 +44,8 @@ class Record(NamedTuple):
     """The one that syslog names."""
     received: timestamps.Timestamp | None = None
     """The time on its envelope, which is surer of its year and zone than most lines are."""
+    seconds: float | None = None
+    """How long its work took, if a field of its own says."""
 
     @property
     def timestamp(self) -> timestamps.Timestamp | None:
@@ -124,7 +126,7 @@ class Parser:
         wording = self._wording("", text, False, "")
         if plain.status:
             wording = wording._replace(words=(*wording.words, f"#{plain.status}"))
-        return Record(text, timestamps.find(plain.timestamp), text, wording)
+        return Record(text, timestamps.find(plain.timestamp), text, wording, seconds=plain.seconds)
 
     def _parse_json_after(
         self, line: str, timestamp: timestamps.Timestamp, header: re.Match[str] | None
@@ -139,7 +141,9 @@ class Parser:
         program = header[1] if header else ""
         source = (*headers.source_of(program), *inner.wording.source)
         text, wording = line[:start] + inner.text, inner.wording._replace(source=source)
-        return Record(text, timestamps.find(text), inner.text, wording, program)
+        return Record(
+            text, timestamps.find(text), inner.text, wording, program, seconds=inner.seconds
+        )
 
     def _wording(self, before: str, after: str, is_syslog: bool, letter: str) -> Wording:
         if access := headers.access_status(after):

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Iterable
 from math import isfinite
 
@@ -10,11 +9,14 @@ from orrin.base import codec
 from orrin.base.clock import DAY
 from orrin.base.store import Migration, Store
 from orrin.base.text.forgotten import Forgotten
+from orrin.base.text.hashing import digest
 from orrin.senses.files.changes import Change, Verb
 from orrin.senses.hints import Hints
 from orrin.senses.logs import tail
 from orrin.senses.logs.events import Event
+from orrin.senses.logs.history import LogHistory
 from orrin.senses.logs.patterns import Pattern
+from orrin.senses.logs.rotations import family_of
 from orrin.senses.logs.silence import due_time
 from orrin.senses.unreadable import UnreadablePaths
 from orrin.values import origins
@@ -41,22 +43,10 @@ MIGRATIONS = (
             replace(pattern, ',"spell":', ',"run":'), ',"longest_spell":', ',"longest_run":'
         )""",
     ),
+    Migration("senses.logs_forgotten", "CREATE TABLE logs_forgotten (family BLOB PRIMARY KEY)"),
 )
 
 KEPT_AFTER_LOG_FOR = 90 * DAY
-_EDITION = re.compile(r"[._-]?\d{4}(?:[._:T-]?\d+)*Z?|\.\d+\b|[._-](?:old|bak)\b")
-
-
-def family_of(path: str) -> str:
-    """Dated and numbered editions of one log share what was learned.
-
-    >>> family_of("/logs/app-2027-03-01.log"), family_of("/logs/app.old.log")
-    ('/logs/app.log', '/logs/app.log')
-    >>> family_of("/logs/web2.log")
-    '/logs/web2.log'
-    """
-    folder, name = os.path.split(path)
-    return os.path.join(folder, _EDITION.sub("", name))
 
 
 class LogRepository:
@@ -66,8 +56,9 @@ class LogRepository:
         self._store = store
         self._troubles = troubles
         self._hints = hints
+        self.history = LogHistory(store)
         self.erasures = 0
-        """Counts the times that patterns were deleted behind the sensor's back."""
+        """Counts the times that what the sensor holds in memory has had to go."""
 
     def on_change(self, change: Change) -> None:
         """A deleted log keeps its cursor, since its last lines may be in a rotated file."""
@@ -80,7 +71,7 @@ class LogRepository:
             )
         cursor = tail.Cursor()
         if change.verb is Verb.FOUND or (change.verb is Verb.CREATED and self._is_old(change.path)):
-            cursor = tail.start_after(change.path, change.signature.size)
+            cursor = self._after_history(change)
         self._store.write(
             "INSERT OR IGNORE INTO logs VALUES (?, ?, NULL)", change.path, codec.dump(cursor)
         )
@@ -92,7 +83,17 @@ class LogRepository:
 
     def unlearn(self, family: str) -> None:
         self._store.write("DELETE FROM log_patterns WHERE family = ?", family)
+        self.history.drop(family)
         self.erasures += 1
+
+    def _after_history(self, change: Change) -> tail.Cursor:
+        """The past of a log that held something forgotten is not read again."""
+        path, size = change.path, change.signature.size
+        if self._store.value("SELECT 1 FROM logs_forgotten WHERE family = ?", _hashed(path)):
+            return tail.start_after(path, size, history=0)
+        if not self.cursor(path):
+            self.history.drop(path)
+        return tail.start_after(path, size)
 
     def _is_old(self, path: str) -> bool:
         """Whether a file that has just appeared is a known log rotated, or an old one moved in."""
@@ -107,6 +108,7 @@ class LogRepository:
 
     def expire(self, now: float) -> None:
         """Forget the patterns of logs that are long gone."""
+        self.history.expire(now)
         self._store.write(
             """DELETE FROM log_patterns WHERE last_seen < ?
             AND family NOT IN (SELECT value FROM json_each(?))""",
@@ -123,7 +125,12 @@ class LogRepository:
             is_named = forgotten.scrub_path(family) != family
             if is_named or any(forgotten.scrub(text) != text for text in texts):
                 self._store.write("DELETE FROM log_patterns WHERE rowid = ?", row)
-                self.erasures += 1
+                self._store.write(
+                    "INSERT OR IGNORE INTO logs_forgotten VALUES (?)", _hashed(family)
+                )
+        self.erasures += 1
+        for log in self.history.forget(forgotten):
+            self._store.write("INSERT OR IGNORE INTO logs_forgotten VALUES (?)", _hashed(log))
         for path in self.paths():
             event = self.event(path)
             event.line = forgotten.scrub(event.line)
@@ -176,3 +183,7 @@ class LogRepository:
             [(family, pattern.id) for pattern in forgotten],
             lazy=True,
         )
+
+
+def _hashed(path: str) -> bytes:
+    return digest(family_of(path), 8)

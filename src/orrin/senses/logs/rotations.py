@@ -15,6 +15,19 @@ MOST_EDITIONS = 30
 UNREADABLE = (OSError, EOFError, zlib.error)
 
 _ARCHIVED = re.compile(r"[._-]\d[\d._-]*(?:\.gz)?")
+_EDITION = re.compile(r"[._-]?\d{4}(?:[._:T-]?\d+)*Z?|\.\d+\b|[._-](?:old|bak)\b")
+
+
+def family_of(path: str) -> str:
+    """Dated and numbered editions of one log share what was learned.
+
+    >>> family_of("/logs/app-2027-03-01.log"), family_of("/logs/app.old.log")
+    ('/logs/app.log', '/logs/app.log')
+    >>> family_of("/logs/web2.log")
+    '/logs/web2.log'
+    """
+    folder, name = os.path.split(path)
+    return os.path.join(folder, _EDITION.sub("", name))
 
 
 @dataclass(frozen=True, slots=True, order=True)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 
 from orrin.base.clock import Clock
 from orrin.base.store import Store
@@ -128,5 +129,6 @@ class LogSensor(Worker):
             return self._learner.learn(
                 path, [Line(batch.unfinished)], event, age, is_unfinished=True
             )
-        lines = list(map(Line, batch.lines))
+        numbers = count(batch.first_number, step=bool(batch.first_number))
+        lines = [Line(text, "", None, n) for text, n in zip(batch.lines, numbers, strict=False)]
         return self._learner.learn(path, lines, event, Age.HISTORY if batch.is_history else age)

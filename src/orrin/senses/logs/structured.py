@@ -10,6 +10,7 @@ from pydantic_core import from_json
 
 from orrin.senses.logs import timestamps
 from orrin.senses.logs.levels import BY_PRIORITY, LETTERED, NAMED, Level
+from orrin.senses.logs.requests import seconds_in
 
 # A field is known by the letters of its path: `log.level`, `log_level` and `LogLevel` are one.
 _TIME = ("time", "timestamp", "ts", "t", "tdate", "asctime", "datetime", "date")
@@ -25,6 +26,15 @@ _LIKE_MESSAGE = re.compile(r"[a-z]*(?:message|msg|template|payload)")
 _LIKE_STATUS = re.compile(r"[a-z]*(?:status|statuscode|responsecode)")
 _LIKE_METHOD = re.compile(r"[a-z]*(?:method|verb)|request")
 _LIKE_PATH = re.compile(r"[a-z]*(?:uri|url|path|urloriginal)")
+_LIKE_DURATION = re.compile(
+    r"[a-z]*?(?P<name>duration|latency|elapsed|took|(?:request|response)time)(?:in)?(?P<unit>[a-z]*)"
+)
+_UNITS = {
+    **dict.fromkeys(("s", "sec", "secs", "seconds"), 1.0),
+    **dict.fromkeys(("ms", "msec", "millis", "milliseconds"), 1e-3),
+    **dict.fromkeys(("us", "usec", "micros", "microseconds"), 1e-6),
+    **dict.fromkeys(("ns", "nanos", "nanoseconds"), 1e-9),
+}
 
 _DEEPEST = 3
 _MOST_FIELDS = 300
@@ -36,6 +46,7 @@ class Plain(NamedTuple):
     text: str
     status: str
     """Of the web request that it tells of, if any."""
+    seconds: float | None
 
 
 def plain(line: str) -> Plain | None:
@@ -60,7 +71,7 @@ def plain(line: str) -> Plain | None:
     source = fields.first(*_SOURCE)
     tag = f"[{source}]" if level and isinstance(source, str) else ""
     text = " ".join(filter(None, (level.upper(), tag, ": ".join(said))))
-    return Plain(fields.timestamp(), text, status)
+    return Plain(fields.timestamp(), text, status, fields.seconds() if status else None)
 
 
 def one_line(text: str) -> str:
@@ -115,6 +126,21 @@ class Fields:
         if not (method or path) and self.level():
             return "", ""
         return " ".join(filter(None, (method, "" if path in method else path, status))), status
+
+    def seconds(self) -> float | None:
+        """With no unit: nginx and Caddy give seconds, pino milliseconds, Traefik nanoseconds."""
+        for path, value in self._values.items():
+            found = _LIKE_DURATION.fullmatch(path)
+            if not found or found["unit"] not in ("", *_UNITS):
+                continue
+            if not re.fullmatch(r"\d{1,15}(?:\.\d+)?(?:e-\d+)?", text := str(value)):
+                return seconds_in(text[:30])
+            if found["name"] in ("duration", "latency"):
+                usual = 1e-9 if isinstance(value, int) else 1.0
+            else:
+                usual = 1.0 if found["name"] == "requesttime" else 1e-3
+            return max(float(text) * _UNITS.get(found["unit"], usual), 1e-4)
+        return None
 
     def _values_of(self, names: tuple[str, ...], is_like: Callable[[str], object]) -> Iterator[Any]:
         for path in (*names, *filter(is_like, self._values)):

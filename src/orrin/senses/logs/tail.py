@@ -21,6 +21,7 @@ CHUNK = 256 << 10
 HISTORY = 16 << 20
 """How much of what a log already holds is learned as normal."""
 
+_MOST_COUNTED = 1 << 30
 _LANDMARK = 1024
 _LONG_BEFORE = 2 * DAY
 
@@ -35,6 +36,8 @@ class Position:
     history_ends: int = 0
     """Lines that end by this offset were there before the watch began."""
     mid_line: bool = False
+    lines: int | None = None
+    """The ends of line before the offset, once they have been counted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,12 +54,14 @@ class Batch:
     cursor: Cursor
     unfinished: str = ""
     """A new last line whose end has not been written. The cursor stays before it."""
+    first_number: int = 0
+    """Of its first line. 0 in a rotated file, or one too large to count through."""
 
 
-def start_after(path: str, size: int) -> Cursor:
+def start_after(path: str, size: int, history: int = HISTORY) -> Cursor:
     """The cursor for a log whose first `size` bytes are history."""
-    offset = max(0, size - HISTORY) & ~1  # even, in case it is UTF-16
-    position = Position(offset=offset, history_ends=size, mid_line=offset > 0)
+    offset = max(0, size - history) & ~1  # even, in case it is UTF-16
+    position = Position(offset=offset, history_ends=size, mid_line=0 < offset < size)
     with suppress(OSError), open_regular(path) as file:
         inode = os.fstat(file.fileno()).st_ino
         position = replace(position, inode=inode, landmark=_landmark(file, size))
@@ -76,7 +81,8 @@ def read(path: str, cursor: Cursor) -> Batch:
         if _continues(file, cursor.current):
             lines, current, last = _read_lines(file, cursor.current)
             moved = replace(cursor, current=current)
-            return Batch(lines, _in_history(current), moved, last or unfinished)
+            first = 0 if current.lines is None else current.lines - len(lines) + 1
+            return Batch(lines, _in_history(current), moved, last or unfinished, max(first, 0))
     if cursor.current == Position():
         return Batch([], False, cursor, unfinished)
     return Batch([], False, Cursor(rotated=cursor.current))
@@ -164,4 +170,14 @@ def _read_lines(
     offset = position.offset + (end or len(data))
     landmark = _landmark(file, max(offset, position.history_ends))
     moved = replace(position, offset=offset, landmark=landmark, encoding=encoding, mid_line=not end)
-    return lines, moved, ""
+    before = _lines_before(file, position, newline)
+    ends = None if before is None else before + data.count(newline, 0, end)
+    return lines, replace(moved, lines=ends), ""
+
+
+def _lines_before(file: BinaryIO, position: Position, newline: bytes) -> int | None:
+    if position.lines is not None or position.offset > _MOST_COUNTED:
+        return position.lines
+    file.seek(0)
+    sizes = (min(CHUNK, position.offset - at) for at in range(0, position.offset, CHUNK))
+    return sum(file.read(size).count(newline) for size in sizes)

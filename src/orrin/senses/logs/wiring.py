@@ -13,8 +13,8 @@ from orrin.senses.feeds.repository import FeedRepository
 from orrin.senses.files.rules import Role
 from orrin.senses.files.wiring import FilesFeature
 from orrin.senses.hints import Hints
-from orrin.senses.logs import repository
-from orrin.senses.logs.learning import EagerListener, LineLearner, LineListener, Reporter
+from orrin.senses.logs import history, repository
+from orrin.senses.logs.learning import EagerListener, Lesson, LineLearner, LineListener, Reporter
 from orrin.senses.logs.phrasing import NOVELTIES
 from orrin.senses.logs.sensor import LogSensor
 from orrin.senses.rules import model
@@ -24,16 +24,18 @@ from orrin.values.outcomes import Credit, Effect
 
 
 class LogsFeature(Feature):
-    migrations = (*repository.MIGRATIONS, *model.MIGRATIONS)
+    migrations = (*repository.MIGRATIONS, *history.MIGRATIONS, *model.MIGRATIONS)
 
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self._files = core.feature(FilesFeature)
         self._hints = Hints(core.waker("logs"))
         self.repository = repository.LogRepository(core.store, self._files.troubles, self._hints)
+        self.history = self.repository.history
         self._files.readers[Role.LOG] = self.repository.on_change
         self.line_listeners: list[LineListener] = []
         self.eager_listeners: list[EagerListener] = []
+        self.lesson_listeners: list[Callable[[Lesson], None]] = []
         self.removal_listeners: list[Callable[[], None]] = []
         """Each is told when a feed has been removed."""
         self._feeds = FeedRepository(core.store)
@@ -56,6 +58,7 @@ class LogsFeature(Feature):
             witness=self.causes.witness,
             listeners=self.line_listeners,
             eager_listeners=self.eager_listeners,
+            lesson_listeners=self.lesson_listeners,
             of_feeds=of_feeds,
             yield_to_replies=core.reply_priority.yield_to_replies,
         )

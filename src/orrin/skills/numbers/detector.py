@@ -13,7 +13,7 @@ from orrin.base.text.vocabulary import LINKS
 from orrin.base.worker import UNTIL_WOKEN, Wake
 from orrin.senses.logs.patterns import PatternSet
 from orrin.senses.logs.records import Parser
-from orrin.senses.logs.repository import family_of
+from orrin.senses.logs.rotations import family_of
 from orrin.skills.examples import shown_to_writer
 from orrin.skills.numbers.cues import Cue, measures_in, readings_in, spellings_like
 from orrin.skills.opportunities import Opportunities

@@ -12,7 +12,7 @@ from orrin.base.errors import SkillError
 from orrin.base.worker import UNTIL_WOKEN, Wake
 from orrin.senses.logs import timestamps
 from orrin.senses.logs.records import LONGEST
-from orrin.senses.logs.repository import family_of
+from orrin.senses.logs.rotations import family_of
 from orrin.senses.series.monitor import Monitor
 from orrin.skills.library import Library
 from orrin.skills.numbers.cues import value_of
