@@ -23,6 +23,19 @@ PLANS = {
         [faults.postgres_stopped],
         [faults.redis_stopped, faults.failed_logins],
     ],
-    "healthy": [[], [], [], [], []],
+    "development-4": [
+        [faults.role_disabled],
+        [faults.workers_frozen],
+        [faults.redis_full],
+        [faults.deploy_cannot_boot],
+        [faults.static_file_unreadable],
+    ],
+    "development-5": [
+        [faults.column_dropped],
+        [faults.postgres_crashing],
+        [faults.database_read_only, faults.redis_frozen],
+        [faults.app_killed],
+    ],
+    "healthy": [[]] * 33,
     **kept_aside.PLANS,
 }

@@ -5,6 +5,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,11 +44,12 @@ class Run:
 
     def play(self) -> Recording:
         tail, pace = Tail(self.stack, self.now), self.pace
-        events = self.chance.sample(harmless.EVENTS, len(self.plan))
+        events = islice(cycle(self.chance.sample(harmless.EVENTS, 5)), len(self.plan))
         traffic = visitors(self.stack.ports["web"], random.Random(self.chance.random()))
         with ExitStack() as running:
             running.callback(tail.close)
             running.enter_context(repeating(tail.poll, lambda: 0.2))
+            running.enter_context(repeating(tail.poll_ports, lambda: 1))
             running.enter_context(traffic)
             # Uneven, so that the stacks do not all restart their servers at once.
             time.sleep(pace.lead * self.chance.uniform(1, 1.1))

@@ -13,7 +13,8 @@ class Change(NamedTuple):
     time: float
     file: str
     kind: str
-    """`line` is appended, `text` replaces the file's, and `rotated` renames the file."""
+    """`line` is appended, `text` replaces the file's, and `rotated` renames the file.
+    `ports` lists who listens from then on."""
     text: str = ""
 
 

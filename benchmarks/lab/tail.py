@@ -1,12 +1,18 @@
-"""Follows a stack's logs and nginx.conf, and notes when each change appears."""
+"""Follows a stack's logs, settings, code and ports, and notes when each change appears."""
 
+import json
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import astuple
 from typing import BinaryIO
+
+import psutil
 
 from benchmarks.lab.recording import Change
 from benchmarks.lab.stack import Stack
+from orrin.senses.host.programs import listener
 
 
 class Tail:
@@ -15,7 +21,8 @@ class Tail:
         self._stack, self._now = stack, now
         # Rotated files stay open, since a server may write to them a moment longer.
         self._files: dict[str, list[BinaryIO]] = {}
-        self._config = ""
+        self._texts: dict[str, str] = {}
+        self._ports = ""
         self._paths = {
             str(stack.folder): "/srv/shop",
             sys.prefix: "/srv/shop/venv",
@@ -32,10 +39,23 @@ class Tail:
                     self._note(path.name, "rotated")
                 files.append(path.open("rb"))
                 self._read(path.name, files[-1])
-        config = (self._stack.folder / "nginx.conf").read_text()
-        if config and config != self._config:
-            self._config = config
-            self._note("nginx.conf", "text", config)
+        for name in ("nginx.conf", "shop.py"):
+            text = (self._stack.folder / name).read_text()
+            if text and text != self._texts.get(name):
+                self._texts[name] = text
+                self._note(name, "text", text)
+
+    def poll_ports(self) -> None:
+        found = []
+        for name, process in list(self._stack.running.items()):
+            port = self._stack.ports[name]
+            with suppress(psutil.Error):
+                sockets = psutil.Process(process.pid).net_connections("tcp4")
+                if any(s.status == psutil.CONN_LISTEN and s.laddr.port == port for s in sockets):
+                    found.append(astuple(listener(port, "127.0.0.1", process.pid)))
+        if (ports := json.dumps(sorted(found))) != self._ports:
+            self._ports = ports
+            self._note("", "ports", ports)
 
     def close(self) -> None:
         for files in self._files.values():

@@ -1,6 +1,7 @@
-"""A child process that exchanges messages with Orrin: `Child` is Orrin's end, `Parent` its own.
+"""Child processes: a command that is run to its end, or one that exchanges messages with Orrin.
 
-A message is sent as JSON, unless it is bytes already. Children import this, so it stays light.
+`Child` is Orrin's end of that exchange, and `Parent` the child's. A message is sent as JSON,
+unless it is bytes already. Children import this, so it stays light.
 """
 
 import json
@@ -9,15 +10,57 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, NoReturn
 
 
 class ChildGoneError(Exception):
     """The process has ended."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    status: int | None
+    """None if it was ended for taking too long."""
+    output: bytes
+
+
+def run(
+    command: Sequence[str],
+    *,
+    seconds: float,
+    most_bytes: int = 64 << 10,
+    keep_end: bool = False,
+    folder: str | None = None,
+    environment: Mapping[str, str] | None = None,
+) -> Finished:
+    """With no shell and no input. Raises OSError if it cannot be started.
+
+    Its output goes to a nameless file, as a server that it leaves running would hold a pipe open.
+    """
+    from tempfile import TemporaryFile
+
+    with TemporaryFile("a+b") as output:
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+        status: int | None = None
+        try:
+            status = process.wait(seconds)
+        except subprocess.TimeoutExpired:
+            _kill_group(process.pid)
+            process.wait()
+        start = max(os.fstat(output.fileno()).st_size - most_bytes, 0) * keep_end
+        return Finished(status, os.pread(output.fileno(), most_bytes, start))
 
 
 class Child:

@@ -4,7 +4,7 @@ A sensor posts in the transaction that moves its cursor, and the loop resolves i
 that stores its decision. So a crash at any point neither loses a percept nor repeats one.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from orrin.base import codec
@@ -49,11 +49,15 @@ class Inbox:
     def __init__(self, store: Store, wake: Wake) -> None:
         self._store = store
         self._wake = wake
+        self.amenders: list[Callable[[Percept], Percept]] = []
+        """Each sees a percept in the transaction that posts it, and returns the one to store."""
 
     def post(self, percept: Percept) -> int:
         percept = replace(percept, text=printable(percept.text), quote=printable(percept.quote))
         with self._store.transaction():
             self._wake()
+            for amend in self.amenders:
+                percept = amend(percept)
             return int(
                 self._store.write(
                     "INSERT INTO inbox (optional, percept) VALUES (?, ?) RETURNING id",

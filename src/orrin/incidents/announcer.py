@@ -1,30 +1,28 @@
 """What the loop hears of incidents: an opening, a turn for the worse, and a recovery.
 
-It stands between the logs and the inbox, so that an incident's many new errors bring one notice.
+It stands between the senses and the inbox, so that an incident's many signs bring one notice.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from orrin.base.clock import DAY, MINUTE
-from orrin.base.worker import UNTIL_WOKEN, Worker
+from orrin.base.text.display import shorten
 from orrin.core.context import Core
 from orrin.incidents import wording
 from orrin.incidents.baselines import LONG, SHORT
-from orrin.incidents.model import Episode
+from orrin.incidents.delays import Delays
+from orrin.incidents.model import TOGETHER, Condition, Episode, Symptom
 from orrin.incidents.mutes import Mutes
+from orrin.incidents.probes import OF_DISK, OF_MEMORY
 from orrin.incidents.repository import IncidentRepository
-from orrin.incidents.tracker import TOGETHER, Tracker
-from orrin.senses.logs.activity import Activity
+from orrin.incidents.tracker import Tracker
+from orrin.senses.logs.activity import Activity, Sign
 from orrin.senses.logs.reader import Age
 from orrin.senses.logs.rotations import family_of
 from orrin.values import origins
-from orrin.values.payloads import IncidentRef
+from orrin.values.payloads import Departures, IncidentRef
 from orrin.values.percepts import AS_GRAVE, IMPORTANT, REPORTABLE, Duty, Percept
-
-DELAY, LONGEST_DELAY = 3.0, 9.0
-"""Seconds that a new error waits beside a busy web server, in case it is an outage's first sign.
-The longest is for when requests have begun to fail."""
 
 TOLD_AGAIN_AFTER = 30 * MINUTE
 """Of silence in an incident that nothing has shown to be over."""
@@ -32,38 +30,36 @@ TOLD_AGAIN_AFTER = 30 * MINUTE
 MOST_A_DAY = 6
 """Incidents of one error that interrupt. Further ones are held, unless requests fail."""
 
+_FLOOR_GRAVITY = 0.7
+"""Low, so that requests failing for want of the same thing are told as worse."""
 
-class Announcer(Worker):
-    def __init__(self, core: Core, repository: IncidentRepository, mutes: Mutes) -> None:
+
+class Announcer:
+    """Every call is within a transaction."""
+
+    def __init__(
+        self, core: Core, repository: IncidentRepository, tracker: Tracker, mutes: Mutes
+    ) -> None:
         self._core = core
         self._repository = repository
+        self._tracker = tracker
         self._mutes = mutes
-        self._tracker = Tracker(repository)
-        self._passed_on: dict[str, float] = {}
-        """The themes of the latest new errors that went to the loop by themselves, and when."""
+        self._delays = Delays(repository)
+        self._wake = core.waker("incidents")
+        self.listeners: list[Callable[[Episode], None]] = []
+        """Each is told of an incident as its opening, or any later news of it, goes to the loop."""
+        self.has_seen_a_start = False
+        self._passed_on: list[tuple[Percept, float]] = []
+        """The latest new errors that went to the loop by themselves, and when."""
         self._last_trouble: dict[int, float] = {}
         self._changed: dict[str, bool] = {}
-
-    def step(self) -> float:
-        core, now = self._core, self._core.clock.time()
-        with core.store.transaction():
-            for percept in self.screen((), now):
-                core.inbox.post(percept)
-            dues = [due for _, due, _ in self._repository.delayed()]
-            episodes = self._repository.open()
-        dues += [e.restarted + e.hold if e.restarted else now + DAY for e in episodes]
-        return min((min(max(due - now, 1.0), DAY) for due in dues), default=UNTIL_WOKEN)
-
-    def close(self) -> None:
-        repository = self._repository
-        repository.save_baselines(repository.baselines(), self._core.clock.time(), at_once=True)
-
-    def forget(self) -> None:
-        self._tracker.forget()
 
     def hear(self, path: str, activity: Activity, age: Age) -> None:
         self._tracker.hear(path, activity, age)
         self._changed[family_of(path)] = age is Age.HISTORY
+        if self._core.probe and any(c.sign is Sign.START for c in activity.counts.values()):
+            self.has_seen_a_start = True
+            self._wake()
 
     def screen(self, percepts: Sequence[Percept], now: float) -> list[Percept]:
         """The percepts to post in place of the logs' own."""
@@ -77,79 +73,97 @@ class Announcer(Worker):
         for episode in episodes:
             own = [each for each in left if _is_part_of(each, episode)]
             left = [each for each in left if each not in own]
-            posted += self._news_of(episode, own, now)
+            if episode.probed or episode.told_at is not None or episode.closed is not None:
+                posted += self._news_of(episode, own, now)
+            else:
+                for percept in own:  # until the probes are back
+                    self._delays.add(percept, now)
             if not episode.lead.is_error and now - episode.last <= TOGETHER:
                 surges = [each for each in left if each.kind == "log.burst"]
                 left = [each for each in left if each not in surges]
                 posted += [replace(each, intensity=REPORTABLE, surprise=0.0) for each in surges]
-        posted += self._released(delayed, left, now)
-        posted += self._undelayed([each for each in percepts if each in left], now)
-        self._passed_on = {k: v for k, v in self._passed_on.items() if abs(now - v) <= LONG}
-        self._passed_on |= {p.theme: now for p in posted if p.intensity >= IMPORTANT}
-        if has_heard and any(each.restarted for each in episodes):
-            self._core.waker("incidents")()
+        is_tense, fresh = bool(self._tracker.undecided), [p for p in percepts if p in left]
+        posted += self._delays.release(delayed, left, now)
+        posted += self._delays.admit(fresh, now, is_tense=is_tense)
+        self._passed_on = [each for each in self._passed_on[-200:] if abs(now - each[1]) <= LONG]
+        self._passed_on += [(p, now) for p in posted if p.intensity >= IMPORTANT and not p.payload]
+        is_due = any(each.restarted or wants_probing(each, now) for each in episodes)
+        if (has_heard or percepts) and (is_due or is_tense or repository.delayed()):
+            self._wake()
         return posted
 
-    def _undelayed(self, percepts: Sequence[Percept], now: float) -> Iterator[Percept]:
-        baselines = self._repository.baselines().values()
-        for percept in percepts:
-            is_error = percept.kind in ("log.error", "log.burst") and percept.intensity >= IMPORTANT
-            if is_error and any(each.is_busy(now) for each in baselines):
-                self._repository.delay(percept, now + DELAY)
-                self._core.waker("incidents")()
-            else:
-                yield percept
+    def amend(self, percept: Percept) -> Percept:
+        """Takes the host's and the series' percepts as evidence."""
+        now, name = percept.time, percept.gist
+        if percept.kind == "host.floor" and name != "battery":
+            episode = self._tracker.fail(_floor(percept), now, now)
+            if episode.told_at is None and len(episode.troubles) == 1:
+                self._told(episode, percept.text, now)
+            return replace(percept, payload=IncidentRef(episode.id))
+        if percept.kind == "host.recovered" and (over := self._tracker.mend(f"host {name}", now)):
+            self._wake()
+            if len(over.troubles) > 1:  # its own recovery is still to be told
+                return replace(percept, intensity=REPORTABLE / 2, duty=None)
+            self._repository.save(replace(over, closed=now, has_recovered=True))
+            return _following(percept, over)
+        if isinstance(percept.payload, Departures) or percept.kind == "host.unusual":
+            own = self._tracker.note(percept.origin, name, percept.text, self._core.clock.time())
+            if own and self._core.notices.has_told_of(own.id):
+                return replace(percept, intensity=min(percept.intensity, REPORTABLE), surprise=0.0)
+        return percept
 
-    def _released(
-        self, delayed: Sequence[tuple[int, float, Percept]], left: Sequence[Percept], now: float
-    ) -> Iterator[Percept]:
-        """They go together, to be bound into one notice. An incident has taken those not `left`."""
-        baselines = self._repository.baselines().values()
-        is_failing = bool(delayed) and any(each.is_failing(now) for each in baselines)
-        extra = (LONGEST_DELAY - DELAY) * is_failing
-        is_due = any(not 0 < due + extra - now <= LONGEST_DELAY for _, due, _ in delayed)
-        for row, _, percept in delayed:
-            if is_due or percept not in left:
-                self._repository.release(row)
-            if is_due and percept in left:
-                shared = ("failed requests",) * is_failing
-                yield replace(percept, entities=(*shared, *percept.entities))
+    def forget(self) -> None:
+        self._passed_on = []
 
-    def _news_of(self, episode: Episode, own: list[Percept], now: float) -> Iterator[Percept]:
+    def _news_of(self, episode: Episode, own: list[Percept], now: float) -> list[Percept]:
         """`own` are the logs' percepts of its symptoms, for which it may stand."""
         self._link_notices(episode)
         was_quiet_for = episode.last - self._last_trouble.get(episode.id, episode.last)
-        self._last_trouble[episode.id] = episode.last
+        self._last_trouble[episode.id] = now if episode.failing else episode.last
         if episode.closed is not None:
             del self._last_trouble[episode.id]
-            is_news = episode.has_recovered and not episode.was_momentary
-            if is_news and self._core.notices.has_told_of(episode.id):
-                text = wording.recovery(episode, self._core.clock)
-                over = _following(self._percept(episode, text, now), episode)
-                yield replace(over, kind="incident.over", duty=Duty.ALERT, surprise=0.0)
+            news = list(self._recovery(episode, now))
         elif episode.told_at is None:
-            yield from self._opening(episode, own, now)
+            news = list(self._opening(episode, own, now))
         elif text := self._update(episode, was_quiet_for, now):
-            yield _following(self._told(episode, text, now), episode)
-        elif own and not self._core.notices.has_told_of(episode.id) and now > episode.told_at:
-            yield from own  # an incident that was held back hides nothing else
+            news = [_following(self._told(episode, text, now), episode)]
+        else:  # an incident that was held back hides nothing else
+            is_held = (
+                own and now > episode.told_at and not self._core.notices.has_told_of(episode.id)
+            )
+            return own if is_held else []
+        for listener in self.listeners:
+            with self._core.faults.boundary("incident listener"), self._core.store.transaction():
+                listener(episode)
+        return news
+
+    def _recovery(self, episode: Episode, now: float) -> Iterator[Percept]:
+        is_news = episode.has_recovered and not episode.was_momentary
+        if is_news and self._core.notices.has_told_of(episode.id):
+            text = wording.recovery(episode, self._core.clock)
+            over = _following(self._percept(episode, text, now), episode)
+            yield replace(over, kind="incident.over", duty=Duty.ALERT, surprise=0.0)
 
     def _opening(self, episode: Episode, own: list[Percept], now: float) -> Iterator[Percept]:
         earlier = self._repository.like(episode, MOST_A_DAY)
         opening = self._told(episode, wording.opening(episode, earlier, self._core.clock), now)
         lead = episode.lead
-        span = LONG if lead.is_error else SHORT
-        themes = [
-            f"{kind}{s.sample.theme}" for s in episode.symptoms for kind in ("", "log.burst:")
-        ]
-        told = [t for t in themes if now - self._passed_on.get(t, -LONG) <= span]
+        lately = (
+            p for p, time in self._passed_on if now - time <= (LONG if lead.is_error else SHORT)
+        )
+        told = [each.theme for each in lately if _is_part_of(each, episode)]
         news = [each for each in own if each.intensity >= IMPORTANT]
-        if told and (lead.is_error or not self._is_unwanted(replace(opening, theme=told[0]))):
+        if episode.is_watched:
+            yield opening
+        elif told and (lead.is_error or not self._is_unwanted(replace(opening, theme=told[0]))):
             episode.told_as = told
             self._repository.save(episode)
             yield from (each for each in news if lead.is_error and each.kind == "log.error")
         elif lead.is_error and news:
-            yield from (replace(each, payload=opening.payload) for each in own)
+            explained = "\n".join([news[0].text, *wording.explanation(episode)])
+            for each in own:
+                text = explained if each is news[0] else each.text
+                yield replace(each, text=text, payload=opening.payload)
         elif self._is_unwanted(opening):
             yield from (opening, *own)
         elif lead.is_error and sum(now - each.opened < DAY for each in earlier) >= MOST_A_DAY:
@@ -159,28 +173,37 @@ class Announcer(Worker):
 
     def _update(self, episode: Episode, was_quiet_for: float, now: float) -> str:
         assert episode.told_at is not None
-        title, cause = wording.title(episode), f"\nLikely cause: {episode.cause}"
-        title += cause if episode.cause else ""
-        if episode.is_acknowledged or now - episode.last > TOGETHER:
+        if episode.is_acknowledged or not episode.is_active(now):
             return ""
-        if episode.was_muted and not self._mutes.covers(self._percept(episode, title, now)):
-            return f"Still going on: {title}"
-        if was_quiet_for >= TOLD_AGAIN_AFTER:
+        title = "\n".join([wording.title(episode), *wording.explanation(episode)[:1]])
+        if episode.was_muted:
+            return f"Still going on: {title}" * (not self.is_muted(episode, now))
+        is_untold = not (episode.was_watched or self._core.notices.has_told_of(episode.id))
+        if episode.is_watched and is_untold and now > episode.told_at + 1:
+            return title
+        if was_quiet_for >= TOLD_AGAIN_AFTER and not episode.conditions:
             return f"Again: {title}"
         if episode.gravity <= episode.told_gravity + AS_GRAVE:
             return ""
         if now - episode.told_at > TOGETHER:
-            return f"Worse: {title}"
+            return f"Worse: {title}\n{wording.worsening(episode)}"
         episode.told_gravity = episode.gravity  # an outage takes some seconds to show its extent
         self._repository.save(episode)
         return ""
 
+    def is_muted(self, episode: Episode, now: float) -> bool:
+        text = wording.opening(episode, (), self._core.clock)
+        return bool(self._mutes.covering(self._percept(episode, text, now)))
+
     def _told(self, episode: Episode, text: str, now: float) -> Percept:
+        """The user asked to be told of a check, so learning has no say in that."""
         percept = self._percept(episode, text, now)
         episode.told_at, episode.told_gravity = now, episode.gravity
-        episode.was_muted = self._mutes.covers(percept)
+        episode.was_muted = bool(self._mutes.covering(percept))
+        episode.was_watched = episode.is_watched
         self._repository.save(episode)
-        return percept
+        is_owed = episode.is_watched and not episode.was_muted
+        return replace(percept, duty=Duty.ALERT) if is_owed else percept
 
     def _percept(self, episode: Episode, text: str, now: float) -> Percept:
         """It passes for the log's own error, so that ratings of either carry to the other."""
@@ -190,8 +213,8 @@ class Announcer(Worker):
             kind="log.error" if lead.is_error else f"incident.{lead.sign}",
             text=text,
             quote=wording.quotation(lead),
-            gist=lead.sample.gist if lead.is_error else f"{routes} {origins.label(':' + lead.log)}",
-            origin=origins.of_log(lead.log),
+            gist=lead.sample.gist if lead.is_error else f"{routes} {origins.label(lead.origin)}",
+            origin=lead.origin,
             theme=lead.sample.theme if lead.is_error else f"incident:{episode.id}",
             time=now,
             intensity=episode.gravity,
@@ -211,17 +234,41 @@ class Announcer(Worker):
                 self._core.notices.link(decision, episode.id, since=episode.opened - SHORT)
 
 
+def wants_probing(episode: Episode, now: float) -> bool:
+    """At first, and again when it shows more of itself, while it is young or unexplained."""
+    is_young = now - (episode.told_at or now) <= TOGETHER
+    has_grown = (is_young or not episode.cause) and len(episode.symptoms) > episode.probed
+    return episode.closed is None and (not episode.probed or has_grown)
+
+
+def _floor(alert: Percept) -> Condition:
+    return Condition(
+        key=f"host {alert.gist}",
+        origin=origins.HOST,
+        headline=shorten(alert.text, 400),
+        fault="short",
+        gravity=_FLOOR_GRAVITY,
+        words=OF_MEMORY if alert.gist == "memory" else OF_DISK,
+    )
+
+
 def _following(percept: Percept, episode: Episode) -> Percept:
     return replace(percept, payload=IncidentRef(episode.id, is_follow_up=True))
 
 
 def _is_part_of(percept: Percept, episode: Episode) -> bool:
     if percept.kind == "log.silence":  # of its healthy lines
-        logs = (origins.of_log(each.log) for each in episode.symptoms)
-        return not episode.lead.is_error and percept.origin in logs
-    if percept.kind not in ("log.error", "log.burst"):
-        return False
-    themes = [each.sample.theme for each in episode.symptoms]
-    if episode.lead.is_error and percept.kind == "log.error":  # another variant is another matter
-        return percept.theme in themes
-    return any(theme.startswith(percept.subject) for theme in themes)
+        is_its_log = any(percept.origin == each.origin for each in episode.troubles)
+        is_down = any(each.is_service and not each.host for each in episode.failing)
+        return is_down or (is_its_log and not episode.lead.is_error)
+    is_error = percept.kind in ("log.error", "log.burst")
+    return is_error and any(_tells_of(percept, each, episode) for each in episode.troubles)
+
+
+def _tells_of(percept: Percept, symptom: Symptom, episode: Episode) -> bool:
+    theme = symptom.sample.theme
+    if not theme.startswith(percept.subject) or percept.kind == "log.burst":
+        return theme.startswith(percept.subject)
+    if symptom.thrown:
+        return symptom.thrown in percept.quote
+    return percept.theme == theme or not episode.lead.is_error  # another variant is another matter

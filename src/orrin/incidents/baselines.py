@@ -18,13 +18,16 @@ _MOST_RATES = 1000
 _TIMES_USUAL = 4
 _SLOW_FROM, _TIMES_SLOWER, _FEWEST_TIMED = 1.0, 10, 10
 _RARE = 0.2
+_LATEST = 20
 _FEWEST_BORNE_OUT = _FEWEST_REFUSED = 3
+_MISTYPED = 5
+"""Refusals in two intervals that are no more than a forgetful user's."""
 _BUSY_FROM = 4
 _LASTING, _FLOOD = 3, 50
 """Intervals that errors must span, unless there are so many lines."""
 _CHRONIC = 10
 """An error that has lately come so often outside any incident comes in fits. It takes a flood."""
-_OUTCOMES, _REQUEST_TROUBLES = (Sign.FAILED, Sign.SERVED), (Sign.FAILED, Sign.REFUSED)
+_OUTCOMES = (Sign.FAILED, Sign.SERVED)
 _FEWEST = {
     Sign.ERROR: (10, 5),
     Sign.CRASH: (1, 1),
@@ -46,9 +49,10 @@ class Rate:
     time: float = 0.0
     set_aside: set[int] = field(default_factory=set)
     """The recent intervals that belong to an incident, and so say nothing of what is usual."""
+    last: float = 0.0
 
     def add(self, lines: int, time: float) -> None:
-        interval = int(time // INTERVAL)
+        interval, self.last = int(time // INTERVAL), time
         if interval not in self.recent:
             old = [each for each in self.recent if not 0 <= interval - each <= LONG // INTERVAL]
             aged = {each: self.recent.pop(each) for each in old}
@@ -85,15 +89,19 @@ class Baseline:
     """For what is timed: the mean logarithm of its seconds, and how many were seen."""
     ports: list[str] = field(default_factory=list)
     """Those that its program has said it listens on."""
+    latest_seconds: list[float] = field(default_factory=list)
+    """How long its latest requests took."""
 
     def add(self, count: Count) -> None:
         self.since = min(self.since or count.time, count.time)
-        for subject in subjects_of(count):
+        for subject in _subjects_of(count.sign, count.subject):
             self._rate(count.sign, subject).add(count.lines, count.time)
 
     def time(self, timings: list[Timing]) -> Iterator[Count]:
         """Learn from those that are not slow, and count those that are."""
         slow: dict[str, Count] = {}
+        requests = [each.seconds for each in timings[-_LATEST:] if each.subject != QUERIES]
+        self.latest_seconds = [*self.latest_seconds, *requests][-_LATEST:]
         for subject, time, seconds, record, number in timings:
             mean, seen = self.paces.get(subject, (0.0, 0))
             # A database is often set to log only its slow queries.
@@ -113,32 +121,24 @@ class Baseline:
                 )
         return iter(slow.values())
 
-    def departs(self, sign: Sign, subject: str, now: float, *, is_borne_out: bool) -> float:
+    def departs(self, sign: Sign, subject: str, now: float, *, is_borne_out: bool = False) -> float:
         """The window in which there are far more such lines than is usual, or 0.
 
         Failed requests take less if new errors have come with them, which `is_borne_out` says.
         """
-        rate = self._rate(sign, subject)
-        is_chronic = sign is Sign.ERROR and rate.split(LONG, now)[1] >= _CHRONIC
+        rate, (fewest_in_short, fewest_in_long) = self._rate(sign, subject), _FEWEST[sign]
         if sign is Sign.FAILED and is_borne_out:
             lines, usual = sum(rate.split(SHORT, now)[0]), self._usual(sign, subject, SHORT, now)
             if lines >= _FEWEST_BORNE_OUT and _is_far_above(lines, usual or 0.0):
                 return SHORT
-        for is_short, fewest in zip((True, False), _FEWEST[sign], strict=True):
-            span = SHORT if is_short else rate.run(now)
-            within, _ = rate.split(span, now)
-            lines = sum(within)
-            is_lasting = len(within) >= min(fewest, _LASTING) or lines >= _FLOOD
-            if is_chronic:
-                is_lasting = is_short and lines >= _FLOOD
-            if lines < fewest or not (is_lasting or (is_short and sign is not Sign.ERROR)):
-                continue
-            usual = self._usual(sign, subject, span, now, unseen=1)
-            if usual is None and is_short and self._is_overwhelming(sign, lines, now):
-                return span
-            if usual is not None and _is_far_above(lines, usual):
-                return span
-        return 0.0
+        is_chronic = sign is Sign.ERROR and rate.split(LONG, now)[1] >= _CHRONIC
+        if self._surges(sign, subject, _FLOOD if is_chronic else fewest_in_short, now):
+            return SHORT
+        within, _ = rate.split(span := rate.run(now), now)
+        if is_chronic or sum(within) < fewest_in_long or not _is_lasting(within, fewest_in_long):
+            return 0.0
+        usual = self._usual(sign, subject, span, now, unseen=1)
+        return span if usual is not None and _is_far_above(sum(within), usual) else 0.0
 
     def is_unusual(self, sign: Sign, subject: str, now: float) -> bool:
         """A lower bar, for lines that come beside other trouble or carry it on."""
@@ -153,17 +153,29 @@ class Baseline:
         served, _ = self._rate(Sign.SERVED, ALL).split(3 * INTERVAL, now)
         return len(served) > 1 and sum(served) >= _BUSY_FROM
 
-    def is_failing(self, now: float) -> bool:
-        failed, refused = (self._rate(s, ALL).lately(2 * INTERVAL, now) for s in _REQUEST_TROUBLES)
-        return failed > 0 or refused > _FEWEST[Sign.FAILED][0]
+    def failures(self, now: float) -> int:
+        """Requests that have just failed, or been refused in numbers."""
+        failed = self._rate(Sign.FAILED, ALL).lately(2 * INTERVAL, now)
+        return failed + (self._rate(Sign.REFUSED, ALL).lately(2 * INTERVAL, now) > _MISTYPED)
+
+    def last_served(self, route: str) -> float:
+        return self.rates.get(f"{Sign.SERVED} {route}", Rate()).last
 
     def active_routes(self, now: float) -> int:
         served = (rate for key, rate in self.rates.items() if key.startswith(f"{Sign.SERVED} /"))
         return sum(bool(rate.split(2 * SHORT, now)[0]) for rate in served)
 
     def set_aside(self, sign: Sign, subject: str, since: float) -> None:
-        rate = self._rate(sign, subject)
-        rate.set_aside.update(each for each in rate.recent if each >= since // INTERVAL)
+        for rate in (self._rate(sign, each) for each in _subjects_of(sign, subject)):
+            rate.set_aside.update(each for each in rate.recent if each >= since // INTERVAL)
+
+    def _surges(self, sign: Sign, subject: str, fewest: int, now: float) -> bool:
+        within, _ = self._rate(sign, subject).split(SHORT, now)
+        if sum(within) < fewest or (sign is Sign.ERROR and not _is_lasting(within, fewest)):
+            return False
+        if (usual := self._usual(sign, subject, SHORT, now, unseen=1)) is None:
+            return self._is_overwhelming(sign, sum(within), now)
+        return _is_far_above(sum(within), usual)
 
     def _usual(
         self, sign: Sign, subject: str, span: float, now: float, unseen: int = 0
@@ -203,8 +215,12 @@ def _is_far_above(lines: int, usual: float) -> bool:
     return lines > _TIMES_USUAL * usual + 3 * sqrt(usual)
 
 
-def subjects_of(count: Count) -> tuple[str, ...]:
+def _is_lasting(intervals: list[int], fewest: int) -> bool:
+    return len(intervals) >= min(fewest, _LASTING) or sum(intervals) >= _FLOOD
+
+
+def _subjects_of(sign: Sign, subject: str) -> tuple[str, ...]:
     """A request counts for its route and for all. Refusals are followed only overall."""
-    if count.sign is Sign.REFUSED:
+    if sign is Sign.REFUSED:
         return (ALL,)
-    return (count.subject, ALL) if count.subject.startswith("/") else (count.subject,)
+    return (subject, ALL) if subject.startswith("/") else (subject,)

@@ -1,11 +1,13 @@
 """`orrin incidents`"""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from orrin.base.errors import InputError
 from orrin.base.text.display import duration
 from orrin.incidents.operations import Incidents
 from orrin.incidents.types import Incident, Mute
@@ -26,6 +28,8 @@ def incidents(
     as_json: Json = False,
 ) -> None:
     """List what is or was wrong, oldest first, and mute what you know of."""
+    if context.invoked_subcommand and (open_only or as_json):
+        raise InputError(f"put the options after `{context.invoked_subcommand}`")
     if context.invoked_subcommand is None:
         with connected() as agent:
             found = agent.use(Incidents).all(open_only=open_only)
@@ -42,6 +46,21 @@ def show(incident: Id, as_json: Json = False) -> None:
 
 
 @app.command()
+def counts(
+    minutes: Annotated[int, typer.Option(min=1, help="How far back.")] = 60, as_json: Json = False
+) -> None:
+    """Count each kind of line in the logs: errors first, then the commonest."""
+    with connected() as agent:
+        found = agent.use(Incidents).counts(minutes)
+    lines = (
+        f"{each.lines:9,}  {os.path.basename(each.log)}  {each.level:<8}"
+        + (f"{each.status} {each.route}" if each.status else each.example)
+        for each in found
+    )
+    output.show(found, list(lines) or ["No lines in that time."], as_json=as_json)
+
+
+@app.command()
 def acknowledge(incident: Id, as_json: Json = False) -> None:
     """Hear nothing more of an incident but its recovery."""
     with connected() as agent:
@@ -52,7 +71,7 @@ def acknowledge(incident: Id, as_json: Json = False) -> None:
 @app.command()
 def mute(
     words: Annotated[list[str] | None, typer.Argument()] = None,
-    source: Annotated[str, typer.Option(help="A log's name or path, or a folder.")] = "",
+    source: Annotated[str, typer.Option(help="A log, a folder or a check.")] = "",
     length: Annotated[str, typer.Option("--for", help="Such as '2 hours'.")] = "",
     as_json: Json = False,
 ) -> None:
@@ -81,6 +100,7 @@ def unmute(mute: Id) -> None:
 
 def summary(incident: Incident) -> Iterator[str]:
     state = "open, acknowledged" if incident.acknowledged else "open"
+    state += ", and quiet for now" * incident.is_quiet
     if incident.closed:
         state = f"over after {duration((incident.closed - incident.opened).total_seconds())}"
     yield f"Incident {incident.id}, {incident.opened:%Y-%m-%d %H:%M:%S}, {state}"
@@ -91,13 +111,18 @@ def summary(incident: Incident) -> Iterator[str]:
 
 def _details(incident: Incident) -> Iterator[str]:
     yield from summary(incident)
+    yield from (f"  {finding}" for finding in incident.findings)
+    if incident.ended_by:
+        yield f"  It ended when {incident.ended_by}"
     if incident.earlier:
         yield f"  Earlier incidents like it: {', '.join(map(str, incident.earlier))}"
     for each in incident.evidence:
         yield ""
         span = f"{each.first:%H:%M:%S} to {each.last:%H:%M:%S}"
-        yield f"  {span}, {origins.label(each.origin)}: {each.what}"
-        yield from (f"    {line}" for line in each.lines)
+        line = f", line {each.number:,}" * bool(each.number)
+        yield f"  {span}, {origins.label(each.origin)}{line}: {each.what}"
+        for mark, lines in ((" ", each.before), (">", each.lines), (" ", each.after)):
+            yield from (f"  {mark} {line}" for line in lines)
 
 
 def _mute(mute: Mute) -> str:

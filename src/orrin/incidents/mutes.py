@@ -1,6 +1,7 @@
 """What the user has asked not to be interrupted for. It is held, and so can still be read."""
 
 import os
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from orrin.base.clock import Clock
@@ -33,9 +34,10 @@ LONGEST = 500
 
 
 class Mutes:
-    def __init__(self, store: Store, clock: Clock) -> None:
+    def __init__(self, store: Store, clock: Clock, sources: Callable[[], Iterable[str]]) -> None:
         self._store = store
         self._clock = clock
+        self._sources = sources
 
     def all(self) -> list[Mute]:
         rows = self._store.rows(
@@ -54,6 +56,10 @@ class Mutes:
             raise InputError("name some words or a source, or say for how long to mute everything")
         if len(subject + source) > LONGEST or len(self.all()) >= MOST_MUTES:
             raise InputError(f"there may be {MOST_MUTES} mutes, of {LONGEST} characters each")
+        if source and not (
+            os.path.exists(source) or any(_names(source, s) for s in self._sources())
+        ):
+            raise InputError(f"no log, folder or check is called “{source}”")
         until = self._end_of(length) if length else None
         insert = "INSERT INTO mutes VALUES (NULL, ?, ?, ?) RETURNING id"
         id_ = int(self._store.write(insert, subject, source, until))
@@ -65,9 +71,10 @@ class Mutes:
         ):
             raise NotFoundError(f"there is no mute {id_}")
 
-    def covers(self, percept: Percept) -> bool:
-        """Reminders, watches and safety alerts are obligations, and are never muted."""
-        return percept.duty is None and any(_covers(mute, percept) for mute in self.all())
+    def covering(self, percept: Percept) -> int | None:
+        """A mute's id. Reminders, watches and safety alerts are obligations, and have none."""
+        mutes = self.all() if percept.duty is None else ()
+        return next((mute.id for mute in mutes if _covers(mute, percept)), None)
 
     def forget(self, forgotten: Forgotten) -> None:
         for mute in self.all():
@@ -88,8 +95,12 @@ class Mutes:
 
 
 def _covers(mute: Mute, percept: Percept) -> bool:
-    place = origins.place(percept.origin)
-    names = (origins.label(percept.origin).casefold(), place.casefold())
-    is_within = place.startswith(os.path.join(mute.source, ""))
-    is_its_source = not mute.source or mute.source.casefold() in names or is_within
+    is_its_source = not mute.source or _names(
+        mute.source, origins.place(percept.origin) or percept.origin
+    )
     return is_its_source and set(words(mute.words)) <= set(words(percept.text))
+
+
+def _names(source: str, place: str) -> bool:
+    is_within = place.startswith(os.path.join(source, ""))
+    return is_within or source.casefold() in (place.casefold(), os.path.basename(place).casefold())

@@ -4,14 +4,18 @@ from typing import TYPE_CHECKING
 
 from orrin.base.errors import InputError
 from orrin.core.operations import FeatureRef, Operations, operation
-from orrin.incidents.types import Incident, Mute
+from orrin.incidents.types import Incident, LineCount, Mute
 
 if TYPE_CHECKING:
     from orrin.incidents.wiring import IncidentsFeature
+    from orrin.senses.logs.wiring import LogsFeature
+
+MOST_COUNTS = 200
 
 
 class Incidents(Operations):
     _incidents: "FeatureRef[IncidentsFeature]" = FeatureRef("incidents")
+    _logs: "FeatureRef[LogsFeature]" = FeatureRef("senses.logs")
 
     @operation("GET incidents")
     def all(self, *, open_only: bool = False) -> list[Incident]:
@@ -31,6 +35,16 @@ class Incidents(Operations):
             episode.is_acknowledged = True
             self._incidents.repository.save(episode)
         return self.get(id_)
+
+    @operation("GET log-counts")
+    def counts(self, minutes: int = 60) -> list[LineCount]:
+        """The commonest kinds of line in the last minutes, trouble first."""
+        found = self._logs.history.totals(self._core.clock.time() - 60 * min(minutes, 10**6))
+        found.sort(key=lambda each: not each.level.is_trouble)
+        return [
+            LineCount(each.log, each.level, each.status, each.route, each.example, each.lines)
+            for each in found[:MOST_COUNTS]
+        ]
 
     @operation("GET mutes")
     def mutes(self) -> list[Mute]:

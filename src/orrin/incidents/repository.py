@@ -31,6 +31,14 @@ MIGRATIONS = (
         );
         CREATE TABLE delayed_percepts (due REAL NOT NULL, percept TEXT NOT NULL)""",
     ),
+    Migration(
+        "incidents.clues",
+        """UPDATE incidents SET episode = json_set(episode, '$.clues', json_array(json_object(
+            'text', episode ->> 'cause',
+            'origin', 'log:' || (episode ->> '$.symptoms[0].log'),
+            'is_cause', json('true')
+        ))) WHERE episode ->> 'cause' != ''""",
+    ),
 )
 
 KEPT_FOR = 400 * DAY
@@ -51,10 +59,13 @@ class IncidentRepository:
     def open(self) -> list[Episode]:
         return self._select("is_open")
 
+    def find(self, id_: int) -> Episode | None:
+        return next(iter(self._select("id = ?", id_)), None) if is_id(id_) else None
+
     def get(self, id_: int) -> Episode:
-        if not (is_id(id_) and (found := self._select("id = ?", id_))):
+        if not (found := self.find(id_)):
             raise NotFoundError(f"there is no incident {id_}")
-        return found[0]
+        return found
 
     def like(self, episode: Episode, limit: int) -> list[Episode]:
         """The latest others with the same leading symptom and errors, oldest first."""
@@ -64,12 +75,15 @@ class IncidentRepository:
 
     def save(self, episode: Episode, *, lazy: bool = False) -> None:
         id_ = self._store.write(
-            "INSERT OR REPLACE INTO incidents VALUES (?, ?, ?, ?, ?) RETURNING id",
+            """INSERT INTO incidents VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+            SET (lead, last, is_open, episode)
+                = (excluded.lead, excluded.last, excluded.is_open, excluded.episode)
+            WHERE episode != excluded.episode RETURNING id""",
             *(episode.id or None, _lead_of(episode), episode.last, episode.closed is None),
             codec.dump(episode),
             lazy=lazy,
         )
-        episode.id = int(id_)
+        episode.id = episode.id or int(id_)
 
     def baseline(self, family: str) -> Baseline:
         if family not in self._baselines:

@@ -1,22 +1,18 @@
-"""Opens an incident when a log departs from its baseline, gathers its evidence, and closes it."""
+"""Opens an incident when something departs from what is usual, gathers evidence, and closes it."""
 
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
 
 from orrin.base.clock import DAY, MINUTE
-from orrin.incidents import causes
-from orrin.incidents.baselines import ALL, TROUBLES, Baseline, subjects_of
-from orrin.incidents.model import Episode, Symptom, ports_in
+from orrin.incidents.baselines import ALL, TROUBLES, Baseline
+from orrin.incidents.membership import Membership
+from orrin.incidents.model import TOGETHER, Condition, Episode, Symptom, ports_in
 from orrin.incidents.repository import IncidentRepository
 from orrin.senses.logs.activity import INTERVAL, Activity, Count, Sign
 from orrin.senses.logs.reader import Age
 from orrin.senses.logs.rotations import family_of
-
-TOGETHER = 30.0
-"""Seconds within which troubles in different logs may have one cause."""
 
 FLAPS_WITHIN, THRICE_WITHIN = 2 * MINUTE, 20 * MINUTE
 """The same trouble, back so soon or for the third time, is the same incident."""
@@ -25,6 +21,8 @@ LAPSES_AFTER = 7 * DAY
 """With no sign either way, an incident is then closed, and no recovery is claimed."""
 
 MOST_OPEN = 50
+"""Of those that logs open."""
+
 _FEWEST_HEALTHY = 3
 _ROUTE_UNUSED_AFTER = 30 * MINUTE
 _MOST_LINKED = 10
@@ -36,8 +34,12 @@ class Tracker:
     def __init__(self, repository: IncidentRepository) -> None:
         self._repository = repository
         self._heard: list[tuple[Symptom, Age]] = []
+        self._quoted: dict[tuple[str, str], Count] = {}
         self._loose: deque[Symptom] = deque(maxlen=200)
-        """Recent stops, and unusual lines that belong to no incident."""
+        """Recent stops, and unusual lines and values that belong to no incident."""
+        self.undecided: list[Symptom] = []
+        """Those of them of which the next moments will tell."""
+        self.membership = Membership(repository.baseline, self._loose)
 
     def hear(self, path: str, activity: Activity, age: Age) -> None:
         family = family_of(path)
@@ -48,128 +50,172 @@ class Tracker:
             if count.sign is Sign.START:
                 baseline.ports = sorted({*baseline.ports[-8:], *ports_in(count.line)})
             if age is not Age.HISTORY:
-                self._heard += [(_symptom(path, family, count, s), age) for s in subjects_of(count)]
+                self._heard.append((Symptom.in_log(path, count), age))
+        self._quoted |= {(path, count.line): count for count, _ in activity.quoted}
 
     def judge(self, now: float) -> list[Episode]:
         """The incidents that are open or have just closed, saved as they now stand."""
         heard, self._heard = self._heard, []
         episodes = self._repository.open()
-        before = {each.id: (each.last, each.healthy, each.restarted) for each in episodes}
+        known = {each.id for each in episodes}
         for episode in episodes:
             self._hear_health(episode, [seen for seen, _ in heard], now)
-        fresh = list(self._carry_on(episodes, heard, now))
-        self._loose.extend(seen for seen, _ in heard if seen.sign is Sign.STOP)
+        fresh = [*self.undecided, *self._carry_on(episodes, heard, now)]
+        self.undecided = []
         for seen in fresh:
             self._open_if_due(episodes, seen, now)
         for episode in episodes:
-            if episode.closed is None:
-                self._gather(episode, now)
-                self._close_if_due(episode, now)
-            state = (episode.last, episode.healthy, episode.restarted)
-            if heard or episode.closed or before.get(episode.id) != state:
-                self._repository.save(episode, lazy=episode.id in before and not episode.closed)
+            self._gather(episode, now)
+            self._close_if_due(episode, now)
+            self._repository.save(episode, lazy=episode.id in known and not episode.closed)
+        self._quoted = {}
         return episodes
+
+    def fail(self, condition: Condition, since: float, now: float) -> Episode:
+        """Returns its incident, saved."""
+        seen, episodes = Symptom.of(condition, since, now), self._repository.open()
+        episode = next((each for each in episodes if each.find(seen.key)), None)
+        episode = episode or next(
+            (e for e in episodes if self.membership.belongs(seen, e, now)), None
+        )
+        episode = episode or self._begin(seen, since, now)
+        episode.take(seen)
+        self._repository.save(episode)
+        return episode
+
+    def mend(self, key: str, now: float, *, is_withdrawn: bool = False) -> Episode | None:
+        """The condition passes again. Of one that is merely withdrawn, no recovery is claimed."""
+        for episode in self._repository.open():
+            if symptom := episode.find((key, Sign.DOWN, "")):
+                if symptom.is_failing:
+                    symptom.is_failing, symptom.last, episode.last = False, now, now
+                if is_withdrawn and len(episode.troubles) == 1:
+                    episode.closed = now
+                elif is_withdrawn:
+                    episode.symptoms.remove(symptom)
+                self._repository.save(episode)
+                return episode
+        return None
+
+    def note(self, origin: str, name: str, text: str, now: float) -> Episode | None:
+        """Take an unusual value as evidence. Returns the incident of its own source, if any."""
+        sample = Count(sign=Sign.UNUSUAL, subject=name, time=now, line=text)
+        seen = Symptom(log=origin, family=origin, sample=sample, first=now, last=now, lines=1)
+        for episode in self._repository.open():
+            if episode.is_active(now) and any(each.origin == origin for each in episode.troubles):
+                episode.take(seen)
+                self._repository.save(episode)
+                return episode
+        self._loose.append(seen)
+        return None
+
+    def stops(self, now: float) -> list[Symptom]:
+        return [each for each in self._recent(now) if each.sign is Sign.STOP]
 
     def forget(self) -> None:
         self._loose.clear()
+        self.undecided = []
 
     def _carry_on(
         self, episodes: list[Episode], heard: Iterable[tuple[Symptom, Age]], now: float
     ) -> Iterator[Symptom]:
         """Yields the trouble that is no open incident's symptom yet."""
         for seen, age in heard:
+            if seen.sign in (Sign.STOP, Sign.BLOCKED):
+                self._loose.append(seen)
             if seen.sign not in TROUBLES:
                 continue
             is_unusual = self._baseline(seen).is_unusual(seen.sign, seen.sample.subject, now)
             episode = next((each for each in episodes if each.find(seen.key)), None)
-            if episode and seen.first - episode.last <= episode.hold and is_unusual:
-                self._take(episode, seen)
+            if episode and episode.is_active(seen.first, episode.hold) and is_unusual:
+                self._take(episode, [seen])
             elif age is Age.LIVE and (is_unusual or seen.sign is Sign.FAILED):
                 self._loose.append(seen)
                 yield seen
 
     def _open_if_due(self, episodes: list[Episode], seen: Symptom, now: float) -> None:
-        span = self._departs(seen, now)
-        if not span or seen not in self._loose:
+        if not any(each is seen for each in self._loose) or not (
+            alike := self._departing(seen, now)
+        ):
             return
-        alike = [each for each in self._loose if each.key == seen.key and now - each.last <= span]
-        known = (each for each in episodes if each.find(seen.key))
-        episode = next(chain(known, (e for e in episodes if self._belongs(seen, e, now))), None)
+        episode = next((each for each in episodes if each.find(seen.key)), None)
+        verdicts = [(each, self.membership.belongs(seen, each, now)) for each in episodes]
+        episode = episode or next((each for each, belongs in verdicts if belongs), None)
         if episode is None:
+            if any(belongs is None for _, belongs in verdicts):
+                self.undecided.append(seen)
+                return
             if len(episodes) >= MOST_OPEN:
                 return
-            episode = Episode(opened=seen.first, last=min(e.first for e in (*alike, seen)))
-            episode.symptoms.append(replace((*alike, seen)[0], lines=0))
-            episodes.append(episode := self._resumed(episode, now))
-        self._take_loose(episode, alike)
+            episodes.append(episode := self._begin(alike[0], alike[0].first, now))
+        self._take(episode, alike)
 
-    def _resumed(self, new: Episode, now: float) -> Episode:
+    def _departing(self, seen: Symptom, now: float) -> list[Symptom]:
+        """The loose symptoms that, with this one, are far more than is usual."""
+        baseline, is_borne_out = self._baseline(seen), bool(self._loose_errors(now))
+        own = seen.sample.subject
+        for subject in (own, ALL) if own.startswith("/") else (own,):
+            if span := baseline.departs(seen.sign, subject, now, is_borne_out=is_borne_out):
+                return [
+                    each
+                    for each in self._loose
+                    if each.key[:2] == seen.key[:2] and subject in (ALL, each.sample.subject)
+                    if now - each.last <= span
+                ]
+        return []
+
+    def _begin(self, first: Symptom, since: float, now: float) -> Episode:
+        """A new incident, unless this is the last one flapping."""
+        new = Episode(opened=since, last=since, symptoms=[replace(first, lines=0)])
         earlier = self._repository.like(new, 2)
-        is_third = len(earlier) == 2 and new.last - earlier[0].last <= THRICE_WITHIN
+        is_third = len(earlier) == 2 and since - earlier[0].last <= THRICE_WITHIN
         within = THRICE_WITHIN if is_third else FLAPS_WITHIN
-        if earlier and (last := earlier[-1]).closed and 0 <= new.last - last.last <= within:
-            symptoms = (*new.symptoms, *self._loose_errors(now))
-            if all(last.find(each.key) for each in symptoms):
-                return replace(last, closed=None, has_recovered=False, told_at=None, told_as=[])
+        if earlier and (last := earlier[-1]).has_recovered and 0 <= since - last.last <= within:
+            same = (
+                last.signature >= replace(new, symptoms=[first, *self._loose_errors(now)]).signature
+            )
+            if same:
+                return replace(
+                    last, closed=None, has_recovered=False, told_at=None, told_as=[], probed=0
+                )
         return new
 
     def _gather(self, episode: Episode, now: float) -> None:
-        recent = [each for each in self._loose if 0 <= now - each.last <= TOGETHER]
-        troubles = [each for each in recent if each.sign is not Sign.STOP]
-        self._take_loose(episode, [each for each in troubles if self._belongs(each, episode, now)])
+        for seen in self._recent(now):
+            if seen.sign is Sign.UNUSUAL:
+                belongs: bool | None = abs(seen.last - episode.opened) <= TOGETHER
+            else:
+                belongs = seen.sign is not Sign.STOP and self.membership.belongs(seen, episode, now)
+            if belongs:
+                self._take(episode, [seen])
+            elif belongs is None:
+                self.undecided.append(seen)
+        for each in episode.symptoms:
+            if count := self._quoted.get((each.log, each.sample.line)):
+                each.sample.after = count.after
         if failing := episode.routes(Sign.FAILED):
             active = self._baseline(episode.lead).active_routes(now)
-            episode.is_outage |= len(failing) > active / 2
+            episode.is_outage |= len(failing) > max(active, 2) / 2
         if episode.told_at is None:
             episode.earlier = [each.id for each in self._repository.like(episode, _MOST_LINKED)]
-        if episode.told_at is None or now - episode.opened <= TOGETHER or not episode.cause:
-            stops = [each for each in recent if each.sign is Sign.STOP]
-            episode.cause = causes.likely_cause(episode, stops, self._ports) or episode.cause
 
-    def _take_loose(self, episode: Episode, taken: list[Symptom]) -> None:
+    def _take(self, episode: Episode, taken: list[Symptom]) -> None:
         for seen in taken:
-            self._loose.remove(seen)
-            self._take(episode, seen)
+            if seen in self._loose:
+                self._loose.remove(seen)
+            episode.take(seen)
+            if not seen.is_context:
+                self._baseline(seen).set_aside(seen.sign, seen.sample.subject, seen.first)
 
-    def _take(self, episode: Episode, seen: Symptom) -> None:
-        episode.take(seen)
-        self._baseline(seen).set_aside(seen.sign, seen.sample.subject, seen.first)
-
-    def _departs(self, seen: Symptom, now: float) -> float:
-        is_borne_out = bool(self._loose_errors(now))
-        baseline, subject = self._baseline(seen), seen.sample.subject
-        return baseline.departs(seen.sign, subject, now, is_borne_out=is_borne_out)
+    def _recent(self, now: float) -> list[Symptom]:
+        return [each for each in self._loose if 0 <= now - each.last <= TOGETHER]
 
     def _loose_errors(self, now: float) -> list[Symptom]:
         return [each for each in self._loose if each.is_error and now - each.last <= INTERVAL]
 
-    def _belongs(self, seen: Symptom, episode: Episode, now: float) -> bool:
-        """Requests that fail or crawl may be a symptom of anything. Two errors need a link."""
-        lead = episode.lead
-        is_active = now - episode.last <= (episode.hold if lead.is_error else TOGETHER)
-        if not is_active or Sign.REFUSED in (seen.sign, lead.sign):
-            return False
-        if not seen.is_error:
-            is_unusual = self._baseline(seen).is_unusual(seen.sign, seen.sample.subject, now)
-            return is_unusual and seen.last >= episode.opened - INTERVAL
-        is_linked = any(
-            causes.is_about(seen, each.family, self._ports)
-            or causes.is_about(each, seen.family, self._ports)
-            for each in episode.symptoms
-        )
-        is_linked |= not set(episode.routes(Sign.FAILED)).isdisjoint(seen.text.split())
-        if seen.last < episode.opened - INTERVAL and seen.sign is not Sign.CRASH:
-            return is_linked
-        is_near = episode.told_at is None or now - episode.opened <= TOGETHER
-        is_in_its_logs = any(each.family == seen.family for each in episode.symptoms)
-        if lead.is_error:
-            is_lasting = bool(self._departs(seen, now))
-            return is_linked or (is_in_its_logs and is_lasting)
-        return is_linked or is_near or is_in_its_logs
-
     def _hear_health(self, episode: Episode, heard: Iterable[Symptom], now: float) -> None:
         """Silence is no sign of health, nor is a route that never failed."""
-        families = {each.family for each in episode.symptoms}
+        families = {each.family for each in episode.troubles}
         folders = set(map(os.path.dirname, families))
         routes = episode.routes(Sign.FAILED) if now - episode.last < _ROUTE_UNUSED_AFTER else []
         for seen in heard:
@@ -177,7 +223,7 @@ class Tracker:
             if routes:
                 counts = is_own and seen.sign is Sign.SERVED and subject in routes
             elif seen.sign is Sign.SERVED:
-                counts = subject == ALL and os.path.dirname(seen.family) in folders
+                counts = os.path.dirname(seen.family) in folders
             else:
                 counts = is_own and seen.sign in (Sign.ROUTINE, Sign.START)
             if counts and seen.sign is Sign.START:
@@ -187,22 +233,15 @@ class Tracker:
                 episode.last_healthy = now
 
     def _close_if_due(self, episode: Episode, now: float) -> None:
-        has_held = episode.healthy and episode.last_healthy - episode.last >= episode.hold
-        has_restarted = episode.restarted and now - episode.restarted >= episode.hold
-        if (has_held and episode.healthy >= _FEWEST_HEALTHY) or has_restarted:
+        if episode.failing:
+            return
+        has_held = episode.last_healthy - episode.last >= episode.hold
+        well_since = episode.last if episode.conditions else episode.restarted
+        has_stayed_up = well_since is not None and now - well_since >= episode.hold
+        if (has_held and episode.healthy >= _FEWEST_HEALTHY) or has_stayed_up:
             episode.closed, episode.has_recovered = episode.last, True
         elif now - episode.last >= LAPSES_AFTER:
             episode.closed = now
 
     def _baseline(self, symptom: Symptom) -> Baseline:
         return self._repository.baseline(symptom.family)
-
-    def _ports(self, family: str) -> list[str]:
-        return self._repository.baseline(family).ports
-
-
-def _symptom(path: str, family: str, count: Count, subject: str) -> Symptom:
-    sample = count if subject == count.subject else replace(count, subject=subject)
-    return Symptom(
-        log=path, family=family, sample=sample, first=count.time, last=count.time, lines=count.lines
-    )

@@ -13,6 +13,10 @@ class Evidence:
     last: datetime
     lines: tuple[str, ...]
     """The first such line, then its stack trace or other details."""
+    number: int = 0
+    """That line's, in its file. 0 if it is not known."""
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,6 +31,16 @@ class Incident:
     """The latest incidents that began in the same way."""
     acknowledged: bool
     evidence: tuple[Evidence, ...]
+    findings: tuple[str, ...] = ()
+    """What else the probes found."""
+    routes: tuple[str, ...] = ()
+    """Those that fail or are slow, the worst first."""
+    is_quiet: bool = False
+    """It is open, but the trouble has stopped."""
+    ended_by: str = ""
+    gravity: float = 0.0
+    origins: tuple[str, ...] = ()
+    """Of everything that it quotes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,3 +51,15 @@ class Mute:
     words: str
     source: str
     until: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class LineCount:
+    log: str
+    level: str
+    status: int
+    """Of a web request, or 0."""
+    route: str
+    """Of a request that got a 4xx or 5xx."""
+    example: str
+    lines: int

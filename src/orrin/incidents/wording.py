@@ -3,16 +3,17 @@
 import os
 from collections.abc import Sequence
 
-from orrin.base.clock import Clock
+from orrin.base.clock import DAY, Clock
 from orrin.base.text.display import count, duration, shorten
-from orrin.incidents.baselines import ALL
 from orrin.incidents.model import Episode, Symptom
 from orrin.incidents.types import Evidence, Incident
-from orrin.senses.logs.activity import QUERIES, Sign
+from orrin.senses.logs.activity import INTERVAL, QUERIES, Sign
 from orrin.senses.logs.requests import NOT_FOUND
 from orrin.values import origins
 
 _MOST_ROUTES = 3
+_MOST_FINDINGS = 2
+_MANY_HOSTS = 3
 _NOUNS = {
     Sign.FAILED: "failed request",
     Sign.REFUSED: "refused request",
@@ -20,10 +21,13 @@ _NOUNS = {
     Sign.ERROR: "error",
     Sign.CRASH: "crash report",
 }
+_CONTEXT = {Sign.BLOCKED: "lock wait", Sign.UNUSUAL: "unusual value"}
 
 
 def title(episode: Episode) -> str:
     lead = episode.lead
+    if lead.condition:
+        return _conditions(episode)
     name = os.path.basename(lead.log)
     routes = [each for each in episode.routes(lead.sign) if each != NOT_FOUND]
     requests = f"Requests to {_listed(routes)}" if routes else "Requests"
@@ -46,11 +50,16 @@ def quotation(symptom: Symptom) -> str:
     return f"{shorten(line, 150)} — {exception}" if exception else shorten(line, 300)
 
 
+def explanation(episode: Episode) -> list[str]:
+    cause = [f"Likely cause: {episode.cause}"] * bool(episode.cause)
+    return [*cause, *episode.findings[:_MOST_FINDINGS]]
+
+
 def opening(episode: Episode, earlier: Sequence[Episode], clock: Clock) -> str:
-    lead, lines = episode.lead, [title(episode)]
-    if episode.cause:
-        lines.append(f"Likely cause: {episode.cause}")
-    if not lead.is_error:
+    lead, lines = episode.lead, [title(episode), *explanation(episode)]
+    if episode.conditions and not lead.condition:
+        lines.append(_conditions(episode))
+    if not (lead.is_error or lead.condition):
         lines.append(f"{_totals(episode)} so far, such as: {quotation(lead)}")
     if earlier and (last := earlier[-1]).closed:
         began, length = clock.local(last.opened), duration(last.last - last.opened)
@@ -58,13 +67,25 @@ def opening(episode: Episode, earlier: Sequence[Episode], clock: Clock) -> str:
     return "\n".join(lines)
 
 
+def worsening(episode: Episode) -> str:
+    told_at = episode.told_at or 0.0
+    new = [each for each in episode.troubles if each.first > told_at]
+    worst = sorted(new, key=lambda each: -each.gravity)
+    if not worst:
+        return "Most of the routes in use are now failing"
+    return f"New since the last notice: {_listed([_counted(each) for each in worst])}"
+
+
 def recovery(episode: Episode, clock: Clock) -> str:
     length, began = episode.last - episode.opened, clock.local(episode.opened)
     after = f" after {duration(length)}" if length >= 1 else ""
-    return f"Over{after}, with {_totals(episode)}. Since {began:%H:%M}: {title(episode)}"
+    totals = f", with {_totals(episode)}" if _totals(episode) else ""
+    since = f"{began:%H:%M}" if length < DAY / 2 else f"{began:%Y-%m-%d %H:%M}"
+    return f"Over{after}{totals}. Since {since}: {title(episode)}"
 
 
 def report(episode: Episode, clock: Clock) -> Incident:
+    quoted = [*(each.origin for each in episode.symptoms), *(c.origin for c in episode.clues)]
     return Incident(
         id=episode.id,
         title=title(episode),
@@ -75,21 +96,43 @@ def report(episode: Episode, clock: Clock) -> Incident:
         acknowledged=episode.is_acknowledged,
         evidence=tuple(
             Evidence(
-                origin=origins.of_log(each.log),
+                origin=each.origin,
                 what=_counted(each),
                 first=clock.local(each.first),
                 last=clock.local(each.last),
                 lines=(each.sample.line, *each.sample.details),
+                number=each.sample.number,
+                before=tuple(each.sample.before),
+                after=tuple(each.sample.after),
             )
             for each in sorted(episode.symptoms, key=lambda each: each.first)
-            if each.sample.subject != ALL or not episode.routes(each.sign)
         ),
+        findings=tuple(episode.findings),
+        routes=tuple(episode.routes(episode.lead.sign)),
+        is_quiet=episode.closed is None and not episode.is_active(clock.time(), INTERVAL),
+        ended_by=episode.ended_by,
+        gravity=episode.gravity,
+        origins=tuple(dict.fromkeys(quoted)),
     )
 
 
+def _conditions(episode: Episode) -> str:
+    first, *others = sorted(episode.conditions, key=lambda each: -each.gravity)
+    names = [origins.label(each.origin) for each in others if each.origin != first.origin]
+    unreached = {each.host for each in episode.conditions if each.host and not each.fault.isdigit()}
+    if len(unreached) >= _MANY_HOSTS:
+        every = _listed([origins.label(first.origin), *names])
+        return f"{len(unreached)} machines are out of reach, so the network may be down: {every}"
+    told = ": ".join(filter(None, (first.headline, first.reason)))
+    return f"{told}. Also failing: {_listed(names)}" if names else told
+
+
 def _counted(symptom: Symptom) -> str:
-    route = symptom.sample.subject
-    return count(symptom.lines, _NOUNS[symptom.sign]) + f" to {route}" * route.startswith("/")
+    if symptom.condition:
+        return symptom.condition.headline
+    route, noun = symptom.sample.subject, _NOUNS.get(symptom.sign) or _CONTEXT[symptom.sign]
+    is_route = route.startswith("/") and not symptom.is_context
+    return count(symptom.lines, noun) + f" to {route}" * is_route
 
 
 def _totals(episode: Episode) -> str:

@@ -17,6 +17,10 @@ from orrin.values.origins import MARK
 from orrin.values.percepts import IMPORTANT
 
 INSTRUCTIONS = f"Summarise the passages in two or three sentences, the main thing first. {RULES}"
+WEIGHING = (
+    "The passages are evidence from one outage. In two or three sentences, say which is the"
+    f" likeliest cause and why the others follow from it. {RULES}"
+)
 FEWEST_PASSAGES = 3
 """Fewer are as quickly read as their summary."""
 
@@ -36,10 +40,7 @@ class Summaries:
     def on_notice(self, moment: Moment, notice: int) -> None:
         """Only the lines themselves are sent. The notice's findings may quote any other file."""
         offers = self.offers
-        if len(moment.percepts) < FEWEST_PASSAGES or not offers.is_available(callers.INCIDENT):
-            return
-        recent = offers.tasks.at(*Stage, since=moment.time - BETWEEN_INCIDENTS)
-        if any(task.caller == callers.INCIDENT for task in recent):
+        if len(moment.percepts) < FEWEST_PASSAGES or not self._may_take_an_incident():
             return
         lines = [p for p in moment.percepts if p.quote and origins.kind(p.origin) == "log"]
         passages = tuple(
@@ -48,6 +49,17 @@ class Summaries:
             if line.intensity >= IMPORTANT and offers.may_send(line.origin)
         )
         self._offer(callers.INCIDENT, f"the log lines of notice {notice}", passages)
+
+    def on_evidence(self, incident: int, evidence: Sequence[tuple[str, str]]) -> None:
+        """`evidence` is each line or finding, with its origin."""
+        if self._may_take_an_incident():
+            passages = tuple(
+                Passage(text[:LONGEST_PASSAGE], origin, origins.label(origin))
+                for text, origin in evidence
+                if self.offers.may_send(origin)
+            )
+            subject = f"the evidence of incident {incident}"
+            self._offer(callers.INCIDENT, subject, passages[-MOST_PASSAGES:], WEIGHING)
 
     def accept(self, task: Task, now: float) -> Written | Unsupported:
         cited = checked(task)
@@ -58,10 +70,23 @@ class Summaries:
         text = f"{MARK} ({task.model}). {task.request}:\n{cited.text}\n{key}"
         return Written(text, evidence=tuple(each.origin for each in used))
 
-    def _offer(self, caller: str, subject: str, passages: tuple[Passage, ...]) -> None:
+    def _may_take_an_incident(self) -> bool:
+        offers = self.offers
+        if not offers.is_available(callers.INCIDENT):
+            return False
+        recent = offers.tasks.at(*Stage, since=offers.clock.time() - BETWEEN_INCIDENTS)
+        return all(task.caller != callers.INCIDENT for task in recent)
+
+    def _offer(
+        self,
+        caller: str,
+        subject: str,
+        passages: tuple[Passage, ...],
+        instructions: str = INSTRUCTIONS,
+    ) -> None:
         if len(passages) >= FEWEST_PASSAGES:
             request = f"Summary of {subject}"
             task = Task(
-                caller=caller, instructions=INSTRUCTIONS, request=request, passages=passages
+                caller=caller, instructions=instructions, request=request, passages=passages
             )
             self.offers.make(task, kind="llm.offer", text=f"The LLM could summarise {subject}")

@@ -1,6 +1,6 @@
 """What to do about an event: interrupt the user, hold it back, or just keep it in memory."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from orrin.core.effects.notices import Notices
@@ -18,13 +18,16 @@ MOST_LISTED = 200
 NoticeListener = Callable[[Moment, int], None]
 """Told, within the cycle, of an event that interrupted the user, and of its notice's id."""
 
+MuteOf = Callable[[Percept], int | None]
+
 
 @dataclass(frozen=True)
 class Notify:
     memories: Memories
     notices: Notices
-    on_notice: NoticeListener
-    is_muted: Callable[[Percept], bool]
+    listeners: Sequence[NoticeListener]
+    mute_of: MuteOf
+    addendum: Callable[[int], str]
     spec = Spec(
         name=NOTIFY,
         effort=Effort.LIGHT,
@@ -35,17 +38,20 @@ class Notify:
 
     def applies(self, moment: Moment) -> bool:
         matters = [each for each in moment.percepts if each.intensity >= REPORTABLE]
-        is_muted = bool(matters) and all(map(self.is_muted, matters))
+        is_muted = bool(matters) and all(map(self.mute_of, matters))
         return moment.importance >= REPORTABLE and not is_muted
 
     def run(self, moment: Moment) -> Outcome:
         focus = moment.subject
-        notice = _add(self.notices, _with_evidence(moment), moment, held=False)
+        added = self.addendum(incident.id) if (incident := _incident(moment)) else ""
+        text = "\n".join(filter(None, (_with_evidence(moment), added)))
+        notice = _add(self.notices, text, moment, held=False)
         if unnamed := _unnamed(moment):
             heading = f"Also part of notice {notice}:"
             self.notices.add("\n".join([heading, *unnamed]), moment.decision, held=True)
         _observe(self.memories, moment)
-        self.on_notice(moment, notice)
+        for listener in self.listeners:
+            listener(moment, notice)
         evidence = tuple(percept.origin for percept in focus.percepts)
         # Without their headers, two lines of one log do not pass for one reworded.
         content = "\n".join(each.gist or each.content for each in focus.percepts) or focus.text
@@ -57,6 +63,7 @@ class Notify:
 class Hold:
     memories: Memories
     notices: Notices
+    mute_of: MuteOf
     spec = Spec(name=HOLD, effort=Effort.PASSIVE, serves=Urge.KEEP)
 
     def applies(self, moment: Moment) -> bool:
@@ -66,7 +73,8 @@ class Hold:
         text = "\n".join([_with_evidence(moment), *_unnamed(moment)])
         notice = _add(self.notices, text, moment, held=True)
         _observe(self.memories, moment)
-        return Done(f"held back, as notice {notice}")
+        mute = next(filter(None, map(self.mute_of, moment.percepts)), None)
+        return Done(f"held back{f' by mute {mute}' if mute else ''}, as notice {notice}")
 
 
 @dataclass(frozen=True)

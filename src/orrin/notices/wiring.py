@@ -9,7 +9,7 @@ from orrin.core.loop.inner import Explainer
 from orrin.llm.wiring import LlmFeature
 from orrin.memory.wiring import MemoryFeature
 from orrin.notices import explanations
-from orrin.notices.functions import Hold, Notify, Observe
+from orrin.notices.functions import Hold, NoticeListener, Notify, Observe
 from orrin.values.functions import NOTIFY, Function
 from orrin.values.outcomes import Credit
 from orrin.values.percepts import Percept
@@ -19,7 +19,10 @@ from orrin.values.reports import Notice
 class NoticesFeature(Feature):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
-        self.is_muted: Callable[[Percept], bool] = lambda _: False
+        self.mute_of: Callable[[Percept], int | None] = lambda _: None
+        self.listeners: list[NoticeListener] = []
+        self.addendum: Callable[[int], str] = lambda _: ""
+        """Takes an incident's id, and gives any last line for a notice of it."""
 
     def rate(self, id_: int, *, useful: bool) -> Notice:
         """The loop learns from it in its next cycle."""
@@ -35,9 +38,9 @@ class NoticesFeature(Feature):
 
     def functions(self) -> Iterable[Function]:
         core, memories = self._core, self._core.feature(MemoryFeature).memories
-        summarise = core.feature(LlmFeature).summaries.on_notice
-        notify = Notify(memories, core.notices, summarise, self.is_muted)
-        return notify, Hold(memories, core.notices), Observe(memories)
+        listeners = [*self.listeners, core.feature(LlmFeature).summaries.on_notice]
+        notify = Notify(memories, core.notices, listeners, self.mute_of, self.addendum)
+        return notify, Hold(memories, core.notices, self.mute_of), Observe(memories)
 
     def explainers(self) -> Iterable[Explainer]:
         core = self._core

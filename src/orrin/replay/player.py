@@ -13,7 +13,7 @@ from orrin.base.clock import VirtualClock
 from orrin.base.errors import InputError
 from orrin.base.home import Home
 from orrin.base.settings import Settings
-from orrin.incidents.announcer import LONGEST_DELAY
+from orrin.incidents.delays import DELAYS
 from orrin.incidents.operations import Incidents
 from orrin.incidents.types import Incident
 from orrin.replay.logs import LogFeed
@@ -39,7 +39,7 @@ def replay(feeds: Sequence[Feed], audience: Audience, settings: Settings) -> lis
         stage = Stage(engine, audience)
         for _ in heapq.merge(*(feed.play(stage) for feed in feeds)):
             pass
-        stage.advance(clock.time() + LONGEST_DELAY)
+        stage.advance(clock.time() + DELAYS[-1])
         stage.settle()
         return Incidents(engine.core).all()
 

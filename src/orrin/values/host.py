@@ -1,5 +1,6 @@
 """Readings of the machine, and what takes them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
@@ -42,6 +43,26 @@ class DiskProbe(Protocol):
 
     def growing(self, mount: str, lost: float, span: float) -> str:
         """The folder that took `lost` bytes in `span` seconds, in words. May take some seconds."""
+
+
+@dataclass(frozen=True, slots=True)
+class Listener:
+    """A TCP port, and the process that listens on it. Of another user's, only the port shows."""
+
+    port: int
+    pid: int = 0
+    program: str = ""
+    is_suspended: bool = False
+    address: str = "127.0.0.1"
+
+
+@runtime_checkable
+class PortProbe(Protocol):
+    """A probe that can also see who listens."""
+
+    def listeners(self) -> Sequence[Listener]: ...
+
+    def is_running(self, pid: int) -> bool: ...
 
 
 @dataclass(frozen=True, slots=True)

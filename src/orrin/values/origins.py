@@ -30,6 +30,10 @@ def of_feed(source: str) -> str:
     return of_log(feed_path(source))
 
 
+def of_check(name: str) -> str:
+    return f"check:{name}"
+
+
 def of_plugin(name: str) -> str:
     return f"plugin:{name}"
 
@@ -65,7 +69,7 @@ def label(origin: str) -> str:
     >>> label("file:/notes/lease.md"), label(USER)
     ('lease.md', 'user')
     """
-    return PurePath(place(origin)).name or origin
+    return place(origin) if kind(origin) == "check" else PurePath(place(origin)).name or origin
 
 
 def is_evidence(origin: str) -> bool:

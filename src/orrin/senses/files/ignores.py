@@ -2,10 +2,11 @@
 
 import os
 import re
-import subprocess
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from orrin.base.processes import run
 
 _CLASSES = {
     "alnum": "0-9A-Za-z",
@@ -79,10 +80,9 @@ def _of_repository(top: str) -> Ignores:
 
 
 def _ask_git(folder: str, *question: str) -> str | None:
-    command = ["git", "-C", folder, *question]
-    with suppress(OSError, subprocess.SubprocessError):  # no git, or no answer
-        answer = subprocess.run(command, capture_output=True, check=True, timeout=5)
-        return os.fsdecode(answer.stdout).removesuffix("\n")
+    with suppress(OSError):  # no git
+        if (answer := run(["git", "-C", folder, *question], seconds=5)).status == 0:
+            return os.fsdecode(answer.output).removesuffix("\n")
     return None
 
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import psutil
 
-from orrin.senses.host import battery, cgroups
+from orrin.senses.host import battery, cgroups, programs
 from orrin.senses.host.growth import growing_folder
-from orrin.values.host import Disk, Reading
+from orrin.values.host import Disk, Listener, Reading
 
 _UNWATCHED_SYSTEMS = frozenset({"squashfs", "iso9660", "udf", "erofs"})
 _SHORTEST_SAMPLE = 0.1
@@ -57,6 +57,12 @@ class SystemProbe:
 
     def growing(self, mount: str, lost: float, span: float) -> str:
         return growing_folder(mount, lost, span)
+
+    def listeners(self) -> list[Listener]:
+        return programs.listeners()
+
+    def is_running(self, pid: int) -> bool:
+        return programs.is_running(pid)
 
 
 def _cpu_sample() -> tuple[float, float, float]:

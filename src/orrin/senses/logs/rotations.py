@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import BinaryIO, cast
 
 from orrin.base.text.paths import open_regular
@@ -18,6 +19,7 @@ _ARCHIVED = re.compile(r"[._-]\d[\d._-]*(?:\.gz)?")
 _EDITION = re.compile(r"[._-]?\d{4}(?:[._:T-]?\d+)*Z?|\.\d+\b|[._-](?:old|bak)\b")
 
 
+@lru_cache(maxsize=1000)
 def family_of(path: str) -> str:
     """Dated and numbered editions of one log share what was learned.
 
