@@ -15,7 +15,7 @@ from orrin.base import codec
 from orrin.base.errors import InputError, UnclearError
 from orrin.base.text.display import printable
 from orrin.base.text.secrets import mask_secrets
-from orrin.conversation import intents
+from orrin.conversation import cues, pronouns, wording
 from orrin.goals.language import requests
 from orrin.goals.timing.amend import amend
 from orrin.goals.timing.locate import locate
@@ -40,10 +40,10 @@ NOW = datetime(2027, 3, 27, 9, 0, tzinfo=ZONE)
 
 def message(text: str) -> None:
     if text := mask_secrets(printable(text.strip())):
-        intents.intent_of(text)
-        intents.facts_before_question(text)
-        intents.to_forget(text)
-        facts.theme_of(intents.fact_in(text))
+        cues.cues(text)
+        pronouns.Referents("Ana", "the key").after(text).put_into(text)
+        wording.to_forget(text)
+        facts.theme_of(wording.fact_in(text))
         facts.says_one_thing(text)
         facts.is_vague_correction(text)
         questions.understand(text, NOW)

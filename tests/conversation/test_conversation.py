@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orrin import InputError
-from orrin.conversation.intents import Intent, intent_of
 from orrin.memory.answering.facts import theme_of
 from orrin.memory.answering.matching import Match
 from orrin.memory.answering.questions import understand
@@ -185,7 +184,8 @@ def test_a_question_asked_100_times_adds_nothing(world):
 )
 def test_a_request_is_declined_with_what_it_can_do(world, text):
     reply = world.agent.say(text)
-    assert reply.text.startswith("I can't do that. I can remember")
+    assert reply.text.startswith("I can't do that. The nearest I can do is ")
+    assert (reply.intent, reply.text.count("\n")) == ("unsupported", 0)
     assert world.agent.status().memories == 0
 
 
@@ -210,8 +210,8 @@ def test_a_request_is_declined_with_what_it_can_do(world, text):
         "Will Smith lives next door",
     ],
 )
-def test_a_statement_may_look_like_something_else(text):
-    assert intent_of(text) is Intent.STATEMENT
+def test_a_statement_may_look_like_something_else(agent, text):
+    assert agent.say(text).intent == "remember"
 
 
 @pytest.mark.parametrize(
@@ -308,7 +308,6 @@ phrases = st.lists(st.sampled_from(_WORDS.split()), max_size=8).map(" ".join) | 
 
 @given(phrases, phrases)
 def test_any_words_can_be_understood_and_matched(question, sentence):
-    assert intent_of(question) in Intent
     assert theme_of(sentence) is None or theme_of(sentence) != theme_of(sentence, "Ana")
     match = Match(understand(question, START), sentence, "", is_dated=False)
     assert 0 <= match.promise <= 1

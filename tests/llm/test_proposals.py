@@ -6,7 +6,7 @@ import pytest
 
 from orrin.values.origins import MARK
 
-REQUEST = "Could you give me a shout about the bins on Thursday evening?"
+REQUEST = "Turn on the porch light on Thursday evening, for the bins"
 BINS = {"kind": "reminder", "text": "to put the bins out", "when": "Thursday at 7pm"}
 
 
@@ -76,3 +76,18 @@ def test_what_the_grammar_knows_is_never_sent(world, provider):
     for message in ("Remind me in 5 minutes to stretch", "help", "The car is blue.", "thanks"):
         world.agent.say(message)
     assert provider.requests == []
+
+
+def test_it_may_map_a_request_to_an_operation_which_the_user_confirms(world, provider):
+    mapped = {"kind": "operation", "text": "self.activity"}
+    assert "Shall I say what I am doing?" in propose(world, provider, mapped).text
+    assert "self.activity" in provider.requests[0].raw
+    assert world.agent.say("yes").text.startswith("I am watching")
+    assert world.agent.say(REQUEST).intent == "self"
+    assert len(provider.requests) == 1
+
+
+@pytest.mark.parametrize("name", ["forget", "shell"])
+def test_it_may_not_map_a_request_to_forgetting_or_to_what_is_not_declared(world, provider, name):
+    reply = propose(world, provider, {"kind": "operation", "text": name})
+    assert reply.text.startswith("I can't do that.")

@@ -1,77 +1,72 @@
-"""The functions that reply to a message."""
+"""The function that replies to a message by the intent that it was routed to."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from orrin.conversation.intents import Intent, asks_for_help, intent_of
-from orrin.conversation.memory_replies import REFERRED, Refer
-from orrin.core.effects.replies import Replies, reply, replying
-from orrin.values import intents
+from orrin.base.errors import InputError, NotFoundError, UnclearError
+from orrin.conversation.pronouns import Referents
+from orrin.conversation.router import Route
+from orrin.conversation.turns import Turn, Turns
+from orrin.core.context import Core
+from orrin.core.effects.replies import reply
 from orrin.values.functions import Moment, Spec
-from orrin.values.intents import Message, Response
+from orrin.values.intents import Intent, Respond, Response
 from orrin.values.outcomes import Outcome
+from orrin.values.percepts import Percept
 
-ABILITIES = (
-    "I can remember what you tell me, answer from that and from the files I watch, forget a fact,"
-    " and say what I am doing, why, and what has changed. I can also remind you, watch a log, a"
-    " limit or a folder, find something out, write a brief and give a digest. To have something"
-    " kept as it stands, begin with “Remember that”."
-)
+_UNMET = ("unsure", "unsupported")
 
 
-def has_intent(moment: Moment, *intents: Intent) -> bool:
-    return bool(moment.message) and intent_of(moment.message) in intents
+def function_of(intent: Intent) -> str:
+    return intent.function or intent.family
 
 
 @dataclass(frozen=True)
 class Responder:
     spec: Spec
-    route: Callable[[str, float], tuple[intents.Intent, Message] | None]
-    replies: Replies
+    core: Core
+    route: Callable[[Percept], Route]
+    turns: Turns
+    answer: Respond
 
     def applies(self, moment: Moment) -> bool:
-        routed = self.route(moment.message, moment.time) if moment.message else None
-        return routed is not None and (routed[0].function or routed[0].family) == self.spec.name
+        if not moment.message:
+            return False
+        return function_of(self.route(moment.percepts[0]).intent) == self.spec.name
 
     def run(self, moment: Moment) -> Outcome:
-        routed = self.route(moment.message, moment.time)
-        assert routed is not None
-        intent, message = routed
-        for name, slot in intent.slots.items():
-            if slot.ask and message.slots[name] is None:
-                return reply(self.replies, moment, slot.ask)
-        response = intent.respond(message, moment)
-        response = Response(response) if isinstance(response, str) else response
+        route = self.route(moment.percepts[0])
+        if route.is_picked:
+            self.turns.teach(route.typed, route.intent.name)
+        turn, response = self._respond(route, moment)
+        if isinstance(response, Response) and response.topic:
+            turn = replace(turn, referents=Referents(response.topic, response.topic))
+        self.turns.add(moment.percepts[0].id, moment.time, turn)
+        if isinstance(response, str):
+            return reply(self.core.replies, moment, response)
         if isinstance(response, Response):
-            return reply(self.replies, moment, response.text, response.sources)
+            return reply(self.core.replies, moment, response.text, response.sources)
         return response
 
-
-@dataclass(frozen=True)
-class Greet:
-    replies: Replies
-    spec = replying("greet")
-
-    def applies(self, moment: Moment) -> bool:
-        return has_intent(moment, Intent.COURTESY)
-
-    def run(self, moment: Moment) -> Outcome:
-        is_thanks = "thank" in moment.message.lower()
-        text = "You're welcome." if is_thanks else "I'm here. Tell me something, or ask."
-        return reply(self.replies, moment, text)
-
-
-@dataclass(frozen=True)
-class Decline:
-    replies: Replies
-    refer: Refer
-    spec = replying("decline")
-
-    def applies(self, moment: Moment) -> bool:
-        return has_intent(moment, Intent.REQUEST)
-
-    def run(self, moment: Moment) -> Outcome:
-        if asks_for_help(moment.message):
-            return reply(self.replies, moment, ABILITIES)
-        text = f"I can't do that. {ABILITIES}"
-        return REFERRED if self.refer(moment, text, ()) else reply(self.replies, moment, text)
+    def _respond(self, route: Route, moment: Moment) -> tuple[Turn, str | Response | Outcome]:
+        intent, message, referents = route.intent, route.message, route.last.referents
+        if route.question:
+            known = self.answer(route.question, moment)
+            if isinstance(known, Response) and known.sources:
+                return Turn("question", referents.after(route.typed)), known
+        if intent.family != "courtesy":
+            referents = referents.after(route.typed)
+        turn = Turn(intent.name, referents)
+        for name, slot in intent.slots.items():
+            if slot.ask and message.slots[name] is None:
+                return replace(turn, text=message.text, lacks=name), slot.ask
+        if intent.name in _UNMET:
+            offers = tuple(each.name for each in message.slots.get("offers", ()))
+            turn = replace(turn, text=route.typed, offers=offers)
+        try:
+            with self.core.store.transaction():
+                return turn, intent.respond(message, moment)
+        except UnclearError as question:
+            return turn, str(question)
+        except (InputError, NotFoundError) as error:
+            return turn, f"I can't do that: {error}."

@@ -1,5 +1,6 @@
 """`agent.say`"""
 
+import re
 from typing import TYPE_CHECKING
 
 from orrin.core.operations import FeatureRef, Operations, operation
@@ -25,9 +26,10 @@ class ConversationOperations(Operations):
             core.driver.cycle_until(lambda: self._is_answered(message))
         reply = core.replies.to(message)
         assert reply is not None
-        routed = self._conversation.route(text, core.clock.time())
+        turn = self._conversation.turns.of(message)
+        name = turn.intent if turn else core.decisions.get(reply.decision).chosen  # as for a skill
         sources = self._memory.memories.get(reply.sources)
-        return Reply(reply.text, reply.decision, sources, routed[0].family if routed else "")
+        return Reply(reply.text, reply.decision, sources, re.split("[.:]", name)[0])
 
     def _is_answered(self, message: int) -> bool:
         for feature in self._core.features.values():

@@ -3,76 +3,67 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from orrin.base.clock import DAY, Clock
+from orrin.base.clock import DAY
 from orrin.base.text.display import count, shorten
 from orrin.base.text.periods import period_in
 from orrin.base.text.words import terms
-from orrin.conversation.functions import has_intent
-from orrin.conversation.intents import Intent
-from orrin.core.effects.replies import Replies, reply, replying
-from orrin.core.selection.decisions import Decisions
+from orrin.core.context import Core
 from orrin.memory.memories import Memories
 from orrin.values import origins
 from orrin.values.decisions import Decision
 from orrin.values.functions import Moment
-from orrin.values.outcomes import Outcome
-from orrin.values.workspace import Commitment
+from orrin.values.intents import Intent, Message, Response, declared
 
+_TELL_REASON = "tell_reason"
 _LOOKS_BACK = 200
 _MOST_LISTED = 5
 _MOST_COUNTED = 1000
-_OF_A_NOTICE = frozenset(terms("notify notice interrupt alert warn tell"))
-_OF_ANY_ACT = frozenset(terms("say said answer reply decide"))
+_OF_A_NOTICE = frozenset(
+    terms("notify notification notice interrupt alert warn tell told ping bother wake send sent")
+)
+_OF_ANY_ACT = frozenset(terms("say said answer reply decide decision explain last reason get made"))
 
 
 @dataclass(frozen=True)
-class TellActivity:
-    decisions: Decisions
-    replies: Replies
-    commitments: Callable[[], Sequence[Commitment]]
+class SelfReports:
+    core: Core
+    memories: Memories
     watched: Callable[[], Sequence[str]]
-    spec = replying("tell_activity")
 
-    def applies(self, moment: Moment) -> bool:
-        return has_intent(moment, Intent.ACTIVITY)
+    def __iter__(self) -> Iterator[Intent]:
+        intent = declared(__package__, verbatim=True)
+        yield intent(
+            "self.activity", "say what I am doing", self._activity, function="tell_activity"
+        )
+        yield intent("self.reason", "say why I did something", self._reason, function=_TELL_REASON)
+        yield intent("self.changes", "say what has changed", self._changes, function="tell_changes")
 
-    def run(self, moment: Moment) -> Outcome:
+    def _activity(self, _message: Message, _moment: Moment) -> str:
         watched = self.watched()
         named = ", ".join(watched) if len(watched) <= _MOST_LISTED else count(len(watched), "path")
         lines = [f"I am watching {named or 'only this machine'}."]
-        work = [each.name for each in self.commitments() if each.remaining]
+        work = [each.name for each in self.core.commitments() if each.remaining]
         lines.append(
             f"In hand: {'; '.join(work[:_MOST_LISTED])}." if work else "No work is in hand."
         )
-        for decision in self.decisions.recent(_LOOKS_BACK):
+        for decision in self.core.decisions.recent(_LOOKS_BACK):
             if decision.winner and decision.winner.kind != "message":
                 what = f"{shorten(decision.winner.text)} ({decision.outcome})"
                 lines.append(f"Last attended to, at {decision.time:%Y-%m-%d %H:%M}: {what}.")
                 break
-        return reply(self.replies, moment, " ".join(lines))
+        return " ".join(lines)
 
-
-@dataclass(frozen=True)
-class TellReason:
-    decisions: Decisions
-    replies: Replies
-    spec = replying("tell_reason")
-
-    def applies(self, moment: Moment) -> bool:
-        return has_intent(moment, Intent.REASON)
-
-    def run(self, moment: Moment) -> Outcome:
-        decision = self._asked_about(set(terms(moment.message)))
-        text = " ".join(_reasons(decision)) if decision else "I have no record of doing that."
-        return reply(self.replies, moment, text)
+    def _reason(self, message: Message, _moment: Moment) -> str:
+        decision = self._asked_about(set(terms(message.text)))
+        return " ".join(_reasons(decision)) if decision else "I have no record of doing that."
 
     def _asked_about(self, asked: set[str]) -> Decision | None:
         """The latest that the user saw or, if they name a subject, the latest on that."""
         subject = asked - _OF_A_NOTICE - _OF_ANY_ACT
         acts = [
             each
-            for each in self.decisions.recent(_LOOKS_BACK, with_effect=not subject)
-            if each.winner and each.chosen != self.spec.name
+            for each in self.core.decisions.recent(_LOOKS_BACK, with_effect=not subject)
+            if each.winner and each.chosen != _TELL_REASON
         ]
         if asked & _OF_A_NOTICE:
             acts.sort(key=lambda each: each.winner is not None and each.winner.kind == "message")
@@ -83,6 +74,31 @@ class TellReason:
 
         best = max(acts, key=shared, default=None)
         return best if best and (shared(best) or not subject) else None
+
+    def _changes(self, message: Message, moment: Moment) -> str | Response:
+        period = period_in(message.text, self.core.clock.local(moment.time))
+        start = period.start.timestamp() if period else moment.time - DAY
+        end = min(period.end.timestamp(), moment.time) if period else moment.time
+        span = f"ince {self.core.clock.local(start):%Y-%m-%d %H:%M}"
+        span += (
+            f" and before {self.core.clock.local(end):%Y-%m-%d %H:%M}" if end < moment.time else ""
+        )
+        seen = self.memories.observed_between(start, end, _MOST_COUNTED)
+        told = self.memories.told_between(start, end, _MOST_COUNTED)
+        latest = {each.text: each for each in sorted(seen + told, key=lambda m: (m.time, m.id))}
+        if not latest:
+            return f"I have no record of any change s{span}."
+        listed = sorted(latest.values(), key=lambda m: (m.time, m.id))[-_MOST_LISTED:]
+        lines = [f"S{span}:"]
+        for each in listed:
+            teller = each.speaker if origins.is_client(each.origin) else "you"
+            what = shorten(each.text)
+            what = f"{teller} told me “{what}”" if each in told else what
+            lines.append(f"- {each.time:%Y-%m-%d %H:%M} {what}")
+        if more := len(latest) - len(listed):
+            is_capped = _MOST_COUNTED in (len(seen), len(told))
+            lines.append(f"and {'over ' * is_capped}{more:,} before those.")
+        return Response("\n".join(lines), listed)
 
 
 def _reasons(decision: Decision) -> Iterator[str]:
@@ -101,37 +117,3 @@ def _reasons(decision: Decision) -> Iterator[str]:
     for finding in decision.conclusion.findings[:1] if decision.conclusion else ():
         yield f"I had found: {finding.claim}."
     yield f"Outcome: {decision.outcome.rstrip('.')}. `orrin why {decision.id}` has the numbers."
-
-
-@dataclass(frozen=True)
-class TellChanges:
-    memories: Memories
-    replies: Replies
-    clock: Clock
-    spec = replying("tell_changes")
-
-    def applies(self, moment: Moment) -> bool:
-        return has_intent(moment, Intent.CHANGES)
-
-    def run(self, moment: Moment) -> Outcome:
-        period = period_in(moment.message, self.clock.local(moment.time))
-        start = period.start.timestamp() if period else moment.time - DAY
-        end = min(period.end.timestamp(), moment.time) if period else moment.time
-        span = f"ince {self.clock.local(start):%Y-%m-%d %H:%M}"
-        span += f" and before {self.clock.local(end):%Y-%m-%d %H:%M}" if end < moment.time else ""
-        seen = self.memories.observed_between(start, end, _MOST_COUNTED)
-        told = self.memories.told_between(start, end, _MOST_COUNTED)
-        latest = {each.text: each for each in sorted(seen + told, key=lambda m: (m.time, m.id))}
-        if not latest:
-            return reply(self.replies, moment, f"I have no record of any change s{span}.")
-        listed = sorted(latest.values(), key=lambda m: (m.time, m.id))[-_MOST_LISTED:]
-        lines = [f"S{span}:"]
-        for each in listed:
-            teller = each.speaker if origins.is_client(each.origin) else "you"
-            what = shorten(each.text)
-            what = f"{teller} told me “{what}”" if each in told else what
-            lines.append(f"- {each.time:%Y-%m-%d %H:%M} {what}")
-        if more := len(latest) - len(listed):
-            is_capped = _MOST_COUNTED in (len(seen), len(told))
-            lines.append(f"and {'over ' * is_capped}{more:,} before those.")
-        return reply(self.replies, moment, "\n".join(lines), listed)

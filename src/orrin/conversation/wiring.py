@@ -1,99 +1,148 @@
-"""The functions that reply to a message."""
+"""Routes each message to one of the intents that the features declare."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
-from orrin.base.text.words import words
-from orrin.conversation.functions import Decline, Greet, Responder
-from orrin.conversation.intents import Intent, fact_in, facts_before_question, intent_of, to_forget
+from orrin.base.clock import MINUTE, VirtualClock
+from orrin.base.text.forgotten import Forgotten
+from orrin.base.text.words import sentences
+from orrin.base.worker import UNTIL_WOKEN, Worker
+from orrin.conversation import turns, wording
+from orrin.conversation.cues import may_state
+from orrin.conversation.functions import Responder, function_of
+from orrin.conversation.likelihoods import Likelihoods
 from orrin.conversation.memory_replies import MemoryReplies
-from orrin.conversation.self_reports import TellActivity, TellChanges, TellReason
+from orrin.conversation.router import Route, Router
+from orrin.conversation.self_reports import SelfReports
+from orrin.conversation.small_talk import SmallTalk
 from orrin.core.context import Core
 from orrin.core.effects.replies import replying
-from orrin.core.feature import Feature
+from orrin.core.feature import Builders, Feature
+from orrin.core.loop.maintain import Expiring
 from orrin.goals.wiring import GoalsFeature
+from orrin.memory.answering.claims import is_unsettled
 from orrin.memory.wiring import MemoryFeature
 from orrin.senses.files.wiring import FilesFeature
-from orrin.values import intents
 from orrin.values.functions import Function
-from orrin.values.intents import Message, Slot
+from orrin.values.intents import Intent, Slot, declared
 from orrin.values.memories import Memory
 from orrin.values.percepts import Duty, Percept
 
 RECALLED_FOR_AN_EVENT = 10
+READY_AFTER = 3.0
+"""Seconds. Fitting the router is kept out of the daemon's start, and follows the plug-ins."""
+
+_MOST_FACTS_BEFORE = 20
 
 
-class ConversationFeature(Feature):
+class ConversationFeature(Feature, Worker):
+    """It is also the worker that has the router ready before the first message."""
+
+    migrations = turns.MIGRATIONS
+
     def __init__(self, core: Core) -> None:
         super().__init__(core)
-        self._memory = core.feature(MemoryFeature)
+        self._memory, proposals = core.feature(MemoryFeature), core.feature(GoalsFeature).proposals
         self._told = MemoryReplies(core)
+        self.turns = turns.Turns(core.store)
+        self._likelihoods = Likelihoods(self._memory.model, self.turns.taught)
+        self.router = Router(self.every_intent, self._likelihoods, self.turns)
+        self._routed: tuple[Percept, Route] | None = None
+        self._ready_at = core.clock.monotonic() + READY_AFTER
+        watched = core.feature(FilesFeature).watches.roots
+        self._intents = (
+            *self._of_memory(),
+            *SmallTalk(self.every_intent, proposals.refer),
+            *SelfReports(core, self._memory.memories, watched),
+        )
+        proposals.others.intents, proposals.others.offer = self.every_intent, self.turns.offer
 
-    def _own(self) -> dict[Intent, intents.Intent]:
-        told = self._told
-        return {
-            Intent.QUESTION: intents.Intent(
-                name="question",
-                does="answer",
-                examples=(),
-                respond=told.answer,
-                slots={"told": Slot(facts_before_question)},
-                function="answer",
-            ),
-            Intent.STATEMENT: intents.Intent(
-                name="remember",
-                does="remember",
-                examples=(),
-                respond=told.remember,
-                slots={"fact": Slot(fact_in)},
-            ),
-            Intent.FORGET: intents.Intent(
-                name="forget",
-                does="forget",
-                examples=(),
-                respond=told.forget,
-                slots={"words": Slot(to_forget)},
-            ),
-        }
+    def intents(self) -> Iterable[Intent]:
+        return self._intents
 
-    def _declared(self) -> list[intents.Intent]:
+    def every_intent(self) -> list[Intent]:
         return [each for feature in self._core.features.values() for each in feature.intents()]
 
-    def route(self, text: str, time: float) -> tuple[intents.Intent, Message] | None:
-        def read(intent: intents.Intent) -> Message:
-            return Message(text, time, {name: s.read(text) for name, s in intent.slots.items()})
-
-        for each in self._declared():
-            is_example = words(text) in map(words, each.examples)
-            if (is_example or each.recognises(read(each))) and each.applies(read(each)):
-                return each, read(each)
-        own = self._own().get(intent_of(text))
-        return (own, read(own)) if own else None
-
     def functions(self) -> Iterable[Function]:
-        core, replies, memories = self._core, self._core.replies, self._memory.memories
-        watched = core.feature(FilesFeature).watches.roots
-        return (
-            *(
-                Responder(replying(name), self.route, replies)
-                for name in ("answer", "remember", "forget")
-            ),
-            *(
-                Responder(replace(replying(name), precedence=3), self.route, replies)
-                for name in dict.fromkeys(each.function or each.family for each in self._declared())
-            ),
-            TellActivity(core.decisions, replies, core.commitments, watched),
-            TellReason(core.decisions, replies),
-            TellChanges(memories, replies, core.clock),
-            Greet(replies),
-            Decline(replies, core.feature(GoalsFeature).proposals.refer),
-        )
+        return map(self._responder, dict.fromkeys(map(function_of, self.every_intent())))
 
-    def prepare_for(self, message: str) -> None:
-        if intent_of(message) is Intent.QUESTION:
+    def workers(self) -> Builders:
+        return {"router": lambda: self}
+
+    def expiring(self) -> Iterable[Expiring]:
+        return [self.turns]
+
+    def forget(self, forgotten: Forgotten) -> None:
+        self.turns.forget(forgotten)
+        self._likelihoods.forget()
+        self._routed = None
+
+    def step(self) -> float:
+        core, model = self._core, self._memory.model
+        if core.is_one_shot or isinstance(core.clock, VirtualClock):
+            return UNTIL_WOKEN
+        if (wait := self._ready_at - core.clock.monotonic()) > 0:
+            return wait
+        _, encoder = self._likelihoods.classifier(self.every_intent())
+        return MINUTE if model.name and not encoder else UNTIL_WOKEN
+
+    def prepare_for(self, text: str) -> None:
+        """The slow part of understanding a message, which is done outside the loop."""
+        route = self.router.route(text, self._core.clock.time())
+        if route.question or route.intent.name == "question":
             self._told.prepare()
 
     def recall_for(self, percept: Percept, cue: str) -> list[Memory]:
-        if percept.duty is Duty.REPLY and intent_of(percept.content) is Intent.QUESTION:
-            return self._told.recall(percept.content)
+        if percept.duty is Duty.REPLY:
+            with self._core.faults.boundary("routing a message"):
+                route = self._route(percept)
+                if route.question or route.intent.name == "question":
+                    return self._told.recall((route.question or route.message).text)
         return self._memory.memories.about_event(cue, RECALLED_FOR_AN_EVENT)
+
+    def _route(self, percept: Percept) -> Route:
+        """Each responder asks, so the answer is kept for the cycle."""
+        if not self._routed or self._routed[0] != percept:
+            time = min(percept.time, self._core.clock.time())
+            self._routed = percept, self.router.route(percept.content, time)
+            name, registry = function_of(self._routed[1].intent), self._core.registry
+            if not registry.get(name):  # it was declared after the start
+                registry.register(self._responder(name))
+        return self._routed[1]
+
+    def _responder(self, name: str) -> Responder:
+        return Responder(replying(name), self._core, self._route, self.turns, self._told.answer)
+
+    def _of_memory(self) -> Iterator[Intent]:
+        intent, told = declared(__package__), self._told
+        yield intent(
+            "remember",
+            "keep what you said as a fact",
+            told.remember,
+            slots={"fact": Slot(wording.fact_in)},
+            applies=lambda message: may_state(message.text),
+            recognises=lambda message: wording.says_to_keep(message.text),
+            verbatim=True,
+        )
+        yield intent(
+            "question",
+            "answer from what you told me and from your files",
+            told.answer,
+            slots={"told": Slot(self._facts_before_question)},
+            function="answer",
+        )
+        yield intent(
+            "forget",
+            "forget a fact",
+            told.forget,
+            slots={"words": Slot(wording.to_forget)},
+            applies=lambda message: bool(message.slots["words"]),
+            recognises=lambda message: wording.says_to_forget(message.text),
+            verbatim=True,
+        )
+
+    def _facts_before_question(self, text: str) -> str:
+        """The statements with which it begins, as in "I sold the car. Where is the bike?"."""
+        leading = sentences(text)[:-1][:_MOST_FACTS_BEFORE]
+        told = takewhile(lambda s: wording.says_to_keep(s) or self.router.is_statement(s), leading)
+        return " ".join(wording.fact_in(each) for each in told if not is_unsettled(each))

@@ -1,25 +1,29 @@
 """Goals in conversation. What is unclear gets a question, and the next message can answer it."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from math import inf
 
 from orrin.base.clock import MINUTE, Clock
 from orrin.base.errors import InputError, NotFoundError, UnclearError
 from orrin.base.store import Checkpoints
-from orrin.core.effects.replies import Replies, reply, replying
 from orrin.goals import occasions
 from orrin.goals.digests import Digests
+from orrin.goals.language.anchors import anchored
 from orrin.goals.language.changes import Command
+from orrin.goals.language.loose import ALARM
 from orrin.goals.language.references import JUST_NOW, Naming
-from orrin.goals.language.requests import Request, plainly, understand
+from orrin.goals.language.requests import LONGEST, Request, plainly, understand
 from orrin.goals.manager import USUAL_SNOOZE, GoalManager
 from orrin.goals.model import Goal
 from orrin.goals.schedules import Interval, Once, describe_time
-from orrin.goals.timing.phrases import as_time, replacement
+from orrin.goals.timing.phrases import as_time, read, replacement
 from orrin.goals.types import GoalKind, GoalState, Order
 from orrin.values.functions import Moment
-from orrin.values.outcomes import Outcome
+from orrin.values.intents import Message
 
 QUESTION_STANDS_FOR = 10 * MINUTE
 _JUST_SET = 2 * MINUTE
@@ -33,6 +37,11 @@ _SETS_NOTHING = {
     "joined by “or”, as in: mentions “timed out” or “502”.",
 }
 _A_TASK = re.compile(r"(?i)(?:to|about|that) ")
+_OF_THAT = ("about it", "about that", "of it", "of that")
+_GOAL_WORD = re.compile(r"(?i)\b(?:goal|remind|alarm|timer|watch|expectation|digest)|^#?\d+$|^it\b")
+
+FindDated = Callable[[str], tuple[str, datetime, bool] | None]
+"""The next thing that some words name: what it is, when, and whether that is a time of day."""
 
 
 @dataclass(slots=True)
@@ -55,23 +64,41 @@ class _Pending:
 
 
 class GoalTalk:
-    spec = replace(replying("manage_goals"), precedence=1)
-
-    def __init__(self, manager: GoalManager, digests: Digests, replies: Replies) -> None:
+    def __init__(self, manager: GoalManager, digests: Digests) -> None:
         self._manager = manager
         self._naming = Naming(manager.repository, manager.clock)
         self._digests = digests
-        self._replies = replies
+        self.find_dated: FindDated = lambda _: None
 
-    def applies(self, moment: Moment) -> bool:
-        return bool(moment.message) and self._request(moment) is not None
+    def request_in(self, message: Message) -> Request | None:
+        """By the exact forms, or as the answer to a question."""
+        request = understand(message.text)
+        pending = Checkpoints(self._manager.store).restore("goal question", _Pending)
+        if 0 <= message.time - pending.asked <= QUESTION_STANDS_FOR and (
+            answered := pending.answered_by(plainly(message.text[:LONGEST]))
+        ):
+            return answered
+        if isinstance(request, Command) and request.is_correction:
+            goals = self._naming.matching("")
+            return request if goals and message.time - goals[-1].created <= _JUST_SET else None
+        return request
 
-    def run(self, moment: Moment) -> Outcome:
-        request = self._request(moment)
+    def is_about_a_goal(self, command: Command) -> bool:
+        if not command.target or _GOAL_WORD.search(command.target):
+            return True
+        with suppress(InputError):
+            return bool(self._naming.matching(command.target))
+        return True
+
+    def carry_out(self, request: Request, message: Message, moment: Moment) -> str:
         checkpoints = Checkpoints(self._manager.store)
         pending = checkpoints.restore("goal question", _Pending)
         pending.order = pending.command = None
         try:
+            if isinstance(request, Order) and request.kind is GoalKind.REMINDER:
+                request, unknown = self._with_its_subject(request, message)
+                if unknown:
+                    raise UnclearError(f"I don't know the date of “{unknown}”. When is it?")
             text = self._carry_out(request, moment)
         except UnclearError as question:
             pending.asked = moment.time
@@ -81,28 +108,37 @@ class GoalTalk:
         except (InputError, NotFoundError) as error:
             text = f"I can't do that: {error}."
         checkpoints.save()
-        return reply(self._replies, moment, text)
+        return text
 
-    def _request(self, moment: Moment) -> Request | None:
-        request = understand(moment.message)
-        pending = Checkpoints(self._manager.store).restore("goal question", _Pending)
-        if 0 <= moment.time - pending.asked <= QUESTION_STANDS_FOR and (
-            answered := pending.answered_by(plainly(moment.message))
-        ):
-            return answered
-        if isinstance(request, Command) and request.is_correction:
-            goals = self._naming.matching("")
-            return request if goals and moment.time - goals[-1].created <= _JUST_SET else None
-        return request
+    def _with_its_subject(self, order: Order, message: Message) -> tuple[Order, str]:
+        """Puts in what the conversation or the agenda says. Also what it has no date for."""
+        if message.topic and order.text.lower() in _OF_THAT:
+            order = replace(order, text=f"about {message.topic}")
+        found = (
+            None if order.when and all(map(read, order.when)) else anchored(plainly(message.text))
+        )
+        if not found:
+            return order, ""
+        is_that = found.subject.lower() in ("it", "that") and message.topic
+        subject = message.topic if is_that else found.subject
+        if not (dated := self.find_dated(subject)):
+            offset = f"{found.offset} {found.time_of_day}".strip()
+            return Order(order.kind, found.task or f"about {subject}", (offset,)), subject
+        what, start, has_time = dated
+        at = found.time_of_day or (f"at {start:%H:%M}" if has_time else "")
+        when = f"{found.offset} {start:%Y-%m-%d} {at}".strip()
+        return Order(order.kind, found.task or f"of “{what}”", (when,)), ""
 
-    def _carry_out(self, request: Request | None, moment: Moment) -> str:
+    def _carry_out(self, request: Request, moment: Moment) -> str:
         match request:
             case Order(kind=GoalKind.DIGEST, when=()):
                 return self._digest()
             case Order(kind=GoalKind.REMINDER, text=""):
                 raise UnclearError("Of what? Answer as in “to call the bank”.")
             case Order():
-                return self._promise(self._manager.place(request, moment.decision))
+                with self._manager.store.transaction():
+                    goals = [self._manager.place(o, moment.decision) for o in _each_time(request)]
+                return " ".join(map(self._promise, goals))
             case Command(action=action) if action in _SETS_NOTHING:
                 return _SETS_NOTHING[action]
             case Command(action="list"):
@@ -193,6 +229,17 @@ class GoalTalk:
         """To snooze the goal for its sake would also hold back those before it."""
         named = occasions.named(goal, self._naming.part(goal, target), self._manager.clock.now())
         return bool(named) and named[0].usual != goal.usual
+
+
+def _each_time(order: Order) -> list[Order]:
+    """One alarm for each of "at 6am and 7am"."""
+    slots = read(order.when[-1]) if order.when and order.text in (ALARM, "to wake up") else None
+    if not (slots and slots.times and slots.times[1:]) or slots.every:
+        return [order]
+    if not all(each.is_exact for each in slots.times):
+        return [order]
+    times = (f"at {each.hour:02}:{each.minute:02}" for each in slots.times)
+    return [replace(order, when=(*order.when, f"{at}h")) for at in times]
 
 
 def promise(goal: Goal, clock: Clock) -> str:

@@ -1,15 +1,15 @@
-"""A goal proposed for a request that the grammar missed. It is set only if the user says yes."""
+"""What an LLM makes of a request that Orrin could not read. It is done only on the user's yes."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from orrin.base import codec
 from orrin.base.errors import InputError, NotFoundError
 from orrin.base.store import Checkpoints
 from orrin.core.effects import standard
-from orrin.core.effects.replies import Replies, reply, replying
+from orrin.core.effects.replies import Replies, reply
 from orrin.goals.conversation import QUESTION_STANDS_FOR, promise
 from orrin.goals.manager import GoalManager
 from orrin.goals.types import GoalKind, Order
@@ -19,6 +19,7 @@ from orrin.llm.functions import Written
 from orrin.llm.offers import LONGEST_REQUEST, Offers
 from orrin.llm.tasks import Task
 from orrin.values.functions import Moment
+from orrin.values.intents import Intent, Message
 from orrin.values.memories import Memory
 from orrin.values.origins import MARK
 from orrin.values.outcomes import Credit, Outcome
@@ -36,7 +37,9 @@ expectation: path of a folder where a new file should land, only as the user wro
 question: text such as "when the tiles arrive", to be found out from the user's notes
 brief: text is the topic of a brief from the user's notes
 digest: when to send a digest of held notices
-If the request is none of these, reply {"kind": "none"}."""
+If the request is none of these but is one of the operations below, reply {"kind": "operation", \
+"text": its name}. If it is neither, reply {"kind": "none"}."""
+_NOT_MAPPED = ("courtesy", "unsupported", "forget", "schedule", "research", "digest")
 
 _OBJECT = re.compile(r"(?s)\{.*\}")
 _YES = re.compile(
@@ -48,7 +51,7 @@ _LONGEST_ANSWER = 40
 
 @dataclass(frozen=True, slots=True)
 class _Draft:
-    kind: GoalKind | Literal["none"]
+    kind: GoalKind | Literal["none", "operation"]
     text: str | None = None
     when: str | None = None
     path: str | None = None
@@ -61,17 +64,31 @@ class _Proposal:
     time: float = 0.0
 
 
+@dataclass(slots=True)
+class Others:
+    """The declared intents, any of which the LLM may take the request for."""
+
+    intents: Callable[[], Sequence[Intent]] = tuple
+    offer: Callable[[int, tuple[str, ...]], None] = lambda *_: None
+    """Sets the intents to which a "yes" may route the message with that id."""
+
+    def named(self) -> dict[str, str]:
+        able = (each for each in self.intents() if each.examples and each.family not in _NOT_MAPPED)
+        return {each.name: each.does for each in able}
+
+
 @dataclass(frozen=True)
 class Proposals:
     offers: Offers
     manager: GoalManager
     replies: Replies
-    spec = replace(replying("confirm_goal"), precedence=2)
+    others: Others = field(default_factory=Others)
 
     def refer(self, moment: Moment, refusal: str, _sources: Sequence[Memory]) -> bool:
         task = Task(
             caller=callers.GOAL,
-            instructions=INSTRUCTIONS,
+            instructions=INSTRUCTIONS
+            + "".join(f"\n{n}: {d}" for n, d in self.others.named().items()),
             request=moment.message,
             message=moment.percepts[0].id,
             fallback=refusal,
@@ -85,6 +102,8 @@ class Proposals:
             draft = codec.load(_Draft, found[0] if found else "")
         except ValueError:
             return Unsupported("it is not a goal")
+        if draft.kind == "operation":
+            return self._offer(task, draft.text or "")
         if not isinstance(draft.kind, GoalKind):
             return None
         when, path = (draft.when,) if draft.when else (), draft.path or ""
@@ -95,26 +114,33 @@ class Proposals:
             aim = replace(self.manager.aims, watch=str).of(order)  # no new path is watched yet
         except InputError:
             return Unsupported("it is not a goal that can be set")
+        self.others.offer(task.message or 0, ())
         self._keep(_Proposal(order, task.decision, now))
         title = aim.title(self.manager.clock.zone)
         return Written(f"{MARK} ({task.model}):\nShall I {title}? Say “yes” or “no”.")
 
-    def applies(self, moment: Moment) -> bool:
+    def _offer(self, task: Task, name: str) -> Written | Unsupported:
+        if not (does := self.others.named().get(name)):
+            return Unsupported("it is not an operation")
+        self.others.offer(task.message or 0, (name,))
+        return Written(f"{MARK} ({task.model}):\nShall I {does}? Say “yes” or “no”.")
+
+    def is_answered_by(self, message: Message) -> bool:
         """Only the very next message answers a proposal."""
-        said = moment.message
+        said = message.text
         if not (0 < len(said) <= _LONGEST_ANSWER and (_YES.fullmatch(said) or _NO.fullmatch(said))):
             return False
         proposal = self._kept()
-        if proposal.order is None or not 0 <= moment.time - proposal.time <= QUESTION_STANDS_FOR:
+        if proposal.order is None or not 0 <= message.time - proposal.time <= QUESTION_STANDS_FOR:
             return False
         last = self.replies.latest(1)
         return [each.decision for each in last] == [proposal.decision]
 
-    def run(self, moment: Moment) -> Outcome:
+    def settle(self, message: Message, moment: Moment) -> Outcome:
         proposal = self._kept()
         assert proposal.order is not None
         self._keep(_Proposal())
-        if _YES.fullmatch(moment.message):
+        if _YES.fullmatch(message.text):
             credit = Credit(proposal.decision, CONFIRMED, "you confirmed the goal")
             try:
                 text = promise(

@@ -12,6 +12,7 @@ from orrin.goals.clock_changes import ClockChanges
 from orrin.goals.conversation import GoalTalk
 from orrin.goals.curiosity import WRITING, AdoptGoal, Curiosity, OwnSteps
 from orrin.goals.executive import Executive
+from orrin.goals.intents import GoalIntents
 from orrin.goals.llm_proposals import Proposals
 from orrin.goals.manager import GoalManager
 from orrin.goals.mentions import Mentions
@@ -27,6 +28,7 @@ from orrin.memory.wiring import MemoryFeature
 from orrin.senses.files.wiring import FilesFeature
 from orrin.senses.logs.wiring import LogsFeature
 from orrin.values.functions import Function
+from orrin.values.intents import Intent
 from orrin.values.outcomes import EffectKind
 from orrin.values.peers import Peer
 from orrin.values.workspace import Commitment
@@ -76,6 +78,8 @@ class GoalsFeature(Feature):
             planner=self.planner,
         )
         self.proposals = llm.uses[callers.GOAL] = Proposals(llm.offers, self.manager, core.replies)
+        self.talk = GoalTalk(self.manager, self._digests)
+        self._intents = tuple(GoalIntents(self.talk, self.proposals))
         self.planner.add_llm_step(
             self.research.with_summary(llm.summaries.on_brief), llm.is_available
         )
@@ -90,7 +94,6 @@ class GoalsFeature(Feature):
 
     def functions(self) -> Iterable[Function]:
         core = self._core
-        yield GoalTalk(self.manager, self._digests, core.replies)
         yield AdoptGoal(self.manager)
         yield DeliverReport(
             repository=self.repository,
@@ -99,7 +102,9 @@ class GoalsFeature(Feature):
             inbox=core.inbox,
             evidence_for=self._evidence_for,
         )
-        yield self.proposals
+
+    def intents(self) -> Iterable[Intent]:
+        return self._intents
 
     def peers(self) -> Iterable[Peer]:
         return [Curiosity(self.repository)]

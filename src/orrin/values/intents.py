@@ -56,8 +56,12 @@ class Intent:
     slots: Mapping[str, Slot] = field(default_factory=dict)
     applies: Callable[[Message], bool] = lambda _: True
     """A quick precondition that changes nothing. If it fails, the next likeliest is taken."""
-    recognises: Callable[[Message], bool] = lambda _: False
+    recognises: Callable[[Message], bool] | None = None
     """An exact reading, which settles the matter whatever the router makes of the wording."""
+    verbatim: bool = False
+    """No pronoun in its messages is replaced."""
+    follows_up: bool = False
+    """After it, "and tomorrow?" is the same intent with the words "tomorrow"."""
     function: str = ""
     """The name under which its decisions are recorded, if that is not `family`."""
 
@@ -75,3 +79,13 @@ def examples_in(package: str) -> Mapping[str, tuple[str, ...]]:
         name: tuple(line for line in body.splitlines() if line and not line.startswith("#"))
         for name, body in zip(parts[::2], parts[1::2], strict=True)
     }
+
+
+def declared(package: str | None, **shared: Any) -> Callable[..., Intent]:
+    """Makes intents from a name, `does` and `respond`, with the examples in the package's file."""
+
+    def intent(name: str, does: str, respond: Respond, **fields: Any) -> Intent:
+        examples = examples_in(package)[name]
+        return Intent(name=name, does=does, examples=examples, respond=respond, **shared | fields)
+
+    return intent

@@ -63,7 +63,7 @@ def retimed(action: Literal["snooze", "change"], rest: str | None) -> Command:
     return Command(action, target, tuple(unread))
 
 
-def _moved(action: Literal["snooze", "change"], rest: str) -> Command:
+def moved(action: Literal["snooze", "change"], rest: str) -> Command:
     """A move "by an hour" counts from when the goal was due, and not from now."""
     match = _MOVED.fullmatch(in_figures(rest.lower()))
     ways = {match["way"], match["by"], match["side"]} - {None} if match else set()
@@ -107,9 +107,9 @@ FORMS: dict[str, Callable[..., Command | None]] = {
     r"(?:cancel|stop reminding me|stop watching for)(?: (?P<target>.+))?": _cancelling,
     r"skip (?P<target>.+)": _skipping,
     r"snooze(?: (?P<rest>.+))?": partial(retimed, "snooze"),
-    rf"(?:postpone|delay(?= {_THIS_GOAL})) (?P<rest>.+)": partial(_moved, "snooze"),
+    rf"(?:postpone|delay(?= {_THIS_GOAL})) (?P<rest>.+)": partial(moved, "snooze"),
     rf"(?:reschedule |(?:change|move|make|push|bring) {_THIS_GOAL})(?P<rest>.+)": partial(
-        _moved, "change"
+        moved, "change"
     ),
     r"(?:(?:no|sorry|i meant)[,.]? )+(?:make (?:it|that) )?(?P<when>.+)": _correction,
 }

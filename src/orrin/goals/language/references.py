@@ -29,7 +29,8 @@ _KINDS = {
     "brief": {GoalKind.BRIEF},
     "digest": {GoalKind.DIGEST},
 }
-_GENERIC = {"goal", "last", "one", "number", "everyth", "onli", *_KINDS}
+_GENERIC = {"goal", "last", "one", "number", "everyth", "onli", "list", *_KINDS}
+_RINGS = re.compile(r"(?i)\b(?:alarm|timer|wake)")
 _THAT = re.compile(r"(?i)(?:it|that|this)\b|.*\blast\b")
 
 
@@ -106,6 +107,8 @@ class Naming:
             return part if number == goal.id else None
         words = set(terms(name)) - {"everi"}
         if any(goal.aim.kind not in _KINDS[word] for word in words & _KINDS.keys()):
+            return None
+        if words & {"alarm", "timer"} and not _RINGS.search(goal.aim.text):
             return None
         wanted = words - _GENERIC
         return part if not wanted or wanted <= set(terms(goal.title(self.clock.zone))) else None

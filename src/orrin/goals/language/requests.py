@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
-from orrin.goals.language import changes
+from orrin.goals.language import changes, loose
 from orrin.goals.language.changes import Command
 from orrin.goals.language.sought import QUOTED, phrases_in
 from orrin.goals.timing.locate import locate, locate_within
 from orrin.goals.timing.numbers import SPAN, in_figures
-from orrin.goals.timing.phrases import as_time, read
+from orrin.goals.timing.phrases import read
 from orrin.goals.types import GoalKind, Order
 
 LONGEST = 2000
@@ -31,7 +31,6 @@ _TELL_LAST = re.compile(rf"(?i)^((?:if|when|whenever) .+?),? (?:then |please )*(
 _DEADLINE = re.compile(
     r"(?i) (?=(?:by|before|every|each|daily|within|today|tonight|tomorrow|(?:at|in|for) \d+)\b)"
 )
-_PURPOSE = re.compile(r"(?i)(?:to|about|that|of|called|named|saying) ")
 _A_STATE = re.compile(
     r"(?i)(?:not?|never|been|just|still|become|go(?:ne|t|tten)|grown|changed|stopped|reached"
     r"|(?:dis)?appeared|rotated|exceeded|doubled|shrunk|stalled|ended)\b"
@@ -99,15 +98,6 @@ def _of_event(event: str, rest: str | None) -> Request | None:
     return Order(GoalKind.REMINDER, event, phrases if is_clear else ())
 
 
-def _alarm(task: str, when: str | None) -> Order:
-    found = locate(when or "")
-    if reading := as_time(re.sub(r"(?<=\d)-(?=[a-z])", " ", when or "")):
-        return Order(GoalKind.REMINDER, task, (reading,))
-    if re.search(r"\d", in_figures(found.task.lower())) and not _PURPOSE.match(found.task):
-        return Order(GoalKind.REMINDER, task, _phrases(when))  # part of the time was not understood
-    return Order(GoalKind.REMINDER, found.task or task, _phrases(as_time(found.when) or found.when))
-
-
 def _mention(how: str, path: str, text: str, verb: str = "") -> Request:
     is_state = verb.lower() in ("has", "shows", "reports") and _A_STATE.match(text)
     if is_state or _A_CONDITION.search(in_figures(QUOTED.sub("x", text.lower()))):
@@ -168,7 +158,7 @@ _LEAD = rf"(?:(?P<lead>{_TIME_OPENER}\b.{{0,80}}?) )?"
 _WANT = r"(?:i(?: want| need|'d like| would like)|can i (?:get|have))"
 _MAKE = r"(?:set|add|create|make|schedule|give|send|start|new(?= reminder))"
 _SET = rf"(?:{_MAKE}(?: up| me)?|{_WANT})(?: an?)?"
-_REMIND = rf"(?:remind me|{_SET} reminder(?: for\b)?)"
+_REMIND = rf"(?:remind me|{_SET} reminder(?: for (?:me|myself)\b)?(?: for\b)?)"
 _NOTHING = r"(?:there(?: is|'s| are) )?(?:no (?:new )?\w+|nothing(?: new)?)"
 _NOTHING_ARRIVES = rf"{_NOTHING}(?: {_ARRIVES})? (?:in|into|to)"
 _GETS_NOTHING = r"(?:(?:does|has|did) ?n[o']t \w+ (?:an?|any)|(?:gets|has) no)(?: new)? \w+"
@@ -185,9 +175,8 @@ _FORMS: dict[str, Callable[..., Request | None]] = {
     r"remind me again(?: (?P<rest>.+))?": _again,
     rf"{_LEAD}(?:please )?{_REMIND}[,:]?(?: (?P<rest>.+))?": _reminder,
     r"(?:don'?t let me forget|reminder:|reminder(?= to )) (?P<rest>.+)": _to_do,
-    rf"{_SET} (?:timer|alarm)(?: for)?(?: (?P<when>.+))?": partial(_alarm, "of your alarm"),
-    rf"{_SET} (?P<when>\d+[ -]\w+) timer": partial(_alarm, "of your alarm"),
-    r"wake me(?: up)?(?: (?P<when>.+))?": partial(_alarm, "to wake up"),
+    rf"(?P<text>{_SET} (?:\d+[ -]\w+ )?timer\b.*)": loose.timer,
+    rf"(?P<text>(?:{_SET} alarm|wake me)\b.*)": loose.alarm,
     rf"{_LEAD}{_TELL} (?:if|when) {_NOTHING_ARRIVES} (?P<rest>.+)": _expectation,
     rf"{_LEAD}{_TELL} (?:if|when) (?P<path>\S+) {_GETS_NOTHING} (?P<rest>.+)": _expectation,
     rf"{_TELL} (?:when|once|if) you (?:find out|learn|know) (?P<text>.+)": _question,
@@ -214,6 +203,7 @@ def plainly(message: str) -> str:
     return _COURTESY.sub("", " ".join(message.replace("\u2019", "'").split()).rstrip(".!? "))
 
 
+@lru_cache(maxsize=1)
 def understand(message: str) -> Request | None:
     """
     >>> order = understand("Please remind me to stretch in 20 minutes.")

@@ -1,13 +1,13 @@
 """Separates a task from the time phrases before it, within it and after it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from orrin.base.text.periods import MONTHS, WEEKDAYS
 from orrin.goals.timing.numbers import in_figures
-from orrin.goals.timing.phrases import Slots, read
+from orrin.goals.timing.phrases import Slots, can_begin, read
 
 _MOST_WORDS = 16
 _MOST_CLAUSES = 4
@@ -21,6 +21,7 @@ _PART_OF_TASK = re.compile(r"(?i)(?:^| )(?:for|to|about|the|an?|my|of|good)$")
 _STATED = re.compile(r"(?i)(?:^| )(?:due|is|are|starts|ends|expires)$")
 _CLAUSE = re.compile(r"(?i)to|that|about|because|so|and|if|re")
 _NOT_A_START = re.compile(r"(?i)(?:and|sun|[ap]m|mornings?|afternoons?|evenings?|nights?)\b")
+_NO_START = ("and", "am", "sun", "sat", "night")
 _DAY_NAME = rf"(?:{'|'.join(WEEKDAYS)})"
 _TIME_LEFT_OVER = re.compile(
     r"""(?ix) \d\ ?[ap]m\b | \d:\d\d | \bat\ \d\d?(?:\ (?-i:[a-z])|$) | \b1?\d\ (?:oh?\ \d|[0-5]\d)$
@@ -96,6 +97,30 @@ def locate_within(text: str) -> Located:
     if extra := _first_of(doubts, task):
         return Located(text, f"{extra[0]} … {when}")
     return Located(text if _STATED.search(task) else task, when)
+
+
+def lift_times(text: str) -> tuple[str, str]:
+    """The text without its time phrases, wherever they stand, and those phrases.
+
+    >>> lift_times("on Friday the vet comes at 3pm")
+    ('the vet comes', 'on Friday at 3pm')
+    """
+    words, rest, phrases = text.split(), [], []
+    start = 0
+    while start < len(words):
+        ends = range(min(len(words), start + _MOST_WORDS), start, -1)
+        may_start = can_begin(" ".join(words[start : ends[0]])) and words[start] not in _NO_START
+        end = next((n for n in ends if may_start and read(_bare(words[start:n]))), None)
+        if end:
+            phrases.append(_bare(words[start:end]))
+        else:
+            rest.append(words[start])
+        start = end or start + 1
+    return " ".join(rest), " ".join(phrases)
+
+
+def _bare(words: Sequence[str]) -> str:
+    return re.sub(r"(?:'s)?[,.;:!?]*$", "", " ".join(words))
 
 
 def _first_of(doubts: Iterable[re.Pattern[str]], task: str) -> re.Match[str] | None:

@@ -225,13 +225,17 @@ def read(phrase: str) -> Slots | None:
     """
     if len(phrase) > LONGEST:
         return None
-    text = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", " ".join(phrase.lower().split()))
-    text = in_figures(text.replace("\u2019", "'")).strip(" ,")
+    text = _plain(phrase)
     slots: Slots | None = Slots()
     while text and slots:
         fragment, text = _take(text)
         slots = fragment and _joined(slots, fragment)
     return slots if slots and slots.filled() else None
+
+
+def can_begin(text: str) -> bool:
+    """A quick test of whether any phrase may stand at its start."""
+    return _take(_plain(re.sub(r"'s\b|[.;:!?]+(?= |$)", "", text[:LONGEST])))[0] is not None
 
 
 def read_change(phrase: str) -> Slots | None:
@@ -254,6 +258,11 @@ def replacement(phrase: str) -> tuple[Slots, str] | None:
     match = re.fullmatch(r"(?i)from (.+?) to (.+)", phrase.strip())
     old, new = (read(as_time(match[1])), as_time(match[2])) if match else (None, "")
     return (old, new) if old and new else None
+
+
+def _plain(phrase: str) -> str:
+    text = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", " ".join(phrase.lower().split()))
+    return in_figures(text.replace("\u2019", "'")).strip(" ,")
 
 
 def _take(text: str) -> tuple[Slots | None, str]:

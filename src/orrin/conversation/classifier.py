@@ -1,0 +1,148 @@
+"""Multinomial logistic regression over a message's cues and, given an encoder, its vector.
+
+It is fitted by Adagrad (Duchi et al., 2011), with cues dropped at random (Wager et al., 2013) so
+that no one word carries an intent.
+"""
+
+import inspect
+import io
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from uuid import uuid4
+from zipfile import BadZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from orrin.base.text.hashing import digest
+from orrin.base.text.words import terms
+from orrin.conversation import cues as reading
+from orrin.conversation.cues import cues, gist, strangeness
+from orrin.memory.encoder import Encoder, Vector
+
+EPOCHS = 12
+BATCH = 64
+RATE = 0.25
+DROPPED = 0.4
+VECTOR_LENGTH = 4.0
+"""A cue counts 1, so this weighs the meaning against the words."""
+
+_MOST_CACHED = 8
+
+
+@dataclass(frozen=True)
+class Examples:
+    by_intent: Mapping[str, Sequence[str]]
+    open_ended: Sequence[str] = ()
+    """The intents whose messages may be on any subject, and so make no word familiar."""
+
+    @cached_property
+    def familiar(self) -> Counter[str]:
+        narrow = (each for name, each in self.by_intent.items() if name not in self.open_ended)
+        return Counter(term for texts in narrow for text in texts for term in terms(text))
+
+    def cues(self, text: str, example_of: str = "") -> list[str]:
+        """An example is read as if it were new: it does not make its own words familiar."""
+        own = bool(example_of) and example_of not in self.open_ended
+        return cues(text) + strangeness(text, lambda term: self.familiar[term] > own)
+
+
+@dataclass(frozen=True)
+class Classifier:
+    examples: Examples
+    rows: Mapping[str, int]
+    """Of each cue in `weights`. Those of the vector's dimensions come after."""
+    weights: NDArray[np.float32]
+
+    def scores(self, text: str, vector: Vector | None) -> NDArray[np.float32]:
+        """The logarithm of each intent's odds, in the order of the examples."""
+        known = [self.rows[cue] for cue in self.examples.cues(text) if cue in self.rows]
+        scores: NDArray[np.float32] = self.weights[known].sum(axis=0)
+        if vector is not None:
+            scores += VECTOR_LENGTH * vector @ self.weights[len(self.rows) :]
+        return scores
+
+
+def softmax(scores: NDArray[np.float32]) -> NDArray[np.float32]:
+    odds: NDArray[np.float32] = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    odds /= odds.sum(axis=-1, keepdims=True)
+    return odds
+
+
+def fit(examples: Examples, encoder: Encoder | None) -> Classifier:
+    """The same examples give the same weights."""
+    labelled = [(text, name) for name, each in examples.by_intent.items() for text in each]
+    texts = [text for text, _ in labelled]
+    sizes = np.array([len(each) for each in examples.by_intent.values()])
+    labels = np.repeat(np.arange(len(sizes)), sizes)
+    shares = ((np.median(sizes) / sizes) ** 0.25).astype(np.float32)  # or the largest would swamp
+    rows: dict[str, int] = {}
+    cued = [[rows.setdefault(cue, len(rows)) for cue in examples.cues(*each)] for each in labelled]
+    vectors = VECTOR_LENGTH * _encoded(texts, encoder)
+    weights = np.zeros((len(rows) + vectors.shape[1], len(sizes)), np.float32)
+    squares, random = np.ones_like(weights), np.random.default_rng(0)
+    dense = np.arange(len(rows), len(weights))
+    for _ in range(EPOCHS):
+        for batch in np.array_split(random.permutation(len(texts)), len(texts) // BATCH + 1):
+            lengths, present = [len(cued[n]) for n in batch], np.hstack([cued[n] for n in batch])
+            kept = (random.random((len(present), 1), np.float32) > DROPPED) / np.float32(
+                1 - DROPPED
+            )
+            scores = np.add.reduceat(weights[present] * kept, np.cumsum([0, *lengths[:-1]]))
+            # Not `@`, whose threads make products this small many times slower on a busy machine.
+            errors = softmax(scores + np.einsum("bd,dc->bc", vectors[batch], weights[dense]))
+            errors[np.arange(len(batch)), labels[batch]] -= 1
+            errors *= shares[labels[batch], None]
+            used, by_cue = _summed(present, np.repeat(errors, lengths, axis=0) * kept)
+            gradient = np.vstack([by_cue, np.einsum("bd,bc->dc", vectors[batch], errors)])
+            used = np.hstack([used, dense])
+            squares[used] += gradient**2
+            weights[used] -= RATE * gradient / np.sqrt(squares[used])
+    return Classifier(examples, rows, weights)
+
+
+def cached_fit(examples: Examples, encoder: Encoder | None, model: str, folder: Path) -> Classifier:
+    """Fitting takes seconds. The folder holds nothing of the user's, and may be emptied."""
+    method = inspect.getsource(reading) + Path(__file__).read_text(encoding="utf-8")
+    key = digest(repr((method, encoder and model, examples)), 12).hex()
+    file = folder / f"router-{key}.npz"
+    with suppress(OSError, ValueError, EOFError, KeyError, BadZipFile), np.load(file) as saved:
+        known = saved["cues"].tobytes().decode().split("\n")
+        return Classifier(examples, {c: n for n, c in enumerate(known)}, saved["weights"])
+    classifier = fit(examples, encoder)
+    with suppress(OSError):
+        _save(classifier, file)
+    return classifier
+
+
+def _save(classifier: Classifier, file: Path) -> None:
+    known = np.frombuffer("\n".join(classifier.rows).encode(), np.uint8)
+    np.savez(packed := io.BytesIO(), cues=known, weights=classifier.weights)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_suffix(f".{uuid4().hex}")
+    draft.write_bytes(packed.getbuffer())
+    draft.replace(file)
+    by_age = sorted(file.parent.glob("router-*"), key=lambda each: -each.stat().st_mtime)
+    for old in by_age[_MOST_CACHED:]:
+        old.unlink()
+
+
+def _summed(keys: NDArray[np.int64], values: Vector) -> tuple[NDArray[np.int64], Vector]:
+    """Each key once, and the sum of its rows."""
+    order = np.argsort(keys, kind="stable")
+    distinct, starts = np.unique(keys[order], return_index=True)
+    return distinct, np.add.reduceat(values[order], starts)
+
+
+def _encoded(texts: Sequence[str], encoder: Encoder | None) -> Vector:
+    """In batches of like length, which wastes nothing on padding."""
+    if encoder is None:
+        return np.zeros((len(texts), 0), np.float32)
+    order = np.argsort([len(text) for text in texts], kind="stable")
+    batches = np.array_split(order, len(texts) // 32 + 1)
+    vectors = [encoder.encode_together([gist(texts[n]) for n in batch]) for batch in batches]
+    return np.vstack(vectors)[np.argsort(order)]

@@ -1,0 +1,71 @@
+"""How likely each intent is, by the classifier and by the wordings that the user has taught."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+from platformdirs import user_cache_path
+
+from orrin.base.text.words import overlap, stem, words
+from orrin.conversation.classifier import Classifier, Examples, cached_fit, softmax
+from orrin.conversation.cues import gist
+from orrin.memory.encoder import Encoder, Vector
+from orrin.memory.model import Model
+from orrin.values.intents import Intent
+
+OPEN_ENDED = ("remember", "question", "unsupported")
+
+_TAUGHT_WEIGHT = 16.0
+"""What a taught wording adds to its intent's score. It outweighs the classifier's surest."""
+
+_TAUGHT_FROM = 0.4
+"""The likeness from which a taught wording counts at all."""
+
+_Named = tuple[tuple[str, tuple[str, ...]], ...]
+_fitting = threading.Lock()
+
+
+class Likelihoods:
+    def __init__(self, model: Model, taught: Callable[[], Mapping[str, str]]) -> None:
+        self._model = model
+        self._taught = taught
+        self._vector = lru_cache(maxsize=256)(_vector)
+
+    def classifier(self, intents: Sequence[Intent]) -> tuple[Classifier, Encoder | None]:
+        """The first call loads the encoder, and may take seconds."""
+        named = tuple((each.name, tuple(each.examples)) for each in intents if each.examples)
+        encoder = self._model.load()
+        with _fitting:
+            return _classifier(named, encoder, self._model.name or ""), encoder
+
+    def of(self, text: str, intents: Sequence[Intent]) -> dict[str, float]:
+        classifier, encoder = self.classifier(intents)
+        names = list(classifier.examples.by_intent)
+        scores = classifier.scores(text, self._vector(encoder, gist(text)) if encoder else None)
+        bonuses = np.zeros_like(scores)
+        for wording, name in self._taught().items():
+            if name in names:
+                likeness = self._likeness(gist(text), gist(wording), encoder)
+                bonus = _TAUGHT_WEIGHT * (likeness - _TAUGHT_FROM) / (1 - _TAUGHT_FROM)
+                bonuses[names.index(name)] = max(bonus, bonuses[names.index(name)])
+        return dict(zip(names, softmax(scores + bonuses).tolist(), strict=True))
+
+    def forget(self) -> None:
+        self._vector.cache_clear()
+
+    def _likeness(self, one: str, other: str, encoder: Encoder | None) -> float:
+        shared = overlap(set(map(stem, words(one))), set(map(stem, words(other))))
+        if not (encoder and shared):
+            return shared
+        return (shared + float(self._vector(encoder, one) @ self._vector(encoder, other))) / 2
+
+
+def _vector(encoder: Encoder, text: str) -> Vector:
+    return encoder.encode(text)
+
+
+@lru_cache(maxsize=2)
+def _classifier(named: _Named, encoder: Encoder | None, model: str) -> Classifier:
+    """Agents in one process share it."""
+    return cached_fit(Examples(dict(named), OPEN_ENDED), encoder, model, user_cache_path("orrin"))

@@ -1,0 +1,168 @@
+"""Which of the declared intents a message has."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from orrin.base.text.words import sentences, words
+from orrin.conversation.cues import asks
+from orrin.conversation.likelihoods import OPEN_ENDED, Likelihoods
+from orrin.conversation.turns import Turn, Turns
+from orrin.conversation.wording import picked
+from orrin.values.intents import Intent, Message
+
+SURE = 0.5
+"""Under this likelihood nothing is done, and the user is asked."""
+
+_WORTH_OFFERING = 0.08
+_NEGLIGIBLE = 0.002
+_PASSED_ON = 0.3
+"""Of the likelihood of an intent whose precondition fails, the share that goes to `question`."""
+
+_MEMORY_FIRST = {"unsupported": 0.005, "state": 0.2}
+_USUALLY_MEMORY_FIRST = 0.05
+"""From this likelihood of being a question about memory, it is one if memory has the answer."""
+
+_NEVER_OFFERED = ("unsupported", "courtesy", "unsure")
+_NEVER_NEAREST = (*_NEVER_OFFERED, "remember", "question", "forget", "help", "self")
+_FOLLOW_UP = re.compile(r"(?i)(?:and |(?:and )?(?:what|how) about )(\S+(?: \S+){0,4})")
+_LONGEST_DETAIL = 6
+_MOST_SENTENCES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    intent: Intent
+    message: Message
+    typed: str
+    """What the user typed, which after a pick is the message before."""
+    last: Turn
+    question: Message | None = None
+    """The message as a question, if memory is to be tried first."""
+    is_picked: bool = False
+
+
+class Router:
+    def __init__(
+        self, intents: Callable[[], Sequence[Intent]], likelihoods: Likelihoods, turns: Turns
+    ) -> None:
+        self._intents = intents
+        self._likelihoods = likelihoods
+        self._turns = turns
+
+    def route(self, text: str, time: float) -> Route:
+        """It changes nothing."""
+        intents = {each.name: each for each in self._intents()}
+        reading = _Reading(intents, text, time, self._turns.before(time))
+        if route := reading.as_pick():
+            return route
+        likely = self._likely(text, list(intents.values()))
+        return reading.as_exact(likely) or reading.as_sequel() or reading.as_likeliest(likely)
+
+    def is_statement(self, sentence: str) -> bool:
+        return self._likelihoods.of(sentence, self._intents())["remember"] >= SURE
+
+    def _likely(self, text: str, intents: Sequence[Intent]) -> dict[str, float]:
+        """A few sentences that end in a question or a request are taken for that."""
+        *leading, last = sentences(text) or [text]
+        if leading and (len(leading) < _MOST_SENTENCES or last.endswith("?")):
+            likely = self._likelihoods.of(last, intents)
+            if _likeliest(likely)[0][0].partition(".")[0] not in (*_NEVER_OFFERED, "remember"):
+                return likely
+        return self._likelihoods.of(text, intents)
+
+
+@dataclass(frozen=True)
+class _Reading:
+    intents: Mapping[str, Intent]
+    text: str
+    time: float
+    last: Turn
+
+    def as_pick(self) -> Route | None:
+        last = self.last
+        name = picked(self.text, last.offers) if last.text and not last.lacks else None
+        if name is None or name not in self.intents:
+            return None
+        return replace(replace(self, text=last.text)._to(name), is_picked=True)
+
+    def as_exact(self, likely: Mapping[str, float]) -> Route | None:
+        """Of several, the likeliest. One with no examples answers Orrin, and so comes first."""
+        for name in sorted(self.intents, key=lambda each: -likely.get(each, 1.0)):
+            intent = self.intents[name]
+            if intent.recognises and intent.recognises((route := self._to(name)).message):
+                return route
+        return None
+
+    def as_sequel(self) -> Route | None:
+        """The detail that was asked for, or the same question of something else."""
+        last = self.last
+        if (intent := self.intents.get(last.intent)) is None:
+            return None
+        is_short = len(words(self.text)) <= _LONGEST_DETAIL and not asks(self.text)
+        if last.lacks in intent.slots and is_short:
+            route = replace(self, text=f"{last.text} {self.text}")._to(intent.name)
+            return route if route.message.slots[last.lacks] is not None else None
+        if (
+            intent.follows_up
+            and (more := _FOLLOW_UP.fullmatch(self.text))
+            and not asks(more[1].rstrip("?"))
+        ):
+            route = replace(self, text=more[1])._to(intent.name)
+            return route if intent.applies(route.message) else None
+        return None
+
+    def as_likeliest(self, likely: Mapping[str, float]) -> Route:
+        (name, likelihood), *others = ranked = _likeliest(self._possible(likely))
+        family = self.intents[name].family
+        if family == "unsupported":
+            may_be_a_fact = dict(others).get("remember", 0) >= _WORTH_OFFERING
+            route = self._to(name, nearest=self._nearest(likely), may_be_a_fact=may_be_a_fact)
+        elif likelihood >= SURE or family in ("question", "courtesy"):
+            route = self._to(name)
+        else:
+            offers = [
+                n for n, chance in ranked if chance >= _WORTH_OFFERING and self._is_offered(n)
+            ]
+            route = self._to("unsure", offers=[self.intents[each] for each in offers[:2] or [name]])
+        threshold = _MEMORY_FIRST.get(family, _USUALLY_MEMORY_FIRST)
+        is_doubt = route.intent.name == "unsure" or (asks(self.text) and family != "remember")
+        if is_doubt and dict(others).get("question", 0) >= threshold:
+            return replace(route, question=self._to("question", is_tentative=True).message)
+        return route
+
+    def _possible(self, likely: Mapping[str, float]) -> dict[str, float]:
+        possible: dict[str, float] = defaultdict(float)
+        passed_on = _PASSED_ON * asks(self.text)
+        for name, likelihood in likely.items():
+            if likelihood >= _NEGLIGIBLE or name in OPEN_ENDED:
+                if self.intents[name].applies(self._to(name).message):
+                    possible[name] += likelihood
+                else:
+                    possible["question"] += passed_on * likelihood
+        total = sum(possible.values()) or 1.0
+        return {name: likelihood / total for name, likelihood in possible.items()}
+
+    def _is_offered(self, name: str) -> bool:
+        return self.intents[name].family not in _NEVER_OFFERED
+
+    def _nearest(self, likely: Mapping[str, float]) -> Intent:
+        able = (name for name in likely if self.intents[name].family not in _NEVER_NEAREST)
+        return self.intents[max(able, key=likely.__getitem__)]
+
+    def _to(self, name: str, **more: object) -> Route:
+        intent, referents = self.intents[name], self.last.referents
+        text = self.text if intent.verbatim else referents.put_into(self.text)
+        slots = {key: slot.read(text) for key, slot in intent.slots.items()}
+        slots = {"about": referents.meant_in(self.text), **slots, **more}
+        return Route(intent, Message(text, self.time, slots, referents.thing), self.text, self.last)
+
+
+def _likeliest(likely: Mapping[str, float]) -> list[tuple[str, float]]:
+    """The best intent of each family, with the likelihood of the whole family, best first."""
+    best: dict[str, str] = {}
+    totals: dict[str, float] = defaultdict(float)
+    for name in sorted(likely, key=lambda each: -likely[each]):
+        totals[best.setdefault(name.partition(".")[0], name)] += likely[name]
+    return sorted(totals.items(), key=lambda pair: -pair[1])

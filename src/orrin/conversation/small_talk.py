@@ -1,0 +1,62 @@
+"""Courtesies, help, refusals, and the question that Orrin puts when it is unsure."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from orrin.conversation.memory_replies import REFERRED, Refer
+from orrin.values.functions import Moment
+from orrin.values.intents import Intent, Message, declared
+from orrin.values.outcomes import Done
+
+_NOT_LISTED = ("courtesy", "help", "unsupported")
+_MOST_OF_A_FAMILY = 3
+
+
+@dataclass(frozen=True)
+class SmallTalk:
+    every_intent: Callable[[], Sequence[Intent]]
+    refer: Refer
+
+    def __iter__(self) -> Iterator[Intent]:
+        intent = declared(__package__, verbatim=True)
+        yield intent("courtesy.greeting", "greet you", _greet, function="greet")
+        yield intent("courtesy.thanks", "take thanks", _welcome, function="greet")
+        yield intent("help", "say what I can do", self._help, function="decline")
+        yield intent("unsupported", "decline", self._decline, function="decline")
+        yield Intent(name="unsure", does="ask", examples=(), respond=self._ask, function="decline")
+
+    def _help(self, _message: Message, _moment: Moment) -> str:
+        families: dict[str, list[Intent]] = {}
+        for each in self.every_intent():
+            if each.examples and each.family not in _NOT_LISTED:
+                families.setdefault(each.family, []).append(each)
+        lines = ["I can:"]
+        for family in families.values():
+            does = "; ".join(each.does for each in family[:_MOST_OF_A_FAMILY])
+            more = "; and more" * (len(family) > _MOST_OF_A_FAMILY)
+            lines.append(f"- {does}{more}: “{family[0].examples[0]}”")
+        return "\n".join(lines)
+
+    def _decline(self, message: Message, moment: Moment) -> str | Done:
+        text = "I can't do that."
+        if nearest := message.slots.get("nearest"):
+            text += f" The nearest I can do is {nearest.does}, as in “{nearest.examples[0]}”."
+        if message.slots.get("may_be_a_fact"):
+            text += " If it is a fact to keep, say “remember that”."
+        return REFERRED if self.refer(moment, text, ()) else text
+
+    def _ask(self, message: Message, moment: Moment) -> str | Done:
+        first, *others = message.slots["offers"]
+        if others:
+            text = f"I'm not sure what you mean. Shall I (1) {first.does}, or (2) {others[0].does}?"
+        else:
+            text = f"I'm not sure what you mean. Shall I {first.does}?"
+        return REFERRED if self.refer(moment, text, ()) else text
+
+
+def _greet(_message: Message, _moment: Moment) -> str:
+    return "I'm here. Tell me something, or ask."
+
+
+def _welcome(_message: Message, _moment: Moment) -> str:
+    return "You're welcome."

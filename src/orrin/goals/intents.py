@@ -1,0 +1,117 @@
+"""The intents by which goals are set and managed."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from orrin.goals.conversation import GoalTalk
+from orrin.goals.language import loose
+from orrin.goals.language.changes import Command
+from orrin.goals.language.requests import LONGEST, Request, plainly
+from orrin.goals.llm_proposals import Proposals
+from orrin.goals.types import GoalKind, Order
+from orrin.values.functions import Moment
+from orrin.values.intents import Intent, Message, declared, examples_in
+from orrin.values.outcomes import Done
+
+_Reader = Callable[[str], Request]
+
+_INTENTS: dict[str, tuple[str, _Reader | None]] = {
+    "schedule.reminder": ("set a reminder", loose.reminder),
+    "schedule.timer": ("set a timer", loose.timer),
+    "schedule.alarm": ("set an alarm", loose.alarm),
+    "schedule.appointment": ("put something on your agenda", loose.appointment),
+    "schedule.change": ("move or snooze a reminder", loose.changing),
+    "schedule.cancel": ("cancel a reminder", loose.cancelling),
+    "agenda.reminders": ("list your reminders", loose.listing),
+    "watch.log": ("watch a log for some words", None),
+    "watch.limit": ("watch the disk, memory, CPU or battery", loose.limit),
+    "watch.folder": ("check that a file arrives", None),
+    "research": ("write a brief from your notes", None),
+    "digest": ("give a digest", loose.digest),
+}
+_OF_AN_ORDER = {
+    GoalKind.REMINDER: "schedule.reminder",
+    GoalKind.MENTION: "watch.log",
+    GoalKind.LIMIT: "watch.limit",
+    GoalKind.EXPECTATION: "watch.folder",
+    GoalKind.QUESTION: "research",
+    GoalKind.BRIEF: "research",
+    GoalKind.DIGEST: "digest",
+}
+_OF_A_COMMAND = {
+    "list": "agenda.reminders",
+    "cancel": "schedule.cancel",
+    "drop": "schedule.withdraw",
+    "refuse": "watch.log",
+    "refuse_description": "watch.log",
+}
+_A_TASK = re.compile(r"(?i)(?:to|that) ")
+
+
+@dataclass(frozen=True)
+class GoalIntents:
+    talk: GoalTalk
+    proposals: Proposals
+
+    def __iter__(self) -> Iterator[Intent]:
+        intent = declared(__package__, verbatim=True, function="manage_goals")
+        for name, (does, _) in _INTENTS.items():
+            yield intent(
+                name,
+                does,
+                partial(self._respond, name),
+                applies=partial(_applies, name),
+                recognises=partial(self._recognises, name),
+            )
+        yield Intent(
+            name="schedule.withdraw",
+            does="drop the request that I asked about",
+            examples=(),
+            respond=lambda message, moment: self.talk.carry_out(Command("drop"), message, moment),
+            recognises=partial(self._recognises, "schedule.withdraw"),
+            verbatim=True,
+            function="manage_goals",
+        )
+        yield Intent(
+            name="schedule.confirm",
+            does="set the goal that the LLM proposed",
+            examples=(),
+            respond=self.proposals.settle,
+            recognises=self.proposals.is_answered_by,
+            function="confirm_goal",
+        )
+
+    def _recognises(self, name: str, message: Message) -> bool:
+        """A form that other requests share, such as "cancel X", is left to the router."""
+        request = self.talk.request_in(message)
+        if request is None or _intent_of(request) != name:
+            return False
+        if isinstance(request, Command):
+            lacks_time = request.action == "change" and not request.when
+            return not lacks_time and self.talk.is_about_a_goal(request)
+        return name != "schedule.reminder" or bool(request.when or _A_TASK.match(request.text))
+
+    def _respond(self, name: str, message: Message, moment: Moment) -> str | Done:
+        request, (_, read) = self.talk.request_in(message), _INTENTS[name]
+        if read and not self._recognises(name, message):
+            request = read(plainly(message.text))
+        if request:
+            return self.talk.carry_out(request, message, moment)
+        text = (
+            f"I can't do that as it is worded. Say it as in “{examples_in(__package__)[name][0]}”."
+        )
+        return Done("asked the LLM") if self.proposals.refer(moment, text, ()) else text
+
+
+def _applies(name: str, message: Message) -> bool:
+    """To an encoder, putting something on a calendar is much like taking it off."""
+    is_opposite = name == "schedule.appointment" and loose.says_to_remove(message.text[:LONGEST])
+    return len(message.text) <= LONGEST and not is_opposite
+
+
+def _intent_of(request: Request) -> str:
+    if isinstance(request, Order):
+        return _OF_AN_ORDER[request.kind]
+    return _OF_A_COMMAND.get(request.action, "schedule.change")

@@ -1,0 +1,51 @@
+"""A time that counts from something that Orrin knows of, as in "a day before the dentist"."""
+
+import re
+from dataclasses import dataclass
+
+from orrin.goals.timing.locate import lift_times
+from orrin.goals.timing.phrases import read
+
+_OFFSET = re.compile(
+    r"""(?ix) \b(?P<span>(?:(?:half\ an?|a\ couple\ of|an?|the|\d+|[a-z]+(?:-[a-z]+)?)\ )
+    (?:min(?:ute)?|h(?:ou)?r|day|night|evening|week|fortnight|month)s?)
+    \ (?P<way>before|after|ahead\ of|prior\ to)\ (?P<rest>.+)"""
+)
+_REQUEST = re.compile(r"(?i)^.*?\b(?:remind(?:er)?|tell|ping|nudge|alert|warn)\b(?: me)?[,:]? ?")
+
+
+@dataclass(frozen=True, slots=True)
+class Anchored:
+    subject: str
+    offset: str
+    """As in "1 day before"."""
+    time_of_day: str
+    task: str
+
+
+def anchored(text: str) -> Anchored | None:
+    """
+    >>> anchored("remind me a week before the trip to pack")
+    Anchored(subject='the trip', offset='a week before', time_of_day='', task='to pack')
+    """
+    if not (found := _OFFSET.search(text)) or not _REQUEST.match(text[: found.start()]):
+        return None
+    subject, *purpose = re.split(r",? (?=(?:to|about|that) )", found["rest"], maxsplit=1)
+    lead = _REQUEST.sub("", text[: found.start()]).strip()
+    if lead and not read(lead):  # the task came first, and "to" is part of the subject
+        subject, purpose = found["rest"], []
+    subject, when = lift_times(subject)
+    task, before = lift_times(" ".join([lead, *purpose]).strip())
+    span, time_of_day = found["span"].lower(), f"{before} {when}".strip()
+    if not subject or ((slots := read(time_of_day)) and slots.names_a_day):
+        return None
+    if span in ("the night", "the evening"):
+        span, time_of_day = "a day", time_of_day or "in the evening"
+    way = "after" if found["way"].lower() == "after" else "before"
+    offset = f"{span.replace('the ', 'a ')} {way}"
+    is_its_own_time = when and re.search(r"min|h(?:ou)?r", span)  # "before my flight at 6pm"
+    return (
+        Anchored(subject, offset, time_of_day, task)
+        if read(offset) and not is_its_own_time
+        else None
+    )
