@@ -9,7 +9,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from orrin import InputError
-from orrin.delivery import commands
+from orrin.core.loop.cycle import Loop
+from orrin.delivery import channels, commands
 from orrin.values.percepts import Duty
 from support.fakes import nonsense
 from support.live import eventually
@@ -24,13 +25,20 @@ class Hook(HTTPServer):
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"json://127.0.0.1:{self.server_port}/{KEY}"
-        self.received, self.requests = [], 0
+        self.host = f"127.0.0.1:{self.server_port}"
+        self.url = f"json://{self.host}/{KEY}"
+        self.received, self.paths, self.requests = [], [], 0
         self.refuses = lambda _: None
 
 
 class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.paths.append(self.path)
+        self.send_response(self.server.status)
+        self.end_headers()
+
     def do_POST(self):
+        self.server.paths.append(self.path)
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests += 1
         text = body.get("message") or body.get("content") or body["text"]
@@ -122,7 +130,7 @@ def test_a_live_reminder_reaches_the_terminal_the_desktop_and_a_hook(shell, hook
 def test_a_url_can_be_piped_in(shell, hook):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     out, err = shell.spawn("channels", "add", **pipes).communicate(f"{hook.url}\n", timeout=60)
-    assert (out.splitlines()[0], err) == ("json: 0 waiting", "")
+    assert (out.splitlines()[0], err) == (f"json: 0 waiting ({hook.host})", "")
 
 
 def test_a_channel_that_hangs_delays_no_other_and_outlasts_a_kill(shell, hook):
@@ -267,3 +275,92 @@ def test_a_channel_is_shown_as_retrying_only_if_it_is(world, hook, status, shown
     world.logs("ERROR disk on fire")
     world.run(minutes=1)
     assert shown in next(commands._lines(world.agent.channels.report()))
+
+
+def test_a_plain_webhook_is_posted_to_as_it_was_given(world, hook, caplog):
+    caplog.set_level(logging.INFO)
+    path = f"/a%2Fb/{KEY}?format=Long&to=a+b"
+    (channel,) = world.agent.channels.add(f"http://{hook.host}{path}").channels
+    world.logs("ERROR disk on fire")
+    assert (channel.name, channel.host) == ("webhook", hook.host)
+    assert (hook.paths, hook.received) == ([path], world.told())
+    assert KEY not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("url", "host"),
+    [
+        (f"discord://{'1' * 18}/{KEY}", "discord.com"),
+        (f"https://discord.com/api/webhooks/{'1' * 18}/{KEY}", "discord.com"),
+        (f"tgram://123456789:{KEY}/7", "telegram.org"),
+        (f"ntfy://{KEY}", "ntfy.sh"),
+        (f"gotify://example.org:81/{KEY}", "example.org:81"),
+        (f"https://ada:{KEY}@example.org/{KEY}", "example.org"),
+    ],
+)
+def test_a_host_is_shown_and_no_token_in_its_place(url, host):
+    assert channels.address_of(url).host == host
+
+
+def test_a_channel_is_not_added_twice(world, hook):
+    world.agent.channels.add(hook.url, "first")
+    again = world.agent.channels.add(f"\ufeff {hook.url}\r\n")
+    assert ([each.name for each in again.channels], "first" in again.note) == (["first"], True)
+
+
+def test_the_urls_that_a_released_version_kept_still_work(world, hook):
+    world.agent.channels.add(hook.url)
+    (world.home / "channels.json").write_text(json.dumps({"json": hook.url}))
+    world.logs("ERROR disk on fire")
+    (channel,) = world.agent.channels.add(hook.url).channels
+    assert (channel.host, hook.received) == (hook.host, world.told())
+
+
+def test_a_channel_can_be_tested_and_shows_when_it_is_down(shell, hook, page):
+    daemon = shell.start()
+    shell.json("channels", "add", hook.url, "--name", "hook")
+    assert shell.run("channels", "test").stdout == "hook: sent\n"
+    hook.status = 503
+    failed = shell.run("channels", "test", "hook")
+    assert (failed.returncode, "HTTP 503" in failed.stdout) == (1, True)
+    daemon.say("Remind me in 1 second to eat")
+    eventually(lambda: daemon.get("status")["channels_down"])
+    assert "Down       channel hook: the service did not" in shell.run("status").stdout
+    page.goto(daemon.link)
+    page.get_by_text("The channel hook is down").wait_for()
+    hook.status = 200
+    shell.json("channels", "test")
+    eventually(lambda: not daemon.get("status")["channels_down"])
+
+
+def test_the_ping_goes_at_its_pace_across_a_restart_until_it_is_stopped(world, hook):
+    world.agent.channels.ping(f"http://{hook.host}/{KEY}", every=10)
+    world.run(minutes=1)
+    world.restart()
+    world.run(minutes=1)
+    assert 11 <= len(hook.paths) <= 14
+    assert world.agent.channels.stop_ping().ping is None
+    hook.paths.clear()
+    world.run(minutes=5)
+    assert hook.paths == []
+    assert KEY.encode() not in world.stored_bytes()
+
+
+def test_the_ping_stops_when_the_loop_does(world, hook, monkeypatch):
+    world.agent.channels.ping(f"http://{hook.host}/")
+    world.run(minutes=5)
+    with monkeypatch.context() as patch:
+        patch.setattr(Loop, "step", lambda _: 30.0)
+        hook.paths.clear()
+        world.run(minutes=10)
+        assert len(hook.paths) <= 1
+    world.run(minutes=3)
+    assert len(hook.paths) >= 3
+
+
+def test_a_ping_that_fails_shows_in_the_status(world, hook):
+    hook.status = 404
+    world.agent.channels.ping(f"http://{hook.host}/{KEY}")
+    world.run(seconds=5)
+    assert world.agent.status().channels_down == ["ping: the service did not accept it (HTTP 404)"]
+    assert (world.home / "ping.json").stat().st_mode & 0o077 == 0

@@ -316,3 +316,43 @@ def test_what_a_plug_in_started_ends_when_it_crashes(install, patient, tmp_path)
     started = psutil.Process(int((tmp_path / "pid").read_text()))
     examine(patient, "the roof leaks")
     eventually(lambda: not _command(started))
+
+
+def test_a_plug_in_adds_a_two_way_channel(world, install, tmp_path):
+    install("""
+        from pathlib import Path
+        class Folder:
+            name, host = "folder", "this machine"
+            def send(self, url, outgoing):
+                with Path(url.removeprefix("folder://"), outgoing.to).open("a") as file:
+                    print(outgoing.text, *(b.code for b in outgoing.buttons[:1]), file=file)
+            def receive(self, url, cursor):
+                lines = Path(url.removeprefix("folder://"), "in").read_text().splitlines()
+                for number, line in list(enumerate(lines, 1))[int(cursor or 0):]:
+                    sender, field, value = line.split(" ", 2)
+                    yield Incoming(sender=sender, cursor=str(number), **{field: value})
+        def register(orrin): orrin.channel(Folder())
+    """)
+    inbox, ada = tmp_path / "in", tmp_path / "ada"
+
+    def until(check):
+        return eventually(lambda: world.agent.settle() or check())
+
+    def write(line):
+        with inbox.open("a") as file:
+            print(line, file=file)
+
+    added = world.agent.channels.add(f"folder://{tmp_path}", two_way=True)
+    down = until(lambda: world.agent.status().channels_down)
+    assert down == ["channel folder: its plug-in failed with FileNotFoundError"]
+    write(f"ada text {added.note.split()[1]}")
+    until(ada.exists)
+    world.logs("ERROR disk on fire")
+    write(f"ada code {ada.read_text().split()[-1]}")
+    write("eve text My bike is blue")
+    write("ada text What colour is my bike?")
+    until(lambda: "I don't know." in ada.read_text())
+    assert (world.agent.notices()[0].useful, (tmp_path / "eve").exists()) == (False, False)
+    assert [(each.state, each.channels) for each in world.agent.connections.plugins.all()] == [
+        ("active", ("folder",))
+    ]

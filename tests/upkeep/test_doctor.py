@@ -84,7 +84,7 @@ def test_too_many_folders_for_the_limit(world, monkeypatch, tmp_path):
 
 
 def test_a_channel_whose_url_stayed_on_another_machine(home):
-    (check,) = checks.channels(home, [Channel("ntfy", 0, "")], send=False)
+    (check,) = checks.channels(home, [Channel("ntfy", 0, "")], send=None)
     assert (check.verdict, "orrin channels remove ntfy" in check.remedy) == ("failed", True)
 
 

@@ -1,7 +1,6 @@
-"""The ways a notice can leave the process: the desktop, and services that Apprise knows."""
+"""One-way channels: the desktop, a webhook, and the services that Apprise knows."""
 
 import html
-import json
 import logging
 import os
 import re
@@ -10,27 +9,28 @@ import subprocess
 import sys
 from contextlib import suppress
 from functools import lru_cache
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 from orrin.base.errors import InputError
-from orrin.base.home import write_privately
+from orrin.delivery import web
+from orrin.delivery.addresses import Address
+from orrin.delivery.errors import DeliveryError, error_for
+from orrin.delivery.web import TIMEOUT
 
 if TYPE_CHECKING:
     from apprise import Apprise, NotifyBase
 
 DESKTOP = "desktop"
 TITLE = "Orrin"
-TIMEOUT = 15.0
 
 MOST_PARTS = 4
 """A notice that is too long for a service goes in so many messages at most."""
 
+CUT = "… `orrin notices` has the rest."
+
 _ROOM = 4000
 _ROOM_ON_DESKTOP = 1000
-_CUT = "… `orrin notices` has the rest."
-_REFUSALS = {"400", "413", "414", "422"}
-_DENIALS = {"401", "403", "404", "410"}
 _VERBATIM = ("json", "form", "xml", "email")
 _RENDER_MARKDOWN = ("discord", "guilded", "mattermost", "zulip", "ryver")
 """Apprise takes these for plain text, and so does not escape what it sends them."""
@@ -39,72 +39,64 @@ _MENTION_OR_LINK = re.compile(r"(?<!\w)@(?=\S)|\](?=\()")
 _APPLESCRIPT = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)")
 
 
-class DeliveryError(Exception):
-    """Its message never holds the channel's URL."""
+@lru_cache(maxsize=32)
+def address_of(url: str) -> Address:
+    """Raises InputError unless a notice can be sent there."""
+    if not (sender := _apprise(url)):
+        return Address(url, "webhook", web.host_of(url), url)
+    service: Any = sender[0]
+    name, host = re.sub(r"\W+", "-", str(service.service_name).lower()), _host(service)
+    is_one_topic = name == "ntfy" and len(service.topics) == 1
+    return Address(
+        url, name, host, f"{host}/{service.topics[0]}" if is_one_topic else service.url()
+    )
 
 
-class RefusedError(DeliveryError):
-    """The service will never take this message."""
-
-
-class DeniedError(DeliveryError):
-    """Trying again will not help. The fault may be the URL's, or only this message's."""
-
-
-class ChannelUrls:
-    """A URL holds credentials, so it lives in a private file and never in the database."""
-
-    def __init__(self, file: Path) -> None:
-        self._file = file
-
-    def get(self, name: str) -> str | None:
-        return self.all().get(name)
-
-    def set(self, name: str, url: str | None) -> None:
-        urls = {n: u for n, u in (self.all() | {name: url}).items() if u}
-        write_privately(self._file, json.dumps(urls))
-
-    def all(self) -> dict[str, str]:
-        return dict(json.loads(self._file.read_text())) if self._file.exists() else {}
-
-
-def service_of(url: str) -> str:
-    """The name of the service that a URL is for."""
-    return str(_apprise(url)[0].service_name)
+def described(address: Address) -> Address:
+    """One that was stored as a bare URL gets the rest."""
+    with suppress(InputError):
+        return address if address.service else address_of(address.url)
+    return address
 
 
 @lru_cache(maxsize=32)
 def room_in(url: str | None) -> int:
     """The characters that one message can hold. No URL means the desktop."""
+    if not url:
+        return _ROOM_ON_DESKTOP
     with suppress(InputError):
-        if url:
-            return min(int(_apprise(url)[0].body_maxlen) or _ROOM, _ROOM) - len(TITLE) - 20
-    return _ROOM_ON_DESKTOP
+        if sender := _apprise(url):
+            return min(int(sender[0].body_maxlen) or _ROOM, _ROOM) - len(TITLE) - 20
+    return _ROOM
 
 
 def send_to_url(url: str, text: str) -> None:
     from apprise import OverflowMode
 
-    sender = _apprise(url)
+    if not (sender := _apprise(url)):
+        web.call(
+            "POST", url, json={"version": "1.0", "title": TITLE, "message": text, "type": "info"}
+        )
+        return
     service = sender[0]
     if service.overflow_mode is OverflowMode.UPSTREAM:
         service.overflow_mode = OverflowMode.SPLIT
     if 0 < (most := MOST_PARTS * service.body_maxlen) < len(text):
-        text = text[: most - 2 * len(_CUT)] + _CUT
+        text = text[: most - 2 * len(CUT)] + CUT
     with sender.notify(_inert(text, service), TITLE, body_format="text", timeout=TIMEOUT) as result:
         if result:
             return
         # Its result holds no status, but its plug-ins all log one in this form.
         found = re.search(r"error=(\d{3})\b", " ".join(each.message for each in result.logs()))
-    status = found[1] if found else ""
-    kind = (
-        RefusedError
-        if status in _REFUSALS
-        else DeniedError
-        if status in _DENIALS
-        else DeliveryError
-    )
-    raise kind(f"the service did not accept it{f' (HTTP {status})' * bool(status)}")
+    raise error_for(int(found[1]) if found else None)
+
+
+def _host(service: Any) -> str:
+    """Many of Apprise's URLs have a token where the host would be."""
+    is_chosen = any("{host}" in template for template in service.templates)
+    if is_chosen and service.host and service.host in service.url(privacy=True):
+        return f"{service.host}:{service.port}".removesuffix(":None").lower()
+    return urlsplit(service.service_url or "").hostname or ""
 
 
 def _inert(text: str, service: "NotifyBase") -> str:
@@ -138,11 +130,14 @@ def send_to_desktop(text: str) -> None:
         raise DeliveryError(f"{command[0]} failed") from None
 
 
-def _apprise(url: str) -> "Apprise":
+def _apprise(url: str) -> "Apprise | None":
+    """None for a plain webhook. Apprise knows some https URLs, such as Slack's and Discord's."""
     from apprise import LOGGER_NAME, Apprise  # slow to import, and most people add no URL
 
     logging.getLogger(LOGGER_NAME).propagate = False  # its messages quote URLs
     sender = Apprise()
-    if not sender.add(url) or len(sender) != 1:
-        raise InputError("that is not one URL that Apprise understands, such as ntfy://topic")
-    return sender
+    if sender.add(url) and len(sender) == 1:
+        return sender
+    if web.is_web(url) and len(url.split()) == 1:
+        return None
+    raise InputError("that is not one https:// URL, or one of Apprise's such as ntfy://topic")

@@ -5,18 +5,16 @@ raises it. Delivery is at least once: after a crash between sending and recordin
 whether it arrived. Each attempt is therefore recorded first, so that a repeat can say it is one.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from orrin.base.clock import HOUR
-from orrin.base.errors import InputError, NotFoundError
+from orrin.base.errors import NotFoundError
 from orrin.base.store import Migration, Store
 from orrin.base.worker import Wake
 from orrin.core.effects.notices import Notices
-from orrin.delivery.channels import DESKTOP, ChannelUrls, service_of
+from orrin.delivery.errors import DeliveryError, RateLimitError
 from orrin.delivery.quiet_hours import QuietHours
-from orrin.delivery.types import Channel, Delivery
 from orrin.values.reports import Notice
 
 MIGRATIONS = (
@@ -53,8 +51,6 @@ MIGRATIONS = (
 TERMINAL = "terminal"
 FIRST_RETRY = 5.0
 LONGEST_RETRY = HOUR / 4
-MOST_CHANNELS = 20
-_BUILT_IN = (TERMINAL, DESKTOP)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,40 +62,28 @@ class Route:
 
 
 class Outbox:
-    def __init__(self, store: Store, notices: Notices, urls: ChannelUrls, wake: Wake) -> None:
+    def __init__(self, store: Store, notices: Notices, wake: Wake) -> None:
         self._store = store
         self._notices = notices
         self._wake = wake
-        self.urls = urls
 
-    def add(self, url: str, name: str = "") -> str:
-        """It gets the notices raised from now on. Returns its name."""
-        if url == DESKTOP:
-            self._open(DESKTOP, replace=True)
-            return DESKTOP
-        service = re.sub(r"\W+", "-", service_of(url).lower())
-        with self._store.transaction():
-            taken = {*_BUILT_IN, *(route.name for route in self.routes())}
-            if name and (name in taken or not re.fullmatch(r"[\w-]{1,40}", name)):
-                raise InputError("give a name that is not in use, of letters, digits and dashes")
-            if len(taken) >= MOST_CHANNELS + len(_BUILT_IN):
-                raise InputError(f"there are already {MOST_CHANNELS} channels")
-            numbered = (f"{service}-{n}" for n in range(2, MOST_CHANNELS + 2))
-            name = name or next(each for each in (service, *numbered) if each not in taken)
-            self.urls.set(name, url)
-            self._open(name, replace=True)
-        return name
+    def open(self, name: str) -> None:
+        """It gets the notices raised from now on."""
+        self._open(name, replace=True)
 
     def offer(self, name: str) -> None:
         """Open a built-in channel, unless the user has removed it."""
         self._open(name, replace=False)
 
-    def remove(self, name: str) -> None:
+    def close(self, name: str) -> None:
         """The row stays, so that the desktop is not offered again."""
         off = "UPDATE channels SET is_on = 0 WHERE name = ? AND name != ? AND is_on RETURNING name"
         if not self._store.write(off, name, TERMINAL):
             raise NotFoundError(f"there is no channel called {name}")
-        self.urls.set(name, None)
+
+    def retry_now(self, name: str) -> None:
+        self._store.write("UPDATE channels SET retry_at = 0 WHERE name = ? AND retry_at", name)
+        self._wake()
 
     def routes(self) -> list[Route]:
         """The sender's channels."""
@@ -146,8 +130,11 @@ class Outbox:
                 *(place, trouble, name),
             )
 
-    def failed(self, route: Route, notices: Sequence[Notice], trouble: str, now: float) -> None:
-        wait = min(FIRST_RETRY * 2 ** min(route.failures, 20), LONGEST_RETRY)
+    def failed(
+        self, route: Route, notices: Sequence[Notice], error: DeliveryError, now: float
+    ) -> None:
+        backoff = FIRST_RETRY * 2 ** min(route.failures, 20)
+        wait = min(error.seconds if isinstance(error, RateLimitError) else backoff, LONGEST_RETRY)
         with self._store.transaction():
             self._store.write_many(
                 "UPDATE open_attempts SET count = count - 1 WHERE channel = ? AND notice = ?",
@@ -156,7 +143,7 @@ class Outbox:
             self._store.write(
                 """UPDATE channels SET failures = failures + 1, retry_at = ?, trouble = ?
                 WHERE name = ?""",
-                *(now + wait, trouble, route.name),
+                *(now + wait, str(error), route.name),
             )
 
     def quiet_hours(self) -> QuietHours | None:
@@ -167,13 +154,6 @@ class Outbox:
         stored = "" if span.strip().lower() in ("", "off") else str(QuietHours.parse(span))
         self._store.write("UPDATE quiet_hours SET span = ?", stored)
         self._wake()
-
-    def report(self) -> Delivery:
-        routes = sorted(self.routes(), key=lambda route: route.name)
-        channels = [
-            Channel(r.name, len(self.waiting(r.name)), r.trouble, r.failures > 0) for r in routes
-        ]
-        return Delivery(channels, str(self.quiet_hours() or ""))
 
     def _open(self, name: str, *, replace: bool) -> None:
         conflict = "REPLACE" if replace else "IGNORE"

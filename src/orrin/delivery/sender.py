@@ -2,41 +2,48 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass, field
+from concurrent.futures import FIRST_COMPLETED, wait
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import accumulate
-from threading import Thread
+from typing import Protocol
 
-from orrin.base.clock import MINUTE, Clock
-from orrin.base.errors import InputError
-from orrin.base.store import Store
+from orrin.base.clock import MINUTE
 from orrin.base.text.display import count, shorten
 from orrin.base.worker import UNTIL_WOKEN, Worker
 from orrin.delivery import channels
-from orrin.delivery.channels import DESKTOP, DeliveryError, DeniedError, RefusedError
-from orrin.delivery.outbox import LONGEST_RETRY, Outbox, Route
+from orrin.delivery.addresses import Address
+from orrin.delivery.background import FINISH_WITHIN, LOOK_UP_AFTER, Sending, in_background
+from orrin.delivery.channels import DESKTOP
+from orrin.delivery.errors import DeliveryError, DeniedError, RateLimitError, RefusedError
+from orrin.delivery.outbox import LONGEST_RETRY, Route
+from orrin.delivery.roster import URL_IS_MISSING, Roster
+from orrin.values.channels import Outgoing
 from orrin.values.percepts import Post, trouble
 from orrin.values.reports import Notice
 
 MOST_SEPARATELY = 3
 """A longer backlog, as after an outage or quiet hours, goes in as few messages as will hold it."""
 
+MOST_WITH_BUTTONS = 10
+"""The same for a two-way channel, where only a notice that goes alone can be rated."""
+
 MOST_TRIES = 3
 """After so many failures in a row, it may be the message that is at fault, and not the channel."""
-
-MAY_BE_A_REPEAT = "(Orrin was interrupted while sending this, so you may have it already.)"
 
 _BREAKS_QUIET = ("goal.reminder", "host.floor")
 """The user chose a reminder's time, and a machine that is running out cannot wait."""
 
 _ABOUT = "channel"
 _LISTED = 300
-_FINISH_WITHIN = 0.5
-_LOOK_UP_AFTER = 0.1
-"""Real seconds spent waiting for senders before looking for new notices."""
+_LISTED_TWO_WAY = 3000
+"""Characters of a backlog in one message."""
 
-_Sending = Future[DeliveryError | None]
+
+class Presenter(Protocol):
+    """Makes a notice ready for a two-way channel."""
+
+    def present(self, channel: str, address: Address, notice: Notice) -> Outgoing: ...
 
 
 @dataclass(slots=True)
@@ -68,41 +75,40 @@ class Sender(Worker):
     """Each channel sends on a thread of its own, so one that hangs delays no other."""
 
     def __init__(
-        self,
-        store: Store,
-        outbox: Outbox,
-        clock: Clock,
-        post: Post,
-        kind_of: Callable[[Notice], str],
+        self, roster: Roster, presenter: Presenter, post: Post, kind_of: Callable[[Notice], str]
     ) -> None:
         """`kind_of` gives the kind of percept behind a notice."""
-        self._store = store
-        self._outbox = outbox
-        self._clock = clock
+        self._roster = roster
+        self._outbox = roster.outbox
+        self._clock = roster.clock
+        self._presenter = presenter
         self._post = post
         self._kind_of = kind_of
-        self._under_way: dict[_Sending, tuple[Route, Sequence[Notice]]] = {}
+        self._under_way: dict[Sending, tuple[Route, Sequence[Notice]]] = {}
         self._failures: dict[str, _Failures] = defaultdict(_Failures)
 
     def step(self) -> float:
         pause = self._dispatch()
         if not self._under_way:
             return pause
-        finished, _ = wait(self._under_way, _LOOK_UP_AFTER, FIRST_COMPLETED)
+        finished, _ = wait(self._under_way, LOOK_UP_AFTER, FIRST_COMPLETED)
         self._record(finished)
         return 0.0
 
     def close(self) -> None:
-        """A message that is on its way gets a moment to arrive, or it would be sent again."""
-        self._record(wait(self._under_way, _FINISH_WITHIN).done)
+        self._record(wait(self._under_way, FINISH_WITHIN).done)
 
-    def _record(self, finished: Iterable[_Sending]) -> None:
+    def _record(self, finished: Iterable[Sending]) -> None:
         for sending in finished:
             route, notices = self._under_way.pop(sending)
-            with self._store.transaction():
-                if error := sending.result():
-                    self._record_failure(route, notices, error)
+            with self._roster.store.transaction():
+                if isinstance(result := sending.result(), RateLimitError):  # no message's fault
+                    self._outbox.failed(route, notices, result, self._clock.time())
+                elif isinstance(result, DeliveryError):
+                    self._record_failure(route, notices, result)
                 else:
+                    if result and len(notices) == 1:
+                        self._roster.two_way.keep_reference(route.name, notices[0].id, result)
                     self._failures[route.name].passed()
                     self._outbox.delivered(route.name, notices)
 
@@ -127,7 +133,7 @@ class Sender(Worker):
         if isinstance(error, DeniedError) and is_news and route.trouble != str(error):
             failures.reported |= ids if is_alone else set()
             self._report(route, notices, f"{error}. If it takes no others either, they all wait")
-        self._outbox.failed(route, notices, str(error), self._clock.time())
+        self._outbox.failed(route, notices, error, self._clock.time())
 
     def _report(self, route: Route, notices: Sequence[Notice], why: str) -> None:
         """It quotes nothing, since the words that were refused would be refused again."""
@@ -148,65 +154,59 @@ class Sender(Worker):
                 waiting, pause = list(filter(self._is_urgent, waiting)), min(pause, MINUTE)
             if not waiting:
                 continue
+            if (address := self._roster.addresses.get(route.name)) and address.is_unpaired:
+                continue
             tried, is_in_doubt = self._failures[route.name].tried, route.failures >= MOST_TRIES
             untried = [n for n in waiting if n.id not in tried] if is_in_doubt and tried else []
             if not untried and 0 < (left := route.retry_at - self._clock.time()) <= LONGEST_RETRY:
                 pause = min(pause, left)
             else:
-                self._start(route, self._next_message(route, untried or waiting))
+                self._start(route, address, self._next_message(route, address, untried or waiting))
         return pause
 
-    def _next_message(self, route: Route, waiting: Sequence[Notice]) -> Sequence[Notice]:
+    def _next_message(
+        self, route: Route, address: Address | None, waiting: Sequence[Notice]
+    ) -> Sequence[Notice]:
         """What is urgent goes first. What may be at fault goes alone, each in its turn."""
         failures = self._failures[route.name]
         if route.failures >= MOST_TRIES and waiting[0].id in failures.tried and route.failures % 2:
             return [waiting[route.failures // 2 % len(waiting)]]
         batch = list(filter(self._is_urgent, waiting)) or waiting
         alone = failures.refused_together | failures.denied_together
-        if len(batch) <= MOST_SEPARATELY or batch[0].id in alone:
+        is_two_way = bool(address and address.is_two_way)
+        if (
+            len(batch) <= (MOST_WITH_BUTTONS if is_two_way else MOST_SEPARATELY)
+            or batch[0].id in alone
+        ):
             return batch[:1]
-        room = channels.room_in(self._outbox.urls.get(route.name)) - len(_heading(batch))
+        room = _LISTED_TWO_WAY if is_two_way else channels.room_in(address and address.url)
+        room -= len(_heading(batch))
         lengths = accumulate(len(_listed(notice)) + 1 for notice in batch)
         return batch[: max(sum(length <= room for length in lengths), 1)]
 
     def _is_urgent(self, notice: Notice) -> bool:
         return self._kind_of(notice) in _BREAKS_QUIET
 
-    def _start(self, route: Route, notices: Sequence[Notice]) -> None:
-        text = notices[0].text
-        if len(notices) > 1:
-            text = "\n".join([_heading(notices), *map(_listed, notices)])
-        if self._outbox.attempt(route.name, notices):
-            text = f"{text}\n{MAY_BE_A_REPEAT}"
-        self._under_way[_in_background(partial(self._send, route, text))] = route, notices
-
-    def _send(self, route: Route, text: str) -> None:
-        if route.name == DESKTOP:
-            channels.send_to_desktop(text)
-        elif url := self._outbox.urls.get(route.name):
-            channels.send_to_url(url, text)
+    def _start(self, route: Route, address: Address | None, notices: Sequence[Notice]) -> None:
+        if address and address.is_two_way:
+            each = [self._presenter.present(route.name, address, notice) for notice in notices]
         else:
-            raise DeniedError("its URL is missing; remove it and add it again")
+            each = [Outgoing(notice.text, key="") for notice in notices]
+        outgoing = each[0]
+        if len(notices) > 1:
+            lines = (_listed(replace(n, text=o.text)) for n, o in zip(notices, each, strict=True))
+            text, key = "\n".join([_heading(notices), *lines]), f"{outgoing.key}-and-{len(each)}"
+            outgoing = Outgoing(text, key=key, priority=max(o.priority for o in each))
+        outgoing = replace(outgoing, may_be_a_repeat=self._outbox.attempt(route.name, notices))
+        self._under_way[in_background(partial(self._send, route, address, outgoing))] = (
+            route,
+            notices,
+        )
 
-
-def _in_background(send: Callable[[], None]) -> _Sending:
-    """A pool's threads would keep the process from exiting until a hung channel timed out."""
-    future: _Sending = Future()
-
-    def run() -> None:
-        failure: DeliveryError | None = DeliveryError("sending failed unexpectedly")
-        try:
-            send()
-            failure = None
-        except DeliveryError as error:
-            failure = error
-        except InputError as error:
-            failure = DeniedError(str(error))
-        finally:
-            future.set_result(failure)
-
-    Thread(target=run, name="sender", daemon=True).start()
-    return future
+    def _send(self, route: Route, address: Address | None, outgoing: Outgoing) -> str:
+        if not address and route.name != DESKTOP:
+            raise DeniedError(URL_IS_MISSING)
+        return self._roster.links.send(address, outgoing)
 
 
 def _heading(notices: Sequence[Notice]) -> str:

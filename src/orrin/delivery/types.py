@@ -11,10 +11,24 @@ class Channel:
     waiting: int
     trouble: str
     is_retrying: bool = False
-    """If not, any trouble is with a notice that was given up."""
+    """It is down. If not, any trouble is with a notice that was given up."""
+    host: str = ""
+    is_two_way: bool = False
+    is_unpaired: bool = False
+    approves_remedies: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Ping:
+    host: str
+    every: float
+    trouble: str
 
 
 @dataclass(frozen=True, slots=True)
 class Delivery:
     channels: list[Channel]
     quiet_hours: str
+    ping: Ping | None = None
+    note: str = ""
+    """Only from adding a channel: what to do next. It may hold a topic or a pairing code."""

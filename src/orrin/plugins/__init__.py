@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from typing import Protocol
 
+from orrin.values.channels import Button, Incoming, Outgoing, Priority
 from orrin.values.functions import Effort, Moment, Spec
 from orrin.values.outcomes import Done, Failed
 from orrin.values.peers import View
@@ -18,13 +19,18 @@ COMMANDS = {
 }
 
 __all__ = [
+    "Button",
+    "Channel",
     "Done",
     "Effort",
     "Event",
     "Failed",
     "Function",
+    "Incoming",
     "Moment",
+    "Outgoing",
     "Peer",
+    "Priority",
     "Reading",
     "Registrar",
     "Sensor",
@@ -95,11 +101,28 @@ class Peer(Protocol):
         """Remarks on what the loop has done since the last view."""
 
 
+class Channel(Protocol):
+    @property
+    def name(self) -> str:
+        """The scheme of its URLs, in lower case."""
+
+    @property
+    def host(self) -> str:
+        """What `orrin channels` shows of where it leads."""
+
+    def send(self, url: str, outgoing: Outgoing) -> str | None:
+        """It may return a reference, which a message that follows this one then has."""
+
+    def receive(self, url: str, cursor: str) -> Iterable[Incoming]:
+        """What came after `cursor`, which is empty at first. It may wait for some seconds."""
+
+
 class Registrar:
     def __init__(self) -> None:
         self.sensors: dict[str, Sensor] = {}
         self.functions: dict[str, Function] = {}
         self.peers: dict[str, Peer] = {}
+        self.channels: dict[str, Channel] = {}
 
     def sensor(self, sensor: Sensor) -> None:
         if not sensor.every >= 1:
@@ -115,8 +138,11 @@ class Registrar:
     def peer(self, peer: Peer) -> None:
         self.peers[self._checked(peer.name, peer.observe)] = peer
 
+    def channel(self, channel: Channel) -> None:
+        self.channels[self._checked(channel.name, channel.send, channel.receive).lower()] = channel
+
     def _checked(self, name: str, *methods: object) -> str:
-        taken = {*self.sensors, *self.functions, *self.peers}
+        taken = {*self.sensors, *self.functions, *self.peers, *self.channels}
         if not (name.isidentifier() and len(name) <= 40):
             raise ValueError(f"{name!r} is no name; use up to 40 letters, digits and underscores")
         if name in taken:

@@ -31,11 +31,15 @@ class Server:
 
     def serve(self, requests: "SimpleQueue[Request]") -> None:
         while request := requests.get():
-            try:
-                answer = json.dumps({"id": request.id, "value": self._do(request)}, default=_plain)
-            except BaseException as error:  # noqa: BLE001 - the boundary around the plug-in's code
-                answer = json.dumps({"id": request.id, "error": _describe(error)})
-            self._parent.send(answer.encode())
+            self.answer(request)
+
+    def answer(self, request: Request) -> None:
+        try:
+            answer = json.dumps({"id": request.id, "value": self._do(request)}, default=_plain)
+        except BaseException as error:  # noqa: BLE001 - the boundary around the plug-in's code
+            kind = type(error).__name__
+            answer = json.dumps({"id": request.id, "error": _describe(error), "kind": kind})
+        self._parent.send(answer.encode())
 
     def _do(self, request: Request) -> object:
         registrar, (_, method, name, argument) = self._registrar, request
@@ -47,6 +51,7 @@ class Server:
                     {name: float(sensor.every) for name, sensor in registrar.sensors.items()},
                     tuple(function.spec for function in registrar.functions.values()),
                     tuple(registrar.peers),
+                    {name: channel.host for name, channel in registrar.channels.items()},
                 )
             case "read":
                 return _sensed(_listed(registrar.sensors[name].read(), MOST_SENSED))
@@ -56,6 +61,10 @@ class Server:
                 return _ran(registrar.functions[name].run(argument))
             case "observe":
                 return _listed(registrar.peers[name].observe(argument), MOST_REMARKS)
+            case "send":
+                return str(registrar.channels[name].send(*argument) or "")
+            case "receive":
+                return _listed(registrar.channels[name].receive(*argument), MOST_SENSED)
 
 
 def _listed(items: Iterable[T], most: int) -> list[T]:
@@ -101,10 +110,15 @@ def _describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {str(error)[:1000]}{''.join(places[-1:])}"
 
 
-def _dispatch(parent: Parent, slow: "SimpleQueue[Request]", quick: "SimpleQueue[Request]") -> None:
+def _dispatch(
+    parent: Parent, server: Server, slow: "SimpleQueue[Request]", quick: "SimpleQueue[Request]"
+) -> None:
     """A slow sensor must not hold up a function, for which the loop is waiting."""
     while request := pickle.loads(parent.receive()):
-        (slow if request.method in ("load", "read") else quick).put(request)
+        if request.method in ("send", "receive"):  # each may wait for a service
+            threading.Thread(target=server.answer, args=(request,), daemon=True).start()
+        else:
+            (slow if request.method in ("load", "read") else quick).put(request)
 
 
 def main() -> None:
@@ -115,7 +129,7 @@ def main() -> None:
     server = Server(parent)
     slow: SimpleQueue[Request] = SimpleQueue()
     quick: SimpleQueue[Request] = SimpleQueue()
-    threading.Thread(target=_dispatch, args=(parent, slow, quick), daemon=True).start()
+    threading.Thread(target=_dispatch, args=(parent, server, slow, quick), daemon=True).start()
     threading.Thread(target=server.serve, args=(quick,), daemon=True).start()
     server.serve(slow)
 

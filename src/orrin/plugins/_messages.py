@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from orrin.plugins import Event, Spec
 
-Method = Literal["load", "read", "applies", "run", "observe"]
+Method = Literal["load", "read", "applies", "run", "observe", "send", "receive"]
 
 
 class Request(NamedTuple):
@@ -25,6 +25,8 @@ class Manifest:
     """With the seconds between their reads."""
     functions: tuple[Spec, ...] = ()
     peers: tuple[str, ...] = ()
+    channels: dict[str, str] = field(default_factory=dict)
+    """With their hosts."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,5 +32,10 @@ def _plugin(plugin: PluginReport) -> Iterator[str]:
     yield f"{plugin.name} ({plugin.package}): {plugin.state}"
     if plugin.reason:
         yield f"  {plugin.reason}"
-    offers = {"sensors": plugin.sensors, "functions": plugin.functions, "peers": plugin.peers}
+    offers = {
+        "sensors": plugin.sensors,
+        "functions": plugin.functions,
+        "peers": plugin.peers,
+        "channels": plugin.channels,
+    }
     yield from (f"  {title}: {', '.join(names)}" for title, names in offers.items() if names)

@@ -97,6 +97,17 @@ class Plugin:
             return answer
         return None
 
+    def ask(self, shape: type[T], method: Method, name: str, argument: Any) -> T:
+        """For a channel. Its `CallError` is not counted, since a service may be down for days."""
+        assert self._process
+        try:
+            return self._process.call(
+                shape, method, name, argument, self._core.settings.plugin_timeout
+            )
+        except ProcessLostError as error:
+            self._disable(f"in {name}.{method}, {error}")
+            raise CallError(str(error), "the loss of its process") from None
+
     def count_success(self, name: str, method: Method) -> None:
         del self._failed_calls[name, method]
 
@@ -138,6 +149,7 @@ class Plugin:
             sensors=tuple(self.manifest.sensors),
             functions=tuple(spec.name for spec in self.manifest.functions),
             peers=self.manifest.peers,
+            channels=tuple(self.manifest.channels),
         )
 
     def _disable(self, reason: str) -> None:

@@ -24,6 +24,10 @@ _ENDED = "its process ended"
 class CallError(Exception):
     """The plug-in's code raised, or answered with something of the wrong shape."""
 
+    def __init__(self, text: str, kind: str = "an answer that is not valid") -> None:
+        super().__init__(text)
+        self.kind = kind
+
 
 class ProcessLostError(Exception):
     """The process ended or hangs, and takes no more calls."""
@@ -56,7 +60,7 @@ class Process:
         except TimeoutError:
             raise ProcessLostError(f"it did not answer within {timeout:g} s") from None
         if "error" in answer:
-            raise CallError(answer["error"])
+            raise CallError(answer["error"], answer["kind"])
         try:
             # A file's name may hold bytes that are no text.
             value = json.dumps(answer["value"], ensure_ascii=False).encode(errors="replace")

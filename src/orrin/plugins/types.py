@@ -23,3 +23,4 @@ class PluginReport:
     sensors: tuple[str, ...]
     functions: tuple[str, ...]
     peers: tuple[str, ...]
+    channels: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""Sensors, functions and peers from other packages."""
+"""Sensors, functions, peers and channels from other packages."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -8,7 +8,10 @@ from orrin.base.text.forgotten import Forgotten
 from orrin.base.worker import UNTIL_WOKEN, Worker
 from orrin.core.context import Core
 from orrin.core.feature import Builders, Feature
+from orrin.delivery.services import Service
+from orrin.delivery.wiring import DeliveryFeature
 from orrin.plugins import failures
+from orrin.plugins.operations import Plugins
 from orrin.senses.feeds.wiring import FeedsFeature
 from orrin.values.peers import Peer, View
 from orrin.values.workspace import Candidate
@@ -32,6 +35,8 @@ class PluginsFeature(Feature, Worker):
         self._failures = failures.Failures(core.store, core.clock, core.inbox.post)
         self._host: Host | None = None
         self._load_at = core.clock.monotonic() + LOAD_AFTER
+        links = core.feature(DeliveryFeature).roster.links
+        links.plugin_service, links.load_plugins = self._service, Plugins(core).load
 
     def workers(self) -> Builders:
         return {"plugins": lambda: self}
@@ -73,6 +78,14 @@ class PluginsFeature(Feature, Worker):
     def close(self) -> None:
         if self._host:
             self._host.close()
+
+    def _service(self, url: str) -> Service | None:
+        from orrin.plugins.channels import PluginService, offering
+
+        host, scheme = self._host, url.partition("://")[0].lower()
+        if not (host and offering(host.plugins, scheme)):
+            return None
+        return PluginService(lambda: host.plugins, scheme, url)
 
     def _loads_unasked(self) -> bool:
         """A replay or a simulation must repeat exactly, whatever is installed."""

@@ -27,6 +27,7 @@ FEATURES = (
     "senses.feeds",
     "plugins",
     "clients",
+    "two_way",
     "upkeep",
     "replay",
     "simulation",

@@ -26,12 +26,14 @@ from orrin.core.telemetry import Heartbeat, Tally
 from orrin.dashboard.wiring import DashboardFeature
 from orrin.memory.wiring import MemoryFeature
 from orrin.senses.logs.wiring import LogsFeature
+from orrin.two_way.wiring import TwoWayFeature
 
 _RATINGS_AUDITED = 20
 
 
 def build_loop(core: Core, random: Random) -> Loop:
     features, dashboard = core.features.values(), core.feature(DashboardFeature)
+    privacy = core.feature(TwoWayFeature).privacy
     checkpoints = Checkpoints(core.store)
     tally = checkpoints.restore("tally", Tally)
     regulation = checkpoints.restore("regulator", RegulatorState)
@@ -61,7 +63,7 @@ def build_loop(core: Core, random: Random) -> Loop:
     return Loop(
         store=core.store,
         perceiver=Perceiver(tally, core.inbox, core.clock, core.telemetry),
-        recaller=Recaller(core.feature(ConversationFeature).recall_for),
+        recaller=Recaller(privacy.screening(core.feature(ConversationFeature).recall_for)),
         preparer=Preparer(
             workspace,
             regulator,

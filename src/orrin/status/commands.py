@@ -40,6 +40,7 @@ def _status_lines(status: Status) -> Iterator[str]:
         "Signals": [", ".join(f"{name} {level:.2f}" for name, level in status.signals.items())],
         "Demands": [", ".join(f"{name} {level:.2f}" for name, level in status.demands.items())],
         "Watching": list(watch_lines(status.watches)) or ["nothing; try `orrin watch PATH`"],
+        "Down": status.channels_down,
         "Faults": [f"{f.where}, {count(f.count, 'time')}: {f.error}" for f in status.faults],
     }
     for title, lines in rows.items():

@@ -7,6 +7,7 @@ from orrin.values.decisions import Decision
 from orrin.values.reports import Status, Thought
 
 if TYPE_CHECKING:
+    from orrin.delivery.wiring import DeliveryFeature
     from orrin.llm.wiring import LlmFeature
     from orrin.memory.wiring import MemoryFeature
     from orrin.native.wiring import NativeFeature
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 class StatusOperations(Operations):
     _memory: "FeatureRef[MemoryFeature]" = FeatureRef("memory")
+    _delivery: "FeatureRef[DeliveryFeature]" = FeatureRef("delivery")
     _llm: "FeatureRef[LlmFeature]" = FeatureRef("llm")
     _native: "FeatureRef[NativeFeature]" = FeatureRef("native")
     _files: "FeatureRef[FilesFeature]" = FeatureRef("senses.files")
@@ -55,4 +57,5 @@ class StatusOperations(Operations):
             demands={str(name): round(v, 3) for name, v in beat.levels.demands.items()},
             watches=self._files.watches.report(),
             faults=core.faults.all(),
+            channels_down=self._delivery.outages(),
         )

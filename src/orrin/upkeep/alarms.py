@@ -12,7 +12,9 @@ from orrin.base.errors import DiskFullError, InputError, StoreError
 from orrin.base.home import Home
 from orrin.base.text.display import duration
 from orrin.base.worker import UNTIL_WOKEN, Wake, Worker
-from orrin.delivery.channels import ChannelUrls, DeliveryError, send_to_desktop, send_to_url
+from orrin.delivery.addresses import Address, Addresses
+from orrin.delivery.errors import DeliveryError
+from orrin.delivery.links import Links
 
 LOOK_EVERY = 2.0
 ROOM_ENOUGH = 1 << 20
@@ -24,12 +26,12 @@ _log = logging.getLogger("orrin")
 def sound_alarm(home: Home, text: str) -> None:
     """Once, on the desktop and every channel, whatever the hour."""
 
-    def send(url: str | None) -> None:
+    def send(address: Address | None) -> None:
         with suppress(DeliveryError, InputError):
-            send_to_url(url, text) if url else send_to_desktop(text)
+            Links().tell(address, text)
 
-    urls = [None, *ChannelUrls(home.channels).all().values()]
-    senders = [Thread(target=send, args=(url,), name="alarm", daemon=True) for url in urls]
+    addresses = [None, *Addresses(home.channels).all().values()]
+    senders = [Thread(target=send, args=(a,), name="alarm", daemon=True) for a in addresses]
     deadline = time.monotonic() + _SENT_WITHIN
     for sender in senders:
         sender.start()

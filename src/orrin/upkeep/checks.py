@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +17,7 @@ from orrin.base.store import Migration
 from orrin.base.store.snapshot import snapshot
 from orrin.base.text.display import count
 from orrin.delivery import channels as sending
+from orrin.delivery.addresses import Addresses
 from orrin.delivery.types import Channel
 from orrin.llm import keys
 from orrin.llm.types import LlmReport
@@ -190,15 +191,20 @@ def watches(home: Home, watched: Sequence[Watch]) -> Iterator[Check]:
         yield Check("watch limits", WARNING, f"{finding}; too few are left, so it polls", remedy)
 
 
-def channels(home: Home, listed: Sequence[Channel], *, send: bool) -> Iterator[Check]:
+def channels(
+    home: Home, listed: Sequence[Channel], *, send: Callable[[str], object] | None
+) -> Iterator[Check]:
+    """`send` tests the channel of that name."""
     if not listed:
         yield Check("channels", OK, "the terminal and the page only; `orrin channels add` adds one")
     for channel in listed:
         name, is_desktop = channel.name, channel.name == sending.DESKTOP
         try:
-            _try_channel(home, name, send)
+            _check_setup(home, name)
+            if send:
+                send(name)
             problem = "" if send else channel.trouble
-        except (sending.DeliveryError, InputError) as error:
+        except OrrinError as error:
             problem = str(error)
         if problem:
             mend = (
@@ -210,17 +216,16 @@ def channels(home: Home, listed: Sequence[Channel], *, send: bool) -> Iterator[C
             yield Check("channels", OK, f"{name}: {'sent a test' if send else '--send tries it'}")
 
 
-def _try_channel(home: Home, name: str, send: bool) -> None:
-    text = "This is a test from `orrin doctor`."
+def _check_setup(home: Home, name: str) -> None:
     if name == sending.DESKTOP:
-        if send or not sending.desktop_command(text):  # with none, this only raises
-            sending.send_to_desktop(text)
-    elif not (url := sending.ChannelUrls(home.channels).get(name)):
+        if not sending.desktop_command(""):
+            raise InputError("there is no desktop")
+    elif not (address := Addresses(home.channels).get(name)):
         raise InputError("its URL is missing, as after a restore on another machine")
-    elif send:
-        sending.send_to_url(url, text)
-    else:
-        sending.service_of(url)
+    elif address.is_unpaired:
+        raise InputError("it is not paired yet")
+    elif not address.is_two_way:
+        sending.address_of(address.url)
 
 
 def _can_subscribe() -> bool:

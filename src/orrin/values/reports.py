@@ -102,3 +102,5 @@ class Status:
     demands: Mapping[str, float]
     watches: list[Watch]
     faults: list[Fault]
+    channels_down: list[str]
+    """Each with the reason. A ping that fails is among them."""

@@ -86,7 +86,9 @@ def _ask(
     yield from checks.plugins(agent.use(Plugins).load())
     yield from checks.watches(home, status.watches)
     if is_real or not home.is_in_use():
-        yield from checks.channels(home, agent.use(Channels).report().channels, send=send)
+        channels = agent.use(Channels)
+        test = channels.test if send else None
+        yield from checks.channels(home, channels.report().channels, send=test)
     yield checks.keychain(llm)
     yield _try_provider(agent) if send and llm.provider else checks.provider(llm)
 

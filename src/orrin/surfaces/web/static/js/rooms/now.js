@@ -86,6 +86,18 @@ function absence({ since, until }, away) {
   );
 }
 
+function outages({ channels, ping }) {
+  const down = channels.filter((each) => each.is_retrying);
+  const lines = down.map((each) => `The channel ${each.name} is down: ${each.trouble}.`);
+  if (ping?.trouble) lines.push(`The ping to ${ping.host} fails: ${ping.trouble}.`);
+  if (!lines.length) return null;
+  return h(
+    "section.card.accent",
+    h("h2", "Orrin may not reach you"),
+    lines.map((line) => h("p", line)),
+  );
+}
+
 function welcome() {
   const watch = async ({ path }) => {
     await send("POST", "watch", { path });
@@ -167,8 +179,8 @@ export function open({ show = "told", most = PAGE }) {
         card("Thought stream", "Each winner of the workspace, newest first.", thoughts),
       ),
     ],
-    load: () => get("now", { notices: most }),
-    async draw(now) {
+    load: () => Promise.all([get("now", { notices: most }), get("channels")]),
+    async draw([now, delivery]) {
       const listed = show === "held" ? now.held : now.notices;
       const none =
         show === "held"
@@ -192,6 +204,7 @@ export function open({ show = "told", most = PAGE }) {
       const isGuided = sessionStorage.getItem("guided") && !now.turns.length;
       fill(
         guide,
+        outages(delivery),
         away && absence(span, away),
         now.watched.length ? isGuided && nextStep(now.unread) : welcome(),
       );

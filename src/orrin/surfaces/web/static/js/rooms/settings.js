@@ -21,7 +21,7 @@ function watch({ path, files, trouble }) {
   ];
 }
 
-function channel({ name, waiting, trouble }) {
+function channel({ name, host, is_two_way, is_unpaired, waiting, trouble }) {
   const confirm = {
     title: `Remove ${name}?`,
     body: () => h("p.hint", "It gets no more notices, and its address is not kept."),
@@ -30,7 +30,16 @@ function channel({ name, waiting, trouble }) {
   };
   return h(
     ".actions",
-    meta(h("strong", name), waiting > 0 && `${waiting} waiting`, trouble && tag(trouble, "bad")),
+    meta(
+      h("strong", name),
+      host,
+      is_two_way && (is_unpaired ? "not paired yet" : "two-way"),
+      waiting > 0 && `${waiting} waiting`,
+      trouble && tag(trouble, "bad"),
+    ),
+    button("Test", () => send("POST", "channels/test", { name }).then(() => "Sent."), {
+      id: `test-${name}`,
+    }),
     asking("Remove", confirm, { id: `remove-${name}` }),
   );
 }

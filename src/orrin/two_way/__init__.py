@@ -1,0 +1,1 @@
+"""What comes in from a channel: messages and presses of buttons, and what they may do."""

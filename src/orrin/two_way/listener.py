@@ -1,0 +1,69 @@
+"""The thread that holds one channel's connection. It never touches the store."""
+
+import time
+from collections.abc import Callable
+from threading import Event, Thread
+
+from orrin.base.worker import Wake
+from orrin.delivery.errors import DeliveryError, RateLimitError
+from orrin.delivery.services import Service
+from orrin.values.channels import Incoming
+
+FIRST_RETRY, LONGEST_RETRY = 1.0, 30.0
+_STEADY = 10.0
+"""Seconds. A connection that ends sooner counts as failed, so that it is not opened in a spin."""
+
+
+class Listener(Thread):
+    """It offers one message at a time, and asks the service for no more until that is stored."""
+
+    def __init__(self, service: Callable[[], Service], cursor: str, wake: Wake) -> None:
+        super().__init__(name="listener", daemon=True)
+        self.offered: Incoming | None = None
+        self.trouble = ""
+        self._service = service
+        self._cursor = cursor
+        self._wake = wake
+        self._is_taken = Event()
+        self._is_over = Event()
+
+    def taken(self) -> None:
+        self.offered = None
+        self._is_taken.set()
+
+    def end(self) -> None:
+        """A read that is under way runs out, and what it brings is left with the service."""
+        self._is_over.set()
+        self._is_taken.set()
+
+    def run(self) -> None:
+        pause = FIRST_RETRY / 2
+        while not self._is_over.is_set():
+            began, asked = time.monotonic(), 0.0
+            try:
+                self._listen()
+            except DeliveryError as error:
+                self._note(str(error))
+                asked = error.seconds if isinstance(error, RateLimitError) else 0.0
+            except Exception as error:  # noqa: BLE001 - the boundary around a service's library
+                self._note(f"listening failed unexpectedly ({type(error).__name__})")
+            was_steady = time.monotonic() - began > _STEADY and not self.trouble
+            pause = FIRST_RETRY if was_steady else min(2 * pause, LONGEST_RETRY)
+            self._is_over.wait(max(pause, asked))
+
+    def _listen(self) -> None:
+        for incoming in self._service().listen(self._cursor):
+            self._note("")
+            self._is_taken.clear()
+            if incoming and not self._is_over.is_set():
+                self.offered = incoming
+                self._wake()
+                self._is_taken.wait()
+                self._cursor = incoming.cursor
+            if self._is_over.is_set():
+                return
+
+    def _note(self, trouble: str) -> None:
+        if trouble != self.trouble:
+            self.trouble = trouble
+            self._wake()

@@ -1,0 +1,172 @@
+"""What a channel may not do, and what it is not told."""
+
+from dataclasses import replace
+
+import pytest
+
+from orrin.core.effects.replies import reply, replying
+from orrin.two_way.permissions import (
+    NOT_FROM_A_CHANNEL,
+    NOT_WITH_LOCAL_ONLY,
+)
+from orrin.values.intents import Intent, Response
+from support.ntfy import NtfyPhone
+from support.site import Site
+
+
+def test_a_code_is_for_one_notice_and_works_once(world, phone, press):
+    world.logs("ERROR disk on fire")
+    world.logs("FATAL the roof leaks")
+    button = phone.buttons(0)["Not useful"]
+    press(button)
+    assert [notice.useful for notice in world.agent.notices()] == [False, None]
+    world.agent.rate(1, useful=True)
+    world.restart()
+    assert press(button) == "That button has been used already."
+    assert world.agent.notices()[0].useful is True
+
+
+def test_a_code_expires(world, phone, press):
+    world.logs("ERROR disk on fire")
+    world.restart(days=7, minutes=1)
+    assert "expired" in press(phone.buttons(0)["Not useful"])
+    assert world.agent.notices()[0].useful is None
+
+
+def test_a_code_that_was_never_given_out_does_nothing_and_is_reported_once(world, ntfy, phone, ask):
+    other = NtfyPhone(ntfy)
+    world.agent.channels.add(other.url, two_way=True)
+    world.logs("ERROR disk on fire")
+    world.logs("FATAL the roof leaks")
+    body = phone.buttons(0)["Not useful"]["body"]
+    altered = body.replace("-1-", "-2-"), body.replace("useless", "useful"), body[:-1], f"{body}é"
+    for each in (*altered, other.buttons(0)["Not useful"]["body"]):
+        phone.write(each)
+    phone.write("My bike is red")
+    while "Noted." not in phone.texts():
+        ask("hello")
+    assert [notice.useful for notice in world.agent.notices()] == [None] * 3
+    assert "never gave out" in world.told()[-1]
+
+
+def test_a_removed_channel_is_not_heard(world, ntfy, phone, ask, answer):
+    ask("hello")
+    world.agent.channels.remove("ntfy")
+    phone.write("My bike is red")
+    other = NtfyPhone(ntfy)
+    world.agent.channels.add(other.url, two_way=True)
+    assert answer(other, lambda: other.write("What colour is my bike?")) == "I don't know."
+
+
+def test_it_cannot_forget(world, ask):
+    world.agent.say("My bike is red")
+    assert ask("Forget that my bike is red") == NOT_FROM_A_CHANNEL
+    assert "red" in ask("What colour is my bike?")
+
+
+def test_it_cannot_have_a_new_path_read(world, ask, tmp_path):
+    (log := tmp_path / "other.log").write_text("2027-03-01 09:00:00 INFO started\n")
+    assert "at the machine" in ask(f"Tell me when {log} mentions timeout")
+    assert (len(world.agent.status().watches), world.agent.goals.all()) == (2, [])
+
+
+def test_a_function_that_is_added_later_is_refused(world, ask):
+    class Reconfigure:
+        spec = replace(replying("reconfigure"), precedence=9)
+
+        def applies(self, moment):
+            return moment.message == "The port is 9"
+
+        def run(self, moment):
+            return reply(world.core.replies, moment, "Changed.")
+
+    world.agent.register(Reconfigure())
+    assert ask("The port is 9") == NOT_FROM_A_CHANNEL
+    assert world.agent.say("The port is 9").text == "Changed."
+
+
+def test_an_intent_that_is_added_later_is_refused_even_beside_permitted_ones(
+    world, ask, monkeypatch
+):
+    wipe = Intent(
+        name="schedule.wipe",
+        does="wipe the disk",
+        examples=(),
+        respond=lambda *_: "Wiped.",
+        recognises=lambda message: message.text == "wipe",
+        function="manage_goals",
+    )
+    monkeypatch.setattr(world.features.delivery, "intents", lambda: [wipe])
+    assert (ask("wipe"), world.agent.say("wipe").text) == (NOT_FROM_A_CHANNEL, "Wiped.")
+
+
+def test_it_cannot_run_a_skill(world, ask):
+    source = "def run(text):\n    return text.upper()\n"
+    world.agent.add_skill("shout", source, [(["a"], "A"), (["bc"], "BC"), (["d e"], "D E")])
+    assert ask("Run shout on quiet words") == NOT_FROM_A_CHANNEL
+
+
+def test_a_secret_that_is_typed_is_not_stored(world, ask):
+    ask("My password is hunter2xyzzy")
+    assert b"hunter2xyzzy" not in world.stored_bytes()
+
+
+@pytest.fixture
+def private(world):
+    world.write("private/safe.md", "The safe is behind the zebra painting.")
+    world.write("bike.md", "The bike is in the shed.")
+    (log := world.notes / "private" / "clinic.log").touch()
+    world.agent.settle()
+    world.agent.llm.mark_local_only(str(log.parent))
+    return log
+
+
+def test_a_question_is_answered_without_what_is_local_only(world, private, ask):
+    assert "zebra" in world.agent.say("Where is the safe?").text
+    assert ask("Where is the safe?") == "I don't know."
+    assert "shed" in ask("Where is the bike?")
+
+
+def test_a_reply_that_cites_what_is_local_only_is_withheld(world, private, ask, monkeypatch):
+    found = world.agent.recall("zebra", 1)
+    quote = Intent(
+        name="clock.quote",
+        does="quote",
+        examples=(),
+        respond=lambda *_: Response(found[0].text, found),
+        recognises=lambda _: True,
+    )
+    monkeypatch.setattr(world.features.delivery, "intents", lambda: [quote])
+    assert ask("Where is the safe?") == NOT_WITH_LOCAL_ONLY
+
+
+def test_a_local_only_log_is_in_no_notice_snooze_or_report(world, private, phone, ask, press):
+    world.logs("ERROR zebra results leaked", to=private)
+    world.logs("WARNING zebra is slow", to=private)
+    assert phone.texts() == ["Notice 1 may tell of what is local-only. `orrin notices` has it."]
+    press(phone.buttons(0)["Snooze"])
+    for question in (
+        "What reminders do I have?",
+        "What changed today?",
+        "What are you doing?",
+        "Why did you tell me that?",
+        "What was the last error?",
+        "Is everything OK?",
+        "Give me a digest",
+    ):
+        ask(question)
+    world.run(minutes=61)
+    world.logs("FATAL the roof leaks")
+    assert any(text.startswith("Reminder") and "zebra" in text for text in world.told())
+    assert "zebra" not in str(phone.texts())
+    assert "the roof leaks" in phone.texts()[-1]
+
+
+@pytest.mark.parametrize("is_marked", [False, True])
+def test_an_incident_is_told_unless_one_of_its_logs_is_local_only(world, private, phone, is_marked):
+    site = Site(world)
+    if is_marked:
+        world.agent.llm.mark_local_only(str(site.errors))
+    site.serve(120)
+    site.outage(60)
+    assert ("Connection refused" in phone.texts()[0]) is not is_marked
