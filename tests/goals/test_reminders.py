@@ -155,3 +155,59 @@ def test_changing_the_time_of_a_recurring_one_keeps_its_days(tmp_path):
         agent.say("Move it to 9:15")
         agent.run_for(timedelta(days=4))
         assert times(agent) == ["Fri 09:15", "Mon 09:15"]
+
+
+def test_a_series_with_an_end_stops_there_even_once_changed(world):
+    world.agent.say("Remind me every day at 8pm to take the pills for 3 days")
+    assert "at 21:00 until Wednesday 3 March 2027" in world.agent.say("Move it to 9pm").text
+    world.restart()
+    world.run(days=5)
+    assert [f"{each.time:%d %H}" for each in world.agent.notices()] == ["01 21", "02 21", "03 21"]
+    assert world.agent.goals.all() == []
+
+
+def test_to_skip_the_last_of_a_series_ends_it(world):
+    world.agent.say("Remind me every day at 8pm until tomorrow to run")
+    for _ in range(2):
+        world.agent.say("Skip the next one")
+    assert world.agent.goals.all() == []
+
+
+@pytest.mark.parametrize(
+    ("length", "until"), [("30 min", "09:35"), ("1h", "10:05"), ("10", "09:15")]
+)
+def test_a_bare_length_is_a_snooze(world, length, until):
+    world.agent.say("Remind me in 5 minutes to stretch")
+    world.run(minutes=5, seconds=1)
+    assert f"{world.agent.goals.snooze(1, length).next:%H:%M}" == until
+    assert until in world.agent.say(f"snooze {length}").text
+
+
+@pytest.mark.parametrize(
+    ("message", "titles"),
+    [
+        (
+            "could you get a 12 minute egg timer going",
+            ["of your egg timer, Monday 1 March 2027 at 09:12"],
+        ),
+        ("I'd like my alarm at 6am and 6:20am", ["at 06:00", "at 06:20"]),
+        (
+            "put the vet on my calendar for Friday at 3pm",
+            ["“the vet”, Friday 5 March 2027 at 15:00"],
+        ),
+        (
+            "I need to be reminded to phone Ada at noon",
+            ["to phone Ada, Monday 1 March 2027 at 12:00"],
+        ),
+    ],
+)
+def test_a_request_need_not_follow_a_form(world, message, titles):
+    assert world.agent.say(message).intent == "schedule"
+    goals = world.agent.goals.all()
+    assert [goal.title[-len(end) :] for goal, end in zip(goals, titles, strict=True)] == titles
+
+
+def test_stopping_a_timer_cancels_no_reminder(world):
+    world.agent.say("Remind me at noon to eat")
+    world.agent.say("stop the timer")
+    assert len(world.agent.goals.all()) == 1

@@ -272,3 +272,11 @@ def test_quoted_and_plain_words_are_found_as_they_stand(world, words, passed_ove
     world.restart()
     assert not world.logs(f"INFO {passed_over}")
     assert world.logs(f"INFO {found}")
+
+
+def test_a_status_is_not_found_in_a_path_or_a_size(world):
+    world.agent.say("Tell me when app.log mentions 418")
+    world.logs('"GET /products/418 HTTP/1.1" 200 12', '"GET /cart HTTP/1.1" 200 418')
+    assert world.told() == []
+    world.logs('"GET /tea HTTP/1.1" 418 12')
+    assert ["/tea" in text for text in world.told()] == [True]

@@ -72,7 +72,7 @@ class Aims:
             raise InputError("I watch for each mention, and cannot count them")
         if aim.kind is GoalKind.LIMIT:
             return replace(aim, text=text, limit=self._limit(text))
-        return replace(aim, text=_as_task(text) if aim.kind is GoalKind.REMINDER else text)
+        return replace(aim, text=text)
 
     def _scheduled(self, aim: Aim, order: Order) -> Aim:
         schedule = resolve(order.when, self.clock.now(), aim.text)
@@ -109,11 +109,6 @@ class Aims:
             if limit.mount not in mounts:
                 raise InputError(f"{limit.mount} is not one of the disks: {', '.join(mounts)}")
         return limit
-
-
-def _as_task(text: str) -> str:
-    """It has to read well after "remind you"."""
-    return text if re.match(r"(?i)(?:to|that|about|of) ", text) else f"of “{text}”"
 
 
 def _expanded(name: str) -> str:

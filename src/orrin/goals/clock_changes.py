@@ -7,7 +7,7 @@ from orrin.base.clock import HOUR, MINUTE, Clock
 from orrin.base.store import Checkpoints, Store
 from orrin.goals.model import Goal, Progress
 from orrin.goals.repository import GoalRepository
-from orrin.goals.schedules import Interval, Once
+from orrin.goals.schedules import Calendar, Interval, Once
 from orrin.goals.types import GoalKind, GoalState
 
 SET_BACK = HOUR
@@ -68,8 +68,10 @@ class ClockChanges:
     def _in_this_zone(self, goal: Goal) -> Goal:
         """A recurring time follows the wall clock. A single one keeps its moment."""
         schedule, progress, zone = goal.schedule, goal.progress, self._clock.zone
-        is_elapsed = isinstance(schedule, Once) or (
-            isinstance(schedule, Interval) and schedule.seconds
+        is_elapsed = (
+            isinstance(schedule, Once)
+            or (isinstance(schedule, Interval) and schedule.seconds)
+            or (isinstance(schedule, Calendar) and schedule.zone)
         )
         if (
             is_elapsed

@@ -127,7 +127,7 @@ class GoalTalk:
         what, start, has_time = dated
         at = found.time_of_day or (f"at {start:%H:%M}" if has_time else "")
         when = f"{found.offset} {start:%Y-%m-%d} {at}".strip()
-        return Order(order.kind, found.task or f"of “{what}”", (when,)), ""
+        return Order(order.kind, found.task or what, (when,)), ""
 
     def _carry_out(self, request: Request, moment: Moment) -> str:
         match request:

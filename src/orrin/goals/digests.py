@@ -1,5 +1,6 @@
-"""The digest: the notices held back since the last one."""
+"""The digest: the notices held back since the last one, and what other features add."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from orrin.base.store import Migration, Store
@@ -15,6 +16,9 @@ MIGRATIONS = (
 
 MOST_LISTED = 20
 
+Section = Callable[[bool], list[str]]
+"""Lines that another feature adds. It is told whether the digest comes at a time that was set."""
+
 
 @dataclass(frozen=True, slots=True)
 class Digest:
@@ -26,12 +30,14 @@ class Digests:
     def __init__(self, store: Store, notices: Notices) -> None:
         self._store = store
         self._notices = notices
+        self.sections: list[Section] = []
 
-    def compose(self) -> Digest | None:
+    def compose(self, *, is_scheduled: bool = False) -> Digest | None:
         held = self._notices.all(held=True, after=self._store.value("SELECT * FROM digested"))
+        lines = [line for section in self.sections for line in section(is_scheduled)]
         if not held:
-            return None
-        lines = [f"{count(len(held), 'notice')} held back:"]
+            return Digest("\n".join(lines), 0) if lines else None
+        lines.append(f"{count(len(held), 'notice')} held back:")
         lines += (f"{n.id}. {n.time:%a %H:%M} {shorten(n.text)}" for n in held[-MOST_LISTED:])
         if len(held) > MOST_LISTED:
             lines.append("`orrin notices --held` lists the earlier ones.")

@@ -16,8 +16,9 @@ from orrin.goals.schedules import Once, Schedule
 from orrin.goals.steps import watching
 from orrin.goals.timing.amend import amend
 from orrin.goals.timing.parts import WHOLE, Part, divided, joined
-from orrin.goals.timing.phrases import Slots, read, read_change, replacement
+from orrin.goals.timing.phrases import as_length, read, read_change, replacement
 from orrin.goals.timing.resolve import readings, resolve
+from orrin.goals.timing.slots import Slots
 from orrin.goals.types import GoalKind, GoalReport, GoalState, Order
 
 MOST_OPEN = 100_000
@@ -73,7 +74,7 @@ class GoalManager:
 
     def snooze(self, id_: int, when: Sequence[str], *, just_delivered: bool = False) -> Goal:
         """Put a goal off. For a reminder already delivered, set a new one with the same words."""
-        when = when or [USUAL_SNOOZE]
+        when = [as_length(each) or each for each in when] or [USUAL_SNOOZE]
         schedule = self._snoozed_until(when)
         with self.store.transaction():
             goal = self.repository.get(id_)
@@ -143,6 +144,9 @@ class GoalManager:
                 return Changed([])
             skipped = self._named(goal, part)
             goal = occasions.excepted(goal, {each.usual: None for each in skipped}, zone)
+            if not goal.progress.occasion:  # that was the last of them
+                self.cancel(id_)
+                return Changed([])
             history = goal.noting(f"skipped {Once(skipped[0].at).describe(zone)}")
             return Changed([self._save(replace(goal, history=history))])
 

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import PurePath
 from zlib import crc32
 
@@ -16,6 +16,7 @@ from orrin.goals.planner import reporting
 from orrin.goals.runner import GoalRunner
 from orrin.goals.types import GoalKind
 from orrin.senses.logs.records import Parser
+from orrin.senses.logs.requests import request_in
 from orrin.senses.logs.rotations import family_of
 from orrin.values import origins
 from orrin.values.percepts import REPORTABLE
@@ -30,6 +31,7 @@ _MOST_QUOTED = 5
 _MOST_EPISODES = 200
 _QUOTED_OR = re.compile("[\"'\u201d\u2019],? or [\"'\u201c\u2018]")
 _WORD_OR_WORD = re.compile(r"\S+(?:, \S+)*(?: or \S+)+")
+_STATUS = re.compile(r"[1-5]\d\d")
 _LETTER = r"[^\W_\u0e00-\u0eff\u2e80-\uffff]"
 """Of a script that puts spaces between its words."""
 _EDGE = rf"(?:(?<!{_LETTER})|(?!{_LETTER})|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]))"
@@ -50,7 +52,7 @@ class Mentions:
         for goal in goals:
             phrases = _phrases(goal.aim)
             if now >= goal.snoozed_until and any(each.casefold() in text for each in phrases):
-                mentions = _finder(phrases).search
+                mentions = partial(_mentions, phrases)
                 unheard = lines[1:] if mentions(heard_before) else lines
                 if found := list(filter(mentions, unheard)):
                     self._on_mentions(goal, path, found, now)
@@ -100,6 +102,17 @@ def _report(goal: Goal, path: str, news: Sequence[str], told: int) -> Report:
         lines.append("This watch fires often, so its next notices are held for some minutes.")
     text = f"{os.path.basename(path)} mentions “{goal.aim.text}”: " + "\n".join(lines)
     return Report(text, origins.of_log(path), 1.0 if told < MOST_TOLD else REPORTABLE)
+
+
+def _mentions(phrases: tuple[str, ...], line: str) -> bool:
+    """In a web request's line, "503" means its status, and not a size or part of its path."""
+    if not _finder(phrases).search(line):
+        return False
+    statuses = tuple(filter(_STATUS.fullmatch, phrases))
+    if not (request := statuses and request_in(line)):
+        return True
+    others = tuple(each for each in phrases if each not in statuses)
+    return str(request.status) in statuses or bool(others and _finder(others).search(line))
 
 
 @lru_cache(maxsize=512)

@@ -1,6 +1,7 @@
 """A goal: an aim that never changes, and the progress made toward it."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
@@ -18,6 +19,7 @@ OWN_KINDS = (GoalKind.EXPLANATION, GoalKind.RULE_TEST)
 _UNHURRIED = (GoalKind.QUESTION, GoalKind.BRIEF, *OWN_KINDS)
 
 _MOST_NOTED = 3
+_LINK = re.compile(r"(?i)^(?:to|that|about|of) ")
 
 _DONE_WHEN = {
     GoalKind.REMINDER: "the reminder has been delivered",
@@ -67,11 +69,20 @@ class Aim:
         """To follow its title and its reports, if it was not the user who asked."""
         return f" (set by {origins.label(self.origin)})" if origins.is_client(self.origin) else ""
 
+    @property
+    def task(self) -> str:
+        """For a reminder: its text, without the word that ties it to "remind me"."""
+        return _LINK.sub("", self.text).strip("“”")
+
+    @property
+    def _purpose(self) -> str:
+        return self.text if _LINK.match(self.text) else f"of “{self.text}”"
+
     def title(self, zone: tzinfo) -> str:
         when = self.schedule.describe(zone) if self.schedule else ""
         log = os.path.basename(self.path) or "any log"
         return {
-            GoalKind.REMINDER: f"remind you {self.text}, {when}",
+            GoalKind.REMINDER: f"remind you {self._purpose}, {when}",
             GoalKind.MENTION: f"tell you when {log} mentions “{self.text}”",
             GoalKind.LIMIT: f"tell you when {self.limit}",
             GoalKind.EXPECTATION: f"tell you if no new file has landed in {self.path}, {when}",

@@ -11,7 +11,7 @@ from orrin.goals.model import Goal, Progress
 from orrin.goals.schedules import Schedule, off_the_wall, on_the_wall
 from orrin.goals.timing.days import possible_days
 from orrin.goals.timing.parts import Part
-from orrin.goals.timing.phrases import Slots, Time
+from orrin.goals.timing.slots import Slots, Time
 
 MOST_EXCEPTIONS = 200
 _MOST_SEARCHED = 1440
@@ -31,6 +31,17 @@ def to_come(goal: Goal, zone: tzinfo) -> Iterator[Occasion]:
         progress = goal.round_after(max(occasion), zone)
         at = progress.occasion or 0
         occasion = Occasion(progress.instead_of or at, at)
+
+
+def from_on(goal: Goal, start: float, zone: tzinfo) -> Iterator[float]:
+    """The times at which it is still to come, without a walk through those before `start`."""
+    at: float | None = goal.upcoming
+    after = max(goal.usual, goal.upcoming, start - 1)
+    while at:
+        if at >= start:
+            yield at
+        progress = goal.round_after(after, zone)
+        at, after = progress.occasion, max(progress.occasion or 0, progress.instead_of or 0)
 
 
 def on_day(goal: Goal, day: date, zone: tzinfo, from_hour: int = 0) -> list[Occasion]:

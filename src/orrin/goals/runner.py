@@ -119,6 +119,8 @@ class GoalRunner:
         # From the last occasion at the earliest, or a clock set back would repeat it.
         after = max(now, goal.progress.occasion or now, goal.progress.instead_of or now)
         progress = goal.round_after(after, self.clock.zone)
+        if goal.schedule and not progress.occasion:  # the series has reached its end
+            return replace(goal, state=GoalState.DONE)
         return replace(
             goal,
             round=goal.round + 1,

@@ -46,7 +46,7 @@ class GoalsFeature(Feature):
         self._memory = memory
         self._wake = core.waker("executive")
         self._briefs = core.home.path / "briefs"
-        self._digests = digests.Digests(core.store, core.notices)
+        self.digests = digests.Digests(core.store, core.notices)
         self.repository = repository.GoalRepository(core.store, core.clock, self._wake)
         watching = WatchingSteps(core.clock, core.probe)
         self.research = ResearchSteps(
@@ -57,7 +57,7 @@ class GoalsFeature(Feature):
         )
         self.planner = Planner(
             (
-                *TimedSteps(core.clock, self._digests),
+                *TimedSteps(core.clock, self.digests),
                 *watching,
                 *self.research,
                 *OwnSteps(memory.memories, logs.causes, core.clock),
@@ -78,7 +78,7 @@ class GoalsFeature(Feature):
             planner=self.planner,
         )
         self.proposals = llm.uses[callers.GOAL] = Proposals(llm.offers, self.manager, core.replies)
-        self.talk = GoalTalk(self.manager, self._digests)
+        self.talk = GoalTalk(self.manager, self.digests)
         self._intents = tuple(GoalIntents(self.talk, self.proposals))
         self.planner.add_llm_step(
             self.research.with_summary(llm.summaries.on_brief), llm.is_available
@@ -98,7 +98,7 @@ class GoalsFeature(Feature):
         yield DeliverReport(
             repository=self.repository,
             notices=core.notices,
-            digests=self._digests,
+            digests=self.digests,
             inbox=core.inbox,
             evidence_for=self._evidence_for,
         )

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from orrin.base.text.words import terms
 from orrin.goals.timing.parts import Part
-from orrin.goals.timing.phrases import Slots, read
+from orrin.goals.timing.phrases import read
+from orrin.goals.timing.slots import Slots
 
 _MOST_WORDS = 8
 _POSSESSIVE = re.compile(r"(?i)'s?$")

@@ -46,13 +46,12 @@ class TimedSteps:
         )
 
     def _remind(self, goal: Goal) -> StepResult:
-        task = goal.aim.text.partition(" ")[2].strip("“”")
         return reporting(
-            goal, Report(f"Reminder: {task}{lateness(goal, self.clock)}", goal.aim.origin)
+            goal, Report(f"Reminder: {goal.aim.task}{lateness(goal, self.clock)}", goal.aim.origin)
         )
 
     def _collect(self, goal: Goal) -> StepResult:
-        digest = self.digests.compose()
+        digest = self.digests.compose(is_scheduled=goal.schedule is not None)
         if digest is None:
             return reporting(
                 goal, Report("Nothing was held back, so no digest", origins.USER, UNTOLD)

@@ -9,8 +9,9 @@ from functools import reduce
 from orrin.base.errors import UnclearError
 from orrin.goals.schedules import Interval, Once, Schedule
 from orrin.goals.timing.days import changed_day
-from orrin.goals.timing.phrases import Slots, read, read_change
+from orrin.goals.timing.phrases import read, read_change
 from orrin.goals.timing.resolve import readings, schedule_of
+from orrin.goals.timing.slots import Slots
 
 _THIS_ONE = re.compile(r"(?i)\b(?:this|coming)\b")
 

@@ -4,13 +4,15 @@ from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from dateutil.relativedelta import relativedelta
+from dateutil.relativedelta import relativedelta, weekdays
 
 from orrin.base.errors import UnclearError
 from orrin.base.text.periods import MONTHS, WEEKDAYS
-from orrin.goals.timing.phrases import LAST_DAY, Slots
+from orrin.goals.timing.holidays import MOVABLE
+from orrin.goals.timing.slots import LAST_DAY, Slots
 
 _MUCH_NEARER = 3
+_STAND_ALONE = {"every", "ahead", "which", "from_today", "nth", "holiday", "months_on", "years_on"}
 
 
 def day_and_month(slots: Slots) -> tuple[int | None, int | None]:
@@ -25,11 +27,11 @@ def day_and_month(slots: Slots) -> tuple[int | None, int | None]:
 
 def possible_days(slots: Slots, today: date) -> list[date]:
     day, month = day_and_month(slots)
-    if sum(each is not None for each in (day, slots.ahead, slots.from_today, slots.which)) > 1:
+    dated = slots.nth or slots.holiday if day is None else day
+    if sum(each is not None for each in (dated, slots.ahead, slots.from_today, slots.which)) > 1:
         raise UnclearError("That names two different days. Which do you mean?")
-    if day is not None:
-        days = list(_dated(day, month, slots.year, today))
-        if not days:
+    if dated is not None:
+        if not (days := _by_the_calendar(slots, day, month, today)):
             raise UnclearError("There is no such date. Which day do you mean?")
     elif slots.ahead or slots.from_today is not None:
         ahead = slots.ahead or {"days": slots.from_today or 0}
@@ -37,12 +39,16 @@ def possible_days(slots: Slots, today: date) -> list[date]:
             today
             + relativedelta(months=int(ahead.get("months", 0)), days=int(ahead.get("days", 0)))
         ]
+        if slots.weekdays and slots.ahead and ahead.keys() == {"days"} and not ahead["days"] % 7:
+            days = [days[0] + timedelta(days=slots.weekdays[0] - days[0].weekday())]
+    elif slots.which in ("this weekend", "next weekend"):
+        return _weekend(slots, today)
     elif slots.weekdays:
         # Someone who means today says so, or gives a time.
         days = _named(slots.weekdays[0], slots.which, today)
         return [day for day in days if day != today or slots.times or slots.part]
     elif slots.which:
-        raise UnclearError("Which day next week?")
+        raise UnclearError(f"Which day {slots.which}?")
     else:
         return [today, today + timedelta(days=1)]
     if slots.weekdays and days[0].weekday() not in slots.weekdays:
@@ -53,7 +59,7 @@ def possible_days(slots: Slots, today: date) -> list[date]:
 def changed_day(was: date, change: Slots, today: date) -> date | None:
     """What a change leaves out of a date stays as it was. None if it stands by itself."""
     day, month = day_and_month(change)
-    if change.every or change.ahead or change.which or change.from_today is not None:
+    if change.filled().keys() & _STAND_ALONE:
         return None
     if not (day or month or change.year):
         if change.weekdays:
@@ -73,6 +79,38 @@ def changed_day(was: date, change: Slots, today: date) -> date | None:
     if near and _MUCH_NEARER * abs(near - was) < abs(kept - was):
         raise _which_of(kept, near)
     return kept
+
+
+def _by_the_calendar(slots: Slots, day: int | None, month: int | None, today: date) -> list[date]:
+    year = slots.year if slots.years_on is None else today.year + slots.years_on
+    if slots.months_on is not None:
+        if month or year:
+            return []
+        later = today + relativedelta(months=slots.months_on)
+        month, year = later.month, later.year
+    if day is not None:
+        return list(_dated(day, month, year, today))
+    years = [year] if year else [today.year, today.year + 1]
+    if slots.holiday:
+        days = [MOVABLE[slots.holiday](each) for each in years]
+    else:
+        assert slots.nth
+        assert slots.weekdays
+        nth = relativedelta(
+            day=31 if slots.nth < 0 else 1, weekday=weekdays[slots.weekdays[0]](slots.nth)
+        )
+        days = [date(y, m, 1) + nth for y in years for m in ([month] if month else range(1, 13))]
+    return [each for each in days if year or each >= today]
+
+
+def _weekend(slots: Slots, today: date) -> list[date]:
+    saturday = today + timedelta(days=5 - today.weekday())
+    if slots.which == "next weekend":
+        if saturday > today:
+            raise _which_of(saturday, saturday + timedelta(days=7))
+        saturday += timedelta(days=7)
+    days = (saturday, saturday + timedelta(days=1))
+    return [day for day in days if day.weekday() in (slots.weekdays or (5, 6))]
 
 
 def _check_weekday(was: date, weekday: int, today: date) -> None:
@@ -101,8 +139,8 @@ def _dated(day: int, month: int | None, year: int | None, today: date) -> Iterat
 def _named(weekday: int, which: str | None, today: date) -> list[date]:
     week = timedelta(days=7)
     coming = today + timedelta(days=(weekday - today.weekday()) % 7)
-    if which == "next week":
-        return [today + week + timedelta(days=weekday - today.weekday())]
+    if which in ("this week", "next week"):
+        return [today + week * (which == "next week") + timedelta(days=weekday - today.weekday())]
     if which and coming == today + timedelta(days=1):
         raise UnclearError(f"Do you mean tomorrow, or {_spelled(coming + week)}?")
     return [coming + week] if which and coming == today else [coming, coming + week]

@@ -7,7 +7,8 @@ from itertools import islice
 
 from orrin.base.text.periods import MONTHS, WEEKDAYS
 from orrin.goals.timing.numbers import in_figures
-from orrin.goals.timing.phrases import Slots, can_begin, read
+from orrin.goals.timing.phrases import can_begin, read
+from orrin.goals.timing.slots import Slots
 
 _MOST_WORDS = 16
 _MOST_CLAUSES = 4
@@ -38,7 +39,7 @@ _SECOND_TIME = re.compile(
 )
 _BOUNDS = re.compile(
     r"(?i)\b(?:(?:except|until|till|starting|between|only on) .+"
-    r"|for (?!the )\w+ (?:day|week|month)s?$)"
+    r"|for (?:the next )?(?!the )\w+ (?:day|week|month)s?$)"
 )
 
 
@@ -67,6 +68,8 @@ def locate(text: str, lead_in: str = "") -> Located:
     task, trailing = _split_trailing(rest)
     if not _completes(first, trailing, task):
         task, trailing = rest, ""
+    if first.every and (end := _BOUNDS.search(rest)) and read(f"{leading} {end[0]}"):
+        task, trailing = rest[: end.start()].rstrip(", "), end[0]
     doubts = [_SECOND_TIME, *[_BOUNDS] * bool(first.every)]
     if not (trailing or _is_complete(first)):
         doubts.append(_TIME_LEFT_OVER)

@@ -2,6 +2,8 @@
 
 import re
 
+from orrin.base.clock import DAY
+
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
@@ -9,12 +11,14 @@ _VALUES = {word: n for n, word in enumerate(_SMALL)} | {w: 20 + 10 * n for n, w 
 _SPELLED = re.compile(
     rf"\b(?:({'|'.join(_TENS)})[ -]({'|'.join(_SMALL[1:10])})|({'|'.join(_VALUES)}))\b"
 )
+_HUNDREDS = re.compile(r"\b(?:a|([1-9])) hundred(?:(?: and)? (\d\d?)\b)?")
 _FRACTIONS = [
     (r"\b(?:3 quarters) of an hour", "45 minutes"),
     (r"\b(?:a )?quarter (?:of an )?hour", "15 minutes"),
     (r"\b(?:a )?half[ -](?:an? )?(hour|minute|day)\b", r"0.5 \1"),
     (r"\ba couple (?:of )?", "2 "),
     (r"\ba fortnight", "2 weeks"),
+    (r"\bfortnight\b", "2 weeks"),
     (r"\ban? (?=second|minute|hour|day|week|month|year)", "1 "),
     (r"\b(\d+) and a half\b", r"\1.5"),
     (r"\b(\d+) (minute|hour|day)s? and a half\b", r"\1.5 \2"),
@@ -40,6 +44,7 @@ def in_figures(text: str) -> str:
     'in 1.5 hour, or 25 minutes'
     """
     text = _SPELLED.sub(lambda match: str(sum(_VALUES[w] for w in match.groups() if w)), text)
+    text = _HUNDREDS.sub(lambda match: str(100 * int(match[1] or 1) + int(match[2] or 0)), text)
     for pattern, replacement in _FRACTIONS:
         text = re.sub(pattern, replacement, text)
     return text
@@ -55,3 +60,8 @@ def measure(span: str) -> dict[str, float]:
         name, size = UNITS[unit]
         totals[name] = totals.get(name, 0) + float(number.replace(",", ".")) * size
     return totals
+
+
+def length(span: dict[str, float]) -> float:
+    """In seconds, roughly if it has months."""
+    return span.get("seconds", 0) + DAY * (span.get("days", 0) + 30 * span.get("months", 0))

@@ -10,8 +10,8 @@ from orrin.base.clock import DAY
 from orrin.base.errors import InputError
 from orrin.goals.schedules import Calendar, Schedule
 from orrin.goals.timing.amend import slots_of
-from orrin.goals.timing.phrases import Slots, Time
 from orrin.goals.timing.resolve import schedule_of
+from orrin.goals.timing.slots import Slots, Time
 
 T = TypeVar("T")
 
@@ -68,7 +68,9 @@ def divided(schedule: Schedule, part: Part, now: datetime) -> list[Schedule]:
         start = schedule.next_after(now.timestamp(), now.tzinfo) or 0
         if was.day and start - now.timestamp() > DAY:
             raise InputError("I cannot keep it to certain weekdays before it has started")
-        named = Slots(every=_WEEKLY, weekdays=named_days, times=was.times)
+        named = Slots(
+            every=_WEEKLY, weekdays=named_days, times=was.times, zone=was.zone, until=was.until
+        )
         rest.append(replace(named, weekdays=other_days))
     if other_times:
         rest.append(replace(named, times=other_times))

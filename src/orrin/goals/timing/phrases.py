@@ -2,107 +2,29 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from contextlib import suppress
+from dataclasses import replace
 
 from orrin.base.text.periods import MONTHS, WEEKDAYS
-from orrin.goals.timing.numbers import SPAN, in_figures, measure
+from orrin.goals.timing import holidays
+from orrin.goals.timing.numbers import SPAN, length, measure
+from orrin.goals.timing.slots import ENDS, LAST_DAY, NTH, Slots, Time
+from orrin.goals.timing.spelling import MONTH, WEEKDAY, respelled
+from orrin.goals.timing.zones import ABBREVIATIONS, zone_named
 
-NTH = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": -1}
-LAST_DAY = -1
 LONGEST = 200
 
-_NEAR_HOURS = 4
-_COMPLETE_A_SERIES = {"weekdays", "day", "month", "day_or_month", "times", "part"}
-_HOURS_OF = {
-    "am": range(12),
-    "pm": range(12, 24),
-    "morning": range(12),
-    "afternoon": range(12, 19),
-    "evening": (*range(16, 24), 0),
-    "night": (*range(17, 24), *range(6)),
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Time:
-    hour: int
-    minute: int = 0
-    is_exact: bool = False
-    """It can only be one time of day, unlike a bare "at 8"."""
-
-    def fits(self, part: str) -> bool:
-        return not self.is_exact or self.hour in _HOURS_OF[part]
-
-    def settled_by(self, earlier: "Time") -> "Time":
-        """To move something from 8pm "to 9" is to move it to 9pm."""
-        hours = (self.hour % 12, self.hour % 12 + 12) if earlier.is_exact else ()
-        near = [hour for hour in hours if abs(hour - earlier.hour) <= _NEAR_HOURS]
-        return Time(near[0], self.minute, is_exact=True) if near and not self.is_exact else self
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Slots:
-    ahead: dict[str, float] | None = None
-    """Seconds, days and months from now."""
-    from_today: int | None = None
-    """0 for today, 1 for tomorrow."""
-    weekdays: tuple[int, ...] | None = None
-    which: str | None = None
-    """`next` or `next week`."""
-    day: int | None = None
-    month: int | None = None
-    year: int | None = None
-    day_or_month: tuple[int, int] | None = None
-    """A date in figures, in an order that is not known."""
-    every: dict[str, float] | None = None
-    times: tuple[Time, ...] | None = None
-    part: str | None = None
-    """Of the day: `am`, `pm`, `morning` and so on."""
-    shift: dict[str, float] | None = None
-    """From the time that the rest names, as in "an hour before 3pm"."""
-    nth: int | None = None
-    """Which of the month's Mondays, say; -1 for the last."""
-    days_off: tuple[int, ...] | None = None
-
-    def filled(self) -> dict[str, Any]:
-        values = ((field.name, getattr(self, field.name)) for field in fields(self))
-        return {name: value for name, value in values if value is not None}
-
-    @property
-    def names_a_day(self) -> bool:
-        return bool(self.filled().keys() - {"times", "part", "every", "shift", "days_off"})
-
-    def amended_by(self, other: "Slots") -> "Slots":
-        """What the amendment says of the day, or of the time of day, replaces what was said."""
-        changes_day = other.names_a_day or other.every is not None
-        exact = "seconds" in (other.ahead or other.every or {})
-        when = Slots() if exact else self
-        day = Slots() if changes_day else replace(self, times=None, part=None)
-        if self.every and changes_day and other.filled().keys() <= _COMPLETE_A_SERIES:
-            day = Slots(every=self.every)
-        times, part = when.times, when.part
-        if other.times:
-            times = tuple(new.settled_by(times[0]) if times else new for new in other.times)
-            times = other.times if other.part else times
-            part = None if any(new.is_exact for new in times) else part
-        elif other.part and not all(old.fits(other.part) for old in times or ()):
-            times = None
-        kept = replace(day, part=part, shift=when.shift)
-        return replace(replace(kept, **other.filled()), times=times)
-
-
-_WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thur?s?|fri|sat|sun)"
-_WEEKDAY_LIST = rf"{_WEEKDAY}s?(?:(?:,? and |, ?| ?& ?|/| to | through |-){_WEEKDAY}s?){{0,6}}"
-_MONTH = f"({'|'.join(f'{name}|{name[:3]}' for name in MONTHS)}|sept)"
+_WEEKDAY_LIST = rf"{WEEKDAY}s?(?:(?:,? and |, ?| ?& ?|/| to | through |-){WEEKDAY}s?){{0,6}}"
+_MONTH = f"({MONTH})"
 _DAY = r"(\d{1,2})(?:st|nd|rd|th)?"
-_YEAR = r"(?:,? (20\d\d))?"
+_YEAR = r"(?:(?:,? |,|[-/.]| of | in )(20\d\d))?"
+_EVERY = "(?:(?:of )?(?:every|each)|once(?: 1| per| every))"
 _PART = "(morning|afternoon|evening|night)"
 _HOUR = r"(\d{1,2}|noon|midnight)"
 
 
 def _weekdays(text: str) -> tuple[int, ...]:
-    days = [[d[:3] for d in WEEKDAYS].index(word[:3]) for word in re.findall(_WEEKDAY, text)]
+    days = [[d[:3] for d in WEEKDAYS].index(word[:3]) for word in re.findall(WEEKDAY, text)]
     if len(days) == 2 and re.search(" to | through |-", text):
         days = [(days[0] + n) % 7 for n in range((days[1] - days[0]) % 7 + 1)]
     return tuple(sorted(set(days)))
@@ -114,7 +36,7 @@ def _date(day: str, month: str, year: str | None) -> Slots:
 
 
 def _figures(one: str, other: str, year: str | None) -> Slots:
-    full_year = int(year) % 100 + 2000 if year else None
+    full_year = int(year) + 2000 * (len(year) == 2) if year else None
     return Slots(day_or_month=(int(one), int(other)), year=full_year)
 
 
@@ -140,11 +62,30 @@ def _shift(span: str, way: str) -> Slots:
     return Slots(shift={unit: sign * size for unit, size in measure(span).items()})
 
 
+def _zone(name: str) -> Slots:
+    if not (zone := zone_named(name)):
+        raise ValueError(name)
+    return Slots(zone=zone)
+
+
+def _holiday(name: str) -> Slots:
+    day, month = holidays.FIXED.get(name, (None, None))
+    return Slots(day=day, month=month, holiday=None if day else name)
+
+
+def _times_a_day(number: str) -> Slots:
+    return Slots(every={"days": 1}, per_day=2 if number == "twice" else int(number[0]))
+
+
+_DAY_ENDS = Slots(times=(Time(23, 59, is_exact=True),))
+_HOLIDAY = "|".join(sorted(holidays.FIXED | holidays.MOVABLE, key=len, reverse=True))
 _UNIT_EVERY: dict[str, dict[str, float]] = {
     "hour": {"seconds": 3600},
     "dai": {"days": 1},
     "week": {"days": 7},
+    "fortnight": {"days": 14},
     "month": {"months": 1},
+    "quarter": {"months": 3},
     "year": {"months": 12},
 }
 _HALF = r"(?: ?([ap])m)"
@@ -154,21 +95,44 @@ _FRAGMENTS: dict[str, Callable[..., Slots]] = {
     rf"(?:in|after) (?:about )?({SPAN})(?: from now|'? time)?": lambda s: Slots(ahead=measure(s)),
     rf"({SPAN}) (?:from (?:now|today)|later)": lambda span: Slots(ahead=measure(span)),
     rf"({SPAN}) (before(?:hand)?|earl(?:y|ier)|in advance|after)": _shift,
-    r"(\d\d? weeks?) (from|on)": _shift,
+    r"(\d\d? weeks?) (on)": _shift,
+    r"(\d{1,3} (?:day|week|month|year)s?) (from)": _shift,
+    rf"([2-9]) ({WEEKDAY})s from now": lambda number, day: Slots(
+        weekdays=_weekdays(day), shift={"days": 7 * (int(number) - 1)}
+    ),
     "the (day|week) (before)": lambda unit, way: _shift(f"1 {unit}", way),
     "(?:later )?today": lambda: Slots(from_today=0),
     "(?:later )?toni(?:ght|te)": lambda: Slots(from_today=0, part="night"),
     f"(?:later )?this {_PART}": lambda part: Slots(from_today=0, part=part),
     "tomm?orr?ow|tmrw?|tmw": lambda: Slots(from_today=1),
     "(?:the )?day after tomorrow": lambda: Slots(from_today=2),
-    f"(?:this |(?:this |the )?coming )?({_WEEKDAY})": lambda day: Slots(weekdays=_weekdays(day)),
-    f"next ({_WEEKDAY})": lambda day: Slots(weekdays=_weekdays(day), which="next"),
-    "next week": lambda: Slots(which="next week"),
-    r"(?:the )?(\d{1,2})(?:st|nd|rd|th)": lambda day: Slots(day=int(day)),
+    f"(?:this |(?:this |the )?(?:up)?coming )?({WEEKDAY})": lambda day: Slots(
+        weekdays=_weekdays(day)
+    ),
+    f"next ({WEEKDAY})": lambda day: Slots(weekdays=_weekdays(day), which="next"),
+    "(?:of )?(this week|next week)": lambda which: Slots(which=which),
+    "(?:(?:at|over|for) the|the|this(?: coming)?) weekend": lambda: Slots(which="this weekend"),
+    "next weekend": lambda: Slots(which="next weekend"),
+    r"(?:the )?(\d{1,2})(?:st|nd|rd|th)(?: day)?": lambda day: Slots(day=int(day)),
+    rf"({WEEKDAY}),? (?:the )?(1[3-9]|[23]\d|\d\d?(?= at | around ))(?=$|,| at | around )": (
+        lambda weekday, day: Slots(weekdays=_weekdays(weekday), day=int(day))
+    ),
+    "(?:of |in )?(this|next) month": lambda which: Slots(months_on=int(which == "next")),
+    "(?:of )?(this|next) year": lambda which: Slots(years_on=int(which == "next")),
+    f"(?:of|in) {_MONTH}": lambda month: replace(_date("1", month, None), day=None),
+    r"(?:of |in )?(20\d\d)": lambda year: Slots(year=int(year)),
+    f"(?:the )?({'|'.join(NTH)}) ({WEEKDAY})(?= of | in )": lambda nth, day: Slots(
+        nth=NTH[nth], weekdays=_weekdays(day)
+    ),
+    f"(?:this |next )?({_HOLIDAY})": _holiday,
+    "(?:the )?end of (?:the |this )?year": lambda: Slots(day=31, month=12),
+    "(?:the )?(?:end of (?:the )?day|eod)": lambda: _DAY_ENDS,
+    rf"(?:the )?end of(?= to| (?:this |next )?{WEEKDAY}\b)": lambda: _DAY_ENDS,
+    "(?:the )?(?:close of business|cob|end of (?:the )?work(?:ing)? ?day)": lambda: _time("17"),
     "(?:the )?first(?: day)?(?= of)": lambda: Slots(day=1),
     "(?:the )?(?:last day|end)(?= of)": lambda: Slots(day=LAST_DAY),
     "of the month": Slots,
-    f"(?:the |every )?({'|'.join(NTH)}) ({_WEEKDAY}) (?:of|in) (?:every|each) month": (
+    f"(?:the |every )?({'|'.join(NTH)}) ({WEEKDAY}) (?:of|in) (?:every|each) month": (
         lambda nth, day: Slots(every={"months": 1}, nth=NTH[nth], weekdays=_weekdays(day))
     ),
     f"(?:except|but not) (?:on |for )?({_WEEKDAY_LIST})": lambda days: Slots(
@@ -177,23 +141,32 @@ _FRAGMENTS: dict[str, Callable[..., Slots]] = {
     "(?:except|but not) (?:on |at |for )?weekends": lambda: Slots(days_off=(5, 6)),
     f"(?:the )?{_DAY} (?:of )?{_MONTH}{_YEAR}": _date,
     f"{_MONTH} (?:the )?{_DAY}{_YEAR}": lambda month, day, year: _date(day, month, year),
-    r"(20\d\d)[-/](\d\d?)[-/](\d\d?)": lambda y, m, d: Slots(year=int(y), month=int(m), day=int(d)),
+    r"(20\d\d)[-/.](\d\d?)[-/.](\d\d?)": lambda y, m, d: Slots(
+        year=int(y), month=int(m), day=int(d)
+    ),
     r"(\d\d?)/(\d\d?)(?:/(\d{4}|\d\d))?": _figures,
+    r"(\d\d?)[-.](\d\d?)[-.](\d{4}|\d\d)": _figures,
+    r"on (\d\d?)[-.](\d\d?)()(?! ?[ap]m)": _figures,
     r"(\d\d?)\.(\d\d?)\.(\d{4})?": _figures,
     rf"(?:of )?(?:every|each) ({SPAN})": lambda span: Slots(every=measure(span)),
-    "(?:of )?(?:every|each) (minute|hour|day|week|month|year)": lambda unit: Slots(
-        every=measure(f"1 {unit}")
-    ),
-    "every other (hour|day|week)": lambda unit: Slots(every=measure(f"2 {unit}")),
-    f"every other ({_WEEKDAY})": lambda day: Slots(every={"days": 14}, weekdays=_weekdays(day)),
-    "(hour|dai|week|month|year)ly": lambda unit: Slots(every=_UNIT_EVERY[unit]),
+    f"{_EVERY} (minute|hour|day|week|month|year)": lambda unit: Slots(every=measure(f"1 {unit}")),
+    "every other (hour|day|week|month)": lambda unit: Slots(every=measure(f"2 {unit}")),
+    f"every other ({WEEKDAY})": lambda day: Slots(every={"days": 14}, weekdays=_weekdays(day)),
+    "(hour|dai|week|fortnight|month|quarter|year)ly": lambda unit: Slots(every=_UNIT_EVERY[unit]),
+    "(twice|[2-4] times) (?:1 day|per day|every day|each day|daily)": _times_a_day,
+    rf"for (?:the next )?({SPAN})": lambda span: Slots(lasts=measure(span)),
+    r"(?:for )?(\d{1,3}) times": lambda number: Slots(count=int(number)),
+    r"((?:utc|gmt) ?[-+]\d\d?(?::00)?)": _zone,
+    f"({'|'.join(ABBREVIATIONS)})": _zone,
+    r"(?:in )?([a-z][\w/+-]*(?: [a-z]+){0,2}?) time": _zone,
+    r"(\d\d?)(?=,? (?:tonight|at night|(?:in the|this) (?:morning|afternoon|evening)))": _time,
     "everyday": lambda: Slots(every={"days": 1}),
     f"(?:every|each) {_PART}": lambda part: Slots(every={"days": 1}, part=part),
     "(?:every|each) (?:week|work|working |business )day|(?:week|work)days": lambda: Slots(
         every={"days": 7}, weekdays=(0, 1, 2, 3, 4)
     ),
     "(?:every|each) weekend|weekends": lambda: Slots(every={"days": 7}, weekdays=(5, 6)),
-    f"(?:(?:every|each) |(?={_WEEKDAY}(?:s|-| through )))({_WEEKDAY_LIST})": lambda days: Slots(
+    f"(?:(?:every|each) |(?={WEEKDAY}(?:s|-| through )))({_WEEKDAY_LIST})": lambda days: Slots(
         every={"days": 7}, weekdays=_weekdays(days)
     ),
     rf"(\d{{1,2}})(?:[:.]?(\d\d))?{_HALF}": _time,
@@ -211,8 +184,10 @@ _FRAGMENTS: dict[str, Callable[..., Slots]] = {
 }
 _READERS = [(re.compile(f"(?:{p})(?![^ ,])"), build) for p, build in _FRAGMENTS.items()]
 _LINK = re.compile(
-    r"[ ,]*(?:(?:at about|at around|at|on|by|around|and|from|starting(?: on| from)?) |@ ?)?"
+    r"[ ,]*(?:(?:at about|at around|at|on|by|around|and|from"
+    r"|(?:starting|beginning)(?: on| from)?) |@ ?)?"
 )
+_UNTIL = re.compile(",? (?:until|till|through|ending(?: on)?|up to) ")
 _GAP = re.compile("[ ,]*")
 _MONTH_OR_YEAR = re.compile(rf"(?:in )?{_MONTH}? ?(20\d\d)?(?: (.+))?")
 
@@ -225,17 +200,18 @@ def read(phrase: str) -> Slots | None:
     """
     if len(phrase) > LONGEST:
         return None
-    text = _plain(phrase)
-    slots: Slots | None = Slots()
-    while text and slots:
-        fragment, text = _take(text)
-        slots = fragment and _joined(slots, fragment)
-    return slots if slots and slots.filled() else None
+    text = respelled(phrase)
+    slots = _whole(text) or _with_an_end(text)
+    if not slots or slots.filled().keys() <= {"zone"}:
+        return None
+    lacks_a_day = not (slots.day or slots.nth or slots.day_or_month or slots.holiday)
+    is_partial = {"month", "year", "months_on", "years_on"} & slots.filled().keys()
+    return None if lacks_a_day and is_partial else slots
 
 
 def can_begin(text: str) -> bool:
     """A quick test of whether any phrase may stand at its start."""
-    return _take(_plain(re.sub(r"'s\b|[.;:!?]+(?= |$)", "", text[:LONGEST])))[0] is not None
+    return _take(respelled(re.sub(r"'s\b|[.;:!?]+(?= |$)", "", text[:LONGEST])))[0] is not None
 
 
 def read_change(phrase: str) -> Slots | None:
@@ -253,6 +229,15 @@ def as_time(phrase: str) -> str:
     return next(filter(read, (phrase, f"at {phrase}", f"in {phrase}")), "")
 
 
+def as_length(phrase: str) -> str:
+    """
+    >>> as_length("30 min"), as_length("for 1h"), as_length("10"), as_length("Friday")
+    ('in 30 min', 'in 1h', 'in 10 minutes', '')
+    """
+    found = re.fullmatch(rf"(?:for )?(?:({SPAN})|(\d{{1,4}}))", respelled(phrase[:LONGEST]))
+    return f"in {found[1] or f'{found[2]} minutes'}" if found else ""
+
+
 def replacement(phrase: str) -> tuple[Slots, str] | None:
     """What is to go and what is to take its place, in a phrase such as "from 8pm to 9pm"."""
     match = re.fullmatch(r"(?i)from (.+?) to (.+)", phrase.strip())
@@ -260,28 +245,53 @@ def replacement(phrase: str) -> tuple[Slots, str] | None:
     return (old, new) if old and new else None
 
 
-def _plain(phrase: str) -> str:
-    text = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", " ".join(phrase.lower().split()))
-    return in_figures(text.replace("\u2019", "'")).strip(" ,")
+def _whole(text: str) -> Slots | None:
+    slots: Slots | None = Slots()
+    while text and slots:
+        fragment, text = _take(text)
+        slots = fragment and _joined(slots, fragment)
+    return slots
+
+
+def _with_an_end(text: str) -> Slots | None:
+    """In "every day until Friday at 8" the time is that of the series, which has no other."""
+    parts = _UNTIL.split(text, maxsplit=1)
+    series, end = (_whole(parts[0]), _whole(parts[1])) if parts[1:] else (None, None)
+    if not (series and series.every and end and end.filled()) or end.every:
+        return None
+    if "seconds" not in series.every and not (series.times or series.part):
+        series = replace(series, times=end.times, part=end.part, zone=end.zone)
+        end = replace(end, times=None, part=None, zone=None)
+    return _joined(series, Slots(until=end))
 
 
 def _take(text: str) -> tuple[Slots | None, str]:
     """The longest fragment at the start, with or without a linking word before it."""
     starts = {match.end() for pattern in (_GAP, _LINK) if (match := pattern.match(text))}
     matches = [(m, b) for at in sorted(starts) for p, b in _READERS if (m := p.match(text, at))]
-    if not matches:
-        return None, ""
-    match, build = max(matches, key=lambda pair: pair[0].end())
-    try:
-        return build(*match.groups()), text[match.end() :]
-    except ValueError:
-        return None, ""
+    for match, build in sorted(matches, key=lambda pair: -pair[0].end()):
+        with suppress(ValueError):
+            return build(*match.groups()), text[match.end() :]
+    return None, ""
 
 
 def _joined(slots: Slots, more: Slots) -> Slots | None:
     """None if the two say the same kind of thing twice. Only times of day can be listed."""
     if slots.times and more.times:
         return replace(slots, times=slots.times + more.times)
+    if more.zone and not (slots.times or slots.part):
+        return None
+    if ENDS & more.filled().keys() and not _can_end(slots, more):
+        return None
+    if more.every == slots.every == {"days": 1}:  # "every day, twice a day"
+        more = replace(more, every=None)
     if slots.filled().keys() & more.filled().keys():
         return None
     return replace(slots, **more.filled())
+
+
+def _can_end(series: Slots, end: Slots) -> bool:
+    """In "every day for 20 minutes", the length is that of the task."""
+    if not series.every or ENDS & series.filled().keys():
+        return False
+    return not end.lasts or length(end.lasts) > length(series.every)

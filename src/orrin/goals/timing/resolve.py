@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 from functools import reduce
+from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
 
@@ -13,12 +14,15 @@ from orrin.base.text.display import shorten
 from orrin.base.text.periods import MONTHS, WEEKDAYS
 from orrin.goals.schedules import Calendar, Interval, Once, Schedule
 from orrin.goals.timing.days import day_and_month, possible_days
-from orrin.goals.timing.phrases import LAST_DAY, NTH, Slots, read
+from orrin.goals.timing.numbers import length
+from orrin.goals.timing.phrases import read
+from orrin.goals.timing.slots import ENDS, LAST_DAY, NTH, Slots
 from orrin.goals.timing.times_of_day import times_of_day
 
 FURTHEST = 50 * 365 * DAY
 _NIGHT_ENDS = time(4)
 """Until then, someone who is still up may not have begun the new day."""
+_LAST_MOMENT = time(23, 59, 59)
 _PASSED = "That time has already passed. When do you mean?"
 _EXAMPLES = "I understand times such as “in 20 minutes”, “Friday 9am” and “every day at 18:00”."
 
@@ -42,8 +46,8 @@ def readings(phrases: Sequence[str], reader: Callable[[str], Slots | None] = rea
 
 
 def schedule_of(slots: Slots, now: datetime, task: str = "") -> Schedule:
-    for span in (slots.ahead or {}, slots.every or {}, slots.shift or {}):
-        if abs(_length(span)) > FURTHEST:
+    for span in (slots.ahead or {}, slots.every or {}, slots.shift or {}, slots.lasts or {}):
+        if abs(length(span)) > FURTHEST:
             raise UnclearError("That is more than fifty years away. When do you mean?")
         if any(span.get(unit, 0) % 1 for unit in ("days", "months")):
             raise UnclearError("On which day, and at what time?")
@@ -54,23 +58,58 @@ def schedule_of(slots: Slots, now: datetime, task: str = "") -> Schedule:
         slots = replace(slots, every={"days": 7}, weekdays=days, days_off=None)
     if slots.shift:
         return Once(_shifted(replace(slots, shift=None), slots.shift, now, task))
-    return (
-        _recurring(slots, slots.every, now, task) if slots.every else Once(_first(slots, now, task))
-    )
+    if not slots.every:
+        return Once(_first(slots, now, task))
+    series = _recurring(replace(slots, **dict.fromkeys(ENDS)), slots.every, now, task)
+    if slots.zone:
+        if not isinstance(series, Calendar):
+            raise UnclearError("I keep to another zone only by days of the week or month. When?")
+        series = replace(series, zone=slots.zone)
+    return replace(series, until=_end_of(series, slots, now))
+
+
+def _end_of(series: Calendar | Interval, slots: Slots, now: datetime) -> float | None:
+    """The end of its last day, unless it is to stop before that day's occasions are over."""
+    zone = now.tzinfo
+    assert zone
+    first = series.next_after(now.timestamp(), zone) or 0
+    is_elapsed = isinstance(series, Interval) and series.seconds
+    start = now if is_elapsed else datetime.fromtimestamp(first, zone)
+    if slots.until and (slots.until.times or slots.until.part or not slots.until.names_a_day):
+        end = _first(slots.until, now, "")
+    elif slots.until:
+        days = possible_days(slots.until, now.date())
+        end = datetime.combine(days[0], _LAST_MOMENT, zone).timestamp()
+    elif slots.lasts:
+        end = _after(start, slots.lasts) - (not is_elapsed)
+    elif slots.count:
+        end = first
+        for _ in range(slots.count - 1):
+            end = series.next_after(end, zone) or end
+    else:
+        return None
+    if end < first:
+        raise UnclearError("That would end before it first comes. When do you mean?")
+    last_day = datetime.fromtimestamp(end, zone).date()
+    for day in () if is_elapsed else (last_day - timedelta(days=1), last_day):
+        midnight = datetime.combine(day, _LAST_MOMENT, zone).timestamp()
+        if series.next_after(midnight, zone) == series.next_after(end, zone):
+            return midnight
+    return end
+
+
+def _after(start: datetime, span: dict[str, float]) -> float:
+    days = relativedelta(months=int(span.get("months", 0)), days=int(span.get("days", 0)))
+    return (start + days).timestamp() + span.get("seconds", 0)
 
 
 def _shifted(slots: Slots, shift: dict[str, float], now: datetime, task: str) -> float:
     if slots.every or not (slots.times if "seconds" in shift else slots.names_a_day):
         raise UnclearError("Counting from which day and time?")
-    days = relativedelta(months=int(shift.get("months", 0)), days=int(shift.get("days", 0)))
     start = datetime.fromtimestamp(_first(slots, now, task), now.tzinfo)
-    if (moment := (start + days).timestamp() + shift.get("seconds", 0)) <= now.timestamp():
+    if (moment := _after(start, shift)) <= now.timestamp():
         raise UnclearError(_PASSED)
     return moment
-
-
-def _length(span: dict[str, float]) -> float:
-    return span.get("seconds", 0) + DAY * (span.get("days", 0) + 30 * span.get("months", 0))
 
 
 def _first(slots: Slots, now: datetime, task: str) -> float:
@@ -78,7 +117,7 @@ def _first(slots: Slots, now: datetime, task: str) -> float:
     if "seconds" in ahead:
         if len(slots.filled()) > 1 or "months" in ahead:
             raise UnclearError("That names two different times. Which do you mean?")
-        return now.timestamp() + _length(ahead)
+        return now.timestamp() + length(ahead)
     if slots.filled() == {"from_today": 0}:
         raise UnclearError("At what time today?")
     times = [now.time()] if slots.filled().keys() == {"ahead"} else times_of_day(slots, now, task)
@@ -89,8 +128,11 @@ def _first(slots: Slots, now: datetime, task: str) -> float:
     is_this_night = slots.from_today == 0 and now.time() < min(at, _NIGHT_ENDS)
     if _is_after_midnight(slots, at) and not is_this_night:
         days = [day + timedelta(days=1) for day in days]
+    zone = ZoneInfo(slots.zone) if slots.zone else now.tzinfo
+    if not slots.names_a_day:
+        days = [now.astimezone(zone).date() + timedelta(days=ahead) for ahead in (0, 1)]
     for day in days:
-        if (moment := datetime.combine(day, at, now.tzinfo).timestamp()) > now.timestamp():
+        if (moment := datetime.combine(day, at, zone).timestamp()) > now.timestamp():
             return moment
     raise UnclearError(_PASSED)
 
@@ -101,20 +143,28 @@ def _is_after_midnight(slots: Slots, at: time) -> bool:
     return late and slots.names_a_day and slots.year is None
 
 
-def _recurring(slots: Slots, every: dict[str, float], now: datetime, task: str) -> Schedule:
+def _recurring(
+    slots: Slots, every: dict[str, float], now: datetime, task: str
+) -> Calendar | Interval:
     if "seconds" in every:
         if len(slots.filled()) > 1:
             raise UnclearError("I cannot keep an interval to certain days or times. When instead?")
-        if (seconds := int(_length(every))) < 60 or seconds % 60:
+        if (seconds := int(length(every))) < 60 or seconds % 60:
             raise UnclearError("I repeat in whole minutes, once a minute at most. How often?")
         return Interval(now.timestamp() + seconds, seconds=seconds)
     if every in ({"months": 1}, {"months": 12}):
         return _by_date(slots, now, task, yearly=every["months"] == 12)
+    if every.keys() == {"months"} and every["months"] in (2, 3, 4, 6):
+        return _by_months(slots, int(every["months"]), now, task)
     if "months" in every or not every["days"]:
-        raise UnclearError("I can repeat by days or weeks, or each month or year. How often?")
-    starts_later = bool(slots.filled().keys() - {"every", "times", "part", "weekdays"})
+        raise UnclearError("I can repeat by days, weeks or an even part of a year. How often?")
+    starts_later = bool(
+        slots.filled().keys() - {"every", "times", "part", "weekdays", "zone", "per_day"}
+    )
     if every["days"] in (1, 7) and not starts_later:
         return _by_weekday(slots, now, task, daily=every["days"] == 1)
+    if slots.per_day:
+        raise UnclearError("I cannot give several times of day a starting date. When instead?")
     if len(slots.weekdays or ()) > 1:
         raise UnclearError("I cannot give several weekdays a starting date. When instead?")
     start = replace(slots, part=slots.part or (None if slots.times else "morning"))
@@ -135,13 +185,13 @@ def _by_weekday(slots: Slots, now: datetime, task: str, *, daily: bool) -> Calen
 def _by_date(slots: Slots, now: datetime, task: str, *, yearly: bool) -> Calendar:
     """A month too short for the day takes its last."""
     times = times_of_day(slots, now, task)
-    if slots.nth and slots.weekdays:
+    if slots.nth and slots.weekdays and not (yearly or slots.month):
         nth, weekday = next(w for w, n in NTH.items() if n == slots.nth), slots.weekdays[0]
         which = f"{weekday + 1}{'L' if slots.nth < 0 else f'#{slots.nth}'}"
         words = f"on the {nth} {WEEKDAYS[weekday].title()} of every month"
         return _calendar([f"* * {which}"], words, times)
     day, month = day_and_month(slots)
-    if day is None or bool(month) != yearly or slots.weekdays:
+    if day is None or bool(month) != yearly or slots.weekdays or slots.months_on:
         raise UnclearError(f"On which {'date' if yearly else 'day of the month'}?")
     possible_days(slots, now.date())
     if month:
@@ -153,6 +203,17 @@ def _by_date(slots: Slots, now: datetime, task: str, *, yearly: bool) -> Calenda
     suffix = {1: "st", 2: "nd", 3: "rd"}.get(0 if 11 <= day <= 13 else day % 10, "th")
     dates = [f"{day} * *", *["L 2 *"] * (day > 28)]
     return _calendar(dates, f"on the {day}{suffix} of every month", times)
+
+
+def _by_months(slots: Slots, step: int, now: datetime, task: str) -> Calendar:
+    start = now.date() + relativedelta(months=step)
+    if slots.names_a_day:
+        start = possible_days(slots, now.date())[0]
+    if start.day > 28 or slots.weekdays or start > now.date() + relativedelta(months=step):
+        raise UnclearError(f"From which date within {step} months, and no later than a 28th?")
+    months = ",".join(str(n) for n in range(1, 13) if (n - start.month) % step == 0)
+    words = f"every {step} months from {start.day} {start:%B}"
+    return _calendar([f"{start.day} {months} *"], words, times_of_day(slots, now, task))
 
 
 def _calendar(dates: Sequence[str], words: str, times: Sequence[time]) -> Calendar:

@@ -4,9 +4,10 @@ import re
 from datetime import datetime, time
 
 from orrin.base.errors import UnclearError
-from orrin.goals.timing.phrases import Slots, Time
+from orrin.goals.timing.slots import Slots, Time
 
 _USUAL = {"morning": time(9), "afternoon": time(15), "evening": time(18), "night": time(21)}
+_SPREAD = {2: (9, 21), 3: (9, 15, 21), 4: (9, 13, 17, 21)}
 _SMALL_HOURS = range(6)
 # A task cannot settle the half of the day ("book dinner"), but it can put the usual one in doubt.
 _EARLY_TASK = re.compile(r"(?i)\b(?:wake|get up|alarm|breakfast|sunrise|airport)\b")
@@ -14,7 +15,11 @@ _LATE_TASK = re.compile(r"(?i)\b(?:dinner|supper|bed(?:time)?|sleep|party|pub|dr
 
 
 def times_of_day(slots: Slots, now: datetime, task: str) -> list[time]:
+    if slots.per_day and not slots.times:
+        return [time(hour) for hour in _SPREAD[slots.per_day]]
     if slots.times:
+        if slots.per_day and len(slots.times) != slots.per_day:
+            raise UnclearError(f"At which {slots.per_day} times?")
         if slots.part and not any(each.fits(slots.part) for each in slots.times):
             raise UnclearError("That names two different times of day. Which do you mean?")
         return sorted({_settled(each, slots, now, task) for each in slots.times})

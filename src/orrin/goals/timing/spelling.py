@@ -1,0 +1,52 @@
+"""Brings the many ways to write a date or a time to the few that the phrases know."""
+
+import re
+
+from orrin.base.text.periods import MONTHS
+from orrin.goals.timing.numbers import in_figures
+
+MONTH = f"(?:{'|'.join(f'{name}|{name[:3]}' for name in MONTHS)}|sept)"
+WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thur?s?|fri|sat|sun)"
+
+_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
+thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
+_PLACE_OF = {word: n for n, word in enumerate(_ORDINALS.split(), 1)} | {"thirtieth": 30}
+_ORDINAL = rf"(?:(twenty|thirty)[ -])?({'|'.join(_PLACE_OF)})\b"
+_AS_A_DAY = re.compile(
+    rf"(\b{MONTH} |\bthe |(?=[a-z -]+? (?:of|{MONTH})\b))\b{_ORDINAL}(?! (?:{WEEKDAY}|week|one)\b)"
+)
+_RESPELLED = [
+    (re.compile(written), plain)
+    for written, plain in (
+        (r"(?<![a-z])([ap])[. ] ?m\b\.?", r"\1m"),
+        (r"(?<=\d)t(?=\d\d:)|[()]", " "),
+        (r"(\d:\d\d):\d\d(?!\d)", r"\1"),
+        (rf"\b({MONTH}|{WEEKDAY})\.(?= |$)", r"\1"),
+        (rf"(?<=\d)[-/.]?({MONTH})(?![a-z])", r" \1"),
+        (rf"\b({MONTH})[-/.]?(?=\d)", r"\1 "),
+        (r"\b(20\d\d)(0[1-9]|1[0-2])([0-3]\d)\b", r"\1-\2-\3"),
+        (rf"\b(20\d\d),? ({MONTH} \d\d?(?:st|nd|rd|th)?)\b(?!:| ?[ap]m)", r"\2 \1"),
+        (r"\b(\d\d?) ?-?ish\b", r"around \1"),
+        (r"(?<=[\dy]) for (?=\d\d?(?::| ?[ap]m))| -+ ?(?=\d\d?(?::| ?[ap]m))", " at "),
+        (r"\b(tonight|morning|afternoon|evening),? (?=\d\d?$)", r"\1 at "),
+        (r"\b(year|valentine|patrick|fool|worker)(?:'s|s'|s)(?= day| eve)", r"\1"),
+        (r"\bnew year'?s$", "new year"),
+        ("  +", " "),
+    )
+]
+
+
+def respelled(phrase: str) -> str:
+    """
+    >>> respelled("Sep-23-2027, nine a.m."), respelled("the twenty-second of May")
+    ('sep 23-2027, 9 am', 'the 22th of may')
+    """
+    text = in_figures(_AS_A_DAY.sub(_day, " ".join(phrase.lower().replace("\u2019", "'").split())))
+    for written, plain in _RESPELLED:
+        text = written.sub(plain, text)
+    return text.strip(" ,")
+
+
+def _day(found: re.Match[str]) -> str:
+    lead, tens, unit = found.groups()
+    return f"{lead}{ {'twenty': 20, 'thirty': 30}.get(tens, 0) + _PLACE_OF[unit] }th"
