@@ -17,6 +17,7 @@ def _own_environment(monkeypatch, tmp_path):
         monkeypatch.delenv(name)
     monkeypatch.setenv("ORRIN_DATA_HOME", str(tmp_path / "default-home"))
     monkeypatch.setenv("ORRIN_EMBEDDINGS", "0")  # loading the model is slow; tests ask for it
+    monkeypatch.setenv("ORRIN_READER", "0")
 
 
 @pytest.fixture

@@ -42,7 +42,7 @@ def anchors(page):
 
 def test_the_manual_names_every_command():
     page = (ROOT / "docs" / "running.md").read_text()
-    assert set(COMMANDS) <= set(re.findall(r"`(?:orrin )?(\w+)", page))
+    assert set(COMMANDS) <= set(re.findall(r"`(?:orrin )?([\w-]+)", page))
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def test_notes_do_not_replace_or_hide_what_the_user_said(world, clients):
     for name in ("Roth", "Voss", "Hahn", "Berg", "Kern", "Lind"):
         clients.remember("coder", f"My dentist is Dr {name}")
     reply = world.agent.say("Who is my dentist?")
-    assert reply.text.startswith("“My dentist is Dr Lind” (you told me")
+    assert reply.text.startswith("Dr Lind\n“My dentist is Dr Lind” (you told me")
     assert not reply.sources[0].replaced
     assert reply.sources[0].repeats == 1
 

@@ -9,6 +9,7 @@ from orrin.memory.answering.facts import theme_of
 from orrin.memory.answering.matching import Match
 from orrin.memory.answering.questions import understand
 from orrin.memory.wiring import LONGEST_MESSAGE
+from orrin.values.memories import Memory, MemoryKind
 from orrin.values.percepts import message
 from support.world import START
 
@@ -28,7 +29,7 @@ def test_an_answer_quotes_a_note_and_names_its_file_line_and_date(world, encodin
     (world.notes / "flat.md").write_bytes(text.encode(encoding))
     world.agent.settle()
     reply = world.agent.say("How much is the rent?")
-    assert reply.text == "“The rent is £900 a month.” (flat.md, line 4, 2027-03-01)"
+    assert reply.text == "£900 a month\n“The rent is £900 a month.” (flat.md, line 4, 2027-03-01)"
     assert [source.origin for source in reply.sources] == [f"file:{world.notes / 'flat.md'}"]
 
 
@@ -233,7 +234,7 @@ def test_a_question_may_look_like_something_else(world, text):
 def test_a_fact_that_comes_before_a_question_is_kept(world):
     world.agent.say("My doctor is Dr Rao")
     reply = world.agent.say("My dentist is Dr Lind. Who is my doctor?")
-    assert reply.text.startswith("Noted.\n“My doctor is Dr Rao”")
+    assert reply.text.startswith("Noted.\nDr Rao\n“My doctor is Dr Rao”")
     assert cited(world.agent.say("Who is my dentist?")) == ["My dentist is Dr Lind."]
     world.agent.say("I forgot my code. What is it?")
     assert world.agent.status().memories == 2
@@ -241,6 +242,7 @@ def test_a_fact_that_comes_before_a_question_is_kept(world):
 
 def test_a_correction_that_names_nothing_is_not_passed_off_as_made(world):
     world.agent.say("My locker number is 12")
+    world.agent.say("Hello")
     assert "nothing is replaced" in world.agent.say("No, it's 14").text
 
 
@@ -293,7 +295,7 @@ def test_messages_that_were_waiting_at_a_crash_are_all_answered(world):
     ids = [world.core.inbox.post(message(text, world.clock.time())) for text in texts]
     world.restart()
     world.agent.settle()
-    assert [world.core.replies.to(id_).text[:6] for id_ in ids] == ["Noted.", "Noted.", "“The t"]
+    assert [world.core.replies.to(id_).text[:6] for id_ in ids] == ["Noted.", "Noted.", "in box"]
 
 
 @pytest.mark.parametrize("text", ["", " \n", "x" * (LONGEST_MESSAGE + 1)], ids=len)
@@ -309,7 +311,8 @@ phrases = st.lists(st.sampled_from(_WORDS.split()), max_size=8).map(" ".join) | 
 @given(phrases, phrases)
 def test_any_words_can_be_understood_and_matched(question, sentence):
     assert theme_of(sentence) is None or theme_of(sentence) != theme_of(sentence, "Ana")
-    match = Match(understand(question, START), sentence, "", is_dated=False)
+    told = Memory(id=1, text=sentence, origin="user", kind=MemoryKind.TOLD, time=START)
+    match = Match(understand(question, START), sentence, "", told)
     assert 0 <= match.promise <= 1
     assert not match.promise or match.strength(None) <= 1
 

@@ -87,8 +87,8 @@ def test_with_nothing_recalled_nothing_is_asked(world, provider):
 def test_after_any_failure_the_answer_is_the_quoted_one(world, provider, arrange, credit):
     arrange(provider)
     reply = world.agent.say(QUESTION)
-    assert reply.text.startswith(QUOTED)
-    assert len(reply.text.splitlines()) == len(reply.sources) == 1
+    assert reply.text.startswith(f"on 30 September\n{QUOTED}")
+    assert (len(reply.text.splitlines()), len(reply.sources)) == (2, 1)
     assert sum(each.amount for each in world.agent.why(reply.decision).credits) == credit
 
 

@@ -59,7 +59,7 @@ def test_after_a_crash_in_a_call_the_question_is_answered_without_another(shell,
         daemon.process.kill()
     daemon = shell.start()
     turns = eventually(lambda: [t for t in daemon.get("now")["turns"] if t["said"] == QUESTION])
-    assert turns[0]["reply"].startswith(f"“{FACT}”")
+    assert turns[0]["reply"].startswith(f"Quillfeather Ombrosa\n“{FACT}”")
     assert len(provider.requests) == 1
     assert daemon.get("llm")["spent_today"] > 2000
 

@@ -75,10 +75,15 @@ MAIL = "From: Sam <sam@example.org>\nContent-Type: text/plain; charset={}\n\n{}"
     [
         ("a.md", "- **Boiler model:** ecoTEC 832", "What is the boiler model?", "Boiler model: e"),
         ("a.md", "/srv/b is the backup path", "What is the backup path?", "/srv/b"),
-        ("a.md", "Where is the fuse box?\nUnder the stairs.", "Where's the fuse box?", "Where is"),
-        ("a.md", "| Name | Role |\n|--|--|\n| Ana | Plumber |", "Who is the plumber?", "| Ana"),
+        ("a.md", "Where is the fuse box?\nUnder the stairs.", "Where's the fuse box?", "Under the"),
+        (
+            "a.md",
+            "| Name | Role |\n|--|--|\n| Ana | Plumber |",
+            "Who is the plumber?",
+            "Ana | Plumber",
+        ),
         ("a.txt", "The key is in\xa0the\xa0shed", "Where is the key?", "The key is in the shed"),
-        ("a.md", LONG_TABLE, "What is Zed's desk?", "| Zed | D99 |” (a.md, line 93"),
+        ("a.md", LONG_TABLE, "What is Zed's desk?", "Zed | D99” (a.md, line 93"),
         ("a.py", "  # The port is 54.\n  return port", "What is the port?", "The port is 54.”"),
         ("a.html", "<dl><dt>Pool</dt>\n<dd>Opens at 6:30</dd>", "When does the pool open?", "Pool"),
         ("a.html", "<tr><td><p>Gold</p></td><td><p>£45</p></td>", "How much is Gold?", "Gold | £"),
@@ -91,7 +96,7 @@ MAIL = "From: Sam <sam@example.org>\nContent-Type: text/plain; charset={}\n\n{}"
 def test_a_fact_is_quoted_whole_from_a_document(world, name, content, question, quote):
     (world.notes / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     world.agent.settle()
-    assert world.agent.say(question).text.startswith(f"“{quote}")
+    assert f"“{quote}" in world.agent.say(question).text
 
 
 def test_in_a_mail_i_is_the_sender(world):

@@ -13,8 +13,8 @@ from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from orrin.core import priority
 from orrin.memory.documents import formats
+from orrin.memory.documents.parser import Parser
 from orrin.memory.documents.passages import PASSAGE_LENGTH, lines_of, split
-from orrin.memory.documents.reader import Reader
 from support.live import eventually
 
 FACT = "The rent is 900 euros."
@@ -77,6 +77,13 @@ def test_each_format_is_read_with_its_place(world):
     assert f"{found['g.eml'].time:%F}" == "2026-11-03"
 
 
+def test_a_word_broken_over_the_lines_of_a_pdf_is_joined(world):
+    (world.notes / "a.pdf").write_bytes(pdf("The war-) Tj 0 -14 Td (ranty ends on 3 May."))
+    world.agent.settle()
+    assert world.agent.recall("warranty")
+    assert "“The warranty ends on 3 May.”" in world.agent.say("When does the warranty end?").text
+
+
 def test_a_file_that_cannot_be_read_keeps_its_reason_and_raises_no_notice(world):
     files = {
         "broken.pdf": (b"%PDF-1.4 and no more", "damaged"),
@@ -103,7 +110,7 @@ def test_a_file_that_cannot_be_read_keeps_its_reason_and_raises_no_notice(world)
 def test_a_slow_file_is_given_up_on_and_its_parser_ended(tmp_path):
     (slow := tmp_path / "slow.html").write_text("<p>x</p>" * 2_000_000)
     before = set(psutil.Process().children())
-    assert Reader(seconds=1).read(str(slow)).skipped == "reading it takes over 1 second"
+    assert Parser(seconds=1).read(str(slow)).skipped == "reading it takes over 1 second"
     eventually(lambda: set(psutil.Process().children()) <= before)
 
 

@@ -17,8 +17,8 @@ from orrin.values.percepts import Percept
 _UNMET = ("unsure", "unsupported")
 
 
-def function_of(intent: Intent) -> str:
-    return intent.function or intent.family
+def functions_of(intent: Intent) -> list[str]:
+    return list(intent.arms) or [intent.function or intent.family]
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,15 @@ class Responder:
     def applies(self, moment: Moment) -> bool:
         if not moment.message:
             return False
-        return function_of(self.route(moment.percepts[0]).intent) == self.spec.name
+        route = self.route(moment.percepts[0])
+        if arm := route.intent.arms.get(self.spec.name):
+            return arm.confidence(route.message) is not None
+        return self.spec.name in functions_of(route.intent)
+
+    def confidence(self, moment: Moment) -> float:
+        route = self.route(moment.percepts[0])
+        arm = route.intent.arms.get(self.spec.name)
+        return (arm and arm.confidence(route.message)) or 0.0
 
     def run(self, moment: Moment) -> Outcome:
         route = self.route(moment.percepts[0])
@@ -65,7 +73,7 @@ class Responder:
             turn = replace(turn, text=route.typed, offers=offers)
         try:
             with self.core.store.transaction():
-                return turn, intent.respond(message, moment)
+                return turn, intent.arms.get(self.spec.name, intent.respond)(message, moment)
         except UnclearError as question:
             return turn, str(question)
         except (InputError, NotFoundError) as error:

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from orrin.base.clock import Clock
 from orrin.base.errors import InputError
 from orrin.base.text.display import shorten
 from orrin.base.text.forgotten import Forgotten
 from orrin.base.text.secrets import MASK
 from orrin.core.context import Core
+from orrin.core.effects.replies import Replies
 from orrin.llm.wiring import LlmFeature
-from orrin.memory.answering.answers import find_answer
-from orrin.memory.answering.facts import is_vague_correction, theme_of
-from orrin.memory.answering.questions import understand
+from orrin.memory.answering.answerer import Answerer
+from orrin.memory.answering.changes import change_in
+from orrin.memory.answering.facts import theme_of
+from orrin.memory.answering.inquiry import Inquiry, Way
+from orrin.memory.answering.quotes import place_of
 from orrin.memory.erasures import Erasures
 from orrin.memory.extent import Naming
 from orrin.memory.memories import Draft, Memories
@@ -26,8 +28,6 @@ from orrin.values.intents import Message, Response
 from orrin.values.memories import Memory, MemoryKind
 from orrin.values.outcomes import Done
 
-RECALLED_FOR_A_QUESTION = 20
-
 Refer = Callable[[Moment, str, Sequence[Memory]], bool]
 """Shown a reply and its sources before it is sent. True if it takes over the duty to reply."""
 
@@ -39,53 +39,88 @@ _NAME_IT = "I forgot nothing. Name some of the words of the one thing to forget.
 _NO_SUBJECT = re.compile(r"(?i)everything|anything|something|it\b.*|what i (?:just )?said")
 
 
-def _keep(memories: Memories, moment: Moment, fact: str) -> str:
-    """Store a fact, and return what to say of that."""
-    theme = theme_of(fact)
-    before = memories.current_on(theme) if theme else None
-    id_ = memories.add(
-        Draft(
-            text=fact,
-            origin=origins.USER,
-            kind=MemoryKind.TOLD,
-            time=moment.percepts[0].time,
-            decision=moment.decision,
-            theme=theme,
+@dataclass(frozen=True)
+class Remember:
+    memories: Memories
+    replies: Replies
+
+    def __call__(self, message: Message, moment: Moment) -> str:
+        return self.keep(message.slots["fact"], moment, message.slots.get("about") or "")
+
+    def keep(self, fact: str, moment: Moment, about: str = "") -> str:
+        """Store a fact, and return what to say of that. `about` is what its pronoun means."""
+        theme, change = theme_of(fact, about=about), change_in(fact)
+        before = self.memories.current_on(theme) if theme else None
+        meant = self._last_spoken_of() if change.is_bare and not theme else None
+        id_ = self.memories.add(
+            Draft(
+                text=fact,
+                origin=origins.USER,
+                kind=MemoryKind.TOLD,
+                time=moment.percepts[0].time,
+                decision=moment.decision,
+                theme=theme,
+                title=about or None,
+                amends=meant.id if meant else None,
+            )
         )
-    )
-    text = "Noted, without the secret: I never store those." if MASK in fact else "Noted."
-    if before and before.id != id_:
-        text += f" It replaces “{shorten(before.text)}”, which I keep as history."
-    if is_vague_correction(fact):
-        text += " I can't tell what that corrects, so nothing is replaced. Say the whole fact."
-    return text
+        text = "Noted, without the secret: I never store those." if MASK in fact else "Noted."
+        if before and before.id != id_:
+            text += f" It replaces “{shorten(before.text)}”, which I keep as history."
+        elif meant and meant.kind is not MemoryKind.TOLD:
+            text += " I take that to be about what I just quoted."
+        elif meant:
+            text += f" I take that to be about “{shorten(meant.text)}”."
+        elif change.is_bare and change.corrects and not theme:
+            text += " I can't tell what that corrects, so nothing is replaced. Say the whole fact."
+        return text
+
+    def _last_spoken_of(self) -> Memory | None:
+        """The fact that the last reply quoted or took note of. An amendment stands for its fact."""
+        for reply in self.replies.latest(1):
+            found = self.memories.get(reply.sources[:1]) or self.memories.told_in(reply.decision)
+            for memory in found:
+                return self.memories.amended_by(memory) or memory
+        return None
 
 
 @dataclass(frozen=True)
 class Answer:
-    memories: Memories
-    clock: Clock
+    """One way of answering. That of the rules also says when no way has an answer."""
+
+    way: Way | None
+    """None for whichever is surest."""
+    answerer: Answerer
+    remember: Remember
     refer: Refer
+    may_leave: Callable[[str], bool]
+    """Given an origin. What is not a source is not checked on its way to a channel."""
+
+    def confidence(self, message: Message) -> float | None:
+        drafts = self.answerer.about(message.text).drafts()
+        if self.way and self.way in drafts:
+            return drafts[self.way].confidence
+        return 0.0 if self.way is Way.RULES and not drafts else None
 
     def __call__(self, message: Message, moment: Moment) -> Response | Done:
-        question = understand(message.text, self.clock.local(moment.time))
-        quotes = find_answer(question, moment.memories, self.memories.vectors.encoder)
-        sources = list(dict.fromkeys(quote.source for quote in quotes))
-        self.memories.strengthen(sources)
-        text = "\n".join(map(str, quotes)) or "I don't know."
+        inquiry = self.answerer.about(message.text)
+        answer = inquiry.drafts().get(self.way) if self.way else inquiry.best()
+        self.answerer.finish()
+        text, sources = (str(answer), answer.sources) if answer else (self._unknown(inquiry), [])
+        self.remember.memories.strengthen(sources)
+        # The LLM is shown passages, and would not know which of them still hold.
+        is_final = message.slots.get("is_tentative") or (answer and answer.is_derived)
         if fact := message.slots["told"]:
-            text = f"{_keep(self.memories, moment, fact)}\n{text}"
-        elif self.refer(moment, text, sources):
+            text = f"{self.remember.keep(fact, moment)}\n{text}"
+        elif not is_final and self.refer(moment, text, sources):
             return REFERRED
         return Response(text, sources)
 
-
-@dataclass(frozen=True)
-class Remember:
-    memories: Memories
-
-    def __call__(self, message: Message, moment: Moment) -> str:
-        return _keep(self.memories, moment, message.slots["fact"])
+    def _unknown(self, inquiry: Inquiry) -> str:
+        """It says where the nearest notes are. To quote them would pass for an answer."""
+        notes = "; ".join(place_of(m) for m in inquiry.nearest_notes() if self.may_leave(m.origin))
+        offer = f"\nThe nearest notes, which may not answer it: {notes}" if notes else ""
+        return f"I don't know.{offer}"
 
 
 @dataclass(frozen=True)
@@ -124,14 +159,16 @@ class Forget:
 class MemoryReplies:
     def __init__(self, core: Core) -> None:
         self._memory = memory = core.feature(MemoryFeature)
-        self.answer = Answer(memory.memories, core.clock, core.feature(LlmFeature).answers.refer)
-        self.remember = Remember(memory.memories)
+        self.remember = Remember(memory.memories, core.replies)
+        llm = core.feature(LlmFeature).answers
+        self.answer = Answer(None, memory.answerer, self.remember, llm.refer, llm.offers.may_send)
+        self.arms = {way.value: replace(self.answer, way=way) for way in Way}
         self.forget = Forget(memory.erasures, core.feature(NativeFeature).unlearn)
 
-    def prepare(self) -> None:
+    def prepare(self, question: str) -> None:
         """It is called outside the loop, before a message that may be a question is posted."""
-        self._memory.prepare_recall()
+        self._memory.prepare_answer(question)
 
     def recall(self, question: str) -> list[Memory]:
         """What `answer` is given as `moment.memories`."""
-        return self._memory.memories.search(question, RECALLED_FOR_A_QUESTION)
+        return self._memory.answerer.recall(question)

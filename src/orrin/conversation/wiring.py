@@ -9,7 +9,7 @@ from orrin.base.text.words import sentences
 from orrin.base.worker import UNTIL_WOKEN, Worker
 from orrin.conversation import turns, wording
 from orrin.conversation.cues import may_state
-from orrin.conversation.functions import Responder, function_of
+from orrin.conversation.functions import Responder, functions_of
 from orrin.conversation.likelihoods import Likelihoods
 from orrin.conversation.memory_replies import MemoryReplies
 from orrin.conversation.router import Route, Router
@@ -64,7 +64,8 @@ class ConversationFeature(Feature, Worker):
         return [each for feature in self._core.features.values() for each in feature.intents()]
 
     def functions(self) -> Iterable[Function]:
-        return map(self._responder, dict.fromkeys(map(function_of, self.every_intent())))
+        names = (name for intent in self.every_intent() for name in functions_of(intent))
+        return map(self._responder, dict.fromkeys(names))
 
     def workers(self) -> Builders:
         return {"router": lambda: self}
@@ -90,7 +91,7 @@ class ConversationFeature(Feature, Worker):
         """The slow part of understanding a message, which is done outside the loop."""
         route = self.router.route(text, self._core.clock.time())
         if route.question or route.intent.name == "question":
-            self._told.prepare()
+            self._told.prepare((route.question or route.message).text)
 
     def recall_for(self, percept: Percept, cue: str) -> list[Memory]:
         if percept.duty is Duty.REPLY:
@@ -105,9 +106,9 @@ class ConversationFeature(Feature, Worker):
         if not self._routed or self._routed[0] != percept:
             time = min(percept.time, self._core.clock.time())
             self._routed = percept, self.router.route(percept.content, time)
-            name, registry = function_of(self._routed[1].intent), self._core.registry
-            if not registry.get(name):  # it was declared after the start
-                registry.register(self._responder(name))
+            for name in functions_of(self._routed[1].intent):
+                if not self._core.registry.get(name):  # it was declared after the start
+                    self._core.registry.register(self._responder(name))
         return self._routed[1]
 
     def _responder(self, name: str) -> Responder:
@@ -129,7 +130,7 @@ class ConversationFeature(Feature, Worker):
             "answer from what you told me and from your files",
             told.answer,
             slots={"told": Slot(self._facts_before_question)},
-            function="answer",
+            arms=told.arms,
         )
         yield intent(
             "forget",

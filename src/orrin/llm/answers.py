@@ -9,7 +9,7 @@ from orrin.llm.citations import Cited, Unsupported
 from orrin.llm.functions import Written
 from orrin.llm.offers import LONGEST_REQUEST, Offers
 from orrin.llm.tasks import Task
-from orrin.memory.answering.answers import Quote
+from orrin.memory.answering.quotes import Quote
 from orrin.memory.memories import Memories
 from orrin.values.functions import Moment
 from orrin.values.memories import Memory

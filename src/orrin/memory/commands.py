@@ -1,4 +1,4 @@
-"""`orrin recall` and `forget`"""
+"""`orrin recall`, `forget` and `rate-reply`"""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -11,6 +11,7 @@ from orrin.base.errors import InputError
 from orrin.base.home import Home
 from orrin.base.text.display import printable, shorten
 from orrin.memory.operations import MemoryOperations
+from orrin.notices.commands import Rating
 from orrin.surfaces.cli import output
 from orrin.surfaces.cli.connecting import connected
 from orrin.surfaces.cli.output import Json
@@ -53,6 +54,19 @@ def recall(
     with connected(up_to_date=True) as agent:
         found = agent.use(MemoryOperations).recall(" ".join(query), limit)
     output.show(found, list(_memory_lines(found)) or ["Nothing matches."], as_json=as_json)
+
+
+@app.command()
+def rate_reply(
+    rating: Annotated[Rating, typer.Argument(case_sensitive=False)],
+    decision: Annotated[int | None, typer.Option(help="The reply's; by default, the last.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Say whether a reply was useful. Orrin learns which way of answering to use."""
+    with connected() as agent:
+        rated = agent.use(MemoryOperations).rate_reply(decision, useful=rating is Rating.USEFUL)
+    text = f"The reply of decision {rated} is rated {rating.replace('-', ' ')}."
+    output.show(rated, [text], as_json=as_json)
 
 
 @app.command()

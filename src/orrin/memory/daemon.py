@@ -7,7 +7,7 @@ from orrin.base.clock import MINUTE, Clock
 from orrin.base.store import Store
 from orrin.base.text.display import count
 from orrin.base.worker import UNTIL_WOKEN, WHILE_PAUSED, Worker
-from orrin.memory.documents.reader import Reader
+from orrin.memory.documents.parser import Parser
 from orrin.memory.library import Library, Unread
 from orrin.values import origins
 from orrin.values.percepts import Percept, Post
@@ -25,7 +25,7 @@ class MemoryDaemon(Worker):
         store: Store,
         clock: Clock,
         library: Library,
-        reader: Reader,
+        parser: Parser,
         post: Post,
         is_paused: Callable[[], bool],
         yield_to_replies: Callable[[], None],
@@ -33,7 +33,7 @@ class MemoryDaemon(Worker):
         self._store = store
         self._clock = clock
         self._library = library
-        self._reader = reader
+        self._parser = parser
         self._post = post
         self._is_paused = is_paused
         self._yield_to_replies = yield_to_replies
@@ -55,11 +55,11 @@ class MemoryDaemon(Worker):
         return self._try_again()
 
     def close(self) -> None:
-        self._reader.close()
+        self._parser.close()
 
     def _ingest(self, item: Unread) -> Iterator[bool]:
         """It pauses between batches. The file stays queued until the last, in case of a crash."""
-        reading, library = self._reader.read(item.path), self._library
+        reading, library = self._parser.read(item.path), self._library
         drafts = None
         while True:
             self._yield_to_replies()

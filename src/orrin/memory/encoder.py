@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,23 +15,29 @@ MOST_TOKENS = 256
 _MOST_CHARACTERS = 10 * MOST_TOKENS
 
 
+def open_session(weights: str) -> Any:
+    """A model in ONNX Runtime, which keeps to one core."""
+    # Or loading it stores an identifier of the machine, and queues a report to its maker.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()  # in case the caller's program loaded it first
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_cpu_mem_arena = False  # it would keep the longest text's buffers for good
+    return onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+
+
 class Encoder:
-    """Any thread may use it. Each call keeps to one core."""
+    """Any thread may use it."""
 
     def __init__(self, weights: str, vocabulary: str) -> None:
-        # Or loading it stores an identifier of the machine, and queues a report to its maker.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
         tokenizer = Tokenizer.from_file(vocabulary)
         tokenizer.truncation, tokenizer.padding = Truncation(max_length=MOST_TOKENS), None
         self._tokenizer = tokenizer.compile()
-        onnxruntime.disable_telemetry_events()  # in case the caller's program loaded it first
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_cpu_mem_arena = False  # it would keep the longest text's buffers for good
-        self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+        self._session = open_session(weights)
         self._inputs = [each.name for each in self._session.get_inputs()]
 
     def encode(self, text: str) -> Vector:

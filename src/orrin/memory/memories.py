@@ -2,13 +2,18 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
 from pathlib import PurePath
 
 from orrin.base.clock import DAY, MINUTE, Clock
 from orrin.base.errors import InputError
 from orrin.base.store import Store
+from orrin.base.text.words import query_terms
 from orrin.base.worker import Wake
 from orrin.memory import keywords, rows, vectors
+from orrin.memory.documents.passages import unhyphenated
+from orrin.memory.restatements import gist_of
 from orrin.memory.rows import COLUMNS, Draft, digest_of, memory_of
 from orrin.memory.search import Search
 from orrin.values import origins
@@ -20,6 +25,7 @@ MIGRATIONS = (*rows.MIGRATIONS, *keywords.MIGRATIONS, *vectors.MIGRATIONS)
 
 OBSERVATIONS_KEPT_FOR = 90 * DAY
 DAILY_DETAIL_FOR = 14 * DAY
+_OF_LATE = 50
 
 
 class Memories:
@@ -37,9 +43,16 @@ class Memories:
             raise InputError("Orrin's own output is not kept as a memory")
         is_told = draft.kind is MemoryKind.TOLD
         with self._store.transaction():
-            id_ = (is_told and not draft.thread and self._repeat(draft)) or self._insert(draft)
+            known = (
+                self._repeat(draft) if is_told and not draft.thread and not draft.amends else None
+            )
+            id_ = known.id if known else self._insert(draft)
             if is_told and (draft.theme or not draft.thread):
-                self._note_telling(id_, draft)
+                self._note_telling(
+                    id_, replace(draft, theme=known.theme) if known and known.theme else draft
+                )
+            if draft.amends:
+                self._store.write("INSERT INTO amendments VALUES (?, ?)", id_, draft.amends)
         return id_
 
     def _note_telling(self, id_: int, draft: Draft) -> None:
@@ -99,6 +112,39 @@ class Memories:
             theme,
         )
         return found[0] if found else None
+
+    def told_with(self, terms: Sequence[str], limit: int) -> list[Memory]:
+        """What the user said with any of the terms, or with no terms, of late. Newest first."""
+        mine = "kind = 'told' AND origin = ? AND speaker IS NULL ORDER BY m.id DESC LIMIT ?"
+        if not terms:
+            return self._select(f"memories AS m WHERE {mine}", origins.USER, min(limit, _OF_LATE))
+        ids = {id_ for term in terms for id_ in self.keywords.holding([term]).tolist()}
+        return self._select(
+            f"json_each(?) JOIN memories AS m ON m.id = value WHERE {mine}",
+            *(json.dumps(list(ids)), origins.USER, limit),
+        )
+
+    def tellings_of(self, memory: Memory) -> list[datetime]:
+        select = "SELECT time FROM tellings WHERE memory = ? ORDER BY time"
+        return [self._clock.local(time) for (time,) in self._store.rows(select, memory.id)]
+
+    def has_later(self, memory: Memory, *, told: bool) -> bool:
+        """Whether anything was told since, or if not only that is wanted, told or written."""
+        kinds = "kind = 'told'" if told else "kind != 'observation'"
+        select = f"SELECT 1 FROM memories WHERE {kinds} AND time >= ? AND id != ? LIMIT 1"
+        return bool(self._store.value(select, memory.time.timestamp() - 1, memory.id))
+
+    def amendments_of(self, memory: Memory) -> list[Memory]:
+        source = "amendments JOIN memories AS m ON m.id = memory WHERE earlier = ?"
+        return self._select(source, memory.id)
+
+    def amended_by(self, memory: Memory) -> Memory | None:
+        source = "amendments JOIN memories AS m ON m.id = earlier WHERE memory = ?"
+        return next(iter(self._select(source, memory.id)), None)
+
+    def told_in(self, decision: int) -> list[Memory]:
+        """What a recent decision stored, if anything."""
+        return [each for each in self.told_with([], _OF_LATE) if each.decision == decision]
 
     def strengthen(self, memories: Iterable[Memory]) -> None:
         self._store.write_many(
@@ -163,18 +209,32 @@ class Memories:
     def __len__(self) -> int:
         return int(self._store.value("SELECT count FROM memory_count"))
 
-    def _repeat(self, draft: Draft) -> int | None:
-        for known in self._select(
+    def _repeat(self, draft: Draft) -> Memory | None:
+        same = self._select(
             "memories AS m WHERE digest = ? AND thread IS NULL AND kind = 'told' AND speaker IS ?",
             *(digest_of(draft.title, draft.text), draft.speaker),
-        ):
+        )
+        for known in same or self._reworded(draft):
             self.strengthen([known])
             self._store.write(
                 "UPDATE memories SET repeats = repeats + 1, time = max(time, ?) WHERE id = ?",
                 *(draft.time, known.id),
             )
-            return known.id
+            return known
         return None
+
+    def _reworded(self, draft: Draft) -> list[Memory]:
+        gist = gist_of(draft.text)
+        ids = self.keywords.holding(terms) if (terms := query_terms(" ".join(gist))[:32]) else None
+        if ids is None:
+            return []
+        known = self._select(
+            """json_each(?) JOIN memories AS m ON m.id = value WHERE thread IS NULL
+            AND kind = 'told' AND speaker IS ? AND origin = ? AND title IS ?""",
+            *(json.dumps(ids[-_OF_LATE:].tolist()), draft.speaker, draft.origin, draft.title),
+        )
+        is_themed = draft.theme is not None  # or it would not replace what it should
+        return [m for m in known if gist_of(m.text) == gist and (m.theme or not is_themed)]
 
     def _insert(self, draft: Draft) -> int:
         position = draft.position
@@ -192,7 +252,8 @@ class Memories:
         )
         file = PurePath(origins.label(draft.origin)).stem if ":" in draft.origin else None
         labels = filter(None, (draft.speaker, draft.title, file))
-        self.keywords.add(id_, " ".join([*labels, draft.text]))
+        joined = unhyphenated(draft.text) if draft.page else ""
+        self.keywords.add(id_, " ".join([*labels, draft.text, joined]))
         self._on_added()
         return id_
 

@@ -1,13 +1,13 @@
 """The embedding model, once it can be had. Recall goes on without it meanwhile."""
 
 import threading
-import time
 
-from orrin.base.clock import MINUTE
 from orrin.core.faults import Faults
 from orrin.memory.encoder import Encoder, load_encoder
-from orrin.memory.model_files import VOCABULARY, WEIGHTS, Download, find, is_folder
+from orrin.memory.model_files import VOCABULARY, ModelFiles
 from orrin.memory.vectors import Vectors
+
+_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 
 
 class Model:
@@ -18,7 +18,7 @@ class Model:
         self._faults = faults
         self._loading = threading.Lock()
         self._failure = ""
-        self._download: Download | None = None
+        self._files = ModelFiles(name, _WEIGHTS, (VOCABULARY,)) if name else None
 
     @property
     def encoder(self) -> Encoder | None:
@@ -26,42 +26,30 @@ class Model:
 
     @property
     def is_downloading(self) -> bool:
-        return bool(self._download and self._download.is_alive())
+        return bool(self._files and self._files.is_downloading)
 
     def load(self) -> Encoder | None:
         """From this machine only. It takes about half a second the first time."""
         with self._loading:
-            if self.name and not (self.encoder or self._failure) and (files := find(self.name)):
+            files = self._files
+            if files and not (self.encoder or self._failure) and (paths := files.find()):
                 with self._faults.boundary("embedding model") as boundary:
-                    encoder = load_encoder(*files)
+                    encoder = load_encoder(*paths)
                     encoder.encode("a model of the wrong shape fails here")
-                    self._vectors.belong_to(self.name, encoder)
+                    self._vectors.belong_to(files.name, encoder)
                 self._failure = boundary.error
         return self.encoder
 
     def fetch(self) -> float | None:
         """Move the download on. Returns the seconds until the next call, or None if it is over."""
-        if not self.name or self.encoder or is_folder(self.name) or find(self.name):
-            return None
-        last = self._download
-        if last is None or (not last.is_alive() and time.monotonic() >= last.retry_at):
-            self._download = last = Download(self.name, 2 * last.pause if last else MINUTE)
-            last.start()
-        last.join(1.0)  # a step stays short however slow the network is
-        return last.pause if last.has_failed else 0.0
+        return self._files.fetch() if self._files and not self.encoder else None
 
     def state(self) -> str:
         """How recall works at the moment, in words."""
-        if not self.name:
+        if not self._files:
             return "keywords only: embeddings are switched off"
         if self._failure:
             return f"keywords only: {self.name} cannot be loaded: {self._failure}"
-        if self.encoder or find(self.name):
+        if self.encoder or self._files.find():
             return f"keywords and embeddings ({self.name})"
-        if is_folder(self.name):
-            return f"keywords only: {self.name} lacks {VOCABULARY} or {WEIGHTS[-1]}"
-        if self._download is None:
-            return f"keywords only, until `orrin run` has downloaded {self.name}"
-        if self._download.has_failed:
-            return f"keywords only: offline, or {self.name} is not to be had; will try again"
-        return f"keywords only: downloading {self.name}, {self._download.share:.0%}"
+        return f"keywords only: {self._files.why_missing()}"

@@ -1,4 +1,4 @@
-"""`agent.remember`, `recall` and `forget`"""
+"""`agent.remember`, `recall`, `forget` and `rate_reply`"""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 
 from orrin.base.errors import InputError, NotFoundError
 from orrin.base.text.display import printable
+from orrin.core.effects.standard import verdict
 from orrin.core.operations import FeatureRef, Operations, operation
 from orrin.values import origins
 from orrin.values.memories import Memory, MemoryKind
+from orrin.values.outcomes import Credit
 from orrin.values.reports import Progress
 
 if TYPE_CHECKING:
@@ -86,6 +88,23 @@ class MemoryOperations(Operations):
                 "no memory holds those words, and no record; `orrin recall` shows ids"
             )
         return found
+
+    @operation("PUT replies/rating")
+    def rate_reply(self, decision: int | None = None, *, useful: bool) -> int:
+        """Judge the way in which a reply was made; by default, the last. Returns its decision."""
+        core = self._core
+        reply = (
+            next(iter(core.replies.latest(1)), None)
+            if decision is None
+            else core.replies.of(decision)
+        )
+        if reply is None:
+            raise NotFoundError("there is no such reply" if decision else "there is no reply yet")
+        chosen = core.decisions.get(reply.decision).chosen
+        reason = f"you rated the reply {'useful' if useful else 'not useful'}"
+        core.decisions.credit(Credit(reply.decision, verdict(useful=useful), reason, chosen))
+        core.driver.cycle_until(lambda: not core.decisions.has_credit_due())
+        return reply.decision
 
     def progress(self) -> Progress:
         """The part of `status` that is cheap enough to ask for often."""

@@ -51,6 +51,15 @@ MIGRATIONS = (
         CREATE TRIGGER memory_uncounted AFTER DELETE ON memories
         BEGIN UPDATE memory_count SET count = count - 1; END""",
     ),
+    Migration(
+        "memory.amendments",
+        """CREATE TABLE amendments (
+            memory INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE,
+            earlier INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE
+        );
+        CREATE INDEX amendments_by_earlier ON amendments (earlier);
+        CREATE INDEX told_by_time ON memories (time) WHERE kind = 'told'""",
+    ),
 )
 
 HALF_LIFE = 30 * DAY
@@ -80,6 +89,8 @@ class Draft:
     """Its place in the thread; by default, the end."""
     theme: str | None = None
     """Observations on one theme are condensed. Of what is told on one, the latest holds."""
+    amends: int | None = None
+    """The memory that it speaks of without naming it, as "No, it's 14" does."""
 
 
 def digest_of(*parts: str | None) -> int:

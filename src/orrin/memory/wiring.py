@@ -1,18 +1,25 @@
 """Memory, and the workers that read and embed documents."""
 
 from collections.abc import Iterable
+from datetime import datetime
+from datetime import time as time_of_day
 
 from orrin.base.errors import InputError
 from orrin.base.text.display import printable
+from orrin.base.text.forgotten import Forgotten
 from orrin.base.text.secrets import mask_secrets
 from orrin.core.context import Core
 from orrin.core.feature import Builders, Feature
+from orrin.core.loop.inner import Explainer, OfMessages
 from orrin.core.loop.maintain import Expiring
 from orrin.memory import erasures, exclusions, library, memories
+from orrin.memory.answering.answerer import Answerer
 from orrin.memory.daemon import MemoryDaemon
-from orrin.memory.documents.reader import Reader
+from orrin.memory.documents.dates import date_in_name
+from orrin.memory.documents.parser import Parser
 from orrin.memory.embedder import Embedder
 from orrin.memory.model import Model
+from orrin.memory.reader.reader import Installer, Reader
 from orrin.senses.files.changes import Change, Verb
 from orrin.senses.files.rules import Role
 from orrin.senses.files.wiring import FilesFeature
@@ -43,6 +50,10 @@ class MemoryFeature(Feature):
         )
         name = core.settings.embedding_model if core.settings.embeddings else None
         self.model = Model(name, self.memories.vectors, core.faults)
+        has_reader = core.settings.embeddings and core.settings.reader
+        name = core.settings.reader_model if has_reader else None
+        self.reader = Reader(name, core.faults, core.is_paused)
+        self.answerer = Answerer(self.memories, core.clock, self.reader.find)
         self._embedder = Embedder(
             self.memories,
             self.model,
@@ -52,7 +63,21 @@ class MemoryFeature(Feature):
         )
 
     def workers(self) -> Builders:
-        return {"memory": self._daemon, "embedding": lambda: self._embedder}
+        return {
+            "memory": self._daemon,
+            "embedding": lambda: self._embedder,
+            "reader": self._installer,
+        }
+
+    def explainers(self) -> Iterable[Explainer]:
+        return [OfMessages(self.answerer.doubts)]
+
+    def forget(self, forgotten: Forgotten) -> None:
+        self.answerer.forget()
+        self.reader.close()  # it holds the last passage that it read
+
+    def close(self) -> None:
+        self.reader.close()
 
     def commitments(self) -> Iterable[Commitment]:
         return [Commitment("reading your documents", self.library.place())]
@@ -68,7 +93,11 @@ class MemoryFeature(Feature):
             now = self._core.clock.time()
             is_fresh = change.verb in (Verb.CREATED, Verb.CHANGED)
             time = now if is_fresh else min(max(change.signature.modified // 10**9, 0), now)
+            if day := date_in_name(change.path):  # a daily note is of its day, whenever it is saved
+                zone = self._core.clock.zone
+                time = min(time, datetime.combine(day, time_of_day(23, 59), zone).timestamp())
             self.library.queue(change.path, time, urgent=change.verb is not Verb.FOUND)
+            self._core.waker("reader")()
 
     def accepted(self, text: str) -> str:
         """What the user typed, as it may be stored."""
@@ -86,15 +115,31 @@ class MemoryFeature(Feature):
         if self._core.is_one_shot and len(self.memories) and (encoder := self.model.load()):
             self._embedder.embed(encoder, EMBEDDED_IN_PASSING)
 
+    def prepare_answer(self, question: str) -> None:
+        self.prepare_recall()
+        self._core.waker("reader")()
+        self._core.driver.catch_up("reader")
+        self.answerer.prepare(question)
+
     def progress(self) -> Progress:
-        model = self.model
+        model, files = self.model, self.reader.files
         return Progress(
             unread=len(self.library),
             unembedded=self.memories.vectors.count_missing() if model.name else 0,
             recall=model.state(),
             has_model=model.encoder is not None,
-            is_downloading=model.is_downloading,
+            reader=self.reader.state(),
+            is_downloading=model.is_downloading or bool(files and files.is_downloading),
         )
+
+    def _installer(self) -> Installer:
+        """One who only has logs watched needs no reader, and is spared its download."""
+        core = self._core
+
+        def is_wanted() -> bool:
+            return not core.is_one_shot and bool(len(self.library) or self.memories.last_written())
+
+        return Installer(self.reader, is_wanted, core.is_paused, core.clock.monotonic)
 
     def _daemon(self) -> MemoryDaemon:
         core = self._core
@@ -102,7 +147,7 @@ class MemoryFeature(Feature):
             store=core.store,
             clock=core.clock,
             library=self.library,
-            reader=Reader(core.settings.longest_read),
+            parser=Parser(core.settings.longest_read),
             post=core.inbox.post,
             is_paused=core.is_paused,
             yield_to_replies=core.reply_priority.yield_to_replies,

@@ -44,7 +44,7 @@ class SkillFunctions:
             registry.unregister(arm_name(name))
             if skill and skill.state.runs:
                 serves = Urge.INTERRUPT if skill.is_own else Urge.ANSWER
-                spec = replace(replying(arm_name(name)), serves=serves, precedence=5)
+                spec = replace(replying(arm_name(name)), serves=serves)
                 registry.register(_Arm(spec, skill, self))
 
         self.manifest.listeners.append(update)
@@ -67,6 +67,10 @@ class _Arm:
             is_mine = focus.percepts[0].gist == self.skill.name
             return is_mine and self.skill.state is SkillState.ACTIVE
         return focus.duty is not None and _asked(moment.message)[0] == self.skill.name.casefold()
+
+    def confidence(self, moment: Moment) -> float:
+        """The message names it."""
+        return 1.0
 
     def run(self, moment: Moment) -> Outcome:
         if not moment.message:

@@ -29,6 +29,7 @@ def _status_lines(status: Status) -> Iterator[str]:
         "Cycles": [f"{status.cycles:,}, of which {status.ignitions:,} deliberate"],
         "Memories": [f"{status.memories:,}"],
         "Recall": [status.recall],
+        "Reader": [status.reader],
         "To read": [count(status.unread, "document")] if status.unread else [],
         "To embed": [f"{status.unembedded:,}"] if status.unembedded else [],
         "Skipped": list(skipped_lines(status)),

@@ -47,6 +47,7 @@ class StatusOperations(Operations):
             unread=progress.unread,
             unembedded=progress.unembedded,
             recall=progress.recall,
+            reader=progress.reader,
             native=self._native.summary(),
             skipped=library.skipped(100),
             skipped_count=library.count_skipped(),

@@ -46,8 +46,8 @@ class Permissions:
     def admit(self, functions: list[Function], moment: Moment) -> list[Function]:
         """A refusal takes the place of those left out, so that no lesser reading is acted on."""
         allowed = ALWAYS if self.has_local_only() else ALWAYS | UNLESS_LOCAL_ONLY
-        if admitted := [each for each in functions if _names(each, moment) & allowed]:
-            return admitted
+        if functions and all(_names(each, moment) & allowed for each in functions):
+            return functions
         is_private = any(_names(each, moment) & UNLESS_LOCAL_ONLY for each in functions)
         return [Refuse(self.replies, NOT_WITH_LOCAL_ONLY if is_private else NOT_FROM_A_CHANNEL)]
 

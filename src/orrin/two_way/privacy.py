@@ -29,10 +29,11 @@ class Privacy:
         """A channel's question is answered from the rest."""
 
         def screened(percept: Percept, cue: str) -> list[Memory]:
-            found = search(percept, cue)
-            if origins.is_channel(percept.origin):
-                return list(filter(Redactor(self._core).allows, found))
-            return found
+            if not (origins.is_channel(percept.origin) and self.has_local_only()):
+                return search(percept, cue)
+            allows = Redactor(self._core).allows
+            with self._core.feature(MemoryFeature).answerer.limited_to(allows):
+                return list(filter(allows, search(percept, cue)))
 
         return screened
 

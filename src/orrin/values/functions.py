@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from orrin.values.decisions import Conclusion
 from orrin.values.memories import Memory
@@ -81,3 +81,11 @@ class Function(Protocol):
 
     def run(self, moment: Moment) -> Outcome:
         """Act, within the cycle's transaction. `Done` means that the focus is dealt with."""
+
+
+@runtime_checkable
+class Confident(Protocol):
+    """A function that can tell how well it would meet a message, which leans the choice its way."""
+
+    def confidence(self, moment: Moment) -> float:
+        """From 0 to 1. It is asked only if the function applies."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, Protocol
 
 from orrin.values.functions import Moment
 from orrin.values.memories import Memory
@@ -44,6 +44,15 @@ Respond = Callable[[Message, Moment], str | Response | Outcome]
 """It runs in the cycle's transaction. One that returns an `Outcome` sees to the reply itself."""
 
 
+class Arm(Protocol):
+    """One of several rival ways to respond, between which the bandit chooses."""
+
+    def confidence(self, message: Message) -> float | None:
+        """From 0 to 1. None if it has no response."""
+
+    def __call__(self, message: Message, moment: Moment, /) -> str | Response | Outcome: ...
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Intent:
     name: str
@@ -64,6 +73,8 @@ class Intent:
     """After it, "and tomorrow?" is the same intent with the words "tomorrow"."""
     function: str = ""
     """The name under which its decisions are recorded, if that is not `family`."""
+    arms: Mapping[str, Arm] = field(default_factory=dict)
+    """By the names of their functions. If there are any, they respond in place of `respond`."""
 
     @property
     def family(self) -> str:

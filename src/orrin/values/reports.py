@@ -63,6 +63,8 @@ class Progress:
     """How recall works at the moment, in words."""
     has_model: bool
     is_downloading: bool
+    reader: str
+    """Whether the reader is ready, and if not, why."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +92,8 @@ class Status:
     """Memories that wait for a vector."""
     recall: str
     """How recall works at the moment: with embeddings or by keywords only, and why."""
+    reader: str
+    """Whether the reader is ready, and if not, why."""
     native: str
     """How the native model stands, or how to turn it on."""
     skipped: list[Skipped]

@@ -66,11 +66,21 @@ class CoreSettings(BaseModel):
     stuck_after: float = Field(
         default=120, ge=1, description="Seconds in one step before a worker counts as stuck."
     )
-    embeddings: bool = Field(default=True, description="Off: recall goes by keywords alone.")
+    embeddings: bool = Field(
+        default=True, description="Off: recall goes by keywords alone, and no model is downloaded."
+    )
     embedding_model: str = Field(
         default="Xenova/all-MiniLM-L6-v2",
         min_length=1,
         description="A sentence encoder in ONNX form: a repository on huggingface.co, or a folder.",
+    )
+    reader: bool = Field(
+        default=True, description="Off: answers go by structure and rules, which saves 330 MB."
+    )
+    reader_model: str = Field(
+        default="deepset/tinyroberta-squad2",
+        min_length=1,
+        description="A RoBERTa model for SQuAD 2.0: a repository on huggingface.co, or a folder.",
     )
     longest_read: float = Field(
         default=60, gt=0, le=3600, description="Seconds that reading one document may take."

@@ -15,7 +15,8 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _SENTENCE_END = re.compile(
     r"""(?x) (?<=[.!?]) (?<!\b(?:Dr|Mr|Ms|St|No|Jr|vs|Mt)\.) (?<!\bMrs\.) (?<!\bProf\.)
-    (?<!\b[A-Z]\.) [ \t\n]+ (?=["“(]?[A-ZÀ-Þ]) | (?<=[。\uff01\uff1f])
+    (?! (?:(?<=\b(?i:no|nr)\.)|(?<=\b(?i:ref|fig|tel|ext|vol)\.)) \s+ [A-Z]+[-/\ ]?\d )
+    (?<!\be\.g\.) (?<!\bi\.e\.) (?<!\b[A-Z]\.) [ \t\n]+ (?=["“(]?[A-ZÀ-Þ]) | (?<=[。\uff01\uff1f])
     | \n (?=[ \t]*(?:[-*+#>|\n]|\d+[.)]\ |[\w ]{1,30}(?::\ |\ =\ )))
     | (?<![a-z,]) \n (?=[A-Z]) | (?<=\w\w\.) \n (?=[ \t]+[a-z])"""
 )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from orrin.base.clock import DAY
+from orrin.base.ids import is_id
 from orrin.base.store import Migration, Store
 from orrin.base.text.display import shorten
 from orrin.base.text.forgotten import Forgotten
@@ -51,6 +52,10 @@ class Replies:
 
     def to(self, message: int) -> StoredReply | None:
         return next(iter(self._select("WHERE message = ?", message)), None)
+
+    def of(self, decision: int) -> StoredReply | None:
+        found = self._select("WHERE decision = ?", decision) if is_id(decision) else ()
+        return next(iter(found), None)
 
     def latest(self, limit: int) -> list[StoredReply]:
         """Newest first."""

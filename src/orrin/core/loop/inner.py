@@ -35,6 +35,16 @@ class Hypothesis:
 Explainer = Callable[[Moment], Iterable[Hypothesis]]
 
 
+@dataclass(frozen=True, slots=True)
+class OfMessages:
+    """An explainer that is asked about messages, where the rest are asked about events."""
+
+    explain: Explainer
+
+    def __call__(self, moment: Moment) -> Iterable[Hypothesis]:
+        return self.explain(moment)
+
+
 @dataclass(slots=True)
 class Depths:
     """For each kind of focus, how often each step has added to the conclusion."""
@@ -65,14 +75,17 @@ class InnerLoop:
 
     def deliberate(self, moment: Moment) -> Moment:
         conclusion = Conclusion()
-        if moment.importance >= REPORTABLE and not (moment.message or moment.subject.is_sequel):
+        if moment.importance >= REPORTABLE and (moment.message or not moment.subject.is_sequel):
             with self._faults.boundary("inner loop"):
                 conclusion = self._conclude(moment)
         return replace(moment, conclusion=conclusion)
 
     def _conclude(self, moment: Moment) -> Conclusion:
         kind = moment.subject.kind
-        proposed = [each for explain in self._explainers for each in explain(moment)]
+        asked = (e for e in self._explainers if isinstance(e, OfMessages) == bool(moment.message))
+        proposed = [each for explain in asked for each in explain(moment)]
+        if moment.message and not proposed:
+            return Conclusion()
         proposed.sort(key=lambda hypothesis: -hypothesis.plausibility)
         depth = self._depths.choose(kind, self._random)
         findings: list[Finding] = []

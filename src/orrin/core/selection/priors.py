@@ -2,12 +2,14 @@
 
 from orrin.values.decisions import Conclusion
 from orrin.values.functions import Effort, Spec
-from orrin.values.percepts import Urge
+from orrin.values.percepts import Duty, Urge
 from orrin.values.regulation import Levels, Signal
 from orrin.values.workspace import Broadcast
 
 BOUND = 0.4
 DAMPING = 0.3
+CONFIDENCE = 0.5
+"""What a function gains by being sure that it can meet a message. One rating outweighs it."""
 FOR, AGAINST = 0.25, 0.15
 """How far a finding that is fully believed raises what it favours, and lowers the rest."""
 
@@ -15,7 +17,8 @@ FOR, AGAINST = 0.25, 0.15
 def workspace(spec: Spec, broadcast: Broadcast) -> float:
     """Toward what the winner calls for, or toward rest when nothing has won."""
     urge = broadcast.focus.urge if broadcast.focus else Urge.EASE_OFF
-    return 0.2 + 0.15 * min(broadcast.salience, 1) if spec.serves is urge else 0.0
+    replies = urge is Urge.ANSWER and spec.discharges is Duty.REPLY
+    return 0.2 + 0.15 * min(broadcast.salience, 1) if spec.serves is urge or replies else 0.0
 
 
 def signals(spec: Spec, levels: Levels) -> float:

@@ -14,7 +14,7 @@ from orrin.core.selection.penalties import Costs, Habits
 from orrin.core.selection.registry import Registry
 from orrin.values import origins
 from orrin.values.decisions import Score
-from orrin.values.functions import Function, Moment, Spec
+from orrin.values.functions import Confident, Function, Moment, Spec
 from orrin.values.insight import Appraisal
 from orrin.values.percepts import REPORTABLE, Percept, Urge
 from orrin.values.regulation import Levels, Signal
@@ -71,7 +71,7 @@ class Selector:
         eligible = self._eligible(moment)
         self._random.shuffle(eligible)  # ties go to chance, not to the order of registration
         ranked = sorted(
-            ((f, self._score(f.spec, setting, moment, broadcast, levels)) for f in eligible),
+            ((f, self._score(f, setting, moment, broadcast, levels)) for f in eligible),
             key=lambda pair: -pair[1].total,
         )
         arms = {each.spec.name for each in eligible}
@@ -84,9 +84,9 @@ class Selector:
             return False
         setting = Setting(context_of(moment.focus), source_of(moment.focus))
         totals: dict[bool, list[float]] = {True: [], False: []}
-        for spec in (each.spec for each in self._eligible(moment)):
-            score = self._score(spec, setting, moment, broadcast, levels)
-            totals[spec.serves is Urge.INTERRUPT].append(score.total)
+        for each in self._eligible(moment):
+            score = self._score(each, setting, moment, broadcast, levels)
+            totals[each.spec.serves is Urge.INTERRUPT].append(score.total)
         reach = priors.FOR + priors.AGAINST
         return all(totals.values()) and abs(max(totals[True]) - max(totals[False])) < reach
 
@@ -158,12 +158,20 @@ class Selector:
         return False
 
     def _score(
-        self, spec: Spec, setting: Setting, moment: Moment, broadcast: Broadcast, levels: Levels
+        self,
+        function: Function,
+        setting: Setting,
+        moment: Moment,
+        broadcast: Broadcast,
+        levels: Levels,
     ) -> Score:
+        spec, fit = function.spec, self._fit(function, moment)
         if self._settings.selection == "random":
             return Score(spec.name, {"chance": round(self._random.random(), 4)})
         if self._settings.selection == "fixed":
-            return Score(spec.name, {"workspace": round(priors.workspace(spec, broadcast), 4)})
+            return Score(
+                spec.name, {"workspace": round(priors.workspace(spec, broadcast), 4), **fit}
+            )
         estimate = self._estimate(spec, setting.context, moment.focus)
         leanings = {
             "workspace": 0.0,
@@ -184,4 +192,13 @@ class Selector:
             "rut": self._habits.rut(spec, setting.source, moment.time),
             "devaluation": self._habits.devaluation(spec, setting.source, moment.time),
         }
+        if moment.message:  # to be asked the same thing again is the user's doing, and no rut
+            terms |= {"rut": 0.0, "devaluation": 0.0, **fit}
         return Score(spec.name, {name: round(value, 4) for name, value in terms.items()})
+
+    def _fit(self, function: Function, moment: Moment) -> dict[str, float]:
+        """The term for a function's own confidence, which only a message has."""
+        if not moment.message:
+            return {}
+        confidence = function.confidence(moment) if isinstance(function, Confident) else 0.0
+        return {"confidence": round(priors.CONFIDENCE * confidence, 4)}

@@ -6,7 +6,7 @@ from enum import Enum
 from orrin.base.text.periods import MONTHS, WEEKDAYS
 
 _NUMBER = r"""(?:\d[\d.,]*|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve
-    |\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|dozen|half)\b)"""
+    |(?:twen|thir|fou?r|fif|six|seven|eigh|nine)(?:teen|ty)|hundred|thousand|dozen|half)\b)"""
 _MONTH = rf"\b(?:{'|'.join([*MONTHS, *(month[:3] for month in MONTHS), 'sept'])})\b"
 _WEEKDAY = rf"\b(?:{'|'.join(WEEKDAYS)})s?\b"
 _SPAN = r"(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|h|day|night|week|fortnight|month|year)s?\b"

@@ -1,63 +1,29 @@
-"""Finds the sentences that answer a question, and says where they are from."""
+"""Answers by rule: the sentences that account for every part of a question."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import PurePath
+from dataclasses import replace
 
-from orrin.base.text.display import shorten
-from orrin.base.text.words import sentences, terms, words
+from orrin.base.text.words import terms
+from orrin.memory.answering.blocks import Form
 from orrin.memory.answering.matching import Match
 from orrin.memory.answering.meanings import Meanings
+from orrin.memory.answering.pages import Page, Statement
 from orrin.memory.answering.questions import Question
+from orrin.memory.answering.quotes import LONGEST_QUOTE, Quote
+from orrin.memory.answering.short_answers import short_answer
 from orrin.memory.encoder import Encoder
 from orrin.values import origins
 from orrin.values.memories import Memory, MemoryKind
 
 MOST_QUOTES = 3
-LONGEST_QUOTE = 400
 _WEIGHED = 4
 """Sentences whose words are put to the encoder, which bounds the time that an answer takes."""
 _MOST_SENTENCES = 40
-_SHORT_REPLY = 6
-"""So few words after a question lean on it, as "Under the stairs." does."""
-_REFLOWED = (".html", ".htm", ".xhtml", ".docx", ".eml")
-"""The lines of their passages are not the lines of the file."""
 _AS_GOOD = 0.051
-_MARKER = re.compile(r"^(?:(?:[-*+>]|#+|//+)\s+)+")
-"""Of a list, a quotation or a comment. The space tells it from "-18 degrees" and "/etc/hosts"."""
-_BOLD = re.compile(r"(?<![\w*])\*\*(\w[^*\n]*)\*\*(?![\w*])")
+_TICKED = 0.15
+"""What counts against an item that is done, so that an open one comes first."""
 _CARRIES_ON = re.compile(r"(?i)(?:it|its|he|his|she|her|they|their|this|that)\b")
-
-
-@dataclass(frozen=True, slots=True)
-class Quote:
-    text: str
-    source: Memory
-
-    def __str__(self) -> str:
-        text = _BOLD.sub(r"\1", _MARKER.sub("", self.text))
-        return f"“{shorten(text, LONGEST_QUOTE)}” ({self._citation()})"
-
-    def _citation(self) -> str:
-        source = self.source
-        if source.origin == origins.USER:
-            parts = [f"{source.speaker} said" if source.speaker else "you told me"]
-        elif origins.is_client(source.origin):
-            parts = [f"noted by {origins.label(source.origin)}"]
-        else:
-            parts = [origins.label(source.origin)]
-        if source.page:
-            parts.append(f"page {source.page}")
-        elif source.line and PurePath(source.origin).suffix.lower() not in _REFLOWED:
-            start = source.text.find(next(iter(sentences(self.text)), ""))
-            above = source.text[: max(start, 0)].count("\n")
-            parts.append(f"line {source.line + above}")
-        elif source.line:
-            parts.append(f"from line {source.line}")
-        parts.append(f"{source.time:%Y-%m-%d}")
-        return ", ".join(parts) + ("; since replaced" if source.replaced else "")
-
 
 _Candidate = tuple[float, Match, Quote]
 
@@ -66,31 +32,36 @@ def find_answer(
     question: Question, memories: Sequence[Memory], encoder: Encoder | None
 ) -> list[Quote]:
     """Nothing, if none of the memories answers it. They are in order of relevance."""
-    candidates = [(m.promise, m, quote) for m, quote in _matches(question, memories)]
-    candidates.sort(key=lambda each: (each[2].source.replaced != question.wants_history, -each[0]))
-    candidates = _with_room_for_others(candidates)
     meanings = Meanings(encoder, question.text) if encoder else None
+    quotes, _ = best_sentences(question, list(map(Page, memories)), meanings)
+    return quotes[: MOST_QUOTES if question.wants_all else 1]
+
+
+def best_sentences(
+    question: Question, pages: Sequence[Page], meanings: Meanings | None
+) -> tuple[list[Quote], float]:
+    """Those that answer equally well, the one with most authority first; and how well, up to 1."""
+    candidates = list(_candidates(question, pages))
+    candidates.sort(key=lambda each: (each[2].source.replaced != question.wants_history, -each[0]))
     found = [
-        (strength, quote)
-        for promise, match, quote in [each for each in candidates if each[0]][:_WEIGHED]
+        (strength - (match.promise - promise), quote)
+        for promise, match, quote in _with_room_for_others(candidates)[:_WEIGHED]
         if (strength := match.strength(meanings)) > 0
     ]
     found = [each for each in found if each[1].source.replaced == question.wants_history] or found
     best = max((strength for strength, _ in found), default=0.0)
     equals = [quote for strength, quote in found if strength > best - _AS_GOOD]
-    if question.wants_all:
-        apart = [
-            q
-            for q in equals
-            if not any(o != q and q.text in o.text and o.source == q.source for o in equals)
-        ]
-        return apart[:MOST_QUOTES]
-    if not equals:
-        return []
-    quotes = [max(_less_outdated(equals), key=_authority)]
-    if origins.is_client(quotes[0].source.origin):  # however well worded, it hides nothing
-        quotes[:0] = [q for _, q in found if q.source.origin == origins.USER][:1]
-    return [q if question.wants_history else _brought_up_to_date(q, memories) for q in quotes]
+    equals = [
+        quote
+        for quote in equals
+        if not any(o != quote and quote.text in o.text and o.source == quote.source for o in equals)
+    ]
+    equals = sorted(equals, key=lambda quote: _authority(quote, equals), reverse=True)
+    if equals and origins.is_client(equals[0].source.origin):  # however apt, it hides nothing
+        equals[:0] = [quote for _, quote in found if quote.source.origin == origins.USER][:1]
+    if not question.wants_history:
+        equals = [_brought_up_to_date(quote, [page.memory for page in pages]) for quote in equals]
+    return [replace(q, short=short_answer(question, q.short)) for q in dict.fromkeys(equals)], best
 
 
 def _with_room_for_others(candidates: Sequence[_Candidate]) -> list[_Candidate]:
@@ -109,76 +80,58 @@ def _brought_up_to_date(quote: Quote, memories: Sequence[Memory]) -> Quote:
     return next((Quote(memory.text, memory) for memory in successors), quote)
 
 
-def _less_outdated(equals: Sequence[Quote]) -> list[Quote]:
-    """Of what was said once in conversation, the last. A clock set back leaves dates no guide."""
-    said = [
-        quote.source.id
-        for quote in equals
-        if quote.source.origin == origins.USER
-        and quote.source.decision
-        and quote.source.repeats == 1
-    ]
-    outdated = set(said) - {max(said, default=0)}
-    return [quote for quote in equals if quote.source.id not in outdated]
+def _authority(quote: Quote, equals: Sequence[Quote]) -> tuple[bool, bool, bool, float, int]:
+    """The latest holds, but a client's note only over what was observed.
 
-
-def _authority(quote: Quote) -> tuple[bool, bool, int, float]:
-    """Of equal answers the latest holds; on one day, the user's word does over a document's.
-
-    A client's note holds only over what was observed.
+    Of what was said once in conversation it is the last, since a clock may have been set back.
     """
     source = quote.source
-    is_told = source.kind is MemoryKind.TOLD
-    order = source.time.timestamp() + 1e-6 * source.id if is_told else 0.0
+    said = [
+        each.source.id
+        for each in equals
+        if each.source.origin == origins.USER and each.source.decision and each.source.repeats == 1
+    ]
+    is_outdated = source.id in said and source.id != max(said)
     is_stated = source.kind is not MemoryKind.OBSERVATION
-    return is_stated, not origins.is_client(source.origin), source.time.toordinal(), order
+    has_told = any(each.source.kind is MemoryKind.TOLD for each in equals)
+    time, id_ = quote.order if has_told else (source.time.toordinal(), 0)  # or recall's order
+    return is_stated, not origins.is_client(source.origin), not is_outdated, time, id_
 
 
-def _matches(question: Question, memories: Sequence[Memory]) -> Iterator[tuple[Match, Quote]]:
-    period = question.period
-    for memory in memories if question.cues else ():
-        is_passage = memory.kind is MemoryKind.PASSAGE
-        file = PurePath(origins.label(memory.origin)).stem if is_passage else None
-        context = " ".join(filter(None, (memory.speaker, memory.title, file)))
-        found = _worth_reading(memory.text, question)
-        is_mail = is_passage and memory.origin.lower().endswith(".eml")
-        is_dated = bool(period and period.start <= memory.time <= period.end)
-        for sentence, setting, quoted in _in_their_settings(found, memory.title or ""):
-            if is_mail and _is_of_its_writer(sentence, question):
-                continue
-            match = Match(question, sentence[: 2 * LONGEST_QUOTE], f"{context} {setting}", is_dated)
-            yield match, Quote(quoted, memory)
+def _candidates(question: Question, pages: Sequence[Page]) -> Iterator[_Candidate]:
+    """Each quote has as its short answer, so far, the whole sentence that matched."""
+    for page in pages if question.cues else ():
+        for statement, setting, quoted in _in_their_settings(_worth_reading(page, question)):
+            sentence = statement.text[: 2 * LONGEST_QUOTE]
+            match = Match(question, sentence, f"{page.context} {setting}", page.memory)
+            if match.promise:
+                is_ticked = statement.block.is_done and not question.is_past
+                is_prose = statement.block.form is not Form.ROW
+                quote = Quote(quoted, page.memory, statement.line, sentence * is_prose)
+                yield match.promise - _TICKED * is_ticked, match, quote
 
 
-def _is_of_its_writer(sentence: str, question: Question) -> bool:
-    """In someone's mail, "I live in Hull" does not say where the asker lives."""
-    said = set(words(sentence))
-    speaks_of_self = not said.isdisjoint({"i", "my"}) and said.isdisjoint({"you", "your"})
-    return speaks_of_self and not {"i", "my"}.isdisjoint(words(question.text))
-
-
-def _worth_reading(text: str, question: Question) -> list[str]:
+def _worth_reading(page: Page, question: Question) -> list[Statement]:
     """Of a very long text, only the sentences that share most with the question."""
-    found = sentences(text)
+    found = [each for each in page.statements if each.block.form is not Form.CODE]
     if len(found) <= _MOST_SENTENCES:
         return found
     keys = {cue.key for cue in question.cues}
-    return sorted(found, key=lambda each: -len(keys.intersection(terms(each))))[:_MOST_SENTENCES]
+    found.sort(key=lambda each: -len(keys.intersection(terms(each.text))))
+    return found[:_MOST_SENTENCES]
 
 
-def _in_their_settings(found: Sequence[str], title: str) -> Iterator[tuple[str, str, str]]:
+def _in_their_settings(found: Sequence[Statement]) -> Iterator[tuple[Statement, str, str]]:
     """Each statement, the words around it that it rests on, and what to quote for it."""
     before = ""
-    columns = title if " | " in title else ""  # the rest of a table that was cut
-    for sentence in found:
-        columns = (columns or sentence) if " | " in sentence or sentence[0] == "|" else ""
-        if not sentence.endswith(("?", "\uff1f")):
-            yield sentence, columns, sentence
-            if before and _CARRIES_ON.match(sentence):
-                yield sentence, _subject(before), f"{before} {sentence}"
-            elif before.endswith("?") and len(sentence.split()) <= _SHORT_REPLY:
-                yield sentence, before, f"{before} {sentence}"
-        before = sentence if len(sentence) < LONGEST_QUOTE / 2 else ""
+    for each in found:
+        if not (each.is_question or each.text.endswith(":")):
+            yield each, " ".join(each.block.columns), each.text
+            if each.lead_in and each.block.form is Form.ITEM:
+                yield each, each.lead_in, f"{each.lead_in} {each.text}"
+            elif before and _CARRIES_ON.match(each.text):
+                yield each, _subject(before), f"{before} {each.text}"
+        before = each.text if len(each.text) < LONGEST_QUOTE / 2 else ""
 
 
 def _subject(sentence: str) -> str:

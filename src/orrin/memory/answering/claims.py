@@ -17,7 +17,7 @@ _NAMING = frozenset({"called", "named", "name"})
 _UNSETTLED = re.compile(
     r"""(?ix) \b(?: (?:do\ not|don.t|can.t|cannot|never)\ (?:know|remember|recall) | no\ idea
     | not\ sure | forgot(?:ten)? | wonder(?:ing)? | (?:need|have|want)\ to\ (?:find|look\ up|ask)
-    | unknown | tb[cd] )\b"""
+    | asked\ (?:who|which|what|when|where|whether|how) | unknown | tb[cd] )\b"""
 )
 _CALLED_OFF = re.compile(r"(?i)\b(?:is|was|been|got) (?:cancell?ed|called off|postponed)\W*$")
 
@@ -86,7 +86,7 @@ class Claim:
     def is_about_another(self) -> bool:
         """As "Sam's number" is, to one who asks for "my number", or "Ana lives" to "do I live"."""
         tokens, news, question = self.tokens, self.news, self._question
-        if self._has_another_owner():
+        if self.has_another_owner():
             return not question.text.lower().startswith("whose")
         if not question.about_the_asker or any(token.word in FIRST_PERSON for token in tokens):
             return False
@@ -96,7 +96,7 @@ class Claim:
         is_doer = subject[1].key in self._lexicon.verbs and subject[1] not in news
         return is_doer and (subject[0].key in self._lexicon.people or subject[0] in self.names())
 
-    def _has_another_owner(self) -> bool:
+    def has_another_owner(self) -> bool:
         """What is asked of belongs to someone new, or someone new belongs to who is asked of."""
         question, news, people = self._question, self.news, self._lexicon.people
         owners = {cue.key for cue in question.cues if cue.is_owner}
@@ -148,6 +148,14 @@ class Claim:
         value = self._complement()[:1]
         is_passive = any(self._lexicon.is_past(token.word) for token in value)
         return verb in ("was", "were") and not (is_passive or self._question.is_past)
+
+    def places_a_deed(self) -> bool:
+        """As "The car is insured in Leeds" does, to one who asks where the car is."""
+        question, lexicon = self._question, self._lexicon
+        if question.shape is not Shape.PLACE or any(c.role is Role.ACTION for c in question.cues):
+            return False
+        deeds = (t for t in self.news if lexicon.is_past(t.word) and t.key not in lexicon.light)
+        return any(not lexicon.implied_by({token.key}) for token in deeds)
 
     def _is_date(self, token: Token) -> bool:
         is_named = token.key in self._lexicon.members("day") | self._lexicon.members("month")

@@ -10,7 +10,10 @@ from orrin.memory.answering.tokens import tokens_of
 
 _LONGEST = 300
 _PREAMBLE = re.compile(
-    r"(?i)(?:(?:actually|no|sorry|correction|update|now|oh|ok|so|btw|fyi|by the way)\b\W*)+"
+    r"""(?ix) (?: (?: actually|no|sorry|correction|update|now|oh|oops|wait|ok|so|btw|fyi
+    |by\ the\ way|i\ (?:got|had)\ (?:that|it)\ wrong|i\ was\ wrong|my\ (?:mistake|bad)
+    |scratch\ that|i\ meant|(?:it\ )?turns\ out|these\ days|from\ now\ on
+    |change\ of\ plans? )\b\W* )+"""
 )
 _ONE_AT_A_TIME = {
     "live": r"(?:lives?|living) (?:in|at|on)|moved to",
@@ -36,16 +39,15 @@ _TURNED = re.compile(
     r"(?: now)?[.!]?"
 )
 """Without "new" or "now", "Ana is my student" leaves room for other students."""
-_CORRECTS_IT = re.compile(
-    r"""(?ix) (?:(?:no|actually|sorry|wait|oops|correction)\b\W*)+
-    (?:it['\u2019]?s|it\ is|that['\u2019]?s|make\ (?:that|it)|i\ meant)(?:\ \S+){1,3}$"""
-)
+_SOMEONE = re.compile(r"(?i)(?:he|she|they)\b")
 _SORTS = (Shape.EMAIL, Shape.MONEY, Shape.DATE, Shape.CLOCK, Shape.CODE)
 _ONE_OF_MANY = "friend, colleague, neighbour, cousin, child, hobby, goal, task, client, meeting"
 
 
-def theme_of(text: str, speaker: str | None = None) -> str | None:
+def theme_of(text: str, speaker: str | None = None, *, about: str = "") -> str | None:
     """What the statement settles, if that can have only one value at a time.
+
+    `about` is whom its "he" or "she" stands for. If that is not known, it settles nothing.
 
     >>> theme_of("My dentist is Dr Okafor") == theme_of("Actually, my new dentist is Dr Lind.")
     True
@@ -55,6 +57,10 @@ def theme_of(text: str, speaker: str | None = None) -> str | None:
     if len(text) > _LONGEST or not says_one_thing(text):
         return None
     text = _without_preamble(text)
+    if someone := _SOMEONE.match(text):
+        if not about:
+            return None
+        text = about + text[someone.end() :]
     if feels := _FEELS.match(text):
         return f"{speaker or ''}/{_key(feels['who'])}/like {_key(feels['what'])}"
     if does := _DOES.match(text):
@@ -72,9 +78,11 @@ def says_one_thing(text: str) -> bool:
     return len(sentences(text)) == 1 and not SECOND_CLAUSE.search(_without_preamble(text))
 
 
-def is_vague_correction(text: str) -> bool:
-    """As "No, it's 14" is, which names nothing that it corrects."""
-    return len(text) < _LONGEST and bool(_CORRECTS_IT.match(text))
+def subject_of(text: str) -> set[str]:
+    """The keys of what a statement such as "My locker number is 12" is about; none for others."""
+    stated = _IS.match(_without_preamble(text[:_LONGEST]))
+    tokens = tokens_of(stated["what"]) if stated else []
+    return {token.key for token in tokens if token.is_content} if len(tokens) <= 5 else set()
 
 
 def _without_preamble(text: str) -> str:

@@ -3,13 +3,18 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from functools import cache
 from importlib.resources import files
 
 from orrin.base.text.words import stem, words
 
 LONGEST_PHRASE = 3
+NUMBER_WORDS = (
+    *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"),
+    *("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
+    "twenty",
+)
 _NOTHING: frozenset[str] = frozenset()
 
 OPENERS = "hi|hello|hey|ok|okay|so|and|also|orrin|sorry|btw|fyi|thanks"
@@ -22,6 +27,7 @@ class Lexicon:
         forms = [line.split() for line in _lines(table["irregular"])]
         self._base = {form: line[0] for line in forms for form in line[1:]}
         self._past = frozenset(self._base)
+        self._unchanging = frozenset(_entries(table["unchanging"]))
         self._base["goes"] = "go"  # the stemmer misses it
         verb_groups = [self.keys(line) for line in _lines(table["verbs"])]
         noun_groups = [self.keys(line) for line in _lines(table["nouns"])]
@@ -48,6 +54,19 @@ class Lexicon:
         deeds = [list(map(self.key, _entries(line))) for line in _lines(table["dealings"])]
         self.dealings = {key: (keys[0], key != keys[0]) for keys in deeds for key in keys}
         """For each such verb, its deed and whether it tells that from the other side."""
+        self._implied, self._undone = (
+            {
+                key: self.keys(meant)
+                for said, meant in table[name].items()
+                for key in self.keys(said)
+            }
+            for name in ("implies", "undoes")
+        )
+        self.endings = self.keys(table["endings"])
+        self.doubtful_endings = self.keys(table["doubtful_endings"])
+        self.changes = self.keys(table["changes"])
+        self.ties = self.keys(table["ties"])
+        self.numbers = frozenset(map(self.key, NUMBER_WORDS))
         self.nationalities = self.keys(table["nationalities"]) | self.members("languag")
         known = {*self._alike, *self._fellows, *self.light}
         self.phrases = frozenset(key for key in known if " " in key)
@@ -66,14 +85,37 @@ class Lexicon:
     def keys(self, entries: str) -> frozenset[str]:
         return frozenset(map(self.key, _entries(entries)))
 
+    def index_terms(self, keys: Set[str]) -> list[str]:
+        """The terms under which the keyword index has them, since it knows no irregular form."""
+        firsts = {key.split()[0] for key in keys}
+        forms = {stem(form) for form, base in self._base.items() if stem(base) in firsts}
+        return sorted(firsts | forms)
+
     def is_past(self, word: str) -> bool:
         return word in self._past or (word.endswith("ed") and not word.endswith("eed"))
+
+    def may_be_past(self, word: str) -> bool:
+        return word in self._unchanging or self.is_past(word)
 
     def alike(self, key: str) -> frozenset[str]:
         return self._alike.get(key, _NOTHING)
 
     def members(self, key: str) -> frozenset[str]:
         return self._members.get(key, _NOTHING)
+
+    def implied_by(self, keys: Set[str]) -> set[str]:
+        """What goes without saying, as a car does with "parked" unless a bike is named."""
+        meant = (key for said in keys & self._implied.keys() for key in self._implied[said])
+        return {key for key in meant if self.rivals(key).isdisjoint(keys)}
+
+    def implying(self, keys: Set[str]) -> set[str]:
+        return {said for said, meant in self._implied.items() if not meant.isdisjoint(keys)}
+
+    def undoing(self, keys: Set[str]) -> set[str]:
+        return {deed for deed, undone in self._undone.items() if not undone.isdisjoint(keys)}
+
+    def undone_by(self, deed: str) -> frozenset[str]:
+        return self._undone.get(deed, _NOTHING)
 
     def opposites(self, key: str) -> frozenset[str]:
         return self._opposites.get(key, _NOTHING)

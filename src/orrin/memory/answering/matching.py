@@ -14,6 +14,7 @@ from orrin.memory.answering.meanings import Meanings
 from orrin.memory.answering.modality import says_otherwise
 from orrin.memory.answering.questions import Cue, Question, Role
 from orrin.memory.answering.tokens import keys_of, tokens_of
+from orrin.values.memories import Memory
 
 SAME, ALIKE, IMPLIED = 1.0, 0.9, 0.6
 """Grades of match: the word itself, another for it, and nothing that speaks against it."""
@@ -45,15 +46,25 @@ def _has_calendar_date(keys: set[str]) -> bool:
 
 
 class Match:
-    def __init__(self, question: Question, sentence: str, context: str, is_dated: bool) -> None:
-        """`context` is its speaker or headings. `is_dated`: it is from the period asked of."""
+    def __init__(self, question: Question, sentence: str, context: str, memory: Memory) -> None:
+        """`context` is its speaker or headings."""
         self._question = question
+        self._memory = memory
         self._claim = Claim(sentence, question)
         self._own = keys_of(self._claim.tokens)
         self._keys = self._own | _context_keys(context)
-        # When it was said dates only a past event, and only one that gives no date of its own.
-        self._is_dated = is_dated and question.is_past and not _has_calendar_date(self._own)
+        implied = english().implied_by(self._own)
+        self._keys |= implied if question.shape in (Shape.PLACE, Shape.PERSON) else set()
         self._lexicon = english()
+
+    @cached_property
+    def _is_dated(self) -> bool:
+        """When it was said dates only a past event, and only one that gives no date of its own."""
+        question, period = self._question, self._question.period
+        if (verdict := question.is_on_its_days(self._claim.text, self._memory)) is not None:
+            return verdict
+        is_said_then = bool(period and period.start <= self._memory.time <= period.end)
+        return is_said_then and question.is_past and not _has_calendar_date(self._own)
 
     @cached_property
     def _grades(self) -> dict[Cue, float]:
@@ -63,7 +74,7 @@ class Match:
     def _matched(self) -> list[Cue]:
         return [cue for cue, grade in self._grades.items() if grade >= ALIKE]
 
-    @property
+    @cached_property
     def promise(self) -> float:
         """Cheap, and zero if it cannot be an answer whatever the likeness of its words."""
         grades, claim = self._grades, self._claim
@@ -75,6 +86,8 @@ class Match:
         if claim.is_about_another() or not claim.gives_what_is_asked():
             return 0.0
         if says_otherwise(self._question, claim.tokens):
+            return 0.0
+        if not self._question.admits(claim.text, self._memory):
             return 0.0
         return max(sum(grades.values()) / len(grades), 0.01)
 
@@ -88,7 +101,34 @@ class Match:
         if len(left) > 1 or (left and not self._can_spare(left[0], meanings)):
             return 0.0
         is_second_best = self._claim.is_narrower() or self._claim.is_bygone()
+        is_second_best = is_second_best or self._claim.places_a_deed()
         return sum(grades) / len(grades) - _SECOND_BEST * is_second_best
+
+    def is_near_miss(self, meanings: Meanings | None, *, is_personal: bool) -> bool:
+        """It is of another person, day or thing than the one asked of, whatever else it has."""
+        claim, question = self._claim, self._question
+        missing = [cue for cue, grade in self._grades.items() if not grade]
+        things = [cue for cue in missing if cue.role is Role.THING]
+        if any(self._has_the_opposite(cue) for cue in missing) or says_otherwise(
+            question, claim.tokens
+        ):
+            return True
+        if any(
+            self._is_ruled_out(c) or (claim.has_instead(c) and (is_personal or not c.is_head))
+            for c in things
+        ):
+            return True
+        kinds = [cue for cue in missing if cue.role is Role.KIND and len(self._matched) < 2]
+        if any(
+            self._is_ruled_out(cue)
+            or not (self._goes_without_saying(cue) or self._is_near(cue, meanings))
+            for cue in kinds
+        ):
+            return True
+        if not is_personal:
+            return False
+        says_which = (c.is_owner or not c.is_head or c.key in self._lexicon.people for c in things)
+        return any(says_which) or claim.is_about_another() or not claim.gives_what_is_asked()
 
     def _can_spare(self, cue: Cue, meanings: Meanings | None) -> bool:
         """One word may go unmatched if the question is long, or is close to it as a whole."""

@@ -26,6 +26,9 @@ class Meanings:
         """To the question."""
         return float(self._encoder.encode(sentence) @ self._asked)
 
+    def between(self, one: str, other: str) -> float:
+        return float(self._encoder.encode(one) @ self._encoder.encode(other))
+
     @cached_property
     def _asked(self) -> Vector:
         return self._encoder.encode(self._question)

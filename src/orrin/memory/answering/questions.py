@@ -9,8 +9,10 @@ from enum import Enum, auto
 from orrin.base.text.periods import Period, period_in
 from orrin.base.text.words import fold, sentences, words
 from orrin.memory.answering.answer_types import Shape
+from orrin.memory.answering.days import Days, days_in, falls_on
 from orrin.memory.answering.lexicon import OPENERS, english
 from orrin.memory.answering.tokens import BE, DETERMINERS, FIRST_PERSON, Token, phrase_at, tokens_of
+from orrin.values.memories import Memory
 
 
 class Role(Enum):
@@ -42,6 +44,9 @@ class Question:
     cues: tuple[Cue, ...]
     shape: Shape
     period: Period | None
+    """The past time that it names."""
+    days: Days | None
+    """The days that it names, which may be yet to come."""
     is_yes_or_no: bool
     is_past: bool
     about_the_asker: bool
@@ -53,6 +58,20 @@ class Question:
     wants_history: bool
     wants_all: bool
     """Several facts may hold at once, as with what someone likes."""
+
+    def is_on_its_days(self, sentence: str, memory: Memory) -> bool | None:
+        """None if it names no days, or if only the sentence's words can tell."""
+        if self.days is None:
+            return None
+        return falls_on(self.days, sentence, memory, asks_of_past=self.is_past)
+
+    def admits(self, sentence: str, memory: Memory) -> bool:
+        """False if the sentence is of other days, or if its "I" is not the asker."""
+        if memory.origin.lower().endswith(".eml") and self.is_first_person:
+            said = set(words(sentence))  # in someone's mail, "I live in Hull" is of its sender
+            if not said.isdisjoint({"i", "my"}) and said.isdisjoint({"you", "your"}):
+                return False
+        return self.is_on_its_days(sentence, memory) is not False
 
 
 LONGEST = 400
@@ -128,8 +147,11 @@ def understand(text: str, now: datetime) -> Question:
     }
     history -= spent
     period = period_in(asked, now)
-    cues = tuple(_cues(tokens, spent | history, set(words(fold(period.phrase if period else "")))))
     said = {token.word for token in tokens}
+    is_past = not said.isdisjoint({"did", "was", "were"})
+    days = days_in(asked, now.date(), is_past=is_past)
+    dates = {word for each in (period, days) if each for word in words(fold(each.phrase))}
+    cues = tuple(_cues(tokens, spent | history, dates))
     lists = not english().keys(_MANY_AT_ONCE).isdisjoint(cue.key for cue in cues)
     return Question(
         text=text,
@@ -137,14 +159,19 @@ def understand(text: str, now: datetime) -> Question:
         cues=cues,
         shape=shape,
         period=period,
+        days=days,
         is_yes_or_no=bool(tokens) and tokens[0].word in _YES_OR_NO and said.isdisjoint(_ASKING),
-        is_past=not said.isdisjoint({"did", "was", "were"}),
+        is_past=is_past,
         about_the_asker=not said.isdisjoint({"i", "we"}),
         is_first_person=not said.isdisjoint({"i", "we", "my", "our"}),
         wants_value=bool(re.match(_WHAT_IS, plain)) and all(c.role is Role.THING for c in cues),
         wants_history=bool(history),
         wants_all=bool(_ABOUT.match(text)) or (lists and shape is Shape.ANY and "what" in said),
     )
+
+
+def shape_of(question: str) -> Shape:
+    return _shape_of(" ".join(token.word for token in tokens_of(question[-LONGEST:])))[0]
 
 
 def _question_in(message: str) -> str:

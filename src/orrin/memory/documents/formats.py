@@ -12,15 +12,15 @@ from typing import cast
 from orrin.base.errors import InputError
 from orrin.base.text.decoding import decode
 from orrin.base.text.paths import open_regular
+from orrin.memory.documents import markdown
 from orrin.memory.documents.markup import html_lines
-from orrin.memory.documents.passages import Line, Reading, lines_of, markdown_lines, split
+from orrin.memory.documents.passages import Line, Reading, lines_of, split
 
 LARGEST_TEXT = 5 << 20
 LARGEST_FILE = 50 << 20
 """Of a format that may hold pictures or attachments beside its text."""
 
 _HEAD = 8 << 10
-_PROSE = frozenset({".md", ".markdown", ".mdx", ".txt", ".rst", ""})
 _PICTURES_AS_TEXT = frozenset({".svg", ".eps", ".xpm"})
 _LOCKED_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -40,9 +40,8 @@ def read(path: str) -> Reading:
             raise InputError(f"it is larger than {largest >> 20} MiB")
         data += file.read(largest)
     if parse is None:
-        return Reading(
-            tuple(split((markdown_lines if suffix in _PROSE else lines_of)(_text(data))))
-        )
+        to_lines = markdown.markdown_lines if suffix in markdown.SUFFIXES else lines_of
+        return Reading(tuple(split(to_lines(_text(data)))))
     reading = parse(data)
     if sum(len(passage.text) for passage in reading.passages) > LARGEST_TEXT:
         raise InputError(f"it holds more than {LARGEST_TEXT >> 20} MiB of text")

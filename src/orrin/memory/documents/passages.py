@@ -11,11 +11,10 @@ PASSAGE_LENGTH = 500
 """A passage ends at the first break between paragraphs after this, and by twice this."""
 
 HEADINGS_APART = " > "
+LONGEST_HEADING = 100
 
+_BROKEN_WORD = re.compile(r"(?<=[^\W\d_]{2})[-\u00ad\u2010]\n(?=[a-zà-ÿ]{2})")
 _SPACES = str.maketrans("\f\xa0\u202f", "   ")
-_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
-_UNDERLINE = re.compile(r"={3,}|-{3,}")
-_FENCE = re.compile(r" {0,3}(?:```|~~~)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +46,11 @@ class Line:
     page: int | None = None
     level: int = 0
     """Of a heading, from 1."""
+    starts_passage: bool = False
+    continues: bool = False
+    """It is inside a list or code, or between those and their lead-in: no place for a break."""
+    lead_in: str = ""
+    """The sentence that introduces its list."""
 
 
 def lines_of(text: str, page: int | None = None) -> Iterator[Line]:
@@ -55,24 +59,19 @@ def lines_of(text: str, page: int | None = None) -> Iterator[Line]:
         yield Line(line.translate(_SPACES).rstrip(), None if page else number, page)
 
 
-def markdown_lines(text: str) -> Iterator[Line]:
-    lines, fenced = [Line(""), *lines_of(text), Line("")], False
-    for before, line, after in zip(lines, lines[1:], lines[2:], strict=False):
-        fenced ^= bool(_FENCE.match(line.text))
-        if fenced:
-            yield line
-        elif heading := _HEADING.match(line.text):
-            yield Line(heading[2].rstrip("# "), line.number, level=len(heading[1]))
-        elif line.text and not before.text and _UNDERLINE.fullmatch(after.text):
-            yield Line(line.text, line.number, level=1 if "=" in after.text else 2)
-        else:
-            yield Line("", line.number) if _UNDERLINE.fullmatch(line.text) else line
+def unhyphenated(text: str) -> str:
+    r"""With the words that a printed page breaks over two lines made whole.
+
+    >>> unhyphenated("The war-\nranty is Anglo-\nSaxon")
+    'The warranty is Anglo-Saxon'
+    """
+    return re.sub(r"(?<=\w-)\n(?=\w)", "", _BROKEN_WORD.sub("", text))
 
 
 def split(lines: Iterable[Line]) -> Iterator[Passage]:
     """Whole paragraphs where they fit. A heading or a page starts a new passage.
 
-    The rest of a table that is cut has the table's header as its last heading.
+    The rest of a table or list that is cut has the header or the lead-in as its last heading.
     """
     headings: list[Line] = []
     held: list[Line] = []
@@ -80,13 +79,15 @@ def split(lines: Iterable[Line]) -> Iterator[Passage]:
     header = ""
     columns: list[Line] = []
     for line in _cut(_masked([line for line in lines if SIGNATURE not in line.text])):
-        limit = 2 * PASSAGE_LENGTH if line.text else PASSAGE_LENGTH
-        if held and (line.level or line.page != held[0].page or length + len(line.text) > limit):
+        limit = 2 * PASSAGE_LENGTH if line.text or line.continues else PASSAGE_LENGTH
+        is_apart = line.level or line.starts_passage or (held and line.page != held[0].page)
+        if held and (is_apart or length + len(line.text) > limit):
             has_only_heading = not any(each.text and not each.level for each in held)
             if not (has_only_heading and line.level > held[0].level):
                 yield _passage(held, [*headings, *columns])
             held, length = [], 0
-            columns = [Line(header)] if header and _is_row(line) else []
+            above = header if header and _is_row(line) else line.lead_in
+            columns = [Line(above)] if above else []
         if line.text:
             header = (header or line.text) if _is_row(line) else ""
         if line.level:
@@ -102,7 +103,8 @@ def _masked(lines: list[Line]) -> Iterator[Line]:
     """All at once, since a secret's label may be a line or a heading above it."""
     texts = mask_secrets("\n".join(line.text.replace("\n", " ") for line in lines)).split("\n")
     for line, text in zip(lines, texts, strict=False):
-        yield line if text == line.text else replace(line, text=text)
+        lead_in = line.lead_in and mask_secrets(line.lead_in)
+        yield replace(line, text=text, lead_in=lead_in) if text != line.text or lead_in else line
 
 
 def _is_row(line: Line) -> bool:
@@ -129,5 +131,5 @@ def _passage(lines: list[Line], headings: list[Line]) -> Passage:
     body = [line for line in lines if not line.level]
     first = next((line for line in body if line.text), lines[0])
     text = "\n".join(line.text for line in body).strip("\n") or first.text
-    title = HEADINGS_APART.join(shorten(heading.text, 100) for heading in headings)
+    title = HEADINGS_APART.join(shorten(heading.text, LONGEST_HEADING) for heading in headings)
     return Passage(printable(text), first.number, first.page, printable(title) or None)

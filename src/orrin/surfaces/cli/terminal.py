@@ -52,7 +52,7 @@ class Terminal(logging.Handler):
     def _show_progress(self) -> None:
         """A line every few seconds while there is a backlog or a download, and none otherwise."""
         cycled, recall, busy = threading.Event(), "", False
-        shown = None
+        shown, reader = None, self._agent.progress().reader
         with self._agent.listening(cycled.set), suppress(StoreError):
             while True:
                 sleep(_PROGRESS_EVERY)
@@ -61,6 +61,9 @@ class Terminal(logging.Handler):
                 if now.recall != recall:
                     self.say(f"Recall goes by {now.recall}")
                     recall = now.recall
+                if now.reader != reader:
+                    self.say(f"Reader: {now.reader}")
+                    reader = now.reader
                 backlog = now.unread + now.unembedded * now.has_model
                 if backlog >= (1 if busy else _WORTH_SHOWING):
                     if now != shown:

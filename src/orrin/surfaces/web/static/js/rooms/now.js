@@ -52,6 +52,16 @@ function notice(each) {
   ];
 }
 
+const rateReply = (each, text, useful) =>
+  button(
+    text,
+    async () => {
+      await send("PUT", "replies/rating", { decision: each.decision, useful });
+      return `Rated as a ${text.toLowerCase()}.`;
+    },
+    { id: `rate-reply-${each.decision}-${useful}` },
+  );
+
 const turn = (each) => [
   each.said && h(".said", folded(each.said)),
   h("p.text.reply", each.reply),
@@ -60,6 +70,8 @@ const turn = (each) => [
     ...new Set(each.sources.map((m) => `from ${source(m)}`)),
     why(each.decision),
   ),
+  each.sources.length > 0 &&
+    h(".actions", rateReply(each, "Good answer", true), rateReply(each, "Poor answer", false)),
 ];
 
 const thought = (each) => [

@@ -8,7 +8,7 @@ from orrin.memory.documents.passages import Reading
 MOST_MEMORY = 1 << 30
 
 
-class Reader:
+class Parser:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._child: Child | None = None

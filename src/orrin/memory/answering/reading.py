@@ -1,0 +1,177 @@
+"""Answers by the reader: what it is shown of a page, and when what it points at is believed."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import exp
+
+from orrin.memory.answering.answer_types import Shape
+from orrin.memory.answering.blocks import Form, name_of
+from orrin.memory.answering.lexicon import english
+from orrin.memory.answering.matching import Match
+from orrin.memory.answering.meanings import Meanings
+from orrin.memory.answering.pages import Page, Statement
+from orrin.memory.answering.questions import Cue, Question
+from orrin.memory.answering.quotes import LONGEST_QUOTE, Answer, Quote
+from orrin.memory.answering.tokens import keys_of, tokens_of
+from orrin.memory.reader.spans import Span
+from orrin.values.memories import Memory, MemoryKind
+
+Find = Callable[[str, str], Span | None]
+"""Given a question and a passage."""
+
+
+class NoReaderError(Exception):
+    """It is switched off, not yet there, or has failed."""
+
+
+_LONGEST_SHOWN = 1500
+_LONGEST_CODE = 160
+
+# A logistic regression of whether the sentence pointed at is right, fitted on the development
+# sets of `benchmarks/reading.py`. The base is lowered, since a wrong answer is worse than none.
+_BASE = -4.3
+_FOR_MARGIN = 0.135
+_FOR_BEING_FIRST = 2.45
+_FOR_THE_PAGE, _FOR_THE_SENTENCE = 2.4, 2.3
+
+_MARGIN_FOR_EACH_WORD = 2.0
+"""The fewer of the question's words a page has, the less the reader's doubt can be overruled."""
+_FEW_WORDS = 20
+_PLAINLY = 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class _Placed:
+    statement: Statement
+    start: int
+    end: int
+
+
+def coverage(question: Question, text: str) -> float:
+    """The share of the question's words that the text has. Of few words, even all are little."""
+    return _words_held(question, text) / (len(_telling_cues(question)) + 1)
+
+
+def is_for_the_reader(memory: Memory) -> bool:
+    """On a told fact of a few words it finds no more than the rules, and is more often wrong."""
+    if memory.kind is MemoryKind.TOLD:
+        return not memory.replaced and len(memory.text.split()) > _FEW_WORDS
+    return memory.kind is MemoryKind.PASSAGE
+
+
+def wording_of(page: Page) -> str:
+    return f"{page.context} {page.memory.text[:_LONGEST_SHOWN]}"
+
+
+def answer_by_reading(
+    question: Question, page: Page, find: Find, meanings: Meanings | None, *, is_first: bool
+) -> Answer | None:
+    """`is_first`: recall put the page ahead of all others."""
+    shown, placed = _shown(question, page)
+    if not placed:
+        return None
+    if (span := find(question.text, shown)) is None:
+        raise NoReaderError
+    touched = [e.statement for e in placed if e.start < span.end and span.start < e.end]
+    short = shown[max(span.start, placed[0].start) : span.end].strip(" .,;:")
+    if not touched or touched[0].is_question or not _could_be_it(short, question):
+        return None
+    least = _MARGIN_FOR_EACH_WORD * (1 - _words_held(question, shown))
+    if span.margin < least:
+        return None
+    if _is_contradicted(question, touched[0], page, meanings):
+        return None
+    text = _quoted(short, touched, page)
+    odds = _BASE + _FOR_MARGIN * span.margin + _FOR_BEING_FIRST * is_first
+    odds += _FOR_THE_PAGE * coverage(question, shown)
+    odds += _FOR_THE_SENTENCE * coverage(question, f"{page.context} {text}")
+    short = "" if question.is_yes_or_no else short
+    answer = Answer.of(Quote(text, page.memory, touched[0].line, short), 1 / (1 + exp(-odds)))
+    if answer.confidence < _PLAINLY and span.margin < 0:
+        return replace(answer, lead=f"Perhaps: {answer.lead or 'this'}")
+    return answer
+
+
+def _telling_cues(question: Question) -> Sequence[Cue]:
+    light = english().light
+    return [c for c in question.cues if c.key not in light and not c.is_date] or question.cues
+
+
+def _words_held(question: Question, text: str) -> int:
+    keys, alike = keys_of(tokens_of(text)), english().alike
+    return sum(not keys.isdisjoint({c.key, *alike(c.key)}) for c in _telling_cues(question))
+
+
+def _shown(question: Question, page: Page) -> tuple[str, list[_Placed]]:
+    """The page as running prose, which is what the reader was trained on."""
+    above = dict.fromkeys(filter(None, (page.memory.speaker, name_of(page.memory), *page.headings)))
+    shown, placed = f"{', '.join(above)}. " if above else "", []
+    for statement in _live(question, page):
+        text = " ".join(_as_prose(statement).split())
+        if len(shown) < _LONGEST_SHOWN:
+            placed.append(_Placed(statement, len(shown), len(shown) + len(text)))
+            shown += text + (". " if text[-1:].isalnum() else " ")
+    return shown.rstrip(), placed
+
+
+def _live(question: Question, page: Page) -> Iterator[Statement]:
+    """A ticked item is passed over if an open one has as much of the question."""
+    asked = {cue.key for cue in question.cues}
+
+    def shared(statement: Statement) -> int:
+        return len(asked & keys_of(tokens_of(statement.text)))
+
+    best_open = max((shared(s) for s in page.statements if not s.block.is_done), default=-1)
+    for each in page.statements:
+        is_passed_over = each.block.is_done and shared(each) <= best_open and not question.is_past
+        if not is_passed_over and question.admits(each.text, page.memory):
+            yield each
+
+
+def _as_prose(statement: Statement) -> str:
+    block = statement.block
+    if block.form is Form.ROW and block.columns:
+        pairs = zip(block.columns, block.cells, strict=False)
+        return ", ".join(f"{column}: {cell}" if column else cell for column, cell in pairs if cell)
+    return statement.text[:_LONGEST_CODE] if block.form is Form.CODE else statement.text
+
+
+def _could_be_it(short: str, question: Question) -> bool:
+    """It is more than a short question's own words, and no number where a person is asked for."""
+    if question.shape is Shape.PERSON and not any(map(str.isalpha, short)):
+        return False
+    asked = {token.key for token in question.tokens}
+    return (
+        bool({t.key for t in tokens_of(short)} - asked) or "or" in asked or len(question.cues) > 4
+    )
+
+
+def _is_contradicted(
+    question: Question, statement: Statement, page: Page, meanings: Meanings | None
+) -> bool:
+    """The reader knows nothing of who "I" is, and in a line or two it takes any near miss."""
+    is_personal = question.is_first_person or page.memory.kind is not MemoryKind.PASSAGE
+    if not (is_personal or len(statement.block.text.split()) <= _FEW_WORDS):
+        return False
+    setting = f"{page.context} {statement.lead_in} {statement.block.text * (not is_personal)}"
+    match = Match(question, statement.text, setting, page.memory)
+    return match.is_near_miss(meanings, is_personal=is_personal)
+
+
+def _quoted(short: str, touched: Sequence[Statement], page: Page) -> str:
+    """With the lead-in of an item, or what a lead-in introduces."""
+    first, last = touched[0], touched[-1]
+    led = [each for each in page.statements if each.lead_in == last.text and each.line > last.line]
+    parts = [*touched, *led] if last.text.endswith(":") else touched
+    text = _around(short, " ".join(" ".join(each.text.split()) for each in parts))
+    has_room = first.lead_in and len(first.lead_in) + len(text) < LONGEST_QUOTE
+    return f"{first.lead_in} {text}" if has_room else text
+
+
+def _around(short: str, text: str) -> str:
+    """Of a sentence too long to quote, the part that holds the answer."""
+    end = text.find(short) + len(short)
+    if len(text) <= LONGEST_QUOTE or end < LONGEST_QUOTE - 40:
+        return text
+    start = min(end + 80, len(text)) - LONGEST_QUOTE + 2
+    return "…" + text[text.find(" ", start) + 1 :]

@@ -1,0 +1,67 @@
+"""Finds the words of a passage that answer a question. Run as a module, it serves `Reader`."""
+
+import sys
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from orrin.base.processes import Parent
+
+MOST_TOKENS = 384
+_MOST_ASKED = 64
+_LONGEST_ANSWER = 30
+_OPENING, _CLOSING = 0, 2
+"""The ids of RoBERTa's <s> and </s>."""
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    start: int
+    end: int
+    margin: float
+    """The log of how much likelier it is than that the passage has no answer."""
+
+
+class SpanFinder:
+    def __init__(self, network: str, vocabulary: str) -> None:
+        from tokenizers import Tokenizer
+
+        from orrin.memory.encoder import open_session
+
+        tokenizer = Tokenizer.from_file(vocabulary)
+        tokenizer.truncation = tokenizer.padding = None
+        self._tokenizer = tokenizer.compile()
+        self._session = open_session(network)
+
+    def find(self, question: str, passage: str) -> Span:
+        """What is past the first `MOST_TOKENS` is not read."""
+        opening = [_OPENING, *self._ids(question)[-_MOST_ASKED:], _CLOSING, _CLOSING]
+        read = self._ids(passage)[: MOST_TOKENS - len(opening) - 1]
+        if not read:
+            return Span(0, 0, -100.0)
+        ids = np.array([[*opening, *read, _CLOSING]])
+        inputs = {"ids": ids, "positions": np.arange(ids.size)[None]}
+        logits = self._session.run(None, inputs)[0][0]
+        starts, ends = logits[len(opening) : -1].T
+        allowed = np.tril(np.triu(np.ones((len(read), len(read)), bool)), _LONGEST_ANSWER)
+        scores = np.where(allowed, starts[:, None] + ends, -np.inf)
+        first, last = divmod(int(scores.argmax()), len(read))
+        # A token of this vocabulary is spelt with one character for each of its bytes.
+        borders = [0, *accumulate(len(self._tokenizer.id_to_token(id_) or "") for id_ in read)]
+        data = passage.encode()
+        start, end = (len(data[: borders[at]].decode(errors="ignore")) for at in (first, last + 1))
+        start += len(passage[start:end]) - len(passage[start:end].lstrip())
+        return Span(start, end, float(scores.max() - logits[0].sum()))
+
+    def _ids(self, text: str) -> list[int]:
+        """A "</s>" in a note is only text."""
+        encode = self._tokenizer.encode
+        return encode(text, add_special_tokens=False, encode_special_tokens=True).ids
+
+
+if __name__ == "__main__":
+    parent = Parent()
+    finder = SpanFinder(*sys.argv[1:3])
+    for asked, text in parent.requests(float(sys.argv[3])):
+        parent.send(finder.find(asked, text))

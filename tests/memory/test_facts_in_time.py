@@ -1,0 +1,226 @@
+"""Facts that are corrected, end or fall due; and counting and joining them."""
+
+from datetime import timedelta
+
+import pytest
+
+from orrin.memory.restatements import gist_of
+
+
+def tell(world, *facts, days=0):
+    replies = [world.agent.say(fact).text for fact in facts]
+    world.clock.advance(timedelta(days=days))
+    return replies
+
+
+def cited(world, question):
+    return [source.text for source in world.agent.say(question).sources]
+
+
+def test_a_correction_replaces_what_it_corrects(world, ask):
+    tell(world, "The party is on 4 July", "Sorry, I got that wrong, the party is on 14 July")
+    reply = ask("When is the party?")
+    assert (reply.splitlines()[0], " 4 July" in reply) == ("on 14 July", False)
+
+
+@pytest.mark.parametrize(
+    ("fact", "ending", "question"),
+    [
+        ("I take metformin every morning", "I stopped taking metformin", "What do I take?"),
+        ("I take metformin", "I don't take metformin any more", "What do I take?"),
+        ("My gym is PureFit", "I cancelled my gym membership", "Which gym do I go to?"),
+        ("I drive a Skoda", "I sold the Skoda", "What do I drive?"),
+        ("I owe Tom 50 euros", "I paid it back", "How much do I owe Tom?"),
+    ],
+)
+def test_what_has_ended_is_said_to_have_ended(world, ask, fact, ending, question):
+    tell(world, fact, ending)
+    assert ask(question).startswith(f"That has ended.\n“{ending}”")
+
+
+def test_when_unsure_both_are_shown_with_their_dates_the_latest_first(world, ask):
+    tell(world, "I live at 12 Elm Street", days=7)
+    tell(world, "We've moved, we're at 3 Oak Road now")
+    assert ask("Where do I live?").splitlines() == [
+        "at 3 Oak Road",
+        "“We've moved, we're at 3 Oak Road now” (you told me, 2027-03-08)",
+        "Earlier: “I live at 12 Elm Street” (you told me, 2027-03-01)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("fact", "later", "question"),
+    [
+        ("I take aspirin", "I stopped taking the bus", "What do I take?"),
+        ("I live in Ghent", "My brother has moved to Oslo", "Where do I live?"),
+        ("I live in Ghent", "I moved the key to the shed", "Where do I live?"),
+        ("I owe Ravi 20 euros", "I paid Nina back", "How much do I owe Ravi?"),
+        ("Tom is my dentist", "I paid Tom back", "Who is my dentist?"),
+        ("I drive a Skoda", "I nearly sold the Skoda", "What do I drive?"),
+        ("I drive a Skoda", "I washed the Skoda", "What do I drive?"),
+        ("My locker number is 12", "Actually my desk number is 9", "What is my locker number?"),
+    ],
+)
+def test_a_change_to_something_else_leaves_a_fact_standing(world, fact, later, question):
+    tell(world, fact, later)
+    assert cited(world, question) == [fact]
+
+
+def test_a_fact_holds_again_when_it_is_resumed_or_its_ending_is_forgotten(world):
+    tell(
+        world, "I drive a Skoda", "I sold the Skoda", "I take zinc", "I stopped taking zinc", days=9
+    )
+    world.agent.forget("sold the Skoda")
+    tell(world, "I take zinc")
+    assert cited(world, "What do I drive?") + cited(world, "What do I take?") == [
+        "I drive a Skoda",
+        "I take zinc",
+    ]
+
+
+def test_a_correction_that_names_nothing_is_about_the_fact_last_quoted(world, ask):
+    tell(world, "My locker number is 12", "My desk number is 7", "What is my locker number?")
+    assert tell(world, "No, it's 14") == [
+        "Noted. I take that to be about “My locker number is 12”."
+    ]
+    world.restart(days=1)
+    assert ask("What is my locker number?").startswith("14\n“No, it's 14”")
+    assert cited(world, "What is my desk number?") == ["My desk number is 7"]
+
+
+def test_a_later_note_leads_and_the_conflict_is_shown(world, ask):
+    tell(world, "The hotel is the Avenida", days=1)
+    lead, later, earlier = ask("Which hotel?", trip="The hotel is the Miramar.").splitlines()
+    assert (lead, "trip.md" in later, "Avenida" in earlier) == ("the Miramar", True, True)
+
+
+def test_what_is_told_ends_what_a_note_says(world, ask):
+    ask("Hello", health="I take metformin every morning.")
+    tell(world, "I stopped taking metformin")
+    assert ask("What do I take?").startswith("That has ended.")
+
+
+def test_tomorrow_counts_from_the_day_on_which_it_was_said(world, ask):
+    world.agent.remember("The electrician is coming tomorrow")
+    tell(world, days=1)
+    assert ask("Who is coming today?").startswith("The electrician\n")
+    assert ask("When is the electrician coming?").startswith("Tuesday 2027-03-02\n")
+    assert cited(world, "Who is coming tomorrow?") == []
+    tell(world, days=8)
+    assert cited(world, "Who is coming tomorrow?") == []
+
+
+@pytest.mark.parametrize(("when", "place"), [("yesterday", "Pho Bar"), ("on Saturday", "canteen")])
+def test_a_daily_note_is_of_the_day_in_its_name(ask, when, place):
+    lunches = {"2027-02-27": "the canteen", "2027-02-28": "Pho Bar", "2027-03-01": "home"}
+    notes = {name: f"Had lunch at {where}." for name, where in lunches.items()}
+    assert place in ask(f"Where did I have lunch {when}?", **notes).splitlines()[0]
+
+
+def test_where_a_car_is_parked_is_where_it_is(world, ask):
+    tell(world, "I parked on level 3", days=1)
+    note = "# Car insurance\n\nThe car is insured in Leeds."
+    assert ask("Where is my car?", car=note).startswith("on level 3\n")
+
+
+def test_amounts_are_added_and_the_items_shown(world, ask):
+    tell(world, "I spent 40 euros on petrol", "I spent 55 euros on petrol")
+    assert ask("How much in total?").splitlines() == [
+        "95 euros in total",
+        "“I spent 40 euros on petrol” (you told me, 2027-03-01)",
+        "“I spent 55 euros on petrol” (you told me, 2027-03-01)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("facts", "question", "lead"),
+    [
+        (
+            ["I spent €1,200.50 on rent", "I paid 3,5 euros for tea"],
+            "How much did I spend?",
+            "1,204.00 euros",
+        ),
+        (
+            ["I spent £4 on tea", "I spent $5 on tea"],
+            "How much did I spend on tea?",
+            "4 pounds and 5 dollars",
+        ),
+        (
+            ["I spent £4 on tea", "I spent £5 on tea", "Sorry, it was 6"],
+            "How much did I spend on tea?",
+            "10 pounds",
+        ),
+        (
+            ["I spent £4 on tea", "Ana spent £9 on tea", "I spent £7 on jam", "I spent £5 on tea"],
+            "How much did I spend on tea?",
+            "9 pounds",
+        ),
+        (["I ran 5 km", "I ran 7.5 km on 27 February"], "How many km have I run?", "12.5 km"),
+        (["I read Dune", "I read Emma"], "How many books have I read?", "2"),
+        (
+            ["I have a cat called Miso", "I have two cats in Hull"],
+            "How many cats do I have in all?",
+            "3",
+        ),
+    ],
+)
+def test_what_adds_up(world, ask, facts, question, lead):
+    for fact in facts:
+        tell(world, fact) if fact.startswith("Sorry") else tell(world, f"Remember that {fact}")
+    assert ask(question).splitlines()[0] == f"{lead} in total"
+
+
+def test_a_deed_told_on_two_days_was_done_twice_and_a_period_picks_among_them(world, ask):
+    for days in (7, 1, 0):
+        tell(world, "I spent 40 euros on petrol", "I spent 40 euros on petrol", days=days)
+    assert ask("How much did I spend on petrol?").startswith("120 euros in total")
+    assert ask("How much did I spend on petrol this week?").startswith("80 euros in total")
+
+
+def test_two_statements_of_how_much_there_is_do_not_add_up(world, ask):
+    tell(world, "I have 3 chairs", "I have 4 chairs")
+    assert ask("How many chairs do I have?").startswith("4\n")
+
+
+@pytest.mark.parametrize(
+    "links",
+    [["My sister's husband is Tom"], ["Ana is married to Tom", "My sister is Ana"]],
+)
+def test_facts_are_joined_when_one_names_the_other(make_world, links):
+    def sources(**settings):
+        world = make_world(**settings)
+        tell(world, *links, "Tom works at Acme", "Ana works at Initech")
+        return cited(world, "Where does my sister's husband work?")
+
+    assert sources() == ["Tom works at Acme", *links]
+    assert sources(inner_loop=False) == []
+
+
+def test_a_link_that_has_ended_joins_nothing(world):
+    tell(world, "My landlord is Tom", "Tom lives in Hull", "Tom is no longer my landlord")
+    assert cited(world, "Where does my landlord live?") == []
+
+
+def test_a_fact_told_again_in_other_words_is_not_new(world):
+    wordings = ("My dentist is Dr Lind", "Dr. Lind is my dentist", "Our dentist's name is Dr Lind.")
+    assert tell(world, *wordings) == ["Noted."] * 3
+    assert [(each.text, each.repeats) for each in world.agent.recall("dentist")] == [
+        (wordings[0], 3)
+    ]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("Tom owes me 40", "I owe Tom 40"),
+        ("I sit in row A", "I sit in row"),
+        ("I like C++", "I like C#"),
+        ("It is -5", "It is 5"),
+        ("The dose is 1.5 mg", "The dose is 15 mg"),
+        ("Ana is vegan", "Ana is not vegan"),
+        ("Ana is vegan", "Ana was vegan"),
+        ("My car is red", "Her car is red"),
+    ],
+)
+def test_wordings_that_differ_in_substance_are_two_facts(pair):
+    assert gist_of(pair[0]) != gist_of(pair[1])
