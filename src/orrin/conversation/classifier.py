@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 from zipfile import BadZipFile
 
@@ -97,7 +98,7 @@ def fit(examples: Examples, encoder: Encoder | None) -> Classifier:
             errors = softmax(scores + np.einsum("bd,dc->bc", vectors[batch], weights[dense]))
             errors[np.arange(len(batch)), labels[batch]] -= 1
             errors *= shares[labels[batch], None]
-            used, by_cue = _summed(present, np.repeat(errors, lengths, axis=0) * kept)
+            used, by_cue = _summed(present, np.repeat(errors, lengths, axis=0), kept)
             gradient = np.vstack([by_cue, np.einsum("bd,bc->dc", vectors[batch], errors)])
             used = np.hstack([used, dense])
             squares[used] += gradient**2
@@ -131,11 +132,13 @@ def _save(classifier: Classifier, file: Path) -> None:
         old.unlink()
 
 
-def _summed(keys: NDArray[np.int64], values: Vector) -> tuple[NDArray[np.int64], Vector]:
-    """Each key once, and the sum of its rows."""
+def _summed(
+    keys: NDArray[np.int64], values: Vector, scales: NDArray[Any]
+) -> tuple[NDArray[np.int64], Vector]:
+    """Each key once, and the sum of its scaled rows."""
     order = np.argsort(keys, kind="stable")
     distinct, starts = np.unique(keys[order], return_index=True)
-    return distinct, np.add.reduceat(values[order], starts)
+    return distinct, np.add.reduceat((values * scales)[order], starts)
 
 
 def _encoded(texts: Sequence[str], encoder: Encoder | None) -> Vector:

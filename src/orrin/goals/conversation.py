@@ -114,9 +114,7 @@ class GoalTalk:
         """Puts in what the conversation or the agenda says. Also what it has no date for."""
         if message.topic and order.text.lower() in _OF_THAT:
             order = replace(order, text=f"about {message.topic}")
-        found = (
-            None if order.when and all(map(read, order.when)) else anchored(plainly(message.text))
-        )
+        found = None if order.when[1:] else anchored(plainly(message.text))
         if not found:
             return order, ""
         is_that = found.subject.lower() in ("it", "that") and message.topic

@@ -18,6 +18,7 @@ FEATURES = (
     "incidents",
     "core",
     "goals",
+    "agenda",
     "delivery",
     "dashboard",
     "status",

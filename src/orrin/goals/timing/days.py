@@ -4,7 +4,7 @@ from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from dateutil.relativedelta import relativedelta, weekdays
+from dateutil.relativedelta import FR, MO, SA, SU, TH, TU, WE, relativedelta
 
 from orrin.base.errors import UnclearError
 from orrin.base.text.periods import MONTHS, WEEKDAYS
@@ -97,7 +97,8 @@ def _by_the_calendar(slots: Slots, day: int | None, month: int | None, today: da
         assert slots.nth
         assert slots.weekdays
         nth = relativedelta(
-            day=31 if slots.nth < 0 else 1, weekday=weekdays[slots.weekdays[0]](slots.nth)
+            day=31 if slots.nth < 0 else 1,
+            weekday=(MO, TU, WE, TH, FR, SA, SU)[slots.weekdays[0]](slots.nth),
         )
         days = [date(y, m, 1) + nth for y in years for m in ([month] if month else range(1, 13))]
     return [each for each in days if year or each >= today]

@@ -1,0 +1,104 @@
+"""The agenda in conversation."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from orrin.agenda.entries import Agenda
+from orrin.agenda.spans import LONGEST, Span, day_in, days, span_in, spelled
+from orrin.agenda.types import Entry
+from orrin.base.text.display import count, duration
+from orrin.base.text.words import terms
+from orrin.goals.timing.locate import lift_times
+from orrin.values.functions import Moment
+from orrin.values.intents import Intent, Message, Response, declared
+
+MOST_SHOWN = 30
+USUAL_SPAN = timedelta(days=6)
+
+_NOON = 12
+_ASKING = frozenset(
+    terms(
+        """agenda anything appointment away booked calendar check coming countdown date day diary
+        event far go got left long many meeting month more much next plan remaining schedule show
+        sleep soon tell till time until up week weekend"""
+    )
+)
+_OF_ONE_THING = re.compile(r"(?i)\b(?:when|what time|date of|is (?:the|my)|did i|do i have an?)\b")
+
+
+@dataclass(frozen=True)
+class AgendaTalk:
+    agenda: Agenda
+
+    def __iter__(self) -> Iterator[Intent]:
+        intent = declared(__package__, follows_up=True)
+        yield intent("agenda.days", "say what is coming", self._coming, verbatim=True)
+        yield intent("agenda.countdown", "count the days to something", self._countdown)
+
+    def find(self, words: str) -> tuple[str, datetime, bool] | None:
+        entry = self._about(words)
+        return (entry.text, entry.start, entry.has_time) if entry else None
+
+    def for_a_digest(self, is_scheduled: bool) -> list[str]:
+        now = self.agenda.clock.now()
+        if not is_scheduled or now.hour >= _NOON:
+            return []
+        span = days(now.date(), now.date(), now)
+        entries = self._within(span)
+        return ["Today:", *_listed(entries)] if entries else []
+
+    def _coming(self, message: Message, _moment: Moment) -> Response:
+        now = self.agenda.clock.now()
+        span = span_in(message.text, now)
+        if not span and _OF_ONE_THING.search(message.text) and (entry := self._about(message.text)):
+            return self._response([str(entry)], [entry])
+        span = span or days(now.date(), now.date() + USUAL_SPAN, now)
+        entries = self._within(span)
+        heading = (
+            f"{span.label[0].upper()}{span.label[1:]}:" if entries else f"Nothing {span.label}."
+        )
+        lines = [heading, *_listed(entries), *self.agenda.calendars.troubles()]
+        return self._response(lines, entries[:MOST_SHOWN])
+
+    def _countdown(self, message: Message, _moment: Moment) -> str | Response:
+        now, entry = self.agenda.clock.now(), self._about(message.text)
+        is_only_a_date = not set(terms(lift_times(message.text[:LONGEST])[0])) - _ASKING
+        day = (
+            entry.start.date()
+            if entry
+            else day_in(message.text, now.date())
+            if is_only_a_date
+            else None
+        )
+        if day is None:
+            return "I don't know when that is."
+        left = (day - now.date()).days
+        if entry and entry.has_time and not left:
+            text = f"{duration(entry.start.timestamp() - now.timestamp())}: it is today."
+        elif left < 0:
+            text = f"That was {count(-left, 'day')} ago, on {spelled(day)}."
+        else:
+            weeks = f" ({count(left // 7, 'week')} and {count(left % 7, 'day')})"
+            weeks *= "week" in message.text.lower() and left >= 7
+            text = f"{count(left, 'day')}{weeks}, until {spelled(day)}." if left else "It is today."
+        return self._response([text, str(entry)], [entry]) if entry else text
+
+    def _within(self, span: Span) -> list[Entry]:
+        return self.agenda.between(span.start, span.end)
+
+    def _about(self, text: str) -> Entry | None:
+        wanted = set(terms(lift_times(text[:LONGEST])[0]))
+        subject = wanted - _ASKING or wanted & set(terms("appointment meeting"))
+        return self.agenda.next_about(subject) if subject else None
+
+    def _response(self, lines: Sequence[str], entries: Sequence[Entry]) -> Response:
+        ids = list(dict.fromkeys(each.memory for each in entries if each.memory))
+        return Response("\n".join(lines), self.agenda.memories.get(ids))
+
+
+def _listed(entries: Sequence[Entry]) -> list[str]:
+    more = len(entries) - MOST_SHOWN
+    rest = [f"and {more:,} more; see `orrin agenda`"] * (more > 0)
+    return [*(f"- {each}" for each in entries[:MOST_SHOWN]), *rest]

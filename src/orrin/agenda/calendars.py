@@ -1,0 +1,140 @@
+"""The events of the .ics files in watched folders, with their recurrences spelt out."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from orrin.agenda.icalendar_child import MOST_SECONDS, Events
+from orrin.agenda.types import Entry
+from orrin.base import codec
+from orrin.base.clock import DAY, Clock
+from orrin.base.processes import Child, ChildGoneError
+from orrin.base.store import Migration, Store
+from orrin.base.text.display import duration, printable, shorten
+from orrin.base.text.forgotten import Forgotten
+from orrin.base.text.hashing import digest
+from orrin.base.text.secrets import mask_secrets
+from orrin.base.worker import UNTIL_WOKEN, Wake, Worker
+from orrin.senses.files.changes import Change, Verb
+
+MIGRATIONS = (
+    Migration(
+        "agenda.calendars",
+        """CREATE TABLE calendars (path TEXT PRIMARY KEY, due REAL NOT NULL, trouble TEXT);
+        CREATE TABLE calendar_events (
+            path TEXT NOT NULL REFERENCES calendars ON DELETE CASCADE,
+            start TEXT NOT NULL,
+            end TEXT NOT NULL,
+            summary TEXT NOT NULL
+        );
+        CREATE INDEX calendar_events_by_path ON calendar_events (path);
+        CREATE INDEX calendar_events_by_end ON calendar_events (end);
+        CREATE TABLE forgotten_events (digest BLOB PRIMARY KEY) WITHOUT ROWID;
+        INSERT INTO calendars SELECT path, 0, NULL FROM files WHERE path LIKE '%.ics'""",
+    ),
+)
+
+BACK, AHEAD = timedelta(days=31), timedelta(days=400)
+READ_AGAIN_AFTER = 14 * DAY
+
+_FILES_AT_ONCE = 50
+
+
+@dataclass(frozen=True)
+class Calendars(Worker):
+    store: Store
+    clock: Clock
+    wake: Wake
+
+    def on_change(self, change: Change) -> None:
+        is_gone = change.verb in (Verb.DELETED, Verb.DROPPED)
+        if (gone := change.path if is_gone else change.moved_from).lower().endswith(".ics"):
+            self.store.write("DELETE FROM calendars WHERE path = ?", gone)
+        if change.path.lower().endswith(".ics") and not is_gone:
+            upsert = "INSERT INTO calendars VALUES (?, 0, NULL) ON CONFLICT DO UPDATE SET due = 0"
+            self.store.write(upsert, change.path)
+            self.wake()
+
+    def step(self) -> float:
+        now, select = self.clock.time(), "SELECT path FROM calendars WHERE due <= ? LIMIT ?"
+        if paths := [path for (path,) in self.store.rows(select, now, _FILES_AT_ONCE)]:
+            self._read(paths)
+            return 0.0
+        due = self.store.value("SELECT min(due) FROM calendars")
+        return UNTIL_WOKEN if due is None else float(due) - now
+
+    def between(self, start: datetime, end: datetime) -> Iterator[Entry]:
+        """Any that overlaps the span. One that is in several files comes once."""
+        rows = self.store.rows(
+            """SELECT min(path), start, end, summary FROM calendar_events
+            WHERE end >= ? AND start <= ? GROUP BY start, end, summary""",
+            *(str(start.date() - timedelta(days=2)), str(end.date() + timedelta(days=2))),
+        )
+        for path, first, last, summary in rows:
+            begins, ends, has_time = self._local(first), self._local(last), "T" in first
+            if begins < end and (ends > start or begins >= start):
+                if ends - begins > timedelta(days=1):
+                    summary += f", until {ends - timedelta(seconds=1):%a %Y-%m-%d}"
+                yield Entry(start=begins, has_time=has_time, text=summary, source=_name(path))
+
+    def troubles(self) -> list[str]:
+        rows = self.store.rows("SELECT path, trouble FROM calendars WHERE trouble != '' LIMIT 3")
+        return [f"I cannot read {_name(path)}: {trouble}." for path, trouble in rows]
+
+    def forget(self, forgotten: Forgotten) -> None:
+        """An event stays out though its file is read again."""
+        for (summary,) in self.store.rows("SELECT DISTINCT summary FROM calendar_events"):
+            if any(forgotten.unquote(each) != each for each in (summary, f"SUMMARY:{summary}")):
+                self.store.write("DELETE FROM calendar_events WHERE summary = ?", summary)
+                self.store.write("REPLACE INTO forgotten_events VALUES (?)", digest(summary, 8))
+
+    def _read(self, paths: Sequence[str]) -> None:
+        today = self.clock.now().date()
+        child = Child("orrin.agenda.icalendar_child", str(today - BACK), str(today + AHEAD))
+        try:
+            for path in paths:
+                # This comes first, so that a change during the reading is not lost.
+                again = self.clock.time() + READ_AGAIN_AFTER
+                self.store.write(
+                    "UPDATE calendars SET due = ? WHERE path = ?", again, path, lazy=True
+                )
+                self._keep(path, events := _events_of(child, path))
+                if events.trouble:  # which may have ended the process
+                    break
+        finally:
+            child.end()
+
+    def _keep(self, path: str, events: Events) -> None:
+        store, update = self.store, "UPDATE calendars SET trouble = ? WHERE path = ? RETURNING 1"
+        shown = {
+            s: printable(shorten(mask_secrets(s))) or "Busy" for s in {r[2] for r in events.rows}
+        }
+        with store.transaction():
+            if store.write(update, events.trouble, path) and not events.trouble:
+                barred = {each for (each,) in store.rows("SELECT digest FROM forgotten_events")}
+                rows = [(path, start, end, shown[summary]) for start, end, summary in events.rows]
+                store.write("DELETE FROM calendar_events WHERE path = ?", path)
+                store.write_many(
+                    "INSERT INTO calendar_events VALUES (?, ?, ?, ?)",
+                    [row for row in rows if digest(row[-1], 8) not in barred],
+                )
+
+    def _local(self, written: str) -> datetime:
+        """A date, or a time with no zone, is by the user's clock."""
+        moment, zone = datetime.fromisoformat(written), self.clock.zone
+        return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def _events_of(child: Child, path: str) -> Events:
+    with suppress(ChildGoneError):
+        child.send(path)
+        if answer := child.receive(MOST_SECONDS):
+            return codec.load(Events, answer)
+        return Events(trouble=f"reading it takes over {duration(MOST_SECONDS)}")
+    return Events(trouble="its parser crashed")
+
+
+def _name(path: str) -> str:
+    return printable(os.path.basename(path))

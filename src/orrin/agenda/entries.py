@@ -1,0 +1,111 @@
+"""The agenda: reminders, dated facts, tasks that are due and calendars, in order of time."""
+
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from itertools import islice, takewhile
+
+from orrin.agenda import facts
+from orrin.agenda.calendars import AHEAD, Calendars
+from orrin.agenda.lists import Lists
+from orrin.agenda.marks import Marks
+from orrin.agenda.types import Entry
+from orrin.base.clock import DAY, Clock
+from orrin.base.text.words import terms
+from orrin.goals import occasions
+from orrin.goals.repository import GoalRepository
+from orrin.goals.schedules import Once
+from orrin.goals.types import GoalKind
+from orrin.memory.memories import Memories
+
+MOST_OF_A_SERIES = 7
+
+_RETOLD_WITHIN = 14 * DAY
+_MOST_RETOLD = 100
+_FURTHEST = timedelta(days=30 * 365)
+
+
+@dataclass(frozen=True)
+class Agenda:
+    clock: Clock
+    goals: GoalRepository
+    memories: Memories
+    marks: Marks
+    lists: Lists
+    calendars: Calendars
+
+    def midnight(self, day: date) -> datetime:
+        return datetime.combine(day, time(), self.clock.zone)
+
+    def between(self, start: datetime, end: datetime, most: int = MOST_OF_A_SERIES) -> list[Entry]:
+        """A span that holds today also has the tasks that are overdue."""
+        found = [
+            *self.calendars.between(start, end),
+            *self._facts(start, end, most),
+            *self._tasks(start, end),
+            *self._reminders(start, end, most),
+        ]
+        return sorted(found, key=lambda each: (each.start, each.has_time))
+
+    def next_about(self, wanted: Set[str]) -> Entry | None:
+        """The soonest of those that have most of the terms. A reminder of it is the last resort."""
+        now = self.clock.now()
+        today = self.midnight(now.date())
+        ahead = [
+            *self.between(today, today + AHEAD, 2),
+            *self._facts(today + AHEAD, today + _FURTHEST, 1),
+        ]
+        shared = {each: len(wanted & set(terms(each.text))) for each in ahead}
+        able = [
+            each
+            for each in ahead
+            if shared[each] > len(wanted) / 2 and each.start >= (now if each.has_time else today)
+        ]
+        return min(able, key=lambda e: (-shared[e], e.source.startswith("goal ")), default=None)
+
+    def _reminders(self, start: datetime, end: datetime, most: int) -> Iterator[Entry]:
+        zone, first, last = self.clock.zone, start.timestamp(), end.timestamp()
+        for goal in self.goals.open_of(GoalKind.REMINDER):
+            times = takewhile(lambda at: at < last, occasions.from_on(goal, first, zone))
+            for at in islice(times, most):
+                when = self.clock.local(at)
+                yield Entry(start=when, has_time=True, text=goal.aim.task, source=f"goal {goal.id}")
+
+    def _facts(self, start: datetime, end: datetime, most: int) -> Iterator[Entry]:
+        now, zone = self.clock.time(), self.clock.zone
+        # What is said again word for word is one memory, whose "on Friday" has then moved.
+        lately = self.memories.told_between(now - _RETOLD_WITHIN, now + 1, _MOST_RETOLD)
+        retold = [each for each in lately if each.repeats > 1 and not each.replaced]
+        for memory in {
+            m.id: m for m in self.marks.marked("date", start.timestamp()) + retold
+        }.values():
+            about = f"{memory.title}: " if memory.title else ""
+            for dated in facts.dated_in(memory):
+                at = self.midnight(start.date()).timestamp() - 1
+                for _ in range(1 if isinstance(dated.schedule, Once) else most):
+                    at = dated.schedule.next_after(at, zone) or end.timestamp()
+                    when = self.clock.local(at)
+                    if when >= end:
+                        break
+                    if when >= start or not dated.has_time:
+                        yield Entry(
+                            start=when if dated.has_time else self.midnight(when.date()),
+                            has_time=dated.has_time,
+                            text=about + dated.text,
+                            source=f"said {memory.time:%Y-%m-%d}",
+                            memory=memory.id,
+                        )
+
+    def _tasks(self, start: datetime, end: datetime) -> Iterator[Entry]:
+        today = self.clock.now().date()
+        for item in self.lists.all():
+            if item.due and self.midnight(item.due) < end:
+                is_overdue = item.due < today == start.date()
+                if is_overdue or item.due >= start.date():
+                    yield Entry(
+                        start=self.midnight(item.due),
+                        has_time=False,
+                        text=item.text + ", overdue" * is_overdue,
+                        source=item.source or f"{item.list} list",
+                        memory=item.memory,
+                    )

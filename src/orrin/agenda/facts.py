@@ -1,0 +1,91 @@
+"""Dated things that the user has said, such as "The vet is on Friday at 3pm"."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, time
+from functools import lru_cache
+from math import inf
+
+from orrin.base.clock import DAY
+from orrin.base.errors import UnclearError
+from orrin.base.text.display import shorten
+from orrin.base.text.statements import statements
+from orrin.goals.schedules import Once, Schedule
+from orrin.goals.timing.days import possible_days
+from orrin.goals.timing.locate import lift_times
+from orrin.goals.timing.numbers import length
+from orrin.goals.timing.phrases import read
+from orrin.goals.timing.resolve import schedule_of
+from orrin.goals.timing.slots import Slots
+from orrin.goals.timing.spelling import MONTH, WEEKDAY
+from orrin.values.memories import Memory, MemoryKind
+
+LONGEST = 1000
+
+_MAY_BE_DATED = re.compile(
+    rf"(?i)\b(?:{MONTH}|{WEEKDAY}s?|to(?:day|night|morrow)|this|week(?:s|end)?|days|months?|eve"
+    r"|christmas|easter)\b|\d(?:st|nd|rd|th)|\d[-/.]\d"
+)
+_CALLED_OFF = re.compile(
+    r"(?i)\b(?:not|never|no longer|cancel+ed|called off|is off)\b|n['\u2019]t\b"
+)
+_PAST = re.compile(
+    r"""(?ix) \b(?:was|were|had|did|ago|since|yesterday|last\ (?!day)\w+|went|(?<!ve\ )got|bought
+    |paid|met|saw|sent|left|took|came|sold|ran|won|made|gave|began|spoke|lent|found|lost|told|said
+    |(?!(?:re)?scheduled|moved|booked|planned|postponed|arranged|confirmed|expected|delayed|pushed
+        |changed\ to|need)(?<!is\ )(?<!are\ )(?<!be\ )(?<!ing\ )\w{2,}ed
+    |(?:i|we)\ moved)\b"""
+)
+_YEARLY = re.compile(r"(?i)\b(?:birthday|anniversary)\b(?! (?:party|dinner|lunch|drinks))")
+_RANGE = re.compile(rf"(?i)\b(\d\d?)(?:st|nd|rd|th)? ?(?:to|until|[-\u2013]) ?\d\d?\w* ({MONTH})\b")
+_FORMER_DAY = re.compile(rf"(?i)\bfrom {WEEKDAY} (?=to )")
+
+
+@dataclass(frozen=True, slots=True)
+class Dated:
+    text: str
+    schedule: Schedule
+    has_time: bool
+
+
+def mark(memory: Memory) -> float | None:
+    ends = [d.schedule.at + DAY if isinstance(d.schedule, Once) else inf for d in dated_in(memory)]
+    return max(ends, default=None)
+
+
+def dated_in(memory: Memory) -> tuple[Dated, ...]:
+    """Its "tomorrow" counts from when it was said."""
+    if memory.kind is not MemoryKind.TOLD or len(memory.text) > LONGEST:
+        return ()
+    return dated(memory.text, memory.time) if _MAY_BE_DATED.search(memory.text) else ()
+
+
+@lru_cache(maxsize=2000)
+def dated(text: str, told: datetime) -> tuple[Dated, ...]:
+    return tuple(d for each in statements(text, is_message=True) for d in _dated(each, told))
+
+
+def _dated(sentence: str, told: datetime) -> Iterator[Dated]:
+    rest, when = lift_times(_FORMER_DAY.sub("", _RANGE.sub(r"\1 \2", sentence)))
+    slots = read(when)
+    if not slots or _CALLED_OFF.search(rest) or not (slots.names_a_day or slots.every):
+        return
+    is_ahead = slots.from_today or slots.ahead or slots.year or "next" in (slots.which or "")
+    is_habit = slots.every and (length(slots.every) < 7 * DAY or len(slots.weekdays or ()) > 4)
+    if is_habit or (_PAST.search(rest) and not is_ahead):
+        return
+    if _YEARLY.search(rest) and slots.day and slots.month:
+        slots = Slots(every={"months": 12}, day=slots.day, month=slots.month)
+    for each in (slots, replace(slots, times=None, part=None)):  # the hour alone may be unclear
+        with suppress(UnclearError):
+            yield Dated(shorten(sentence).rstrip("."), _schedule(each, told), bool(each.times))
+            return
+
+
+def _schedule(slots: Slots, told: datetime) -> Schedule:
+    if slots.times or slots.every or slots.shift:
+        return schedule_of(slots, told)
+    day = possible_days(replace(slots, part=None), told.date())[0]
+    return Once(datetime.combine(day, time(), told.tzinfo).timestamp())

@@ -1,0 +1,166 @@
+"""Lists in conversation."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+
+from orrin.agenda.list_wording import item_terms, list_in, new_items_in
+from orrin.agenda.lists import Lists
+from orrin.agenda.types import TO_DO, Item
+from orrin.base.clock import Clock
+from orrin.base.errors import NotFoundError, UnclearError
+from orrin.base.text.words import terms
+from orrin.goals.timing.days import possible_days
+from orrin.goals.timing.locate import locate_within
+from orrin.goals.timing.phrases import read
+from orrin.memory.memories import Memories
+from orrin.values.functions import Moment
+from orrin.values.intents import Intent, Message, Response, Slot, declared
+
+MOST_SHOWN = 40
+
+_SHOPPING = re.compile(r"(?i)\b(?:buy|out of|low on|no more|shop|store|supermarket)\b")
+_WHETHER = re.compile(r"(?i)(?:is|are|do|does|did|have)\b|.*\b(?:whether|if)\b")
+_OR_ADD = re.compile(r"(?i)\b(?:if|unless)\b.*\b(?:add|put) (?:it|them)\b")
+
+
+@dataclass(frozen=True)
+class ListTalk:
+    lists: Lists
+    memories: Memories
+    clock: Clock
+
+    def __iter__(self) -> Iterator[Intent]:
+        intent = declared(__package__, verbatim=True, function="lists")
+        yield intent(
+            "list.add",
+            "add to a list",
+            self._add,
+            slots={"items": Slot(new_items_in, ask="What shall I add?")},
+            applies=self._has_a_list,
+        )
+        yield intent(
+            "list.show",
+            "show a list or your to-dos",
+            self._show,
+            applies=lambda message: not _OR_ADD.search(message.text),
+            function="show_lists",
+        )
+        yield intent("list.tick", "tick something off", self._tick, applies=self._has_an_item)
+        yield intent(
+            "list.remove", "take something off a list", self._remove, applies=self._has_an_item
+        )
+        yield intent(
+            "list.clear",
+            "empty a list",
+            self._clear,
+            applies=lambda m: list_in(m.text) is not None and not item_terms(m.text),
+        )
+
+    def _has_a_list(self, message: Message) -> bool:
+        return list_in(message.text) is not None or list_in(message.topic) is not None
+
+    def _has_an_item(self, message: Message) -> bool:
+        is_listed = list_in(message.text) is not None and item_terms(message.text)
+        return bool(is_listed or _named(message.text, self.lists.all()))
+
+    def _add(self, message: Message, _moment: Moment) -> Response:
+        name = self._list_meant(message) or TO_DO
+        borders = r" *; *" if name == TO_DO else r" *[,;] *(?:and )?| and "
+        texts = filter(None, re.split(borders, message.slots["items"]))
+        results = [
+            self.lists.add(name, *self._with_due_date(text, name, message)) for text in texts
+        ]
+        added, known = (
+            [item for item, is_new in results if is_new is new] for new in (True, False)
+        )
+        lines = [f"Added to your {name} list: {_joined(added)}."] * bool(added)
+        lines += [f"Already on your {name} list: {_joined(known)}."] * bool(known)
+        return Response(" ".join(lines), topic=f"the {name} list")
+
+    def _with_due_date(self, text: str, name: str, message: Message) -> tuple[str, date | None]:
+        after = re.search(r"(?i)\blist,? (?:for |due )?(.+?)\W*$", message.text)
+        found = locate_within(re.sub(r"(?i) due\b", "", text))
+        for task, when in ((found.task, found.when), (text, after[1] if after else "")):
+            slots = read(when) if name == TO_DO else None
+            if slots and slots.names_a_day and not (slots.every or slots.shift):
+                with suppress(UnclearError):
+                    day = possible_days(slots, self.clock.now().date())[0]
+                    return text if slots.times else task, day
+        return text, None
+
+    def _show(self, message: Message, _moment: Moment) -> Response:
+        items, name = self.lists.all(), list_in(message.text) or ""
+        if not name and list_in(message.text) is None and "lists" not in message.text.lower():
+            name = "shopping" if _SHOPPING.search(message.text) else TO_DO
+        items = [each for each in items if name in ("", each.list)]
+        if not items:
+            return Response(f"Your {name} list is empty." if name else "Your lists are empty.")
+        lines = []
+        if _WHETHER.match(message.text) and item_terms(message.text):
+            found = _named(message.text, items)
+            lines.append(f"Yes: {_joined(found)}." if found else "No.")
+        items.sort(key=lambda each: (each.list, each.due or date.max))
+        shown = items[:MOST_SHOWN]
+        for heading in dict.fromkeys(each.list for each in shown):
+            lines += [f"Your {heading} list:", *(f"- {e}" for e in shown if e.list == heading)]
+        if more := len(items) - len(shown):
+            lines.append(f"and {more:,} more; see `orrin lists`")
+        sources = self.memories.get(list(dict.fromkeys(e.memory for e in shown if e.memory)))
+        return Response("\n".join(lines), sources, topic=f"the {name} list" if name else "")
+
+    def _tick(self, message: Message, _moment: Moment) -> str:
+        return self._take_off(message, "Ticked off")
+
+    def _remove(self, message: Message, _moment: Moment) -> str:
+        return self._take_off(message, "Removed")
+
+    def _take_off(self, message: Message, done: str) -> str:
+        name = list_in(message.text) or ""
+        found = _named(message.text, [e for e in self.lists.all() if name in ("", e.list)])
+        if not found:
+            raise NotFoundError(
+                f"there is no such item on your {f'{name} list' if name else 'lists'}"
+            )
+        if not (own := [each for each in found if each.id]):
+            return f"That is in {found[0].source}, and I do not change your notes."
+        said = set(terms(message.text))
+        if len({e.list for e in own}) > 1 or (own[1:] and not said >= set(terms(own[0].text))):
+            choices = " or ".join(f"“{e.text}” on the {e.list} list" for e in own[:4])
+            raise UnclearError(f"Do you mean {choices}? Say it again with that.")
+        self.lists.remove(each.id for each in own if each.id)
+        return f"{done}: {_joined(own)}."
+
+    def _clear(self, message: Message, _moment: Moment) -> str:
+        """The reply names what went, so that a mistake can be undone."""
+        if not (name := self._list_meant(message)):
+            raise UnclearError("Which list? Say it again with its name.")
+        gone = [each for each in self.lists.own() if each.list == name]
+        self.lists.remove(each.id for each in gone if each.id)
+        return (
+            f"Emptied your {name} list of: {_joined(gone)}."
+            if gone
+            else f"I keep nothing on your {name} list."
+        )
+
+    def _list_meant(self, message: Message) -> str:
+        """For "my list": the one that the words suggest, was last spoken of, or is the only one."""
+        names = {each.list for each in self.lists.own()}
+        hinted = "shopping" if _SHOPPING.search(message.text) else list_in(message.topic)
+        return list_in(message.text) or hinted or (names.pop() if len(names) == 1 else "")
+
+
+def _named(text: str, items: Sequence[Item]) -> list[Item]:
+    """Those named in full, but for one whose words are part of another's; or else in part."""
+    said, wanted = set(terms(text)), item_terms(text)
+    worded = [(item, set(terms(item.text))) for item in items]
+    whole = [(item, own) for item, own in worded if own and own <= said]
+    if whole:
+        return [item for item, own in whole if not any(own < other for _, other in whole)]
+    return [item for item, own in worded if wanted and wanted <= own]
+
+
+def _joined(items: Sequence[Item]) -> str:
+    return ", ".join(map(str, items))
