@@ -24,6 +24,9 @@ def test_a_code_is_for_one_notice_and_works_once(world, phone, press):
     world.restart()
     assert press(button) == "That button has been used already."
     assert world.agent.notices()[0].useful is True
+    world.agent.close()
+    stored = (world.home / "orrin.db").read_bytes()
+    assert not any(secret.encode() in stored for secret in (button["body"][-32:], phone.topic))
 
 
 def test_a_code_expires(world, phone, press):

@@ -53,7 +53,7 @@ class Roster:
             known, old = self._leading_to(address.destination)
             if not (old and old.is_two_way):
                 self._keep(known or self._free_name(name, address.service), address)
-        return f"That is a channel already, called {known}." if known else ""
+        return f"The channel {known} leads there already." if known else ""
 
     def remove(self, name: str) -> None:
         with self.store.transaction():
@@ -127,7 +127,10 @@ class Roster:
         self.wake_listeners()
         if old != address:
             self._release(old)
-        return f"That is a channel already, called {known}. {note}".strip() if known else note
+        if known:
+            state = "leads there already" if old and old.is_two_way else "is two-way from now on"
+            return f"The channel {known} {state}. {note}".strip()
+        return note
 
     def _keep(self, name: str, address: Address) -> None:
         self.addresses.set(name, address)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from math import inf
 from threading import Event, Thread
 
 from orrin.base.worker import Wake
@@ -11,7 +12,7 @@ from orrin.values.channels import Incoming
 
 FIRST_RETRY, LONGEST_RETRY = 1.0, 30.0
 _STEADY = 10.0
-"""Seconds. A connection that ends sooner counts as failed, so that it is not opened in a spin."""
+"""Seconds. Only a connection that has worked for so long starts the back-off afresh."""
 
 
 class Listener(Thread):
@@ -24,6 +25,7 @@ class Listener(Thread):
         self._service = service
         self._cursor = cursor
         self._wake = wake
+        self._last_heard = -inf
         self._is_taken = Event()
         self._is_over = Event()
 
@@ -47,13 +49,14 @@ class Listener(Thread):
                 asked = error.seconds if isinstance(error, RateLimitError) else 0.0
             except Exception as error:  # noqa: BLE001 - the boundary around a service's library
                 self._note(f"listening failed unexpectedly ({type(error).__name__})")
-            was_steady = time.monotonic() - began > _STEADY and not self.trouble
+            was_steady = self._last_heard - began > _STEADY
             pause = FIRST_RETRY if was_steady else min(2 * pause, LONGEST_RETRY)
             self._is_over.wait(max(pause, asked))
 
     def _listen(self) -> None:
         for incoming in self._service().listen(self._cursor):
             self._note("")
+            self._last_heard = time.monotonic()
             self._is_taken.clear()
             if incoming and not self._is_over.is_set():
                 self.offered = incoming

@@ -15,6 +15,7 @@ import httpx2
 
 from orrin.base import codec
 from orrin.base.errors import InputError
+from orrin.base.text.hashing import digest
 from orrin.delivery import web
 from orrin.delivery.channels import TITLE
 from orrin.delivery.errors import DeliveryError, DeniedError
@@ -198,7 +199,8 @@ class Ntfy(Service):
 
     def _action(self, button: Button) -> dict[str, object]:
         """The press makes no sound, and Orrin's answer takes its place."""
-        headers = {"X-Priority": "min", "X-Sequence-ID": button.code, **self._button_login()}
+        sequence = f"press-{digest(button.code, 8).hex()}"
+        headers = {"X-Priority": "min", "X-Sequence-ID": sequence, **self._button_login()}
         return {
             "action": "http",
             "label": button.label,
