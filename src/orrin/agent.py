@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Self, TypeVar
 
+from orrin.actions.operations import Actions
 from orrin.base.clock import Clock, SystemClock, VirtualClock
 from orrin.base.home import Home
 from orrin.base.settings import Settings, load_settings
+from orrin.checks.operations import Checks
 from orrin.clients.operations import Clients
 from orrin.conversation.operations import ConversationOperations
 from orrin.core.operations import Operations
@@ -72,6 +74,8 @@ class Orrin(
         self._engine = Engine(self.home, self.clock, self.settings, probe, seed)
         super().__init__(core := self._engine.core)
         self.incidents = Incidents(core)
+        self.checks = Checks(core)
+        self.actions = Actions(core)
         self.goals = Goals(core)
         self.channels = Channels(core)
         self.feed = Feed(core)

@@ -30,6 +30,7 @@ class Home:
         self.database = self.path / "orrin.db"
         self.config = self.path / "config.toml"
         self.channels = self.path / "channels.json"
+        self.approval_key = self.path / "approval-key"
         self.set_aside = self.path / "set-aside"
         self.restore_plan = self.path / ".restoring"
         self._damage = self.path / "damaged"

@@ -13,13 +13,15 @@ from orrin.base.errors import InputError
 from orrin.base.text.display import printable, shorten
 from orrin.base.text.periods import period_in
 from orrin.base.text.secrets import mask_secrets
+from orrin.checks.operations import Checks
+from orrin.checks.types import CheckReport
 from orrin.clients.redaction import WATCHES_AND_REMINDERS, Redactor
 from orrin.clients.types import News
 from orrin.core.operations import FeatureRef, Operations, operation
 from orrin.goals.model import Aim, Goal
 from orrin.goals.types import GoalKind, GoalReport, Order
 from orrin.incidents.operations import Incidents
-from orrin.incidents.types import Incident
+from orrin.incidents.types import Incident, LineCount
 from orrin.memory.memories import Draft
 from orrin.values import origins
 from orrin.values.decisions import Decision
@@ -116,6 +118,16 @@ class Clients(Operations):
         found = Incidents(self._core).all()
         listed = [each for each in found if not each.closed or each in found[-MOST_INCIDENTS:]]
         return list(filter(Redactor(self._core).allows_incident, listed))
+
+    @operation("POST clients/checks")
+    def checks(self) -> list[CheckReport]:
+        redactor = Redactor(self._core)
+        return list(filter(redactor.allows_check, Checks(self._core).all()))
+
+    @operation("POST clients/log-counts")
+    def log_counts(self, minutes: int) -> list[LineCount]:
+        found = Incidents(self._core).counts(minutes)
+        return [each for each in found if not self._llm.is_local_only(origins.of_log(each.log))]
 
     @operation("POST clients/place")
     def place(self, client: str, order: Order) -> GoalReport:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from orrin.base.errors import NotFoundError
+from orrin.checks.types import CheckReport
 from orrin.core.context import Core
 from orrin.goals.model import Goal
 from orrin.goals.types import GoalKind
@@ -57,19 +58,24 @@ class Redactor:
         told = "\n".join([incident.cause, *incident.findings, incident.ended_by])
         return all(self._may_tell(origin, told) for origin in incident.origins)
 
+    def allows_check(self, check: CheckReport) -> bool:
+        return self._may_tell(origins.of_file(check.target), f"{check.target} {check.detail}")
+
     def notice(self, notice: Notice) -> Notice | None:
         """Its text is made again from the events that may be told, without the findings."""
         if not self._marks:
             return notice
         decision = self._core.decisions.find(notice.decision)
-        told = self._percepts(decision, self._kinds_of(notice)) if decision else ()
+        told = self._percepts(decision, self._kinds_of(notice.incident)) if decision else ()
         return replace(notice, text="\n".join(each.text for each in told)) if told else None
 
     def decision(self, decision: Decision) -> Decision:
         """Its numbers all stay."""
         if not self._marks:
             return decision
-        percepts, conclusion = self._percepts(decision), decision.conclusion
+        incident = next(filter(None, (each.incident for each in decision.percepts)), None)
+        percepts = self._percepts(decision, self._kinds_of(incident))
+        conclusion = decision.conclusion
 
         def screened(contender: Contender) -> Contender:
             is_told = any(contender.text == each.text for each in percepts)
@@ -88,18 +94,16 @@ class Redactor:
             outcome=WITHHELD,
         )
 
-    def _kinds_of(self, notice: Notice) -> tuple[str, ...]:
-        """What is told of an incident may quote any of its logs."""
-        if not notice.incident:
+    def _kinds_of(self, incident: int | None) -> tuple[str, ...]:
+        """What is told of an incident may quote any of its logs, and what the probes found."""
+        if not incident:
             return _FIRST_HAND
         with suppress(NotFoundError):
-            if self.allows_incident(Incidents(self._core).get(notice.incident)):
+            if self.allows_incident(Incidents(self._core).get(incident)):
                 return (*_FIRST_HAND, "incident.")
         return ()
 
-    def _percepts(
-        self, decision: Decision, kinds: tuple[str, ...] = _FIRST_HAND
-    ) -> tuple[Perceived, ...]:
+    def _percepts(self, decision: Decision, kinds: tuple[str, ...]) -> tuple[Perceived, ...]:
         return tuple(
             each
             for each in decision.percepts

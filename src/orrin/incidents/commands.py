@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from orrin.base.errors import InputError
 from orrin.base.text.display import duration
 from orrin.incidents.operations import Incidents
 from orrin.incidents.types import Incident, Mute
@@ -28,9 +27,7 @@ def incidents(
     as_json: Json = False,
 ) -> None:
     """List what is or was wrong, oldest first, and mute what you know of."""
-    if context.invoked_subcommand and (open_only or as_json):
-        raise InputError(f"put the options after `{context.invoked_subcommand}`")
-    if context.invoked_subcommand is None:
+    if output.has_no_subcommand(context):
         with connected() as agent:
             found = agent.use(Incidents).all(open_only=open_only)
         lines = [line for each in found for line in summary(each)]

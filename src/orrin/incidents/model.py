@@ -52,6 +52,8 @@ class Condition:
     """An error that holds one of these speaks of it."""
     logs: tuple[str, ...] = ()
     """The families of the logs whose lines it counts."""
+    path: str = ""
+    """The place whose files it looks at."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -283,6 +285,7 @@ class Episode:
                     reason=scrub(condition.reason),
                     host=scrub(condition.host),
                     words=tuple(map(scrub, condition.words)),
+                    path=scrub_path(condition.path),
                     logs=tuple(map(scrub_path, condition.logs)),
                 )
 

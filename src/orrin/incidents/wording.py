@@ -86,6 +86,7 @@ def recovery(episode: Episode, clock: Clock) -> str:
 
 def report(episode: Episode, clock: Clock) -> Incident:
     quoted = [*(each.origin for each in episode.symptoms), *(c.origin for c in episode.clues)]
+    quoted += [origins.of_file(p) for c in episode.conditions for p in (c.path, *c.logs) if p]
     return Incident(
         id=episode.id,
         title=title(episode),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from orrin.base.clock import MINUTE, Clock
 from orrin.base.errors import NotFoundError
 from orrin.base.store import Store
-from orrin.base.text.hashing import digest
+from orrin.base.text.hashing import word_for
 from orrin.core.effects import standard
 from orrin.core.effects.notices import Notices
 from orrin.core.selection.decisions import Decisions
@@ -71,7 +71,7 @@ class Offers:
                 return False
             self._pass_on_ratings()
             case = f"{task.caller} {bool(task.sources)} {endpoint.address} {endpoint.model}"
-            task = replace(task, case=_one_word(case))
+            task = replace(task, case=word_for(case))
             offer = Percept(
                 kind=kind,
                 text=text,
@@ -128,8 +128,3 @@ def passage_of(memory: Memory) -> Passage:
     replaced = "since replaced" if memory.replaced else None
     heading = ", ".join(filter(None, (source, memory.title, f"{memory.time:%Y-%m-%d}", replaced)))
     return Passage(memory.text[:LONGEST_PASSAGE], memory.origin, heading, memory.id)
-
-
-def _one_word(case: str) -> str:
-    """The learner goes by words. With this one, a lesson holds for every wording of a case."""
-    return "".join(chr(97 + byte % 26) for byte in digest(case, 12))

@@ -16,6 +16,8 @@ FEATURES = (
     "conversation",
     "notices",
     "incidents",
+    "checks",
+    "actions",
     "core",
     "goals",
     "agenda",

@@ -40,7 +40,8 @@ def _status_lines(status: Status) -> Iterator[str]:
         "Paused": [status.paused] if status.paused else [],
         "Signals": [", ".join(f"{name} {level:.2f}" for name, level in status.signals.items())],
         "Demands": [", ".join(f"{name} {level:.2f}" for name, level in status.demands.items())],
-        "Watching": list(watch_lines(status.watches)) or ["nothing; try `orrin watch PATH`"],
+        "Watching": list(watch_lines(status.watches))
+        or ["nothing; try `orrin discover`, or `orrin watch PATH`"],
         "Down": status.channels_down,
         "Faults": [f"{f.where}, {count(f.count, 'time')}: {f.error}" for f in status.faults],
     }

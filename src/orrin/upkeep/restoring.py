@@ -59,6 +59,7 @@ def finish(home: Home, now: datetime) -> str | None:
         return None
     new, incoming, old = plan / "new", plan / "incoming", plan / "old"
     if new.exists():
+        home.approval_key.unlink(missing_ok=True)  # which turns every action off
         gather(home, (*files.DATABASE_FILES, files.CONFIG, *files.FOLDERS), old)
         home.mark_sound(has_database=(new / files.DATABASE).exists())
         files.move(new, incoming)

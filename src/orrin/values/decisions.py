@@ -31,6 +31,7 @@ class Perceived:
     intensity: float
     goal: int | None = None
     """The goal that it reports on."""
+    incident: int | None = None
     series: tuple[Departed, ...] = ()
     """The series that it names."""
 

@@ -17,6 +17,8 @@ class EffectKind(StrEnum):
     """A plug-in's function found something out."""
     LEARNING = "learning"
     """The native model got better on text that it was not trained on."""
+    REMEDY = "remedy"
+    """An incident closed after an action, and stayed closed."""
 
 
 @dataclass(frozen=True, slots=True)

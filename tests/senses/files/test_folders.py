@@ -170,7 +170,6 @@ def test_many_changes_at_once_are_one_thought(world):
 
 def test_paths_that_cannot_be_watched_are_refused(world):
     for path, reason in [
-        (world.notes / "missing", "no such file"),
         (world.write(".env", "A=1"), "never reads"),
         (world.home, "own home"),
     ]:

@@ -126,7 +126,7 @@ def test_a_signal_is_a_clean_exit_even_with_a_page_open(shell, number):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["watch", "missing"], "no such file"),
+        (["watch", ".env"], "never reads"),
         (["rate", 7, "useful"], "no notice 7"),
         (["rate", 7, "maybe"], "'maybe' is not one of"),
         (["stop"], "not running"),

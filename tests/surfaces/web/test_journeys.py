@@ -71,7 +71,7 @@ def test_a_first_run_leads_to_an_answer(shell, page, tmp_path):
     visit(page, daemon)
     assert daemon.token not in page.url + daemon.screen()
     type_in(page, "Folder or file", str(tmp_path / "nots"))
-    shows(page, "no such file")
+    shows(page, "does not exist yet")
     type_in(page, "Folder or file", str(tmp_path / "notes"))
     shows(page, "Now ask it something")
     type_in(page, "Message", "When does the lease end?")

@@ -10,3 +10,8 @@ def digest(text: str, size: int) -> bytes:
     True
     """
     return blake2b(text.encode(errors="replace"), digest_size=size).digest()
+
+
+def word_for(text: str) -> str:
+    """The learner goes by words. With this one, a lesson holds for that very text alone."""
+    return "".join(chr(97 + byte % 26) for byte in digest(text, 12))

@@ -47,7 +47,7 @@ class Ledger:
         """Record an effect, and return what it pays."""
         terms = sorted(steady_terms(effect.content))
         # Each round of a goal is entered as its evidence, even one that pays nothing.
-        occasion = [effect.subject] if effect.kind is EffectKind.GOAL else []
+        occasion = [effect.subject] if effect.kind in (EffectKind.GOAL, EffectKind.REMEDY) else []
         address = digest(" ".join([effect.kind, *occasion, *terms]), 16)
         if self._store.value("SELECT 1 FROM ledger WHERE address = ?", address):
             return 0.0
@@ -86,6 +86,8 @@ class Ledger:
     def _is_reworded(self, effect: Effect, subject: bytes | None, sketch: bytes) -> bool:
         if self._store.value("SELECT 1 FROM ledger WHERE subject = ? LIMIT 1", subject):
             return True
+        if effect.kind is EffectKind.REMEDY:  # each outage that it ends is another
+            return False
         recent = self._store.rows(
             "SELECT sketch FROM ledger WHERE kind = ? ORDER BY id DESC LIMIT ?",
             *(effect.kind, _COMPARED_WITH),

@@ -23,6 +23,7 @@ _PAY = MappingProxyType(
         EffectKind.PREDICTION: 0.3,
         EffectKind.TOOL_RUN: 0.4,
         EffectKind.LEARNING: 0.4,
+        EffectKind.REMEDY: 0.8,
     }
 )
 

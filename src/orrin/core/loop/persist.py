@@ -15,7 +15,7 @@ from orrin.values.decisions import Contender, Decision, Perceived
 from orrin.values.functions import Moment
 from orrin.values.insight import Use
 from orrin.values.outcomes import Done, Failed
-from orrin.values.payloads import Departures, GoalRound
+from orrin.values.payloads import Departures, GoalRound, IncidentRef
 from orrin.values.percepts import SAID, Duty, Percept
 from orrin.values.workspace import Bid, Broadcast
 
@@ -133,6 +133,7 @@ def _perceived(percept: Percept) -> Perceived:
         origin=percept.origin,
         intensity=round(percept.intensity, 3),
         goal=percept.payload.goal if isinstance(percept.payload, GoalRound) else None,
+        incident=percept.payload.id if isinstance(percept.payload, IncidentRef) else None,
         series=percept.payload.series if isinstance(percept.payload, Departures) else (),
     )
 

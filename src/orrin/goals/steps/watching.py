@@ -1,20 +1,22 @@
 """Steps for goals that watch: for words in a log, for a limit, or for a file that fails to come."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from orrin.base.clock import Clock
 from orrin.base.errors import InputError
+from orrin.base.text.display import printable
 from orrin.goals.model import Goal, Report
 from orrin.goals.planner import REPORT, Step, StepResult, Waiting, reporting
 from orrin.goals.steps.timed import DUE, UNTOLD, lateness
 from orrin.goals.types import GoalKind
-from orrin.senses.files.arrivals import newest_in
+from orrin.senses.files.freshness import File, files_at, flaw_of, without_strays
 from orrin.values import origins
 from orrin.values.host import Probe, Reading
 
 READ_EVERY = 30.0
-MOST_FILES = 100_000
+_MOST_OPENED = 20
 
 
 def armed(goal: Goal) -> Goal:
@@ -23,7 +25,7 @@ def armed(goal: Goal) -> Goal:
         return replace(goal, due=None, waits_for=origins.of_log(goal.aim.path))
     if goal.aim.kind is GoalKind.EXPECTATION:
         try:
-            return replace(goal, mark=tuple(newest_in(goal.aim.path, MOST_FILES)))
+            return replace(goal, mark=_mark(files_at(goal.aim.path)))
         except OSError as error:
             raise InputError(f"cannot read {goal.aim.path}: {error.strerror}") from None
     return goal
@@ -70,11 +72,26 @@ class WatchingSteps:
         path, late = goal.aim.path, lateness(goal, self._clock)
         origin = origins.of_file(path)
         try:
-            newest = newest_in(path)
-        except OSError as error:
-            text = f"No new file can have landed in {path}: {error.strerror}{late}"
+            files = files_at(path)
+        except (OSError, InputError) as error:
+            reason = error.strerror if isinstance(error, OSError) else error
+            text = f"No new file can have landed in {path}: {reason}{late}"
             return reporting(goal, Report(text, origin))
-        if newest <= goal.mark or not newest.files:
+        is_new = _mark(files) > goal.mark
+        since, goal = goal.mark[0] if goal.mark else 0, replace(goal, mark=_mark(files))
+        new = [each for each in without_strays(files) if is_new and each.changed >= since]
+        new = [each for each in new if each.changed > since] or new * (goal.mark[0] == since)
+        flaws = {each.path: flaw_of(each, files) for each in new[-_MOST_OPENED:]}
+        if not flaws:
             return reporting(goal, Report(f"No new file has landed in {path}{late}", origin))
-        report = Report(f"A new file landed in {path}, as expected", origin, UNTOLD)
-        return reporting(replace(goal, mark=tuple(newest)), report)
+        if all(flaws.values()):
+            name, flaw = flaws.popitem()
+            text = f"{os.path.basename(name)} landed in {path}, but {flaw}{late}"
+            return reporting(goal, Report(printable(text), origin))
+        return reporting(goal, Report(f"A new file landed in {path}, as expected", origin, UNTOLD))
+
+
+def _mark(files: Sequence[File]) -> tuple[int, int]:
+    """The latest time, and how many share it, since the system's clock is coarse."""
+    times = [each.changed for each in files]
+    return max(times, default=0), times.count(max(times, default=0))

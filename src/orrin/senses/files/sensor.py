@@ -81,8 +81,9 @@ class FolderSensor(Worker):
         before = self._watches.signatures(root)
         self._folders[root] = found.folders
         was_one_file = before.keys() <= {root}
-        if was_one_file and not os.path.lexists(root) and os.path.isdir(os.path.dirname(root)):
-            found.unreadable.clear()  # deleted or being rotated, which is no trouble
+        is_in_reach = not before or os.path.isdir(os.path.dirname(root))
+        if was_one_file and is_in_reach and not os.path.lexists(root):
+            found.unreadable.clear()  # awaited, deleted or being rotated, which is no trouble
         out_of_reach = tuple(os.path.join(path, "") for path in found.unreadable)
         for path in before.keys() - found.files.keys():
             if (path + os.sep).startswith(out_of_reach):

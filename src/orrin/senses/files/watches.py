@@ -173,7 +173,11 @@ class Watches:
 
     def report(self) -> list[Watch]:
         counts = dict(self._store.rows("SELECT root, count(*) FROM files GROUP BY root"))
-        return [Watch(r, counts.get(r, 0), self._troubles.under(r)) for r in self.roots()]
+        return [Watch(root, counts.get(root, 0), self._trouble(root)) for root in self.roots()]
+
+    def _trouble(self, root: str) -> tuple[str, ...]:
+        awaited = () if os.path.lexists(root) else (f"{root}: it does not exist yet",)
+        return self._troubles.under(root) or awaited
 
     def survey(self, top: str, inherited: Ignores | None = None) -> Survey:
         return survey(top, {str(self._home), *self.roots()}, inherited, self._pause)
@@ -248,9 +252,6 @@ class Watches:
         root = os.path.realpath(given)
         if root in self.roots():
             return root  # even if it is missing just now
-        is_awaited = rules.role_of(root) is Role.LOG and os.path.isdir(os.path.dirname(root))
-        if not (os.path.exists(root) or is_awaited):
-            raise InputError(f"cannot watch {root}: there is no such file or folder")
         if os.path.exists(root) and not (os.path.isfile(root) or os.path.isdir(root)):
             raise InputError(f"cannot watch {root}: it is neither a file nor a folder")
         if Path(root).is_relative_to(self._home):

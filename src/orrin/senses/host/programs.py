@@ -40,6 +40,12 @@ def find(name: str) -> Iterator[psutil.Process]:
     return (process for process in psutil.process_iter() if is_called(process, name))
 
 
+def is_suspended(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return process.status() == psutil.STATUS_STOPPED
+    return False
+
+
 def is_running(pid: int) -> bool:
     with suppress(psutil.Error):
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
@@ -65,6 +71,6 @@ def listener(port: int, address: str, pid: int | None) -> Listener:
             if (parent := process.parent()) and names_of(parent)[-1] == name:
                 process = parent
             family = (process, *process.children()[:20])
-            is_suspended = any(each.status() == psutil.STATUS_STOPPED for each in family)
-            return Listener(port, process.pid, printable(mask_secrets(name)), is_suspended, address)
+            program, is_held = printable(mask_secrets(name)), any(map(is_suspended, family))
+            return Listener(port, process.pid, program, is_held, address)
     return Listener(port, address=address)

@@ -127,7 +127,7 @@ def go_live(
     stack.callback(backend.stop)
 
     watched = ", ".join(watch.path for watch in agent.status().watches)
-    terminal.say(f"Watching {watched or 'only this machine; add more with `orrin watch PATH`'}")
+    terminal.say(f"Watching {watched or 'only this machine; `orrin discover` finds more'}")
     # Redirected output ends up in log files, so it gets a link that works only once.
     terminal.say(f"Open {backend.link if sys.stdout.isatty() else backend.one_time_link()}")
     terminal.start()

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from pydantic_core import to_json
 
+from orrin.base.errors import InputError
 from orrin.base.text.display import count, printable
 from orrin.values.reports import Notice, Watch
 
@@ -19,6 +20,13 @@ def show(value: object, lines: Iterable[str], *, as_json: bool) -> None:
         return
     for line in lines:
         typer.echo(printable(line))
+
+
+def has_no_subcommand(context: typer.Context) -> bool:
+    """For a command that lists by itself. Its own options would be lost on a subcommand."""
+    if context.invoked_subcommand and any(context.params.values()):
+        raise InputError(f"put the options after `{context.invoked_subcommand}`")
+    return not context.invoked_subcommand
 
 
 def notice_lines(notice: Notice) -> Iterator[str]:

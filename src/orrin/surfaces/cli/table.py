@@ -16,7 +16,8 @@ _OWN = {
     "mcp": ("commands", "Serve MCP on standard input and output."),
     "doctor": ("doctor", "Check the installation, and say how to mend it."),
 }
-_LISTED_FIRST = """run stop open demo status watch say chat recall forget incidents notices rate why
+_LISTED_FIRST = """run stop open demo status watch say chat recall forget incidents checks
+    discover job actions notices rate why
     goals channels replay simulate skills llm native mcp observe sources plugins
     service backup restore export doctor"""
 

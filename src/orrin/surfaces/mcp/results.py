@@ -5,9 +5,10 @@ from typing import Self
 
 from pydantic import BaseModel, Field
 
+from orrin.checks.types import CheckReport
 from orrin.clients.types import News
 from orrin.goals.types import GoalReport
-from orrin.incidents.types import Incident
+from orrin.incidents.types import Incident, LineCount
 from orrin.values import origins
 from orrin.values.memories import Memory
 from orrin.values.reports import Notice
@@ -89,6 +90,14 @@ class Happened(BaseModel):
 
 class Incidents(BaseModel):
     incidents: list[Incident] = Field(description="Oldest first. An open one has no `closed`.")
+
+
+class Checks(BaseModel):
+    checks: list[CheckReport]
+
+
+class LogCounts(BaseModel):
+    counts: list[LineCount] = Field(description="Errors first, then the commonest.")
 
 
 class Goal(BaseModel):

@@ -16,10 +16,12 @@ from orrin.clients.operations import Clients
 from orrin.goals.types import GoalKind, Order
 from orrin.surfaces.cli.reconnecting import visit
 from orrin.surfaces.mcp.results import (
+    Checks,
     Goal,
     Goals,
     Happened,
     Incidents,
+    LogCounts,
     Placed,
     Recalled,
     Remembered,
@@ -99,6 +101,15 @@ class Tools:
         """What is wrong now or lately was: with its likely cause, log lines and stack traces."""
         return Incidents(incidents=self._do(lambda orrin: orrin.incidents(), up_to_date=True)[0])
 
+    def checks(self) -> Checks:
+        """How each of the user's sites, services, backups and jobs stood when it was last tried."""
+        return Checks(checks=self._do(lambda orrin: orrin.checks())[0])
+
+    def log_counts(self, minutes: Annotated[int, Field(ge=1, le=50_000)] = 60) -> LogCounts:
+        """How many lines of each kind the logs had in the last minutes, by status and route."""
+        found, _ = self._do(lambda orrin: orrin.log_counts(minutes), up_to_date=True)
+        return LogCounts(counts=found)
+
     def remind(self, text: str, when: When, call: Call) -> Placed:
         """Have the user reminded of something, once or on a schedule. Pass on any warning."""
         return self._place(call, Order(GoalKind.REMINDER, text, (when,)))
@@ -164,7 +175,14 @@ def build_server(client_name: str = "") -> MCPServer[Any]:
         "orrin", instructions=INSTRUCTIONS, version=version("orrin"), log_level="WARNING"
     )
     tools = Tools(client_name)
-    reading = (tools.recall, tools.incidents, tools.list_goals, tools.why)
+    reading = (
+        tools.recall,
+        tools.incidents,
+        tools.checks,
+        tools.log_counts,
+        tools.list_goals,
+        tools.why,
+    )
     adding = (tools.remember, tools.remind, tools.watch_log, tools.watch_limit, tools.watch_folder)
     for tool in (*reading, tools.what_happened, *adding, tools.cancel_goal):
         hints = ToolAnnotations(

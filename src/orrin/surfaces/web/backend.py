@@ -12,6 +12,7 @@ from typing import Annotated
 import uvicorn
 from fastapi import Body, FastAPI, HTTPException, Request
 from fastapi.responses import JSONResponse, Response
+from starlette.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
 from orrin.agent import Orrin
@@ -105,6 +106,16 @@ class Backend:
             from orrin.surfaces.web.metrics import scrape  # most daemons are never scraped
 
             return scrape(agent, request.headers.get("accept", ""))
+
+        @app.api_route(
+            "/ping/{address:path}", methods=["GET", "HEAD", "POST"], include_in_schema=False
+        )
+        async def ping(address: str, request: Request) -> str:
+            """For a script. The address is the secret, and it is good for nothing else."""
+            secret, _, ending = address.partition("/")
+            output = (await request.body()).decode(errors="replace")
+            await run_in_threadpool(agent.checks.ping, secret, ending, output)
+            return "OK"
 
         @app.post("/api/link")
         async def link() -> str:

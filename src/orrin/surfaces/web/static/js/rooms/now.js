@@ -112,7 +112,10 @@ function outages({ channels, ping }) {
 
 function welcome() {
   const watch = async ({ path }) => {
-    await send("POST", "watch", { path });
+    const root = await send("POST", "watch", { path });
+    const { trouble } = (await get("status")).watches.find((each) => each.path === root);
+    if (trouble.length) sessionStorage.setItem("trouble", trouble[0]);
+    else sessionStorage.removeItem("trouble");
     sessionStorage.setItem("guided", "yes");
   };
   return h(
@@ -122,6 +125,7 @@ function welcome() {
       "p",
       "A folder of notes lets it answer questions. With a log or a CSV file, it tells you when something is out of the ordinary. Nothing leaves this machine.",
     ),
+    sessionStorage.getItem("trouble") && h("p.problem", sessionStorage.getItem("trouble")),
     form(
       field("Folder or file", input("path", { placeholder: "~/Documents/notes" })),
       "Watch",
@@ -218,7 +222,9 @@ export function open({ show = "told", most = PAGE }) {
         guide,
         outages(delivery),
         away && absence(span, away),
-        now.watched.length ? isGuided && nextStep(now.unread) : welcome(),
+        now.watched.length && !(isGuided && sessionStorage.getItem("trouble"))
+          ? isGuided && nextStep(now.unread)
+          : welcome(),
       );
     },
   };
