@@ -356,3 +356,22 @@ def test_a_plug_in_adds_a_two_way_channel(world, install, tmp_path):
     assert [(each.state, each.channels) for each in world.agent.connections.plugins.all()] == [
         ("active", ("folder",))
     ]
+
+
+def test_a_plugin_declares_an_intent(install, patient):
+    install(
+        """
+        class Tide:
+            name, does = "tide", "give the tides"
+            examples = ["When is high tide?", "tide times", "is the tide in", "next low tide",
+                        "what is the tide doing at Hull", "tides for today"]
+            slots = {"port": Slot(lambda text: "Oban" if "Oban" in text else None, ask="Where?")}
+            def respond(self, text, slots): return f"High at noon in {slots['port']}."
+        def register(orrin): orrin.intent(Tide())
+        """
+    )
+    load(patient)
+    asked = patient.agent.say("next high tide")
+    assert (asked.intent, asked.text) == ("plugin", "Where?")
+    assert patient.agent.say("Oban").text == "High at noon in Oban."
+    assert "give the tides" in patient.agent.say("help").text

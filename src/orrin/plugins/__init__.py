@@ -4,12 +4,13 @@ A package names a function in the entry-point group `orrin.plugins`. It is calle
 `Registrar`, in a process of its own.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Protocol
 
 from orrin.values.channels import Button, Incoming, Outgoing, Priority
 from orrin.values.functions import Effort, Moment, Spec
+from orrin.values.intents import Slot
 from orrin.values.outcomes import Done, Failed
 from orrin.values.peers import View
 from orrin.values.percepts import Urge
@@ -27,6 +28,7 @@ __all__ = [
     "Failed",
     "Function",
     "Incoming",
+    "Intent",
     "Moment",
     "Outgoing",
     "Peer",
@@ -34,6 +36,7 @@ __all__ = [
     "Reading",
     "Registrar",
     "Sensor",
+    "Slot",
     "Spec",
     "Urge",
     "View",
@@ -117,12 +120,32 @@ class Channel(Protocol):
         """What came after `cursor`, which is empty at first. It may wait for some seconds."""
 
 
+class Intent(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def does(self) -> str:
+        """It completes "I can ..."."""
+
+    @property
+    def examples(self) -> Sequence[str]:
+        """Messages that have it, in as many wordings as may come."""
+
+    @property
+    def slots(self) -> Mapping[str, Slot]:
+        """Each reads a string from a message, or None."""
+
+    def respond(self, text: str, slots: Mapping[str, str | None]) -> str: ...
+
+
 class Registrar:
     def __init__(self) -> None:
         self.sensors: dict[str, Sensor] = {}
         self.functions: dict[str, Function] = {}
         self.peers: dict[str, Peer] = {}
         self.channels: dict[str, Channel] = {}
+        self.intents: dict[str, Intent] = {}
 
     def sensor(self, sensor: Sensor) -> None:
         if not sensor.every >= 1:
@@ -141,8 +164,15 @@ class Registrar:
     def channel(self, channel: Channel) -> None:
         self.channels[self._checked(channel.name, channel.send, channel.receive).lower()] = channel
 
+    def intent(self, intent: Intent) -> None:
+        examples = intent.examples
+        is_sized = not isinstance(examples, str) and 5 <= len(examples) <= 200
+        if not (is_sized and all(0 < len(each) <= 200 for each in examples)):
+            raise ValueError(f"intent {intent.name} needs 5 to 200 examples, of 200 characters")
+        self.intents[self._checked(intent.name, intent.respond)] = intent
+
     def _checked(self, name: str, *methods: object) -> str:
-        taken = {*self.sensors, *self.functions, *self.peers, *self.channels}
+        taken = {*self.sensors, *self.functions, *self.peers, *self.channels, *self.intents}
         if not (name.isidentifier() and len(name) <= 40):
             raise ValueError(f"{name!r} is no name; use up to 40 letters, digits and underscores")
         if name in taken:

@@ -15,8 +15,8 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from orrin.base.processes import Parent
-from orrin.plugins import Done, Event, Failed, Reading, Registrar
-from orrin.plugins._messages import Manifest, Ran, Request, Sensed
+from orrin.plugins import Done, Event, Failed, Intent, Reading, Registrar
+from orrin.plugins._messages import Declared, Manifest, Ran, Request, Sensed
 
 T = TypeVar("T")
 
@@ -52,6 +52,7 @@ class Server:
                     tuple(function.spec for function in registrar.functions.values()),
                     tuple(registrar.peers),
                     {name: channel.host for name, channel in registrar.channels.items()},
+                    {name: _declared(intent) for name, intent in registrar.intents.items()},
                 )
             case "read":
                 return _sensed(_listed(registrar.sensors[name].read(), MOST_SENSED))
@@ -61,10 +62,19 @@ class Server:
                 return _ran(registrar.functions[name].run(argument))
             case "observe":
                 return _listed(registrar.peers[name].observe(argument), MOST_REMARKS)
+            case "slot":
+                return str(registrar.intents[name].slots[argument[0]].read(argument[1]) or "")
+            case "respond":
+                return str(registrar.intents[name].respond(*argument))
             case "send":
                 return str(registrar.channels[name].send(*argument) or "")
             case "receive":
                 return _listed(registrar.channels[name].receive(*argument), MOST_SENSED)
+
+
+def _declared(intent: Intent) -> Declared:
+    asks = {name: slot.ask for name, slot in intent.slots.items()}
+    return Declared(intent.does, tuple(intent.examples), asks)
 
 
 def _listed(items: Iterable[T], most: int) -> list[T]:

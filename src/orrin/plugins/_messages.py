@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from orrin.plugins import Event, Spec
 
-Method = Literal["load", "read", "applies", "run", "observe", "send", "receive"]
+Method = Literal["load", "read", "applies", "run", "observe", "send", "receive", "slot", "respond"]
 
 
 class Request(NamedTuple):
@@ -20,6 +20,14 @@ class Request(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class Declared:
+    does: str
+    examples: tuple[str, ...]
+    asks: dict[str, str]
+    """Of each slot."""
+
+
+@dataclass(frozen=True, slots=True)
 class Manifest:
     sensors: dict[str, float] = field(default_factory=dict)
     """With the seconds between their reads."""
@@ -27,6 +35,7 @@ class Manifest:
     peers: tuple[str, ...] = ()
     channels: dict[str, str] = field(default_factory=dict)
     """With their hosts."""
+    intents: dict[str, Declared] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

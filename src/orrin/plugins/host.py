@@ -8,10 +8,11 @@ from orrin.base.text.display import printable
 from orrin.core.context import Core
 from orrin.plugins.failures import Failures
 from orrin.plugins.plugin import Plugin
-from orrin.plugins.proxies import FunctionProxy, remarks
+from orrin.plugins.proxies import FunctionProxy, intents_of, remarks
 from orrin.plugins.sensing import Sensing
 from orrin.plugins.types import PluginState
 from orrin.senses.feeds.intake import Intake
+from orrin.values.intents import Intent
 from orrin.values.peers import View
 from orrin.values.workspace import Candidate
 
@@ -51,6 +52,10 @@ class Host:
     def remarks(self, view: View) -> Iterator[Candidate]:
         for plugin in self.plugins:
             yield from remarks(plugin, view)
+
+    def intents(self) -> Iterator[Intent]:
+        for plugin in self.plugins:
+            yield from intents_of(plugin)
 
     def start_over(self) -> None:
         with self._core.store.transaction():

@@ -1,13 +1,16 @@
-"""A plug-in's functions and peers, in the shapes that the loop knows."""
+"""A plug-in's functions, peers and intents, in the shapes that the loop knows."""
 
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
+from orrin.base.text.display import printable
 from orrin.core.peers.auditors import remark
 from orrin.plugins._messages import Ran
 from orrin.plugins.plugin import Plugin, tidy
 from orrin.values.functions import Moment, Spec
+from orrin.values.intents import Intent, Message, Slot
 from orrin.values.outcomes import Done, Effect, EffectKind, Failed, Outcome
 from orrin.values.peers import View
 from orrin.values.percepts import REPORTABLE, Percept, Post
@@ -74,3 +77,22 @@ def remarks(plugin: Plugin, view: View) -> Iterator[Candidate]:
         for text in map(tidy, plugin.call(list[str], "observe", name, view) or ()):
             said = f"{plugin.name}: {text}"
             yield remark(f"{plugin.name}.{name}", text, said, Signal.UNCERTAINTY, 0.05)
+
+
+def intents_of(plugin: Plugin) -> Iterator[Intent]:
+    def read(name: str, slot: str, text: str) -> str | None:
+        return plugin.call(str, "slot", name, (slot, text)) or None
+
+    def respond(name: str, message: Message, _moment: Moment) -> str:
+        slots = {slot: message.slots[slot] for slot in plugin.manifest.intents[name].asks}
+        text = plugin.call(str, "respond", name, (message.text, slots))
+        return tidy(text) if text else f"{plugin.name} gave no reply. `orrin status` has any fault."
+
+    for name, each in plugin.manifest.intents.items() if plugin.is_active else ():
+        yield Intent(
+            name=f"plugin.{plugin.name}.{name}",
+            does=printable(each.does[:200]),
+            examples=tuple(map(printable, each.examples)),
+            slots={s: Slot(partial(read, name, s), printable(ask)) for s, ask in each.asks.items()},
+            respond=partial(respond, name),
+        )

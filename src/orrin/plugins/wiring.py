@@ -1,4 +1,4 @@
-"""Sensors, functions, peers and channels from other packages."""
+"""Sensors, functions, peers, channels and intents from other packages."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from orrin.delivery.wiring import DeliveryFeature
 from orrin.plugins import failures
 from orrin.plugins.operations import Plugins
 from orrin.senses.feeds.wiring import FeedsFeature
+from orrin.values.intents import Intent
 from orrin.values.peers import Peer, View
 from orrin.values.workspace import Candidate
 
@@ -40,6 +41,9 @@ class PluginsFeature(Feature, Worker):
 
     def workers(self) -> Builders:
         return {"plugins": lambda: self}
+
+    def intents(self) -> Iterable[Intent]:
+        return self._host.intents() if self._host else ()
 
     def peers(self) -> Iterable[Peer]:
         return [self]
