@@ -135,12 +135,30 @@ def test_a_date_counts_from_when_it_was_said(world):
     assert coming(world) == ["10 The plumber is coming on Wednesday"]
 
 
-def test_a_corrected_or_forgotten_date_goes(world):
+@pytest.mark.parametrize(
+    ("sequel", "starts"),
+    [
+        ("The vet is cancelled", []),
+        ("Actually it's on Saturday", ["06 The vet is on Friday at 3pm; Actually"]),
+        ("The vet moved to 4pm", ["05 16:00 The vet"]),
+        ("The vet has been postponed to 12 March", ["12 The vet has"]),
+        ("The vet is called Dr Rao", ["05 15:00 The vet"]),
+        ("The party is cancelled", ["05 15:00 The vet"]),
+    ],
+)
+def test_what_is_said_later_moves_it_or_calls_it_off(world, sequel, starts):
+    world.agent.say("The vet is on Friday at 3pm")
+    world.agent.say(sequel)
+    found = coming(world, 14)
+    assert [each[: len(start)] for each, start in zip(found, starts, strict=True)] == starts
+
+
+def test_a_date_is_corrected_until_the_correction_is_forgotten(world):
     world.agent.say("The meeting is on Tuesday")
     world.agent.say("The meeting is now on Thursday")
     assert coming(world) == ["04 The meeting is now on Thursday"]
-    world.agent.forget("meeting")
-    assert coming(world) == []
+    world.agent.forget("meeting Thursday")
+    assert coming(world) == ["02 The meeting is on Tuesday"]
 
 
 @pytest.mark.parametrize(

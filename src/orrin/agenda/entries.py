@@ -4,6 +4,7 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from itertools import islice, takewhile
+from math import inf
 
 from orrin.agenda import facts
 from orrin.agenda.calendars import AHEAD, Calendars
@@ -11,10 +12,10 @@ from orrin.agenda.lists import Lists
 from orrin.agenda.marks import Marks
 from orrin.agenda.types import Entry
 from orrin.base.clock import DAY, Clock
+from orrin.base.text.display import shorten
 from orrin.base.text.words import terms
 from orrin.goals import occasions
 from orrin.goals.repository import GoalRepository
-from orrin.goals.schedules import Once
 from orrin.goals.types import GoalKind
 from orrin.memory.memories import Memories
 
@@ -72,29 +73,31 @@ class Agenda:
                 yield Entry(start=when, has_time=True, text=goal.aim.task, source=f"goal {goal.id}")
 
     def _facts(self, start: datetime, end: datetime, most: int) -> Iterator[Entry]:
-        now, zone = self.clock.time(), self.clock.zone
         # What is said again word for word is one memory, whose "on Friday" has then moved.
+        now = self.clock.time()
         lately = self.memories.told_between(now - _RETOLD_WITHIN, now + 1, _MOST_RETOLD)
         retold = [each for each in lately if each.repeats > 1 and not each.replaced]
-        for memory in {
-            m.id: m for m in self.marks.marked("date", start.timestamp()) + retold
-        }.values():
-            about = f"{memory.title}: " if memory.title else ""
-            for dated in facts.dated_in(memory):
-                at = self.midnight(start.date()).timestamp() - 1
-                for _ in range(1 if isinstance(dated.schedule, Once) else most):
-                    at = dated.schedule.next_after(at, zone) or end.timestamp()
-                    when = self.clock.local(at)
-                    if when >= end:
-                        break
-                    if when >= start or not dated.has_time:
-                        yield Entry(
-                            start=when if dated.has_time else self.midnight(when.date()),
-                            has_time=dated.has_time,
-                            text=about + dated.text,
-                            source=f"said {memory.time:%Y-%m-%d}",
-                            memory=memory.id,
-                        )
+        for memory in dict.fromkeys([*self.marks.marked("date", start.timestamp()), *retold]):
+            for said in facts.dated_in(memory):
+                is_due = any(self._times_of(said, self.midnight(start.date()), end))
+                if not (dated := is_due and facts.as_it_stands(said, memory, self.memories)):
+                    continue
+                earlier = self.memories.amended_by(memory)
+                about = shorten(earlier.text) if earlier else memory.title
+                for when in islice(self._times_of(dated, start, end), most):
+                    yield Entry(
+                        start=when,
+                        has_time=dated.has_time,
+                        text=f"{about}; {dated.text}" if about else dated.text,
+                        source=f"said {memory.time:%Y-%m-%d}",
+                        memory=memory.id,
+                    )
+
+    def _times_of(self, dated: facts.Dated, start: datetime, end: datetime) -> Iterator[datetime]:
+        at = (start if dated.has_time else self.midnight(start.date())).timestamp() - 1
+        while (at := dated.schedule.next_after(at, self.clock.zone) or inf) < end.timestamp():
+            when = self.clock.local(at)
+            yield when if dated.has_time else self.midnight(when.date())
 
     def _tasks(self, start: datetime, end: datetime) -> Iterator[Entry]:
         today = self.clock.now().date()

@@ -12,7 +12,9 @@ from orrin.base.clock import DAY
 from orrin.base.errors import UnclearError
 from orrin.base.text.display import shorten
 from orrin.base.text.statements import statements
+from orrin.base.text.words import terms
 from orrin.goals.schedules import Once, Schedule
+from orrin.goals.timing.amend import amend
 from orrin.goals.timing.days import possible_days
 from orrin.goals.timing.locate import lift_times
 from orrin.goals.timing.numbers import length
@@ -20,9 +22,14 @@ from orrin.goals.timing.phrases import read
 from orrin.goals.timing.resolve import schedule_of
 from orrin.goals.timing.slots import Slots
 from orrin.goals.timing.spelling import MONTH, WEEKDAY
+from orrin.memory.answering.changes import Force, change_in
+from orrin.memory.memories import Memories
 from orrin.values.memories import Memory, MemoryKind
 
 LONGEST = 1000
+
+_MOST_SEQUELS = 10
+_OF_ANY_EVENT = frozenset(terms("appointment actually back coming forward now"))
 
 _MAY_BE_DATED = re.compile(
     rf"(?i)\b(?:{MONTH}|{WEEKDAY}s?|to(?:day|night|morrow)|this|week(?:s|end)?|days|months?|eve"
@@ -65,6 +72,32 @@ def dated_in(memory: Memory) -> tuple[Dated, ...]:
 @lru_cache(maxsize=2000)
 def dated(text: str, told: datetime) -> tuple[Dated, ...]:
     return tuple(d for each in statements(text, is_message=True) for d in _dated(each, told))
+
+
+def as_it_stands(fact: Dated, memory: Memory, memories: Memories) -> Dated | None:
+    """None if something said since has called it off, or has given it another day."""
+    subject, replies = _subject_of(fact.text), memories.amendments_of(memory)
+    later = [each for each in memories.told_with(subject, _MOST_SEQUELS) if each.id > memory.id]
+    for sequel in sorted({*replies, *(later if subject else ())}, key=lambda each: each.id):
+        rest, when = lift_times(_FORMER_DAY.sub("", sequel.text[:LONGEST]))
+        change, slots = change_in(rest), read(when) or Slots()
+        named = set(_subject_of(" ".join(token.word for token in change.topic)))
+        if change.force < Force.CHANGES or not (sequel in replies or set() < named <= set(subject)):
+            continue
+        if not isinstance(fact.schedule, Once):
+            if slots.every or (change.force is Force.ENDS and not when):
+                return None
+        elif slots.names_a_day or change.force >= Force.MAY_END:
+            return None
+        elif slots.times:
+            with suppress(UnclearError):
+                moved = amend(fact.schedule, [when], memory.time)
+                fact = Dated(f"{fact.text}; {shorten(sequel.text)}", moved, has_time=True)
+    return fact
+
+
+def _subject_of(text: str) -> list[str]:
+    return [term for term in terms(lift_times(text)[0]) if term not in _OF_ANY_EVENT]
 
 
 def _dated(sentence: str, told: datetime) -> Iterator[Dated]:

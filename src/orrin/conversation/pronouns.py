@@ -54,7 +54,7 @@ class Referents:
 def _dangling(text: str) -> re.Match[str] | None:
     """The first pronoun, unless the message has already named what it may stand for."""
     found = _PRONOUN.search(text[:_LOOKS_AT])
-    before = text[: found.start()] if found else ""
+    before = text[: found.start()] if found and found[0].lower() != "that" else ""
     return None if _subject_of(before) or _name_in(before, opens_with_a_verb=True) else found
 
 

@@ -13,6 +13,7 @@ from orrin.values import origins
 from orrin.values.decisions import Decision
 from orrin.values.functions import Moment
 from orrin.values.intents import Intent, Message, Response, declared
+from orrin.values.reports import Notice
 
 _TELL_REASON = "tell_reason"
 _LOOKS_BACK = 200
@@ -21,6 +22,8 @@ _MOST_COUNTED = 1000
 _OF_A_NOTICE = frozenset(
     terms("notify notification notice interrupt alert warn tell told ping bother wake send sent")
 )
+_SAID_AS = dict(zip(terms("response latency outage"), ("slow", "slow", "fail"), strict=True))
+"""What a notice calls the things that people ask about."""
 _OF_ANY_ACT = frozenset(terms("say said answer reply decide decision explain last reason get made"))
 
 
@@ -54,8 +57,25 @@ class SelfReports:
         return " ".join(lines)
 
     def _reason(self, message: Message, _moment: Moment) -> str:
-        decision = self._asked_about(set(terms(message.text)))
+        asked = set(terms(message.text))
+        if told := self._notice_on(asked - _OF_A_NOTICE - _OF_ANY_ACT):
+            notice, telling = told
+            lead = f"At {notice.time:%Y-%m-%d %H:%M} I told you: {shorten(notice.text, 400)}"
+            return f"{lead}\n{' '.join(list(_reasons(telling))[1:])}"
+        decision = self._asked_about(asked)
         return " ".join(_reasons(decision)) if decision else "I have no record of doing that."
+
+    def _notice_on(self, subject: set[str]) -> tuple[Notice, Decision] | None:
+        """The latest that has most of its words."""
+        subject = subject | {said for asked, said in _SAID_AS.items() if asked in subject}
+        notices = self.core.notices.latest(_LOOKS_BACK, held=False) if subject else []
+        shared = {each: len(subject.intersection(terms(each.text))) for each in notices}
+        best = max(notices, key=shared.__getitem__, default=None)
+        if best and best.incident:
+            best = self.core.notices.get(self.core.notices.first_told_of(best.incident) or best.id)
+            shared[best] = max(shared.values())
+        decision = self.core.decisions.find(best.decision) if best and shared[best] else None
+        return (best, decision) if best and decision and decision.winner else None
 
     def _asked_about(self, asked: set[str]) -> Decision | None:
         """The latest that the user saw or, if they name a subject, the latest on that."""

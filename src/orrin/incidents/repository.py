@@ -59,6 +59,11 @@ class IncidentRepository:
     def open(self) -> list[Episode]:
         return self._select("is_open")
 
+    def latest(self, since: float, limit: int) -> list[Episode]:
+        """Of those that had trouble since then, oldest first."""
+        latest = "SELECT id FROM incidents WHERE last >= ? ORDER BY id DESC LIMIT ?"
+        return self._select(f"id IN ({latest})", since, limit)
+
     def find(self, id_: int) -> Episode | None:
         return next(iter(self._select("id = ?", id_)), None) if is_id(id_) else None
 

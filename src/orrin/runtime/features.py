@@ -21,6 +21,7 @@ FEATURES = (
     "core",
     "goals",
     "agenda",
+    "state",
     "delivery",
     "dashboard",
     "status",

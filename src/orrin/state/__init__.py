@@ -1,0 +1,1 @@
+"""Answers to questions about how things stand: from incidents, logs and the host."""

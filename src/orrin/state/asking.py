@@ -1,0 +1,132 @@
+"""What a question is about: which logs, which lines, which incident, and when."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+
+from orrin.base.text.words import terms, words
+from orrin.state.windows import Window, window_in
+from orrin.values.intents import examples_in
+
+LONGEST = 400
+
+_STATUS = re.compile(r"(?<![\w:./-])([1-5])(\d\d|xx)(?:'?s)?\b(?! ?(?:min|sec|hour|day|line|ms))")
+_INCIDENT = re.compile(r"\bincident #?(\d{1,18})\b")
+_OF_ANY_LOG = frozenset({"log", "logs", "error", "errors", "access", "err", "out", "txt", "main"})
+_KNOWN_AS = {
+    "database": ("postgres", "mysql", "maria", "mongo"),
+    "db": ("postgres", "mysql", "maria", "mongo"),
+    "pg": ("postgres",),
+    "application": ("app",),
+    "proxy": ("nginx", "caddy", "traefik", "haproxy"),
+}
+_ASKING = frozenset(
+    terms(
+        """afternoon ago altogether anything appear around bad between come common complain count
+        currently day entry error ever evening exception fail failure far file find first frequent
+        get give got happen hit hour http issue just kind last lately latest line list log many
+        message midnight minute morning most much newest night noon not now number occur often one
+        overnight past previous problem rate recent recently report request response return right
+        said say second see seen serve server show since site status tell thing throw thrown time
+        today top total traceback traffic type up warning web website week wrong yesterday yet
+        month code am pm"""
+    )
+)
+_OF_A_SYSTEM = frozenset(
+    terms("site website server error log outage incident request alert service endpoint downtime")
+)
+_OWNED = re.compile(r"\b(?i:the|my|our) ([a-z]+(?: [a-z]+)?)|(?<=[a-z] )([A-Z][a-z]+)")
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    text: str
+    """In lower case."""
+    now: datetime
+    window: Window | None
+    logs: Sequence[str]
+    """Those that it names."""
+    statuses: range | None
+    terms: frozenset[str]
+    """Those that are left, which may say what lines are meant."""
+    incident: int | None
+
+    @classmethod
+    def read(cls, text: str, now: datetime, logs: Iterable[str]) -> "Asked":
+        text = text[:LONGEST].lower()
+        named, incident = logs_named(text, logs), _INCIDENT.search(text)
+        status = _STATUS.search(_INCIDENT.sub("", text))
+        left = (word for word in words(text) if not any(_is_of(word, log) for log in named))
+        return cls(
+            text=text,
+            now=now,
+            window=window_in(text, now),
+            logs=named,
+            statuses=status and _statuses(*status.groups()),
+            terms=frozenset(t for t in terms(" ".join(left)) if not t[0].isdigit()) - _ASKING,
+            incident=int(incident[1]) if incident else None,
+        )
+
+    def has(self, pattern: str) -> bool:
+        return bool(re.search(rf"\b(?:{pattern})", self.text))
+
+    def takes(self, log: str) -> bool:
+        return not self.logs or log in self.logs
+
+
+def logs_named(text: str, logs: Iterable[str]) -> list[str]:
+    """
+    >>> logs_named("errors from postgres", ["/l/postgresql.log", "/l/error.log"])
+    ['/l/postgresql.log']
+    """
+    logs, said = list(logs), set(words(text))
+    if whole := [
+        e for e in logs if re.search(rf"(?<![\w-]){re.escape(name_of(e).lower())}\b", text)
+    ]:
+        return whole
+    named = [each for each in logs if any(_is_of(word, each) for word in said)]
+    kind = re.search(r"\b(access|error) log\b", text)
+    return [each for each in named or logs if kind and kind[1] in name_of(each)] or named
+
+
+def name_of(log: str) -> str:
+    return os.path.basename(log)
+
+
+def matches(wanted: Iterable[str], line: str) -> bool:
+    plain = line.lower().replace("timed out", "timeout")
+    return all(term in plain or term in terms(plain) for term in wanted)
+
+
+def is_of_something_else(text: str, logs: Iterable[str]) -> bool:
+    """As "is the boiler fixed?" is, which only memory could answer."""
+    text = text[:LONGEST]
+    named = (terms(one or other)[:1] for one, other in _OWNED.findall(text))
+    is_foreign = any(each and each[0] not in _vocabulary() for each in named)
+    return (
+        is_foreign and _OF_A_SYSTEM.isdisjoint(terms(text)) and not logs_named(text.lower(), logs)
+    )
+
+
+@cache
+def _vocabulary() -> frozenset[str]:
+    examples = (text for each in examples_in(__package__).values() for text in each)
+    return _ASKING | frozenset(terms(" ".join(examples)))
+
+
+def _is_of(word: str, log: str) -> bool:
+    """By its name or, for one such as nginx/error.log, its folder's."""
+    own = set(words(name_of(log))) - _OF_ANY_LOG
+    own = own or set(words(name_of(os.path.dirname(log)))) - _OF_ANY_LOG
+    starts = _KNOWN_AS.get(
+        word, (word,) if len(word) > 4 and not set(terms(word)) & _ASKING else ()
+    )
+    return word in own or any(part.startswith(starts) for part in own)
+
+
+def _statuses(first: str, rest: str) -> range:
+    lowest = int(first + rest.replace("xx", "00"))
+    return range(lowest, lowest + (100 if rest == "xx" else 1))

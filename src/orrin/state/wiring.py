@@ -1,0 +1,87 @@
+"""Declares the questions about how things stand, and the mutes."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from orrin.core.context import Core
+from orrin.core.feature import Feature
+from orrin.goals.wiring import GoalsFeature
+from orrin.incidents.operations import Incidents
+from orrin.incidents.wiring import IncidentsFeature
+from orrin.memory.wiring import MemoryFeature
+from orrin.senses.files.wiring import FilesFeature
+from orrin.senses.logs.wiring import LogsFeature
+from orrin.state.accounts import Accounts, names_a_file
+from orrin.state.asking import LONGEST, Asked, is_of_something_else
+from orrin.state.gauges import Gauges
+from orrin.state.incident_replies import IncidentReplies
+from orrin.state.log_replies import LogReplies
+from orrin.state.mute_replies import MuteReplies
+from orrin.state.records import Records
+from orrin.values.functions import Moment
+from orrin.values.intents import Intent, Message, Response, declared
+
+_Reply = Callable[[Asked], str | Response]
+
+
+class StateFeature(Feature):
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        files, logs = core.feature(FilesFeature), core.feature(LogsFeature)
+        records = Records(core.clock, logs.paths, logs.history, core.feature(IncidentsFeature))
+        incidents, lines = IncidentReplies(records, files.watches.report), LogReplies(records)
+        accounts = Accounts(
+            records, files.versions, core.notices, core.feature(MemoryFeature).memories
+        )
+        gauges, mutes = Gauges(records, core.probe), MuteReplies(records, Incidents(core))
+        core.feature(GoalsFeature).digests.sections.append(accounts.for_a_digest)
+        self._records = records
+        replies: dict[str, tuple[str, _Reply]] = {
+            "state.overview": ("say whether anything is wrong", incidents.overview),
+            "state.cause": ("say why something failed", incidents.cause),
+            "state.errors": ("count errors or requests", lines.counts),
+            "state.incidents": ("list incidents", incidents.incidents),
+            "state.recovery": ("say whether it is fixed", incidents.recovery),
+            "state.duration": ("say how long it was down", incidents.duration),
+            "state.routes": ("say which routes fail", incidents.routes),
+            "state.last_error": ("quote the last error", lines.last_error),
+            "state.restart": ("say when a program last started", lines.restart),
+            "state.log": ("show the log around an error", lines.surroundings),
+            "state.moment": ("say what happened at a time", accounts.account),
+            "state.day": ("summarise a day", accounts.account),
+            "state.diff": ("show what changed in a file", accounts.diff),
+            "state.disk": ("say how much disk is left", gauges.disk),
+            "state.memory": ("say what is using memory", gauges.memory),
+            "state.cpu": ("say how busy the CPU is", gauges.cpu),
+            "state.latency": ("give the response time", gauges.latency),
+            "mute.add": ("mute some words or a log", mutes.add),
+            "mute.remove": ("lift a mute", mutes.remove),
+            "mute.list": ("list the mutes", mutes.show),
+        }
+        intent = declared(__package__)
+        self._intents = [
+            intent(
+                name,
+                does,
+                partial(self._respond, reply),
+                applies=partial(self._applies, name),
+                follows_up=name in ("state.errors", "state.restart", "state.moment", "state.day"),
+            )
+            for name, (does, reply) in replies.items()
+        ]
+
+    def intents(self) -> Iterable[Intent]:
+        return self._intents
+
+    def _applies(self, name: str, message: Message) -> bool:
+        text = message.text
+        if len(text) > LONGEST or name.startswith("mute"):
+            return len(text) <= LONGEST
+        if name == "state.diff":
+            return names_a_file(text)
+        if name == "state.moment" and not self._records.asked(message).window:
+            return False
+        return not is_of_something_else(text, self._records.logs())
+
+    def _respond(self, reply: _Reply, message: Message, _moment: Moment) -> str | Response:
+        return reply(self._records.asked(message))

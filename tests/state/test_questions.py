@@ -1,0 +1,133 @@
+from datetime import timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from orrin.state.asking import Asked
+from orrin.values.host import Disk, Reading
+from support.world import START
+
+
+class Machine:
+    def read(self):
+        return Reading(cpu=0.2, memory=0.4, disks=(Disk("/", 56 * 10**9, 200 * 10**9),))
+
+    def busiest(self, resource):
+        return f"redis (pid 7) uses 21% of {resource}"
+
+
+def serve(world, seconds, checkout=201):
+    for _ in range(seconds):
+        lines = (
+            '"GET /cart HTTP/1.1" 200 12 0.020',
+            f'"POST /checkout HTTP/1.1" {checkout} 12 0.020',
+        )
+        world.append(*lines, to=world.notes / "access.log")
+        if checkout >= 500:
+            world.append("ERROR deadlock detected in orders", to=world.notes / "postgresql.log")
+        world.run(seconds=1)
+
+
+@pytest.fixture
+def outage(make_world):
+    """From 09:01:00, and 30 seconds old."""
+    world = make_world(probe=Machine())
+    world.append(
+        "LOG: database system is ready to accept connections", to=world.notes / "postgresql.log"
+    )
+    world.agent.say("The site was down in May because the landlord cut the power")
+    serve(world, 60)
+    serve(world, 30, 502)
+    return world
+
+
+def unmet(world, expected):
+    replies = {question: world.agent.say(question) for question in expected}
+    return {
+        q: r.text for q, r in replies.items() if expected[q] not in r.text or r.intent != "state"
+    }
+
+
+def test_an_outage_is_told_of_while_it_lasts_and_once_it_is_over(outage):
+    during = {
+        "status": "Requests to /checkout are failing with 502",
+        "Why is the site down?": "deadlock detected",
+        "Is it fixed?": "still going on",
+        "Which endpoint is failing?": "failed requests to /checkout",
+        "How many 502s in the last hour?": "30 requests that got 502 since 08:01, in access.log.",
+        "Any errors from postgres today?": "30 error lines today, in postgresql.log.",
+        "were there any deadlocks?": "30 lines with “deadlocks” today",
+        "any 404s today": "No requests that got 404 today.",
+        "What was the last error?": "ERROR deadlock detected in orders",
+        "Show me the log around that": "\n> ",
+        "When did postgres last restart?": "last start at 09:00:0",
+        "What is the response time now?": "took 20 ms",
+        "How much disk is left?": "/: 56.0 GB free of 200.0 GB (72% used)",
+        "What's using my memory?": "redis (pid 7)",
+    }
+    assert unmet(outage, during) == {}
+    assert "Still open:\n- Requests to /checkout" in outage.agent.say("give me the digest").text
+    assert (
+        "I told you: Requests to" in outage.agent.say("Why did you tell me about the outage?").text
+    )
+    serve(outage, 80)
+    after = {
+        "Is it fixed?": "It is over.",
+        "How long was it down?": "to 09:01:29, 2",
+        "Is everything OK?": "No incident is open.",
+        "What happened at 9:01?": "Around 09:01: 1 incident.",
+        "What happened at 7:30?": "Around 07:30: 0 incidents.",
+        "Summarise my day": "with 60 errors",
+        "Any errors yesterday?": "No error lines yesterday.",
+    }
+    assert unmet(outage, after) == {}
+
+
+def test_a_change_to_a_file_is_shown(world):
+    world.write("nginx.conf", "workers 1;\n")
+    world.run(minutes=1)
+    assert "no change to nginx.conf" in world.agent.say("What changed in nginx.conf?").text
+    world.write("nginx.conf", "workers 4;\n")
+    world.run(minutes=1)
+    assert "-workers 1;\n+workers 4;" in world.agent.say("What changed in nginx.conf?").text
+
+
+@pytest.mark.parametrize("question", ["Is the boiler fixed?", "Why did the boiler fail?"])
+def test_what_is_not_of_the_system_is_asked_of_memory(world, question):
+    assert world.agent.say(question).intent == "question"
+
+
+def test_words_are_muted_until_they_are_unmuted(world):
+    assert "“deadlock”" in world.agent.say("Stop telling me about deadlocks").text
+    assert world.logs("ERROR deadlock detected") == []
+    assert "“deadlock”" in world.agent.say("What is muted?").text
+    assert world.agent.say("Tell me about deadlocks again").text.startswith("No longer muted")
+    assert world.agent.incidents.mutes() == []
+
+
+@pytest.mark.parametrize(
+    ("message", "source", "minutes"),
+    [
+        ("Mute postgres for an hour", "postgresql.log", 60),
+        ("silence app.log until 3pm", "app.log", 360),
+        ("be quiet for twenty minutes", "", 20),
+    ],
+)
+def test_a_log_or_everything_is_muted_for_a_time(world, message, source, minutes):
+    world.logs("LOG: ready", to=world.notes / "postgresql.log")
+    world.agent.say(message)
+    (mute,) = world.agent.incidents.mutes()
+    found = mute.words, mute.source.rpartition("/")[2], mute.until
+    assert found == ("", source, START + timedelta(minutes=minutes))
+
+
+_WORDS = (
+    "at around since last the 99 19:21 25:61 3pm and ago minutes years yesterday 5xx incident 7"
+)
+
+
+@given(st.lists(st.sampled_from(_WORDS.split()), max_size=7).map(" ".join))
+def test_any_words_name_a_past_window_or_none(text):
+    window = Asked.read(text, START, ["/var/log/app.log"]).window
+    assert window is None or window.start <= START.timestamp()
