@@ -106,8 +106,7 @@ class GoalIntents:
 
 
 def _applies(name: str, message: Message) -> bool:
-    """To an encoder, putting something on a calendar is much like taking it off."""
-    is_opposite = name == "schedule.appointment" and loose.says_to_remove(message.text[:LONGEST])
+    is_opposite = name == "schedule.appointment" and loose.adds_nothing(message.text[:LONGEST])
     return len(message.text) <= LONGEST and not is_opposite
 
 

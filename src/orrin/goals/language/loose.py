@@ -111,7 +111,10 @@ def changing(text: str) -> Command:
     return Command("snooze", "", (when,) if when else (text,))
 
 
-def says_to_remove(text: str) -> bool:
+def adds_nothing(text: str) -> bool:
+    """To an encoder, putting something on a calendar is much like looking or taking it off."""
+    if re.match(r"(?i)(?:please )?(?:check|show|look|read|tell|what|is|do)\b", text):
+        return True
     return bool(
         re.search(r"(?i)\b(?:remove|delete|erase|clear|take .+ off) (?:the|my|our)\b", text)
     )
