@@ -95,7 +95,7 @@ def too_many_connections(stack):
         yield
 
 
-@cause("deploy", "keyerror", "chf", "2.14.")
+@cause("shop.py was changed", "deploy", "keyerror", "chf", "2.14.")
 def bad_deploy(stack):
     stack.deploy('RATES["EUR"]', 'RATES["CHF"]')
     yield
@@ -160,7 +160,7 @@ def workers_frozen(stack):
                 worker.resume()
 
 
-@cause("deploy", "modulenotfound", "no module", "failed to boot")
+@cause("shop.py was changed", "deploy", "modulenotfound", "no module", "failed to boot")
 def deploy_cannot_boot(stack):
     stack.deploy("import redis\n", "import redis\nimport shop_payments\n")
     yield

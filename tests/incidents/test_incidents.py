@@ -343,3 +343,17 @@ def test_a_lone_crash_report_from_a_program_that_runs_on_brings_no_recovery(worl
     (incident,) = incidents(world)
     assert incident.closed
     assert len(world.told()) == 1
+
+
+def test_a_mute_of_an_unknown_source_is_refused_and_why_names_a_mute(world):
+    with pytest.raises(InputError, match="no log, folder or check"):
+        world.agent.incidents.mute(source="ap.log")
+    mute = world.agent.incidents.mute(source="APP.log")
+    world.logs("ERROR mailer lost its lock")
+    assert f"by mute {mute.id}" in str(world.last_decision())
+
+
+def test_counts_come_by_kind_with_trouble_first(world, site):
+    site.outage(10)
+    counted = [(each.status, each.lines) for each in world.agent.incidents.counts(5)]
+    assert counted == [(0, 8), *[(502, 2)] * 4, (200, 96)]

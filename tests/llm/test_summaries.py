@@ -3,6 +3,7 @@
 from orrin.values.origins import MARK
 from support.fakes import nonsense
 from support.providers import citing
+from support.site import Site
 
 LINES = ("ERROR disk quota exceeded", "ERROR checkout cannot reach ledger", "FATAL worker gave up")
 
@@ -73,3 +74,18 @@ def test_rating_a_summary_not_useful_stops_summaries_but_not_notices(world, prov
     world.agent.rate(summary.id, useful=False)
     assert [len(incident(world, provider, n)) for n in (2, 3)] == [1, 1]
     assert len(provider.requests) == 2
+
+
+def test_weighing_an_incidents_evidence_is_an_arm_and_leaves_out_what_is_local_only(
+    world, provider
+):
+    provider.say(citing("Connection refused", "The connection was refused"))
+    private = world.write("runbook.md", "When connect() is refused by the upstream, ring Ombrosa.")
+    world.agent.llm.mark_local_only(str(private))
+    site = Site(world)
+    site.serve(120)
+    site.outage(20)
+    told, weighed = world.told()
+    assert "Ombrosa" in told
+    assert weighed.startswith(f"{MARK} (default). Summary of the evidence of incident 1")
+    assert "Ombrosa" not in str(provider.requests)

@@ -183,7 +183,7 @@ class Announcer:
             return title
         if was_quiet_for >= TOLD_AGAIN_AFTER and not episode.conditions:
             return f"Again: {title}"
-        if episode.gravity <= episode.told_gravity + AS_GRAVE:
+        if episode.gravity <= episode.told_gravity + AS_GRAVE or wants_probing(episode, now):
             return ""
         if now - episode.told_at > TOGETHER:
             return f"Worse: {title}\n{wording.worsening(episode)}"

@@ -94,7 +94,7 @@ class Baseline:
 
     def add(self, count: Count) -> None:
         self.since = min(self.since or count.time, count.time)
-        for subject in _subjects_of(count.sign, count.subject):
+        for subject in _subjects_of(count.subject):
             self._rate(count.sign, subject).add(count.lines, count.time)
 
     def time(self, timings: list[Timing]) -> Iterator[Count]:
@@ -124,10 +124,10 @@ class Baseline:
     def departs(self, sign: Sign, subject: str, now: float, *, is_borne_out: bool = False) -> float:
         """The window in which there are far more such lines than is usual, or 0.
 
-        Failed requests take less if new errors have come with them, which `is_borne_out` says.
+        Requests take less if new errors have come with them, which `is_borne_out` says.
         """
         rate, (fewest_in_short, fewest_in_long) = self._rate(sign, subject), _FEWEST[sign]
-        if sign is Sign.FAILED and is_borne_out:
+        if is_borne_out:
             lines, usual = sum(rate.split(SHORT, now)[0]), self._usual(sign, subject, SHORT, now)
             if lines >= _FEWEST_BORNE_OUT and _is_far_above(lines, usual or 0.0):
                 return SHORT
@@ -154,9 +154,13 @@ class Baseline:
         return len(served) > 1 and sum(served) >= _BUSY_FROM
 
     def failures(self, now: float) -> int:
-        """Requests that have just failed, or been refused in numbers."""
+        """Requests that have just failed, or been refused where that is new or in numbers."""
         failed = self._rate(Sign.FAILED, ALL).lately(2 * INTERVAL, now)
-        return failed + (self._rate(Sign.REFUSED, ALL).lately(2 * INTERVAL, now) > _MISTYPED)
+        refused = (rate for key, rate in self.rates.items() if key.startswith(f"{Sign.REFUSED} /"))
+        for rate in refused:
+            lines = rate.lately(2 * INTERVAL, now)
+            failed += lines if rate.split(SHORT, now)[1] < 1 else lines > _MISTYPED
+        return failed
 
     def last_served(self, route: str) -> float:
         return self.rates.get(f"{Sign.SERVED} {route}", Rate()).last
@@ -166,7 +170,7 @@ class Baseline:
         return sum(bool(rate.split(2 * SHORT, now)[0]) for rate in served)
 
     def set_aside(self, sign: Sign, subject: str, since: float) -> None:
-        for rate in (self._rate(sign, each) for each in _subjects_of(sign, subject)):
+        for rate in (self._rate(sign, each) for each in _subjects_of(subject)):
             rate.set_aside.update(each for each in rate.recent if each >= since // INTERVAL)
 
     def _surges(self, sign: Sign, subject: str, fewest: int, now: float) -> bool:
@@ -219,8 +223,6 @@ def _is_lasting(intervals: list[int], fewest: int) -> bool:
     return len(intervals) >= min(fewest, _LASTING) or sum(intervals) >= _FLOOD
 
 
-def _subjects_of(sign: Sign, subject: str) -> tuple[str, ...]:
-    """A request counts for its route and for all. Refusals are followed only overall."""
-    if sign is Sign.REFUSED:
-        return (ALL,)
+def _subjects_of(subject: str) -> tuple[str, ...]:
+    """A request counts for its route and for all."""
     return (subject, ALL) if subject.startswith("/") else (subject,)

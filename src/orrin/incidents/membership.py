@@ -34,8 +34,10 @@ class Membership:
             return False
         if any(self.are_linked(seen, each) for each in episode.troubles):
             return True
+        if seen.is_error and not seen.routes.isdisjoint(_hit_routes(episode)):
+            return True
         if Sign.REFUSED in (seen.sign, lead.sign) or not _may_spread(episode):
-            return False
+            return seen.key[:2] == lead.key[:2] and seen.first <= episode.opened + SPREADS_FOR
         if seen.condition:
             return self._condition_belongs(seen.condition, episode)
         if seen.sign is Sign.BLOCKED:
@@ -82,6 +84,8 @@ class Membership:
         if not self._was_spared(seen.family, seen.sample.subject, episode):
             return True
         if episode.lead.condition:
+            if any(seen.sample.subject in each.routes for each in episode.errors):
+                return True
             return now - episode.opened <= TOGETHER and not episode.lead.condition.host
         if episode.routes(Sign.FAILED) and episode.errors:
             recent = (e for e in self.loose if e.is_error and abs(e.last - seen.last) <= INTERVAL)
@@ -91,8 +95,6 @@ class Membership:
         return True
 
     def _error_belongs(self, seen: Symptom, episode: Episode, now: float) -> bool | None:
-        if not set(episode.routes(Sign.FAILED)).isdisjoint(seen.text.split()):
-            return True
         if seen.last < episode.opened - INTERVAL and seen.sign is not Sign.CRASH:
             return False
         is_in_its_logs = any(each.family == seen.family for each in episode.troubles)
@@ -127,3 +129,7 @@ class Membership:
 def _may_spread(episode: Episode) -> bool:
     """A late backup or a full disk takes in nothing by its timing alone."""
     return any(each.condition is None or each.condition.is_service for each in episode.troubles)
+
+
+def _hit_routes(episode: Episode) -> set[str]:
+    return {*episode.routes(Sign.FAILED), *episode.routes(Sign.REFUSED)}

@@ -9,6 +9,7 @@ from orrin.incidents.baselines import ALL
 from orrin.senses.logs.activity import Count, Sign
 from orrin.senses.logs.history import scrubbed
 from orrin.senses.logs.phrasing import INTENSITY
+from orrin.senses.logs.requests import route_of
 from orrin.senses.logs.rotations import family_of
 from orrin.values import origins
 
@@ -20,7 +21,7 @@ TOGETHER = 30.0
 """Seconds within which troubles in different places may have one cause."""
 
 _GRAVITY = {Sign.FAILED: 0.85, Sign.SLOW: 0.75, Sign.REFUSED: 0.7}
-_LEADING = (Sign.FAILED, Sign.DOWN, Sign.CRASH, Sign.SLOW, Sign.ERROR, Sign.REFUSED)
+_LEADING = (Sign.FAILED, Sign.DOWN, Sign.CRASH, Sign.SLOW, Sign.REFUSED, Sign.ERROR)
 _FEWEST_LASTING = 5
 _SHORTEST_HOLD, _USUAL_HOLD, _LONGEST_HOLD = MINUTE, 5 * MINUTE, 30 * MINUTE
 _PORT = re.compile(r"(?i)(?:\bport[ =]|(?:localhost|\d\.\d{1,3}|\]):)(\d{2,5})\b")
@@ -71,10 +72,8 @@ class Symptom:
 
     @classmethod
     def in_log(cls, path: str, count: Count) -> "Symptom":
-        """Refusals are followed only overall."""
-        sample = replace(count, subject=ALL) if count.sign is Sign.REFUSED else count
         time, family = count.time, family_of(path)
-        return cls(log=path, family=family, sample=sample, first=time, last=time, lines=count.lines)
+        return cls(log=path, family=family, sample=count, first=time, last=time, lines=count.lines)
 
     @classmethod
     def of(cls, condition: Condition, since: float, now: float) -> "Symptom":
@@ -120,6 +119,11 @@ class Symptom:
     @property
     def text(self) -> str:
         return f"{self.sample.line} {self.sample.exception}"
+
+    @property
+    def routes(self) -> set[str]:
+        """Those that an error names."""
+        return {route_of(each) for each in self.text.split() if each.startswith("/")}
 
     @property
     def thrown(self) -> str:

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,7 +15,6 @@ from orrin.incidents.wording import quotation
 from orrin.memory.memories import Memories
 from orrin.senses.host.growth import in_bytes
 from orrin.senses.logs.activity import QUERIES, Sign
-from orrin.senses.logs.history import LogHistory
 from orrin.values import origins
 from orrin.values.host import DiskProbe, Listener, PortProbe, Probe
 from orrin.values.memories import MemoryKind
@@ -51,7 +49,7 @@ def first_error(
     errors = sorted(episode.errors, key=lambda each: (each.first // 3, not each.thrown))
     waits = [each for each in episode.symptoms if each.sign is Sign.BLOCKED]
     queries = [each for each in episode.symptoms if each.sample.subject == QUERIES]
-    for each in (*stops, *errors, *waits, *queries) if lead.sign is not Sign.REFUSED else ():
+    for each in (*stops, *errors, *waits, *queries):
         is_named = any(membership.is_about(other, each) for other in episode.troubles)
         if each is not lead and (is_named or not (each.sign is Sign.STOP or lead.is_error)):
             text = f"{os.path.basename(each.log)} said: {quotation(each)}"
@@ -93,7 +91,9 @@ class PortHolder:
                 yield Found(
                     f"{_named(new)} holds port {port}, but is suspended", origins.HOST, 0.92
                 )
-            elif new and old and old.pid and not self._probe.is_running(old.pid):
+            elif (
+                new and old and old.pid not in (0, new.pid) and not self._probe.is_running(old.pid)
+            ):
                 text = f"{_named(old)} has exited, and {_named(new)} now holds port {port}"
                 yield Found(text, origins.HOST, 0.55, is_cause=new.program != old.program)
             elif old and old.pid and not new:
@@ -130,18 +130,11 @@ class Resources:
                 yield Found(": ".join(filter(None, parts)), origins.HOST, 0.93)
 
 
-@dataclass(frozen=True)
-class RefusedRoute:
-    history: LogHistory
-
-    def __call__(self, episode: Episode) -> Iterator[Found]:
-        lead, routes = episode.lead, Counter[str]()
-        for total in self.history.totals(episode.opened) if lead.sign is Sign.REFUSED else ():
-            if (total.log, total.status) == (lead.log, lead.sample.status):
-                routes[total.route] += total.lines
-        for route, lines in routes.most_common(1):
-            if (share := lines / routes.total()) >= 0.8:
-                yield Found(f"Repeated attempts at {route}: {share:.0%} of them", lead.origin, 0.7)
+def refused_route(episode: Episode) -> Iterator[Found]:
+    lead = episode.lead
+    if lead.sample.status == 401 and (share := lead.lines / episode.total(lead.sign)) >= 0.8:
+        text = f"Repeated attempts at {lead.sample.subject}: {share:.0%} of them"
+        yield Found(text, lead.origin, 0.6)
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ class Tracker:
         self.undecided = []
         for seen in fresh:
             self._open_if_due(episodes, seen, now)
-        for episode in episodes:
+        for episode in reversed(episodes):  # a new one has the first claim on what came with it
             self._gather(episode, now)
             self._close_if_due(episode, now)
             self._repository.save(episode, lazy=episode.id in known and not episode.closed)
@@ -129,7 +129,7 @@ class Tracker:
             episode = next((each for each in episodes if each.find(seen.key)), None)
             if episode and episode.is_active(seen.first, episode.hold) and is_unusual:
                 self._take(episode, [seen])
-            elif age is Age.LIVE and (is_unusual or seen.sign is Sign.FAILED):
+            elif age is Age.LIVE and (is_unusual or seen.sign in (Sign.FAILED, Sign.REFUSED)):
                 self._loose.append(seen)
                 yield seen
 
@@ -152,10 +152,16 @@ class Tracker:
 
     def _departing(self, seen: Symptom, now: float) -> list[Symptom]:
         """The loose symptoms that, with this one, are far more than is usual."""
-        baseline, is_borne_out = self._baseline(seen), bool(self._loose_errors(now))
-        own = seen.sample.subject
+        baseline, own, errors = self._baseline(seen), seen.sample.subject, self._loose_errors(now)
+        is_borne_out = bool(errors) and seen.sign is Sign.FAILED
+        is_borne_out |= seen.sample.status == 403 and any(own in e.routes for e in errors)
         for subject in (own, ALL) if own.startswith("/") else (own,):
-            if span := baseline.departs(seen.sign, subject, now, is_borne_out=is_borne_out):
+            if span := baseline.departs(
+                seen.sign,
+                subject,
+                now,
+                is_borne_out=is_borne_out and (subject == own or seen.sign is Sign.FAILED),
+            ):
                 return [
                     each
                     for each in self._loose
@@ -217,7 +223,8 @@ class Tracker:
         """Silence is no sign of health, nor is a route that never failed."""
         families = {each.family for each in episode.troubles}
         folders = set(map(os.path.dirname, families))
-        routes = episode.routes(Sign.FAILED) if now - episode.last < _ROUTE_UNUSED_AFTER else []
+        failed = episode.routes(Sign.FAILED) or episode.routes(Sign.REFUSED) * bool(episode.errors)
+        routes = failed if now - episode.last < _ROUTE_UNUSED_AFTER else []
         for seen in heard:
             subject, is_own = seen.sample.subject, seen.family in families
             if routes:

@@ -115,7 +115,7 @@ class IncidentsFeature(Feature):
             "first error": self._first_error,
             "port": self._ports,
             "changed file": changes.FileChange(self._files.versions),
-            "refused route": probes.RefusedRoute(self._logs.history),
+            "refused route": probes.refused_route,
             "last time": probes.LastTime(lambda each: self.repository.like(each, 5), core.clock),
             "notes": probes.Notes(core.feature(MemoryFeature).memories),
             "last commit": changes.LastCommit(self._files.watches.roots),

@@ -35,6 +35,8 @@ def title(episode: Episode) -> str:
         case Sign.FAILED:
             return f"{requests} are failing with {lead.sample.status} in {name}"
         case Sign.REFUSED:
+            if episode.errors:
+                return f"{requests} are refused with {lead.sample.status} in {name}"
             return f"Far more requests than usual get {lead.sample.status} in {name}"
         case Sign.SLOW if lead.sample.subject != QUERIES:
             return f"{requests} are slow in {name}"

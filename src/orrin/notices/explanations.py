@@ -73,7 +73,7 @@ class FollowsAChange:
     def __call__(self, moment: Moment) -> Iterator[Hypothesis]:
         def gather() -> Iterator[Evidence]:
             time, focus = moment.percepts[0].time, moment.subject
-            about = set(words(focus.content))
+            about = {w for each in moment.percepts for w in words(each.gist or each.content)}
             for memory in self.memories.observed_between(time - JUST_BEFORE, time, limit=20):
                 lead = time - memory.time.timestamp()
                 earlier = f"{duration(lead)} earlier" if lead >= 1 else "Just before"

@@ -23,7 +23,10 @@ _MOST_DETAILS = 40
 _START = re.compile(
     r"(?i)\b(?:listening|ready to accept|running mode|booting|started(?! by pid)|serving)\b"
 )
-_STOP = re.compile(r"(?i)\b(?:shutdown request|shutting down|sigterm|signal: term|is shut down)\b")
+_STOP = re.compile(
+    r"(?i)^(?!.*worker).*\b(?:shutdown request|shutting down|sigterm|signal: term|is shut down)\b"
+)
+"""A worker's is a part of any reload."""
 _KILLED = re.compile(r"(?i)\b(?:terminated|killed|exited) (?:by|on|with) signal (?:[46-9]|11)\b")
 _POSTGRES_DETAIL = re.compile(r"\b(?:DETAIL|HINT|STATEMENT|CONTEXT):  ")
 _QUERY = re.compile(r"(?i)\b(?:statement|query|execute)")

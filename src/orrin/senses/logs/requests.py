@@ -43,7 +43,7 @@ class Request(NamedTuple):
 
     @property
     def route(self) -> str:
-        return NOT_FOUND if self.status == 404 else _route(self.path.partition("?")[0])
+        return NOT_FOUND if self.status == 404 else route_of(self.path)
 
 
 def request_in(line: str) -> Request | None:
@@ -68,6 +68,10 @@ def seconds_in(line: str) -> float | None:
         return None
     scale = _SECONDS.get((found["unit"] or "").lower(), 1.0)
     return max(float(found["number"] or found["named"] or found["last"]) * scale, 1e-4)
+
+
+def route_of(path: str) -> str:
+    return _route(path.partition("?")[0])
 
 
 @lru_cache(maxsize=2000)
