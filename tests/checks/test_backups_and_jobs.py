@@ -58,6 +58,7 @@ FLAWED = [
     ("db-2.tar", archive("w"), "is an empty archive"),
     ("db-2.zip", archive("zip"), "is an empty archive"),
     ("error.txt", b"could not connect", None),
+    ("backup.log", b"could not connect\n" * 9000, None),
     ("db-2.out", b"could not connect", None),
 ]
 

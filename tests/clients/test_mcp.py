@@ -37,11 +37,11 @@ def test_the_tools_without_a_daemon(shell, mode):
             assert {tool.name for tool in (await client.list_tools()).tools} == {
                 *("remember", "recall", "what_happened", "why", "remind"),
                 *("watch_log", "watch_limit", "watch_folder", "list_goals", "cancel_goal"),
-                "incidents",
+                *("incidents", "checks", "log_counts"),
             }
             tools = (await client.list_tools()).tools
             assert {tool.name for tool in tools if tool.annotations.read_only_hint} == {
-                *("recall", "list_goals", "why", "incidents")
+                *("recall", "list_goals", "why", "incidents", "checks", "log_counts")
             }
             notes = ("The staging database is pluto", "The build takes nine minutes")
             await asyncio.gather(*(call(client, "remember", text=note) for note in notes))

@@ -24,7 +24,7 @@ FAR_SMALLER = 5
 _ARCHIVE = re.compile(r"(?i)\.(?:gz|tgz|bz2|xz|zst|zip|7z|tar|sql|dump|bak|gpg|age|rdb|db|img)$")
 _BY_PRODUCT = re.compile(
     r"(?i)(?:.*[._-])?(?:err|errors?|fail(?:ed|ure)?|stderr)(?:[._-].*)?"
-    r"|.*\.(?:log|lock|pid|partial|sha\d+|md5)|lock"
+    r"|.*\.(?:lock|pid|partial|sha\d+|md5)|lock"
 )
 _EDITION = re.compile(r"(?i)\d+|mon|tue|wed|thu|fri|sat|sun")
 _OPENERS: dict[str, Callable[[str], Any]] = {
@@ -48,7 +48,7 @@ class File(NamedTuple):
 def files_at(target: str) -> list[File]:
     """Of a file, a folder with all that is under it, or a glob. Oldest first.
 
-    Logs, error reports, locks and unfinished downloads count only if they are what was named.
+    Error reports, locks and unfinished downloads count only if they are what was named.
     Raises OSError if the place cannot be listed.
     """
     is_glob = glob.has_magic(target) and not os.path.lexists(target)
@@ -68,12 +68,13 @@ def files_at(target: str) -> list[File]:
 
 
 def without_strays(files: Sequence[File]) -> list[File]:
-    """Where archives make up the bulk, a far smaller file of another kind is not one of them."""
+    """Where archives make up the bulk, a log or a far smaller file is not one of them."""
     archives = [each.size for each in files if _ARCHIVE.search(each.path)]
-    if 2 * sum(archives) <= sum(each.size for each in files):
+    others = [each for each in files if not each.path.endswith(".log")]
+    if 2 * sum(archives) <= sum(each.size for each in others):
         return list(files)
     least = median(archives[-_USUAL_FROM:]) / FAR_SMALLER
-    return [each for each in files if each.size >= least or _ARCHIVE.search(each.path)]
+    return [each for each in others if each.size >= least or _ARCHIVE.search(each.path)]
 
 
 def flaw_of(file: File, files: Sequence[File], sizes_before: Sequence[int] = ()) -> str:
