@@ -35,8 +35,11 @@ class NoticePresenter:
 
     def present(self, channel: str, address: Address, notice: Notice) -> Outgoing:
         opening = self.core.notices.first_told_of(notice.incident) if notice.incident else None
+        text, offer = self.privacy.notice(notice), self.buttons.offer_in(channel, notice)
+        if offer and offer.action not in text:  # nobody is to approve what they cannot see
+            text += f"\nShall I run {offer.action}?"
         return Outgoing(
-            self.privacy.notice(notice),
+            text,
             key=f"notice-{notice.id}-{notice.time.timestamp():.0f}",
             buttons=self.buttons.of(channel, address.key, notice),
             priority=_priority(self.core.decisions.find(notice.decision)),

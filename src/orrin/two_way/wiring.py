@@ -19,7 +19,8 @@ class TwoWayFeature(Feature):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         delivery = core.feature(DeliveryFeature)
-        roster, acts = delivery.roster, buttons.Buttons(core)
+        roster = delivery.roster
+        acts = buttons.Buttons(core, roster.two_way)
         self.privacy = Privacy(core)
         self._owed = owed.OwedReplies(core.store)
         self._reception = reception.Reception(core, roster, acts, self._owed)
