@@ -26,6 +26,13 @@ def cause(*words: str) -> Callable[..., Cause]:
     return lambda hold: Cause(hold.__name__.replace("_", " "), contextmanager(hold), words)
 
 
+@cause("nginx", ":{web}", "port {web}")
+def web_killed(stack):
+    stack.kill("web")
+    yield
+    stack.start("web")
+
+
 @cause("gunicorn", "upstream", ":{app}", "port {app}")
 def app_killed(stack):
     stack.kill("app")

@@ -1,7 +1,6 @@
 """Runs each plan against a stack of its own, side by side."""
 
 import random
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -13,7 +12,7 @@ from benchmarks.lab import harmless, kept_aside
 from benchmarks.lab.faults import Cause
 from benchmarks.lab.plans import PLANS
 from benchmarks.lab.recording import SUFFIX, Fault, Recording
-from benchmarks.lab.stack import Stack
+from benchmarks.lab.stack import Stack, running
 from benchmarks.lab.tail import Tail
 from benchmarks.lab.traffic import repeating, visitors
 
@@ -46,11 +45,11 @@ class Run:
         tail, pace = Tail(self.stack, self.now), self.pace
         events = islice(cycle(self.chance.sample(harmless.EVENTS, 5)), len(self.plan))
         traffic = visitors(self.stack.ports["web"], random.Random(self.chance.random()))
-        with ExitStack() as running:
-            running.callback(tail.close)
-            running.enter_context(repeating(tail.poll, lambda: 0.2))
-            running.enter_context(repeating(tail.poll_ports, lambda: 1))
-            running.enter_context(traffic)
+        with ExitStack() as live:
+            live.callback(tail.close)
+            live.enter_context(repeating(tail.poll, lambda: 0.2))
+            live.enter_context(repeating(tail.poll_ports, lambda: 1))
+            live.enter_context(traffic)
             # Uneven, so that the stacks do not all restart their servers at once.
             time.sleep(pace.lead * self.chance.uniform(1, 1.1))
             for number, (causes, event) in enumerate(zip(self.plan, events, strict=True), 1):
@@ -87,14 +86,9 @@ class Run:
 
 
 def record(name: str, folder: Path, pace: Pace) -> None:
-    with tempfile.TemporaryDirectory(prefix="lab-") as temporary:
-        stack = Stack(Path(temporary), FIRST_PORT + 10 * list(PLANS).index(name))
-        try:
-            stack.set_up()
-            recording = Run(name, stack, pace).play()
-            recording.save(folder / f"{name}{SUFFIX}")
-        finally:
-            stack.tear_down()
+    with running(FIRST_PORT + 10 * list(PLANS).index(name)) as stack:
+        recording = Run(name, stack, pace).play()
+        recording.save(folder / f"{name}{SUFFIX}")
     print(f"{name}: {len(recording.faults)} faults, {len(recording.changes)} lines", flush=True)
 
 

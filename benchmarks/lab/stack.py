@@ -8,8 +8,10 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -156,3 +158,14 @@ class Stack:
                 return
             time.sleep(0.2)
         raise RuntimeError(f"{name} did not start")
+
+
+@contextmanager
+def running(first_port: int) -> Iterator[Stack]:
+    with tempfile.TemporaryDirectory(prefix="lab-") as temporary:
+        stack = Stack(Path(temporary), first_port)
+        try:
+            stack.set_up()
+            yield stack
+        finally:
+            stack.tear_down()
