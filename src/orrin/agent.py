@@ -26,7 +26,7 @@ from orrin.llm.operations import Llm
 from orrin.memory.operations import MemoryOperations
 from orrin.native.operations import Native
 from orrin.notices.operations import NoticeOperations
-from orrin.plugins.operations import Plugins
+from orrin.plugin_host.operations import Plugins
 from orrin.runtime.engine import Engine
 from orrin.senses.feeds.operations import Sources
 from orrin.senses.files.operations import FileOperations

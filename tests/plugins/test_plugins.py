@@ -10,7 +10,7 @@ from textwrap import dedent
 import psutil
 import pytest
 
-from orrin.plugins.plugin import MOST_FAILURES
+from orrin.plugin_host.plugin import MOST_FAILURES
 from orrin.values.percepts import Urge
 from support.live import eventually
 
@@ -79,7 +79,7 @@ def examine(world, text):
 
 def children(process=None):
     found = psutil.Process(process).children()
-    return [each for each in found if "orrin.plugins._child" in " ".join(_command(each))]
+    return [each for each in found if "orrin.plugin_host._child" in " ".join(_command(each))]
 
 
 def _command(process):
@@ -189,7 +189,7 @@ def test_one_that_hangs_on_import_is_ended(install, make_world):
 @pytest.mark.parametrize("method", ["Probe.read", "Act.applies", "Act.run", "Critic.observe"])
 def test_one_that_hangs_later_is_disabled_and_loses_no_event(install, patient, method):
     install(f"{method} = lambda *_: time.sleep(600)")
-    host = patient.features.plugins.host()
+    host = patient.features.plugin_host.host()
     while host.load_next():
         pass
     hasty = {"plugin_timeout" if method == "Probe.read" else "plugin_cycle_timeout": 1}
@@ -227,7 +227,7 @@ def test_one_that_keeps_failing_is_disabled_and_others_go_on(install, patient, c
 
 
 def test_one_that_keeps_the_loop_waiting_is_disabled(install, patient, monkeypatch):
-    monkeypatch.setattr("orrin.plugins.plugin.SLOW", 0.001)
+    monkeypatch.setattr("orrin.plugin_host.plugin.SLOW", 0.001)
     install("Critic.observe = lambda *_: time.sleep(0.05) or []")
     load(patient)
     patient.run(minutes=15)

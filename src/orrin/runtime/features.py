@@ -29,7 +29,7 @@ FEATURES = (
     "skills",
     "native",
     "senses.feeds",
-    "plugins",
+    "plugin_host",
     "clients",
     "two_way",
     "upkeep",

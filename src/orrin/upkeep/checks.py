@@ -22,7 +22,7 @@ from orrin.delivery.types import Channel
 from orrin.llm import keys
 from orrin.llm.types import LlmReport
 from orrin.native.types import NativeStatus
-from orrin.plugins.types import PluginReport, PluginState
+from orrin.plugin_host.types import PluginReport, PluginState
 from orrin.senses.files.survey import survey
 from orrin.skills.types import SandboxReport
 from orrin.upkeep import archive, files, opening

@@ -16,7 +16,7 @@ from orrin.delivery.operations import Channels
 from orrin.llm.operations import Llm
 from orrin.memory.operations import MemoryOperations
 from orrin.native.operations import Native
-from orrin.plugins.operations import Plugins
+from orrin.plugin_host.operations import Plugins
 from orrin.runtime.engine import SCHEMA
 from orrin.skills.sandbox import probe
 from orrin.status.operations import StatusOperations

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from orrin.base.errors import OrrinError
-from orrin.plugins.operations import Plugins
+from orrin.plugin_host.operations import Plugins
 from orrin.surfaces.cli.connecting import PATIENCE, connected
 from orrin.surfaces.cli.remote import RemoteOrrin
 

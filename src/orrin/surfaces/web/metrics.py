@@ -12,7 +12,7 @@ from prometheus_client.registry import Collector
 from starlette.responses import Response
 
 from orrin.agent import Orrin
-from orrin.plugins.types import PluginState
+from orrin.plugin_host.types import PluginState
 from orrin.values.reports import Status
 
 

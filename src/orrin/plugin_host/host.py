@@ -6,11 +6,11 @@ from importlib.metadata import entry_points
 
 from orrin.base.text.display import printable
 from orrin.core.context import Core
-from orrin.plugins.failures import Failures
-from orrin.plugins.plugin import Plugin
-from orrin.plugins.proxies import FunctionProxy, intents_of, remarks
-from orrin.plugins.sensing import Sensing
-from orrin.plugins.types import PluginState
+from orrin.plugin_host.failures import Failures
+from orrin.plugin_host.plugin import Plugin
+from orrin.plugin_host.proxies import FunctionProxy, intents_of, remarks
+from orrin.plugin_host.sensing import Sensing
+from orrin.plugin_host.types import PluginState
 from orrin.senses.feeds.intake import Intake
 from orrin.values.intents import Intent
 from orrin.values.peers import View

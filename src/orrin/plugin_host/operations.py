@@ -3,16 +3,16 @@
 from typing import TYPE_CHECKING
 
 from orrin.core.operations import FeatureRef, Operations, operation
-from orrin.plugins.types import PluginReport
+from orrin.plugin_host.types import PluginReport
 
 if TYPE_CHECKING:
-    from orrin.plugins.wiring import PluginsFeature
+    from orrin.plugin_host.wiring import PluginsFeature
 
 _PATIENCE = 90.0
 
 
 class Plugins(Operations):
-    _plugins: "FeatureRef[PluginsFeature]" = FeatureRef("plugins")
+    _plugins: "FeatureRef[PluginsFeature]" = FeatureRef("plugin_host")
 
     @operation("POST plugins/load")
     def load(self) -> list[PluginReport]:

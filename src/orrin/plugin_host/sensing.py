@@ -7,8 +7,8 @@ from math import inf
 from orrin.base.errors import InputError
 from orrin.base.store import Checkpoints
 from orrin.core.context import Core
-from orrin.plugins._messages import Sensed
-from orrin.plugins.plugin import Plugin
+from orrin.plugin_host._messages import Sensed
+from orrin.plugin_host.plugin import Plugin
 from orrin.senses.feeds.intake import Intake
 from orrin.values.feeds import Batch
 

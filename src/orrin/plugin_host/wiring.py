@@ -10,15 +10,15 @@ from orrin.core.context import Core
 from orrin.core.feature import Builders, Feature
 from orrin.delivery.services import Service
 from orrin.delivery.wiring import DeliveryFeature
-from orrin.plugins import failures
-from orrin.plugins.operations import Plugins
+from orrin.plugin_host import failures
+from orrin.plugin_host.operations import Plugins
 from orrin.senses.feeds.wiring import FeedsFeature
 from orrin.values.intents import Intent
 from orrin.values.peers import Peer, View
 from orrin.values.workspace import Candidate
 
 if TYPE_CHECKING:
-    from orrin.plugins.host import Host
+    from orrin.plugin_host.host import Host
 
 LOAD_AFTER = 2.0
 """Seconds. The search of the installed packages is kept out of the daemon's start."""
@@ -53,7 +53,7 @@ class PluginsFeature(Feature, Worker):
 
     def host(self) -> "Host":
         """Asking for it has the plug-ins loaded."""
-        from orrin.plugins.host import Host
+        from orrin.plugin_host.host import Host
 
         with self._core.store.transaction():
             if self._host is None:
@@ -84,7 +84,7 @@ class PluginsFeature(Feature, Worker):
             self._host.close()
 
     def _service(self, url: str) -> Service | None:
-        from orrin.plugins.channels import PluginService, offering
+        from orrin.plugin_host.channels import PluginService, offering
 
         host, scheme = self._host, url.partition("://")[0].lower()
         if not (host and offering(host.plugins, scheme)):

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from orrin.base import codec
 from orrin.base.processes import Child, ChildGoneError
-from orrin.plugins._messages import Method, Request
+from orrin.plugin_host._messages import Method, Request
 
 T = TypeVar("T")
 
@@ -36,7 +36,7 @@ class ProcessLostError(Exception):
 class Process:
     def __init__(self) -> None:
         try:
-            self._child = Child("orrin.plugins._child", prints_to_stderr=True)
+            self._child = Child("orrin.plugin_host._child", prints_to_stderr=True)
         except OSError as error:
             raise ProcessLostError(f"its process could not start: {error.strerror}") from None
         self._ids = count()

@@ -10,11 +10,11 @@ from orrin.base.text.display import printable, shorten
 from orrin.base.text.hashing import digest
 from orrin.base.text.secrets import mask_secrets
 from orrin.core.context import Core
+from orrin.plugin_host._messages import Manifest, Method
+from orrin.plugin_host.failures import Failures
+from orrin.plugin_host.process import CallError, Process, ProcessLostError
+from orrin.plugin_host.types import PluginReport, PluginState
 from orrin.plugins import Event
-from orrin.plugins._messages import Manifest, Method
-from orrin.plugins.failures import Failures
-from orrin.plugins.process import CallError, Process, ProcessLostError
-from orrin.plugins.types import PluginReport, PluginState
 from orrin.values import origins
 from orrin.values.percepts import Percept
 

@@ -7,8 +7,8 @@ from functools import partial
 
 from orrin.base.text.display import printable
 from orrin.core.peers.auditors import remark
-from orrin.plugins._messages import Ran
-from orrin.plugins.plugin import Plugin, tidy
+from orrin.plugin_host._messages import Ran
+from orrin.plugin_host.plugin import Plugin, tidy
 from orrin.values.functions import Moment, Spec
 from orrin.values.intents import Intent, Message, Slot
 from orrin.values.outcomes import Done, Effect, EffectKind, Failed, Outcome

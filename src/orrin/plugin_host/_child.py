@@ -15,8 +15,8 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from orrin.base.processes import Parent
+from orrin.plugin_host._messages import Declared, Manifest, Ran, Request, Sensed
 from orrin.plugins import Done, Event, Failed, Intent, Reading, Registrar
-from orrin.plugins._messages import Declared, Manifest, Ran, Request, Sensed
 
 T = TypeVar("T")
 

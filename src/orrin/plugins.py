@@ -15,10 +15,6 @@ from orrin.values.outcomes import Done, Failed
 from orrin.values.peers import View
 from orrin.values.percepts import Urge
 
-COMMANDS = {
-    "plugins": "List the installed plug-ins.",
-}
-
 __all__ = [
     "Button",
     "Channel",

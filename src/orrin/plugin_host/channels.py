@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from orrin.delivery.errors import DeliveryError
 from orrin.delivery.services import Opened, Service
-from orrin.plugins._messages import Method
-from orrin.plugins.plugin import Plugin, tidy
-from orrin.plugins.process import CallError
+from orrin.plugin_host._messages import Method
+from orrin.plugin_host.plugin import Plugin, tidy
+from orrin.plugin_host.process import CallError
 from orrin.values.channels import Incoming, Outgoing
 
 T = TypeVar("T")

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from orrin.plugins.operations import Plugins
-from orrin.plugins.types import PluginReport
+from orrin.plugin_host.operations import Plugins
+from orrin.plugin_host.types import PluginReport
 from orrin.surfaces.cli import output
 from orrin.surfaces.cli.connecting import connected
 from orrin.surfaces.cli.output import Json
