@@ -5,6 +5,8 @@ from io import BytesIO
 import docx
 import pytest
 
+from orrin import NotFoundError
+
 
 def cited(world, question):
     return [source.text for source in world.agent.say(question).sources]
@@ -104,3 +106,21 @@ def test_in_a_mail_i_is_the_sender(world):
     world.agent.settle()
     assert cited(world, "Where do I live?") == []
     assert "Hull" in world.agent.say("Where does Sam live?").text
+
+
+def test_a_skill_competes_for_a_message_and_loses_it_when_rated_down(world):
+    world.agent.add_skill("loud", "def run(x): return x.upper()", [(["a"], "A")])
+
+    def arms():
+        reply = world.agent.say("Run loud on bees")
+        return [score.function for score in world.agent.why(reply.decision).scores]
+
+    assert [arms()[0] for _ in range(8)] == ["skill:loud"] * 8
+    world.agent.rate_reply(useful=False)
+    assert arms()[1:] == ["skill:loud"]
+
+
+def test_only_a_reply_can_be_rated(world):
+    for decision in (None, 99, 10**30):
+        with pytest.raises(NotFoundError):
+            world.agent.rate_reply(decision, useful=True)

@@ -3,6 +3,8 @@
 from datetime import timedelta
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from orrin.memory.restatements import gist_of
 
@@ -57,6 +59,11 @@ def test_when_unsure_both_are_shown_with_their_dates_the_latest_first(world, ask
         ("I owe Ravi 20 euros", "I paid Nina back", "How much do I owe Ravi?"),
         ("Tom is my dentist", "I paid Tom back", "Who is my dentist?"),
         ("I drive a Skoda", "I nearly sold the Skoda", "What do I drive?"),
+        ("I drive a Skoda", "The Skoda needs new tyres", "What do I drive?"),
+        ("The rent is 900 euros", "I paid the rent on 3 March", "How much is the rent?"),
+        ("My gym is PureFit", "I didn't go to the gym today", "What is my gym?"),
+        ("Tom owes me 40 euros", "Tom's flight is now at 16:05", "How much does Tom owe me?"),
+        ("I work at Acme", "I don't like the coffee at work", "Where do I work?"),
         ("I drive a Skoda", "I washed the Skoda", "What do I drive?"),
         ("My locker number is 12", "Actually my desk number is 9", "What is my locker number?"),
     ],
@@ -103,11 +110,13 @@ def test_what_is_told_ends_what_a_note_says(world, ask):
 def test_tomorrow_counts_from_the_day_on_which_it_was_said(world, ask):
     world.agent.remember("The electrician is coming tomorrow")
     tell(world, days=1)
-    assert ask("Who is coming today?").startswith("The electrician\n")
+    assert "electrician" in ask("Who is coming today?")
     assert ask("When is the electrician coming?").startswith("Tuesday 2027-03-02\n")
-    assert cited(world, "Who is coming tomorrow?") == []
+    from_memory = world.features.memory.answerer.about  # the agenda also takes such questions
+    assert from_memory("Who is coming today?").best().lead == "The electrician"
+    assert from_memory("Who is coming tomorrow?").best() is None
     tell(world, days=8)
-    assert cited(world, "Who is coming tomorrow?") == []
+    assert "electrician" not in ask("Who is coming tomorrow?")
 
 
 @pytest.mark.parametrize(("when", "place"), [("yesterday", "Pho Bar"), ("on Saturday", "canteen")])
@@ -156,6 +165,26 @@ def test_amounts_are_added_and_the_items_shown(world, ask):
             "9 pounds",
         ),
         (["I ran 5 km", "I ran 7.5 km on 27 February"], "How many km have I run?", "12.5 km"),
+        (
+            ["I spent £7 on jam and £5 on tea", "I spent £4 on tea"],
+            "How much did I spend on tea?",
+            "9 pounds",
+        ),
+        (
+            ["I spent £7 on jam and £5 on tea", "Tom paid me £9", "I paid £1"],
+            "How much did I spend?",
+            "13 pounds",
+        ),
+        (
+            ["I spent £4 on tea", "I spent £5 on tea", "Actually I spent £3 on tea, not £4"],
+            "How much did I spend on tea?",
+            "8 pounds",
+        ),
+        (
+            ["I went to the gym", "I went to the gym twice last week"],
+            "How many times did I go to the gym?",
+            "3",
+        ),
         (["I read Dune", "I read Emma"], "How many books have I read?", "2"),
         (
             ["I have a cat called Miso", "I have two cats in Hull"],
@@ -199,6 +228,38 @@ def test_facts_are_joined_when_one_names_the_other(make_world, links):
 def test_a_link_that_has_ended_joins_nothing(world):
     tell(world, "My landlord is Tom", "Tom lives in Hull", "Tom is no longer my landlord")
     assert cited(world, "Where does my landlord live?") == []
+
+
+_WORDS = """I my Ana Ana's is was not now stopped sold paid back moved to it no , sorry spent 40 €5
+1,2.3 euros km tomorrow last week Friday 31 May 29 February car key in on total times and . 部署"""
+_OPENINGS = [
+    "How much did",
+    "How many",
+    "How many times",
+    "Where is",
+    "When is",
+    "Who is",
+    "What",
+    "",
+]
+phrases = st.lists(st.sampled_from(_WORDS.split()), min_size=1, max_size=7).map(" ".join)
+
+
+def test_any_statements_and_questions_bring_only_words_that_were_said(world):
+    said = set()
+
+    @given(st.lists(phrases, max_size=3), st.sampled_from(_OPENINGS), phrases)
+    def check(statements, opening, rest):
+        said.update(statements)
+        for each in statements:
+            world.agent.remember(each)
+        inquiry = world.features.memory.answerer.about(f"{opening} {rest}?")
+        inquiry.search_again()
+        for answer in inquiry.drafts().values():
+            assert str(answer)
+            assert all(any(quote.text in each for each in said) for quote in answer.quotes)
+
+    check()
 
 
 def test_a_fact_told_again_in_other_words_is_not_new(world):

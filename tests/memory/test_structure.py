@@ -114,7 +114,8 @@ def page_of(text, **fields):
 
 
 def test_deep_nesting_is_no_fault():
-    assert page_of("> " * 400 + "*a " * 300).statements == []
+    assert page_of("> " * 400 + "a").statements == []
+    assert [each.text for each in page_of("*" * 1500 + "a" + "*" * 1500).statements] == ["a"]
 
 
 _PIECES = [

@@ -78,8 +78,8 @@ class Remember:
     def _last_spoken_of(self) -> Memory | None:
         """The fact that the last reply quoted or took note of. An amendment stands for its fact."""
         for reply in self.replies.latest(1):
-            found = self.memories.get(reply.sources[:1]) or self.memories.told_in(reply.decision)
-            for memory in found:
+            noted = [each for each in self.memories.last_told(1) if each.decision == reply.decision]
+            for memory in self.memories.get(reply.sources[:1]) or noted:
                 return self.memories.amended_by(memory) or memory
         return None
 

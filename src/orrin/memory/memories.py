@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from datetime import datetime
 from pathlib import PurePath
 
@@ -15,7 +14,7 @@ from orrin.memory import keywords, rows, vectors
 from orrin.memory.documents.passages import unhyphenated
 from orrin.memory.restatements import gist_of
 from orrin.memory.rows import COLUMNS, Draft, digest_of, memory_of
-from orrin.memory.search import Search
+from orrin.memory.search import MOST_TERMS, Search
 from orrin.values import origins
 from orrin.values.memories import Memory, MemoryKind
 
@@ -25,7 +24,8 @@ MIGRATIONS = (*rows.MIGRATIONS, *keywords.MIGRATIONS, *vectors.MIGRATIONS)
 
 OBSERVATIONS_KEPT_FOR = 90 * DAY
 DAILY_DETAIL_FOR = 14 * DAY
-_OF_LATE = 50
+_MOST_COMPARED = 50
+_BY_THE_USER = f"kind = 'told' AND origin = '{origins.USER}' AND speaker IS NULL"
 
 
 class Memories:
@@ -42,21 +42,17 @@ class Memories:
         if not origins.is_evidence(draft.origin):
             raise InputError("Orrin's own output is not kept as a memory")
         is_told = draft.kind is MemoryKind.TOLD
+        may_repeat = is_told and not (draft.thread or draft.amends)
         with self._store.transaction():
-            known = (
-                self._repeat(draft) if is_told and not draft.thread and not draft.amends else None
-            )
+            known = self._repeat(draft) if may_repeat else None
             id_ = known.id if known else self._insert(draft)
             if is_told and (draft.theme or not draft.thread):
-                self._note_telling(
-                    id_, replace(draft, theme=known.theme) if known and known.theme else draft
-                )
+                self._note_telling(id_, (known and known.theme) or draft.theme, draft.time)
             if draft.amends:
                 self._store.write("INSERT INTO amendments VALUES (?, ?)", id_, draft.amends)
         return id_
 
-    def _note_telling(self, id_: int, draft: Draft) -> None:
-        theme, time = draft.theme, draft.time
+    def _note_telling(self, id_: int, theme: str | None, time: float) -> None:
         if abs(self._clock.time() - time) < MINUTE:
             # What is told now is the latest word, even if the clock has been set back.
             update = "UPDATE tellings SET time = ?2 WHERE theme = ?1 AND time > ?2"
@@ -113,26 +109,23 @@ class Memories:
         )
         return found[0] if found else None
 
-    def told_with(self, terms: Sequence[str], limit: int) -> list[Memory]:
-        """What the user said with any of the terms, or with no terms, of late. Newest first."""
-        mine = "kind = 'told' AND origin = ? AND speaker IS NULL ORDER BY m.id DESC LIMIT ?"
-        if not terms:
-            return self._select(f"memories AS m WHERE {mine}", origins.USER, min(limit, _OF_LATE))
+    def told_with(self, terms: Sequence[str], limit: int, *, after: float = 0) -> list[Memory]:
+        """What the user said with any of the terms. Newest first."""
         ids = {id_ for term in terms for id_ in self.keywords.holding([term]).tolist()}
         return self._select(
-            f"json_each(?) JOIN memories AS m ON m.id = value WHERE {mine}",
-            *(json.dumps(list(ids)), origins.USER, limit),
+            f"""json_each(?) CROSS JOIN memories AS m ON m.id = value
+            WHERE {_BY_THE_USER} AND time >= ? ORDER BY time DESC, m.id DESC LIMIT ?""",
+            *(json.dumps(list(ids)), after, limit),
         )
+
+    def last_told(self, limit: int) -> list[Memory]:
+        """Newest first."""
+        order = "ORDER BY time DESC, id DESC LIMIT ?"
+        return self._select(f"memories AS m WHERE {_BY_THE_USER} {order}", limit)
 
     def tellings_of(self, memory: Memory) -> list[datetime]:
         select = "SELECT time FROM tellings WHERE memory = ? ORDER BY time"
         return [self._clock.local(time) for (time,) in self._store.rows(select, memory.id)]
-
-    def has_later(self, memory: Memory, *, told: bool) -> bool:
-        """Whether anything was told since, or if not only that is wanted, told or written."""
-        kinds = "kind = 'told'" if told else "kind != 'observation'"
-        select = f"SELECT 1 FROM memories WHERE {kinds} AND time >= ? AND id != ? LIMIT 1"
-        return bool(self._store.value(select, memory.time.timestamp() - 1, memory.id))
 
     def amendments_of(self, memory: Memory) -> list[Memory]:
         source = "amendments JOIN memories AS m ON m.id = memory WHERE earlier = ?"
@@ -141,10 +134,6 @@ class Memories:
     def amended_by(self, memory: Memory) -> Memory | None:
         source = "amendments JOIN memories AS m ON m.id = earlier WHERE memory = ?"
         return next(iter(self._select(source, memory.id)), None)
-
-    def told_in(self, decision: int) -> list[Memory]:
-        """What a recent decision stored, if anything."""
-        return [each for each in self.told_with([], _OF_LATE) if each.decision == decision]
 
     def strengthen(self, memories: Iterable[Memory]) -> None:
         self._store.write_many(
@@ -225,13 +214,13 @@ class Memories:
 
     def _reworded(self, draft: Draft) -> list[Memory]:
         gist = gist_of(draft.text)
-        ids = self.keywords.holding(terms) if (terms := query_terms(" ".join(gist))[:32]) else None
-        if ids is None:
+        if not (terms := query_terms(" ".join(gist))[:MOST_TERMS]):
             return []
+        ids = self.keywords.holding(terms)
         known = self._select(
             """json_each(?) JOIN memories AS m ON m.id = value WHERE thread IS NULL
             AND kind = 'told' AND speaker IS ? AND origin = ? AND title IS ?""",
-            *(json.dumps(ids[-_OF_LATE:].tolist()), draft.speaker, draft.origin, draft.title),
+            *(json.dumps(ids[-_MOST_COMPARED:].tolist()), draft.speaker, draft.origin, draft.title),
         )
         is_themed = draft.theme is not None  # or it would not replace what it should
         return [m for m in known if gist_of(m.text) == gist and (m.theme or not is_themed)]

@@ -52,7 +52,7 @@ class Shape(Enum):
         |\b(?:is|am|'m|aged?|turn(?:s|ed)?)\ {_NUMBER}
         (?:\W*$|\ (?:and|in|on|now|next|this|years?)\b)"""
     MONEY = _MONEY
-    AMOUNT = rf"(?<![\w:-])(?<!in\ ){_NUMBER}(?![\d:]|(?:st|nd|rd|th)\b|\ {_MONTH})|{_MONEY}"
+    AMOUNT = rf"(?<![\w:/.-])(?<!in\ ){_NUMBER}(?![\d:]|(?:st|nd|rd|th)\b|\ {_MONTH})|{_MONEY}"
     WEIGHT = rf"{_NUMBER}\ ?(?:k?g|kilo\w*|grams?|lbs?|pounds?|stone|tons?|tonnes?|oz|ounces?)\b"
     DISTANCE = (
         rf"{_NUMBER}\ ?(?:[ckm]?m|met(?:re|er)s?|miles?|f(?:oo|ee)?t|inch(?:es)?|{_SPAN})\b|\d'"

@@ -101,7 +101,7 @@ def _authority(quote: Quote, equals: Sequence[Quote]) -> tuple[bool, bool, bool,
 def _candidates(question: Question, pages: Sequence[Page]) -> Iterator[_Candidate]:
     """Each quote has as its short answer, so far, the whole sentence that matched."""
     for page in pages if question.cues else ():
-        for statement, setting, quoted in _in_their_settings(_worth_reading(page, question)):
+        for statement, setting, quoted in _in_their_settings(most_to_the_point(page, question)):
             sentence = statement.text[: 2 * LONGEST_QUOTE]
             match = Match(question, sentence, f"{page.context} {setting}", page.memory)
             if match.promise:
@@ -111,7 +111,7 @@ def _candidates(question: Question, pages: Sequence[Page]) -> Iterator[_Candidat
                 yield match.promise - _TICKED * is_ticked, match, quote
 
 
-def _worth_reading(page: Page, question: Question) -> list[Statement]:
+def most_to_the_point(page: Page, question: Question) -> list[Statement]:
     """Of a very long text, only the sentences that share most with the question."""
     found = [each for each in page.statements if each.block.form is not Form.CODE]
     if len(found) <= _MOST_SENTENCES:

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import PurePath
@@ -14,6 +14,7 @@ from orrin.values import origins
 from orrin.values.memories import Memory, MemoryKind
 
 if TYPE_CHECKING:
+    from markdown_it.token import Token
     from markdown_it.tree import SyntaxTreeNode
 
 
@@ -124,7 +125,11 @@ def _tree(text: str, *, inline: bool = False) -> "SyntaxTreeNode":
 
     parser = markdown.parser()
     text = _STRUCK.sub("", _WIKI_LINK.sub(r"\1", text))  # a link's bar would part a table's cells
-    return SyntaxTreeNode(parser.parseInline(text) if inline else parser.parse(text))
+    tokens = parser.parseInline(text) if inline else parser.parse(text)
+    for token in (each for each in tokens if each.type == "inline"):
+        # Emphasis can be nested deeper than a tree can be walked.
+        token.content, token.children = "".join(_words(token.children or ())), None
+    return SyntaxTreeNode(tokens)
 
 
 def _blocks(node: "SyntaxTreeNode", depth: int) -> Iterator[Block]:
@@ -173,19 +178,21 @@ def _properties(front_matter: str) -> Iterator[Block]:
 
 
 def _plain(node: "SyntaxTreeNode") -> str:
-    text = _ASIDE.sub("", _UNRESOLVED_LINK.sub(r"\1", _words(node)))
-    return re.sub(" {2,}", " ", text).strip()
+    text = "".join(each.content for each in node.walk() if each.type == "inline")
+    return re.sub(" {2,}", " ", _ASIDE.sub("", _UNRESOLVED_LINK.sub(r"\1", text))).strip()
 
 
-def _words(node: "SyntaxTreeNode") -> str:
-    match node.type:
-        case "text" | "code_inline":
-            return node.content
-        case "html_inline":
-            return _TAG.sub(" " * node.content.startswith("<br"), node.content)
-        case "softbreak" | "hardbreak":
-            return "\n"
-        case "s" | "image":
-            return ""
-    kept = "__" if node.type == "strong" and node.markup == "__" else ""  # as in __init__.py
-    return kept + "".join(map(_words, node.children)) + kept
+def _words(tokens: Iterable["Token"]) -> Iterator[str]:
+    struck = 0
+    for token in tokens:
+        struck += token.nesting * (token.tag == "s")
+        if struck:
+            continue
+        if token.type in ("text", "code_inline"):
+            yield token.content
+        elif token.type == "html_inline":
+            yield _TAG.sub(" " * token.content.startswith("<br"), token.content)
+        elif token.type in ("softbreak", "hardbreak"):
+            yield "\n"
+        elif token.markup == "__":  # as in __init__.py
+            yield token.markup

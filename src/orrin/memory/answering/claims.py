@@ -1,6 +1,7 @@
 """What one sentence adds to a question: about whom, and whether it is the sort of thing asked."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -13,6 +14,7 @@ _PLACING = frozenset({"in", "on", "near", "under", "behind", "of"})
 _HOSTING = frozenset({"at", "from"})
 """These lead to a place, unless the question's own verb makes it a party: "works at Acme"."""
 
+_BEFORE_A_NOUN = frozenset({"at", "to", "from", "for", "of", "after", "before"})
 _NAMING = frozenset({"called", "named", "name"})
 _UNSETTLED = re.compile(
     r"""(?ix) \b(?: (?:do\ not|don.t|can.t|cannot|never)\ (?:know|remember|recall) | no\ idea
@@ -156,6 +158,17 @@ class Claim:
             return False
         deeds = (t for t in self.news if lexicon.is_past(t.word) and t.key not in lexicon.light)
         return any(not lexicon.implied_by({token.key}) for token in deeds)
+
+    def has_its_verb_as_a_noun(self) -> bool:
+        """As "the coffee at work" has, to one who asks "Where do I work?"."""
+
+        def is_noun(key: str, tokens: Sequence[Token]) -> bool:
+            before = [a.word for a, b in pairwise(tokens) if b.key == key]
+            return bool(before) and all(word in _BEFORE_A_NOUN for word in before)
+
+        cues, asked = self._question.cues, self._question.tokens
+        is_sole = len(cues) == 1 and cues[0].role is Role.ACTION
+        return is_sole and is_noun(cues[0].key, self.tokens) and not is_noun(cues[0].key, asked)
 
     def _is_date(self, token: Token) -> bool:
         is_named = token.key in self._lexicon.members("day") | self._lexicon.members("month")

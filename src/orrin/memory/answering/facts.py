@@ -31,7 +31,7 @@ _FEELS = re.compile(
     (?:like|love|hate|dislike)s?\ (?P<what>.+?)(?:\ (?:any\ ?more|now|again))?[.!]?$"""
 )
 _IS = re.compile(
-    r"""(?ix) (?P<what>(?:my|our|the|\w+['\u2019]s)\ .{1,60}?)\ (?:is|has\ (?:moved|changed)\ to)
+    r"""(?ix) \b(?P<what>(?:my|our|the|\w+['\u2019]s)\ .{1,60}?)\ (?:is|has\ (?:moved|changed)\ to)
     \ (?:now\ )?(?:called\ |named\ )?(?P<value>.+)"""
 )
 _TURNED = re.compile(
@@ -80,7 +80,7 @@ def says_one_thing(text: str) -> bool:
 
 def subject_of(text: str) -> set[str]:
     """The keys of what a statement such as "My locker number is 12" is about; none for others."""
-    stated = _IS.match(_without_preamble(text[:_LONGEST]))
+    stated = _IS.search(text[:_LONGEST])
     tokens = tokens_of(stated["what"]) if stated else []
     return {token.key for token in tokens if token.is_content} if len(tokens) <= 5 else set()
 

@@ -7,10 +7,10 @@ from enum import StrEnum
 from functools import cached_property
 
 from orrin.base.text.words import query_terms
-from orrin.memory.answering import reading, tallies
+from orrin.memory.answering import reading
 from orrin.memory.answering.answer_types import Shape
-from orrin.memory.answering.answers import best_sentences
-from orrin.memory.answering.changes import Force, change_in
+from orrin.memory.answering.answers import best_sentences, most_to_the_point
+from orrin.memory.answering.bearing import Sequel
 from orrin.memory.answering.joining import rewordings
 from orrin.memory.answering.lexicon import english
 from orrin.memory.answering.matching import ALIKE
@@ -19,8 +19,9 @@ from orrin.memory.answering.pages import Page
 from orrin.memory.answering.questions import Question, understand
 from orrin.memory.answering.quotes import Answer, Quote
 from orrin.memory.answering.structure import answer_from_structure
-from orrin.memory.answering.timeline import Sequel, as_of_now
-from orrin.memory.answering.tokens import keys_of, tokens_of
+from orrin.memory.answering.tallies import Tally
+from orrin.memory.answering.timeline import as_of_now
+from orrin.memory.answering.tokens import tokens_of
 from orrin.memory.memories import Memories
 from orrin.values import origins
 from orrin.values.memories import Memory, MemoryKind
@@ -41,7 +42,9 @@ SURE = 0.8
 
 READ_AT_FIRST, READ_AT_MOST = 2, 4
 MOST_JOINED = 2
-MOST_TALLIED = 1000
+_FOR_EACH_WORD = 8
+"""Later statements that are looked at."""
+_MOST_WORDS = 8
 NEAREST_NOTES = 3
 _LAID_OUT = 8
 """Pages whose structure is looked at."""
@@ -75,7 +78,9 @@ class Inquiry:
         self._pages = self._pages_of(memories.search(_query(question, text), RECALLED))
         self.recalled = [page.memory for page in self._pages]
         self._meanings = self._meanings_of(question)
-        self._offer(Way.RULES, self._tally() or self._by_rules(question, self._pages))
+        total = Tally(question, memories, self._allows).answer()
+        self._pages_of(total.sources if total else ())
+        self._offer(Way.RULES, total or self._by_rules(question, self._pages))
         if not self._is_settled():
             by_layout = answer_from_structure(question, self._pages[:_LAID_OUT], self._meanings)
             self._offer(Way.STRUCTURE, by_layout and self._as_of_now(question, by_layout))
@@ -88,16 +93,13 @@ class Inquiry:
             drafts[Way.RULES] = self._checked(ruled)
         drafts = {way: each for way, each in drafts.items() if each.confidence >= BELIEVED}
         best = max(drafts.values(), key=lambda each: each.confidence, default=None)
-        if best and best.is_derived:  # its rivals know nothing of what has changed
-            return {
-                way: each
-                for way, each in drafts.items()
-                if each.agrees_with(best) and each.is_derived
-            }
+        if best is None:
+            return {}
+        if best.is_derived:  # a draft that is not knows nothing of what has changed
+            return {way: each for way, each in drafts.items() if each is best}
         return {
             way: each if each.agrees_with(best) else replace(each, confidence=each.confidence / 4)
             for way, each in drafts.items()
-            if best
         }
 
     def best(self) -> Answer | None:
@@ -157,13 +159,18 @@ class Inquiry:
         source, question = ruled.sources[0], self._question
         if self._is_settled() or source.id not in self._read:
             return ruled
-        if (read := self._read[source.id]) and read.agrees_with(ruled):
+        if (
+            (read := self._read[source.id])
+            and read.agrees_with(ruled)
+            and read.confidence >= BELIEVED / 2
+        ):
             return ruled
         is_in_prose = any(
             each.text in ruled.quotes[0].text and len(each.block.text.split()) > _TERSE
             for each in self._parsed[source.id].statements
         )
         is_vague = len(question.cues) < 2 and question.shape in (Shape.ANY, Shape.AMOUNT)
+        is_vague |= not reading.coverage(question, ruled.quotes[0].text)  # only its headings match
         is_exact = ruled.confidence >= _confidence_in_a_note(ALIKE)
         return ruled if is_exact and not (is_in_prose or is_vague) else replace(ruled, confidence=0)
 
@@ -204,8 +211,9 @@ class Inquiry:
         return reading.coverage(self._question, reading.wording_of(page))
 
     def _joined(self, question: Question, pages: Sequence[Page], depth: int) -> Iterator[Answer]:
-        for text, link in list(rewordings(question.text, pages))[:_REWORDINGS]:
-            if self._as_of_now(question, Answer.of(link, 1.0)).is_derived:
+        for text, role, link in list(rewordings(question.text, pages))[:_REWORDINGS]:
+            who = understand(f"Who is {role}?", self._now)
+            if self._as_of_now(who, Answer.of(link, 1.0)).is_derived:
                 continue  # it no longer holds
             reworded = understand(text, self._now)
             found = self._pages_of(self._memories.search(_query(reworded, text), RECALLED))
@@ -218,47 +226,26 @@ class Inquiry:
                 quotes = [*answer.quotes, link]
                 yield replace(answer, quotes=quotes, is_history=False, is_derived=True)
 
-    def _tally(self) -> Answer | None:
-        question, memories = self._question, self._memories
-        if not tallies.asks_for_a_tally(question):
-            return None
-        cues = tallies.subject_of_tally(question)
-        told = memories.told_with(tallies.terms_of(cues), MOST_TALLIED + 1)
-        if len(told) > MOST_TALLIED:
-            return None  # a total of some of them would be wrong
-        told = [page.memory for page in self._pages_of(told)]
-
-        def sequels(fact: Quote) -> list[Sequel]:
-            replies = memories.amendments_of(fact.source)
-            later = (each for each in changes if each.id > fact.source.id)
-            return [
-                Sequel(Quote(m.text, m), m in replies) for m in dict.fromkeys([*replies, *later])
-            ]
-
-        changes = [m for m in told if change_in(m.text).force >= Force.CHANGES][:RECALLED]
-        return tallies.tally(question, told, memories.tellings_of, sequels)
-
     def _as_of_now(self, question: Question, answer: Answer) -> Answer:
         return as_of_now(question, answer, self._sequels, self._meanings)
 
     def _sequels(self, fact: Quote) -> list[Sequel]:
-        """What came after a fact and may bear on it. For a note, that is only what was said."""
-        source, memories = fact.source, self._memories
-        is_told = source.kind is MemoryKind.TOLD
-        if source.kind is MemoryKind.OBSERVATION or not memories.has_later(
-            source, told=not is_told
-        ):
+        """What came after a fact, and was recalled, shares a word with it or could undo it."""
+        source, memories, lexicon = fact.source, self._memories, english()
+        if source.kind is MemoryKind.OBSERVATION:
             return []
+        keys = [t.key for t in tokens_of(f"{self._question.text} {fact.text}") if t.is_content]
+        wanted = [{key} for key in dict.fromkeys(keys)][:_MOST_WORDS]
+        wanted.append(lexicon.undoing(set(keys)))
         replies = memories.amendments_of(source)
-        lexicon = english()
-        undoing = lexicon.undoing(keys_of(tokens_of(f"{fact.text} {self._question.text}")))
-        near = [*replies, *self.recalled, *memories.search(fact.text, RECALLED)]
-        near += memories.told_with(lexicon.index_terms(undoing), RECALLED) if undoing else []
+        near = [*replies, *self.recalled]
+        for terms in map(lexicon.index_terms, wanted):
+            near += memories.told_with(terms, _FOR_EACH_WORD, after=source.time.timestamp())
         return [
             Sequel(quote, is_reply=page.memory in replies)
             for page in self._pages_of(list(dict.fromkeys(near)))
             if _may_outdate(page.memory, source)
-            for each in page.statements
+            for each in most_to_the_point(page, self._question)
             if (quote := Quote(each.text, page.memory, each.line)).order > fact.order
         ]
 

@@ -23,19 +23,19 @@ _MARRIED = re.compile(rf"(?P<one>{_ROLE}|{_NAME}) (?:is )?married (?:to )?(?P<ot
 _SPOUSES = ("husband", "wife", "spouse", "partner")
 
 
-def rewordings(question: str, pages: Sequence[Page]) -> Iterator[tuple[str, Quote]]:
-    """The question with a name in place of a role, or the reverse, and the fact that allows it.
+def rewordings(question: str, pages: Sequence[Page]) -> Iterator[tuple[str, str, Quote]]:
+    """The question with a name for a role or the reverse; the role; and the fact that links them.
 
     The longest phrase is replaced first, so "my sister's husband" goes ahead of "my sister".
     """
     found = [
-        (len(old), question[: at.start()] + new + question[at.end() :], quote)
+        (len(old), question[: at.start()] + new + question[at.end() :], role, quote)
         for role, name, quote in _namings(pages)
         for old, new in ((role, name), (name, _in_passing(role)))
         if (at := _pattern(old).search(question)) and not _pattern(new).search(question)
     ]
-    for _, reworded, quote in sorted(found, key=lambda each: -each[0]):
-        yield reworded, quote
+    for _, reworded, role, quote in sorted(found, key=lambda each: -each[0]):
+        yield reworded, role, quote
 
 
 def _namings(pages: Sequence[Page]) -> Iterator[tuple[str, str, Quote]]:

@@ -38,7 +38,9 @@ class Lexicon:
         self.former = frozenset(_entries(table["former"]))
         self.verbs = self.light.union(*verb_groups, (self.key(line[0]) for line in forms))
         self._alike = _index([*verb_groups, *noun_groups])
-        same = _index(noun_groups)
+        self.minor = self.general | self.alike("number")
+        """Nouns that do not say which thing is meant."""
+        self._same = same = _index(noun_groups)
         self._members: dict[str, frozenset[str]] = {}
         for names, members in table["kinds"].items():
             spelt = frozenset().union(*(same.get(k, {k}) for k in self.keys(members)))
@@ -99,6 +101,10 @@ class Lexicon:
 
     def alike(self, key: str) -> frozenset[str]:
         return self._alike.get(key, _NOTHING)
+
+    def same(self, key: str) -> frozenset[str]:
+        """Other nouns for the thing."""
+        return self._same.get(key, _NOTHING)
 
     def members(self, key: str) -> frozenset[str]:
         return self._members.get(key, _NOTHING)

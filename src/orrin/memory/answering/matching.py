@@ -102,6 +102,7 @@ class Match:
             return 0.0
         is_second_best = self._claim.is_narrower() or self._claim.is_bygone()
         is_second_best = is_second_best or self._claim.places_a_deed()
+        is_second_best = is_second_best or self._claim.has_its_verb_as_a_noun()
         return sum(grades) / len(grades) - _SECOND_BEST * is_second_best
 
     def is_near_miss(self, meanings: Meanings | None, *, is_personal: bool) -> bool:
@@ -124,6 +125,9 @@ class Match:
             or not (self._goes_without_saying(cue) or self._is_near(cue, meanings))
             for cue in kinds
         ):
+            return True
+        named = [c for c in question.cues if c.role is Role.THING and not c.is_date]
+        if named and named == things and not any(self._is_near(cue, meanings) for cue in things):
             return True
         if not is_personal:
             return False

@@ -1,7 +1,6 @@
 """How near in meaning words and sentences are, by the encoder: a cosine, at most 1."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from orrin.memory.encoder import Encoder, Vector
 
@@ -15,6 +14,7 @@ class Meanings:
     def __init__(self, encoder: Encoder, question: str) -> None:
         self._encoder = encoder
         self._question = question
+        self._vectors: dict[str, Vector] = {}
 
     def of_word(self, word: str, others: Sequence[str]) -> float:
         """To the nearest of the others."""
@@ -24,11 +24,12 @@ class Meanings:
 
     def of_sentence(self, sentence: str) -> float:
         """To the question."""
-        return float(self._encoder.encode(sentence) @ self._asked)
+        return float(self._vector(sentence) @ self._vector(self._question))
 
     def between(self, one: str, other: str) -> float:
-        return float(self._encoder.encode(one) @ self._encoder.encode(other))
+        return float(self._vector(one) @ self._vector(other))
 
-    @cached_property
-    def _asked(self) -> Vector:
-        return self._encoder.encode(self._question)
+    def _vector(self, text: str) -> Vector:
+        if text not in self._vectors:
+            self._vectors[text] = self._encoder.encode(text)
+        return self._vectors[text]

@@ -130,7 +130,9 @@ _SHAPES = [
         (rf"{_WHAT_IS}\b(?:number|code|id|pin)\b", Shape.CODE),
     )
 ]
-_WHAT_DO_THEY_DO = re.compile(r"(?i)^(what (?:does|do|did) .*) do(?: for (?:work|a job))?\W*$")
+_WHAT_DO_THEY_DO = re.compile(
+    r"(?i)^(what (?:does|do|did) .*)(?<! to) do(?: for (?:work|a job))?\W*$"
+)
 _MANY_AT_ONCE = "like, love, enjoy, hate, dislike, speak, play, own, allergic, allergy, hobby"
 
 

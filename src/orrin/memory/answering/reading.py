@@ -37,6 +37,8 @@ _FOR_THE_PAGE, _FOR_THE_SENTENCE = 2.4, 2.3
 _MARGIN_FOR_EACH_WORD = 2.0
 """The fewer of the question's words a page has, the less the reader's doubt can be overruled."""
 _FEW_WORDS = 20
+_CLEAR = 5.0
+"""The margin below which a terse line must also look like what is asked for."""
 _PLAINLY = 0.7
 
 
@@ -72,9 +74,14 @@ def answer_by_reading(
         return None
     if (span := find(question.text, shown)) is None:
         raise NoReaderError
-    touched = [e.statement for e in placed if e.start < span.end and span.start < e.end]
-    short = shown[max(span.start, placed[0].start) : span.end].strip(" .,;:")
+    touched, short = _pointed_at(span, shown, placed)
     if not touched or touched[0].is_question or not _could_be_it(short, question):
+        return None
+    if (
+        span.margin < _CLEAR
+        and _is_terse(touched[0])
+        and not _has_shape(short, touched[0], question)
+    ):
         return None
     least = _MARGIN_FOR_EACH_WORD * (1 - _words_held(question, shown))
     if span.margin < least:
@@ -85,8 +92,10 @@ def answer_by_reading(
     odds = _BASE + _FOR_MARGIN * span.margin + _FOR_BEING_FIRST * is_first
     odds += _FOR_THE_PAGE * coverage(question, shown)
     odds += _FOR_THE_SENTENCE * coverage(question, f"{page.context} {text}")
-    short = "" if question.is_yes_or_no else short
-    answer = Answer.of(Quote(text, page.memory, touched[0].line, short), 1 / (1 + exp(-odds)))
+    is_list = len(touched) > 1
+    short = "" if question.is_yes_or_no or is_list else short
+    quote = Quote(text, page.memory, touched[0].line, short, keeps_lines=is_list)
+    answer = Answer.of(quote, min(1 / (1 + exp(-odds)), _PLAINLY if is_list else 1.0))
     if answer.confidence < _PLAINLY and span.margin < 0:
         return replace(answer, lead=f"Perhaps: {answer.lead or 'this'}")
     return answer
@@ -136,6 +145,30 @@ def _as_prose(statement: Statement) -> str:
     return statement.text[:_LONGEST_CODE] if block.form is Form.CODE else statement.text
 
 
+def _pointed_at(span: Span, shown: str, placed: Sequence[_Placed]) -> tuple[list[Statement], str]:
+    """Several items of a list, or else the first statement in the span; and its words."""
+    parts = {e.statement: shown[max(span.start, e.start) : min(span.end, e.end)] for e in placed}
+    parts = {statement: part.strip(" .,;:") for statement, part in parts.items() if part}
+    if not parts:
+        return [], ""
+    items = [each for each in parts if each.block.form is Form.ITEM]
+    if len({each.block for each in items}) > 1:
+        return items, " ".join(parts.values())
+    first = next((each for each, part in parts.items() if part[2:]), next(iter(parts)))
+    return [first], parts[first]
+
+
+def _is_terse(statement: Statement) -> bool:
+    return len(statement.block.text.split()) <= _FEW_WORDS
+
+
+def _has_shape(short: str, statement: Statement, question: Question) -> bool:
+    shape = question.shape
+    if shape in (Shape.ANY, Shape.PERSON, Shape.NAME, Shape.PLACE, Shape.REASON):
+        return True
+    return shape.is_in(f"is {short}") or shape.is_in(statement.text)
+
+
 def _could_be_it(short: str, question: Question) -> bool:
     """It is more than a short question's own words, and no number where a person is asked for."""
     if question.shape is Shape.PERSON and not any(map(str.isalpha, short)):
@@ -151,7 +184,7 @@ def _is_contradicted(
 ) -> bool:
     """The reader knows nothing of who "I" is, and in a line or two it takes any near miss."""
     is_personal = question.is_first_person or page.memory.kind is not MemoryKind.PASSAGE
-    if not (is_personal or len(statement.block.text.split()) <= _FEW_WORDS):
+    if not (is_personal or _is_terse(statement)):
         return False
     setting = f"{page.context} {statement.lead_in} {statement.block.text * (not is_personal)}"
     match = Match(question, statement.text, setting, page.memory)
@@ -161,6 +194,9 @@ def _is_contradicted(
 def _quoted(short: str, touched: Sequence[Statement], page: Page) -> str:
     """With the lead-in of an item, or what a lead-in introduces."""
     first, last = touched[0], touched[-1]
+    if first is not last:
+        items = (f"- {' '.join(each.text.split())}" for each in touched)
+        return "\n".join(filter(None, (first.lead_in, *items)))
     led = [each for each in page.statements if each.lead_in == last.text and each.line > last.line]
     parts = [*touched, *led] if last.text.endswith(":") else touched
     text = _around(short, " ".join(" ".join(each.text.split()) for each in parts))

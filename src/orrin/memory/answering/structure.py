@@ -37,6 +37,7 @@ _COLUMNS = {
     Shape.LENGTH: "duration length time",
 }
 """The headings of the column that a question means when it names none."""
+_HOW = "method steps instructions directions procedure"
 _NOT_CHECKED = (Shape.ANY, Shape.PERSON, Shape.NAME, Shape.REASON)
 
 
@@ -81,17 +82,18 @@ def _fit(entry: _Entry, page: Page, question: Question, meanings: Meanings | Non
     if not all(hits) or (len(hits) > 1 and hits[0] == hits[1]):
         return 0.0
     named = set().union(*hits)
-    around = keys_of(tokens_of(f"{page.context} {entry.setting}"))
+    label = " ".join(entry.labels)
+    setting = page.memory.text if label.endswith("?") else entry.setting
+    around = keys_of(tokens_of(f"{page.context} {setting}"))
     is_dated = question.is_on_its_days(entry.quote.text, page.memory)
     unnamed = (cue for cue in question.cues if cue not in named and not (cue.is_date and is_dated))
     missing = [cue for cue in unnamed if not _is_spared(cue, around, entry)]
-    label = " ".join(entry.labels)
     if label.endswith("?"):
         if meanings and meanings.of_sentence(label) >= _SAME_QUESTION:
             is_other = any(cue.is_name or english().rivals(cue.key) & labels[0] for cue in missing)
             is_other = is_other or any(english().opposites(c.key) & labels[0] for c in missing)
             return 0.0 if is_other or not _asks_alike(label, question) else entry.trust
-        if not _asks_alike(label, question):
+        if not _asks_alike(label, question) or 2 * len(named) < len(question.cues):
             return 0.0
     elif not _has_shape(entry, question):
         return 0.0
@@ -109,6 +111,7 @@ def _with_those_of_its_shape(question: Question, *, is_for_a_column: bool) -> li
     known = {key for cue in question.cues for key in cue.key.split()}
     said = [t.word for t in question.tokens if t.is_content and t.key not in known]
     said += _COLUMNS.get(question.shape, "").split() if is_for_a_column else ()
+    said += _HOW.split() if _ASKS_HOW.match(question.text) else ()
     return [*question.cues, *(Cue(word, english().key(word), Role.KIND) for word in said)]
 
 
@@ -136,13 +139,16 @@ def _is_near(cue: Cue, label: str, meanings: Meanings | None) -> bool:
 def _share_asked(label: str, question: Question) -> float:
     lexicon = english()
     asked = {token.key for token in question.tokens}
-    asked |= {key for cue in question.cues for key in lexicon.alike(cue.key)}
+    cues = _with_those_of_its_shape(question, is_for_a_column=False)
+    asked |= {key for cue in cues for key in (cue.key, *lexicon.alike(cue.key))}
     keys = {token.key for token in tokens_of(label) if token.is_content} - (lexicon.light - asked)
     return len(keys & asked) / len(keys) if keys else 1.0
 
 
 def _asks_alike(label: str, question: Question) -> bool:
     shapes = {shape_of(label), question.shape}
+    if Shape.REASON in shapes:
+        return len(shapes) == 1
     return (
         len(shapes) == 1 or Shape.ANY in shapes or shapes <= {Shape.TIME, Shape.CLOCK, Shape.DATE}
     )

@@ -4,240 +4,211 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime
 from decimal import Decimal
+from functools import cached_property
 
-from orrin.base.text.words import STOP_WORDS, sentences
+from orrin.base.text.words import sentences, words
+from orrin.memory.answering.amounts import Amount, amounts_in
 from orrin.memory.answering.answer_types import Shape
+from orrin.memory.answering.bearing import Effect, Fact, Sequel
 from orrin.memory.answering.changes import Force, change_in
 from orrin.memory.answering.claims import Claim
 from orrin.memory.answering.days import day_of, days_in
-from orrin.memory.answering.lexicon import NUMBER_WORDS, english
+from orrin.memory.answering.lexicon import english
 from orrin.memory.answering.modality import says_otherwise
 from orrin.memory.answering.questions import Cue, Question, Role
 from orrin.memory.answering.quotes import Answer, Quote
-from orrin.memory.answering.timeline import Effect, Fact, Sequel, Sequels
-from orrin.memory.answering.tokens import FIRST_PERSON, keys_of, tokens_of
+from orrin.memory.answering.tokens import keys_of, tokens_of
+from orrin.memory.memories import Memories
 from orrin.values.memories import Memory
 
+MOST_ITEMS = 2000
 MOST_SHOWN = 20
-_BUYING = frozenset({"buy", "pay", "spend"})
-_HAS_DONE = re.compile(r"(?i)\bdid\b|\bha(?:ve|s) (?:i|we)\b(?! got\b)")
-_OWNS = re.compile(r"(?i)\b(?:i|we)(?: also)?(?: have| own| got|.ve got)\b")
+_MOST_SENTENCES = 20
+_OF_LATE = 20
+
 _IN_TOTAL = re.compile(
     r"(?i)\b(?:(?:in )?total|altogether|in all|all told|overall|combined|so far|sum|add up)\b"
 )
 _HOW_MANY = re.compile(r"(?i)\bhow (?:many (\w+)|much|long|far)\b")
-_CURRENCIES = {"€": "euros", "$": "dollars", "£": "pounds", "¥": "yen", "₹": "rupees"}
-_CURRENCIES |= {"eur": "euros", "usd": "dollars", "gbp": "pounds", "quid": "pounds"}
-_CURRENCIES |= {"bucks": "dollars"} | {name.rstrip("s"): name for name in _CURRENCIES.values()}
-_AMOUNT = re.compile(
-    r"(?i)(?<![\w:/.,-])(?P<sign>[€$£¥₹])? ?"
-    rf"(?P<number>\d{{1,12}}(?:[.,]\d{{1,3}}){{0,4}}|(?:{'|'.join(NUMBER_WORDS)})\b)(?![:/\d]|-\d)"
-    r"(?P<thousands>k\b)? ?(?P<unit>[€$£¥₹]|[a-z]+)?"
-)
-_TIMES = {"twice": 2, "thrice": 3}
+_HAS_DONE = re.compile(r"(?i)\bdid\b|\bha(?:ve|s) (?:i|we)\b(?! got\b)")
+_OWNS = re.compile(r"(?i)\b(?:i|we)(?: also)?(?: have| own| got|.ve got)\b")
+_BETWEEN_AMOUNTS = re.compile(r",? and |, (?!\d{3}|not\b)")
+_BUYING = frozenset({"buy", "pay", "spend"})
+_OCCASIONS = "time"
+_REPEATS = {"twice": 2, "thrice": 3}
 
 
 @dataclass(frozen=True, slots=True)
 class _Item:
     quote: Quote
-    amount: Decimal
-    unit: str
+    amount: Amount
 
 
-def asks_for_a_tally(question: Question) -> bool:
-    return bool(
-        _HOW_MANY.search(question.text)
-        or (_IN_TOTAL.search(question.text) and question.wants_value)
-    )
+class Tally:
+    def __init__(
+        self, question: Question, memories: Memories, allows: Callable[[Memory], bool]
+    ) -> None:
+        self._question = question
+        self._memories = memories
+        self._allows = allows
+        self._lexicon = english()
+        self._how_many = _HOW_MANY.search(question.text)
+        self._counted = self._lexicon.key(self._how_many[1] or "") if self._how_many else ""
+        self._is_in_total = bool(_IN_TOTAL.search(question.text))
+        is_ours = question.about_the_asker or self._counted == _OCCASIONS
+        self._is_of_deeds = is_ours and bool(_HAS_DONE.search(question.text))
+        """Things that were done add up. Of two statements of how much there is, the later holds."""
+
+    def answer(self) -> Answer | None:
+        """None unless there is more than one item, or a count of occasions is asked for."""
+        is_asked = self._how_many or (self._is_in_total and self._question.wants_value)
+        if not (
+            is_asked and (self._is_in_total or self._is_of_deeds or self._counted) and self._cues
+        ):
+            return None
+        items = [each for item in self._items() for each in self._each_time(item)]
+        are_single = bool(self._counted) and all(item.amount.number == 1 for item in items)
+        if len(items) < (1 if self._counted == _OCCASIONS else 2):
+            return None
+        if not (self._is_in_total or self._is_of_deeds or are_single):
+            return None
+        items.sort(key=lambda item: item.quote.order)
+        lead = f"{_totals(items)} in total"
+        if len(self._told) == MOST_ITEMS:
+            lead = f"At least {_totals(items)}: I add only the last {MOST_ITEMS:,} statements"
+        elif len(items) > MOST_SHOWN:
+            lead += f", from {len(items):,} items, of which these are the last"
+        return Answer(lead, [item.quote for item in items[-MOST_SHOWN:]], 1.0, is_derived=True)
+
+    @cached_property
+    def _cues(self) -> list[Cue]:
+        """What each item must speak of. For "How much in total?", the verb of the last amount."""
+        spent = self._lexicon.keys(
+            ",".join(words(" ".join(_IN_TOTAL.findall(self._question.text))))
+        )
+        spent |= {_OCCASIONS, "money", "amount"}
+        if cues := [c for c in self._question.cues if not c.is_date and c.key not in spent]:
+            return cues
+        last = next((m.text for m in self._memories.last_told(_OF_LATE) if amounts_in(m.text)), "")
+        verbs = (token for token in tokens_of(last) if self._lexicon.may_be_past(token.word))
+        return [Cue(token.word, token.key, Role.ACTION) for token in verbs][:1]
+
+    @cached_property
+    def _told(self) -> list[Memory]:
+        """Those with the rarest of the words that an item needs, oldest first."""
+        needed = [
+            c for c in self._cues if c.key != self._counted and c.key not in self._lexicon.light
+        ]
+        terms = (self._lexicon.index_terms(self._words_for(cue)) for cue in needed or self._cues)
+        found = min((self._memories.told_with(each, MOST_ITEMS) for each in terms), key=len)
+        return found[::-1]
+
+    def _words_for(self, cue: Cue) -> set[str]:
+        if cue.key in _BUYING:
+            return set(_BUYING)
+        return {cue.key, *self._lexicon.same(cue.key), *self._lexicon.members(cue.key)}
+
+    def _items(self) -> list[_Item]:
+        """A correction takes the place of the item that it mends, and an ending removes its own."""
+        items: list[_Item] = []
+        for memory in (each for each in self._told if self._allows(each) and not each.replaced):
+            for sentence in sentences(memory.text)[:_MOST_SENTENCES]:
+                quote, change = Quote(sentence, memory), change_in(sentence)
+                if change.force is Force.ENDS and not self._is_of_deeds:
+                    items = [each for each in items if not self._is_ended(each, quote)]
+                elif self._is_an_item(sentence) and (amount := self._amount_in(sentence)):
+                    if change.corrects and items:
+                        items.remove(_mended(items, sentence))
+                    items.append(self._amended(_Item(quote, amount)))
+        return items
+
+    def _is_ended(self, item: _Item, ending: Quote) -> bool:
+        fact = Fact(self._question, item.quote, None)
+        names_it = not fact.marks.isdisjoint(keys_of(tokens_of(ending.text)))
+        return names_it and fact.effect_of(Sequel(ending)) is Effect.ENDS
+
+    def _amended(self, item: _Item) -> _Item:
+        """As by "Sorry, it was 25"."""
+        for later in self._memories.amendments_of(item.quote.source):
+            if change_in(later.text).corrects and (amounts := amounts_in(later.text)):
+                amount = Amount(amounts[0].number, amounts[0].unit or item.amount.unit)
+                item = _Item(Quote(later.text, later), amount)
+        return item
+
+    def _is_an_item(self, sentence: str) -> bool:
+        question, lexicon, claim = self._question, self._lexicon, Claim(sentence, self._question)
+        keys, said = keys_of(claim.tokens), [token.word for token in claim.tokens]
+        missing = {cue.key for cue in self._cues if keys.isdisjoint(self._words_for(cue))}
+        if len(missing) == len(self._cues) or sentence.endswith("?"):
+            return False
+        if claim.names() and not amounts_in(sentence) and self._is_of_deeds:
+            missing.discard(self._counted)  # "I read Emma" tells of a book
+        is_mine = not {"i", "we"}.isdisjoint(said) or lexicon.may_be_past(said[0])
+        if missing - lexicon.light or (question.about_the_asker and not is_mine):
+            return False
+        if self._is_of_deeds:
+            counts = any(lexicon.may_be_past(word) or word in ("had", "did") for word in said)
+        else:
+            counts = self._is_in_total or bool(_OWNS.search(sentence))
+        return counts and not (claim.is_about_another() or says_otherwise(question, claim.tokens))
+
+    def _amount_in(self, sentence: str) -> Amount | None:
+        """Of "£7 on jam and £5 on tea", the parts that have the thing asked of, or else all."""
+        parts = _BETWEEN_AMOUNTS.split(sentence)
+        things = [self._words_for(cue) for cue in self._cues if cue.role is Role.THING]
+        meant = [p for p in parts if all(keys_of(tokens_of(p)) & each for each in things)]
+        found = [each for each in map(self._fitting, meant) if each]
+        found = found or [each for each in map(self._fitting, [sentence]) if each]
+        if found:
+            unit = max((each.unit for each in found), key=bool)
+            return Amount(Decimal(sum(e.number for e in found if e.unit in (unit, ""))), unit)
+        if not self._counted or self._is_a_measure:
+            return None
+        return Amount(Decimal(next((_REPEATS[w] for w in words(sentence) if w in _REPEATS), 1)))
+
+    @cached_property
+    def _is_a_measure(self) -> bool:
+        one = f"1 {self._how_many[1]}" if self._how_many else ""
+        return Shape.DISTANCE.is_in(one) or Shape.WEIGHT.is_in(one) or amounts_in(one)[0].is_money
+
+    def _fitting(self, text: str) -> Amount | None:
+        """Its first amount of the sort that is asked for."""
+        amounts, shape, lexicon = amounts_in(text), self._question.shape, self._lexicon
+        if self._counted:
+            kinds = {self._counted, *lexicon.same(self._counted), *lexicon.members(self._counted)}
+            own = (each for each in amounts if lexicon.key(each.unit) in kinds)
+            return next((e if self._is_a_measure else Amount(e.number) for e in own), None)
+        money = [each for each in amounts if each.is_money]
+        if shape is Shape.MONEY or (money and shape in (Shape.AMOUNT, Shape.ANY)):
+            return next(iter(money or [each for each in amounts if not each.unit]), None)
+        return next((each for each in amounts if shape.is_in(str(each))), None)
+
+    def _each_time(self, item: _Item) -> Iterator[_Item]:
+        """A deed told again on another day was done again. Only the period asked of counts."""
+        memory, asked = item.quote.source, self._question.days
+        is_repeated = self._is_of_deeds and memory.repeats > 1
+        times = self._memories.tellings_of(memory) if is_repeated else [memory.time]
+        by_day = {}
+        for told in (replace(memory, time=time) for time in times):
+            own = days_in(item.quote.text, day_of(told), is_past=True)
+            by_day[own.first if own else day_of(told)] = told
+        for day, told in by_day.items():
+            if asked is None or day in asked:
+                yield replace(item, quote=replace(item.quote, source=told))
 
 
-def subject_of_tally(question: Question) -> list[Cue]:
-    """The words that each item must have."""
-    spent = {t.key for found in _IN_TOTAL.findall(question.text) for t in tokens_of(found)}
-    spent |= {"time", "money", "amount"}
-    return [cue for cue in question.cues if not cue.is_date and cue.key not in spent]
+def _mended(items: Sequence[_Item], correction: str) -> _Item:
+    """The last item whose amount it names, as in "45, not 40"; or else the last of all."""
+    named = {each.number for each in amounts_in(correction)[1:]}
+    return next((each for each in reversed(items) if each.amount.number in named), items[-1])
 
 
-def terms_of(cues: Sequence[Cue]) -> list[str]:
-    """Terms of the keyword index, of which every item has at least one."""
-    lexicon = english()
-    keys = {key for c in cues for key in (c.key, *lexicon.alike(c.key), *lexicon.members(c.key))}
-    keys |= _BUYING if keys & _BUYING else set()
-    return lexicon.index_terms(keys)
-
-
-def tally(
-    question: Question,
-    told: Sequence[Memory],
-    tellings: Callable[[Memory], Sequence[datetime]],
-    sequels: Sequels,
-) -> Answer | None:
-    """None unless there is more than one item, or a count of occasions is asked for."""
-    found = _HOW_MANY.search(question.text)
-    counted = english().key(found[1] or "") if found else ""
-    cues = subject_of_tally(question) or _like_the_latest(told)
-    items = [
-        item
-        for memory in sorted(told, key=lambda each: (each.time, each.id))
-        for sentence in sentences(memory.text)[:20]
-        if cues and not memory.replaced and _is_an_item(question, cues, counted, sentence)
-        for item in _items(question, Quote(sentence, memory), counted, tellings, sequels)
-    ]
-    items = list({(item.quote.text, item.quote.source.time): item for item in items}.values())
-    is_asked_for = bool(_IN_TOTAL.search(question.text)) or _is_of_deeds(question)
-    are_single = all(item.amount == 1 for item in items) and bool(counted)
-    if len(items) < (1 if counted == "time" else 2) or not (is_asked_for or are_single):
-        return None
+def _totals(items: Sequence[_Item]) -> str:
     totals: dict[str, Decimal] = defaultdict(Decimal)
     for item in items:
-        totals[item.unit] += item.amount
+        totals[item.amount.unit] += item.amount.number
     if len(totals) == 2 and "" in totals:  # a bare number is in the one unit that is named
         bare = totals.pop("")
         totals[next(iter(totals))] += bare
-    sums = " and ".join(f"{total:,} {unit}".rstrip() for unit, total in totals.items())
-    lead = f"{sums} in total" if len(items) > 1 else sums
-    if len(items) > MOST_SHOWN:
-        lead += f", from {len(items):,} items, of which these are the last"
-    return Answer(lead, [item.quote for item in items[-MOST_SHOWN:]], 1.0, is_derived=True)
-
-
-def _is_of_deeds(question: Question) -> bool:
-    """Things that were done add up. Of two statements of how much there is, the later holds."""
-    is_of_occasions = "times" in question.text.lower()
-    return bool(_HAS_DONE.search(question.text)) and (question.about_the_asker or is_of_occasions)
-
-
-def _like_the_latest(told: Sequence[Memory]) -> list[Cue]:
-    """For "How much in total?": the words of the last statement that has an amount."""
-    for memory in sorted(told, key=lambda each: each.id, reverse=True):
-        if _AMOUNT.search(memory.text):
-            verbs = (t for t in tokens_of(memory.text) if english().is_past(t.word))
-            return [Cue(token.word, token.key, Role.ACTION) for token in verbs][:1]
-    return []
-
-
-def _is_an_item(question: Question, cues: Sequence[Cue], counted: str, sentence: str) -> bool:
-    lexicon, claim = english(), Claim(sentence, question)
-    keys = keys_of(claim.tokens)
-    keys |= _BUYING if keys & _BUYING else set()
-    missing = [
-        cue
-        for cue in cues
-        if keys.isdisjoint({cue.key, *lexicon.members(cue.key), *lexicon.alike(cue.key)})
-    ]
-    has_deed = any(c.role is Role.ACTION and c.key in keys - lexicon.light for c in cues)
-    # "I read Emma" tells of a book, where "I read the paper" does not.
-    is_unnamed = has_deed and bool(claim.names()) and not _AMOUNT.search(sentence)
-    if any(
-        not (cue.key == counted and is_unnamed) and cue.key not in lexicon.light for cue in missing
-    ):
-        return False
-    is_mine = any(t.word in FIRST_PERSON for t in claim.tokens) or any(
-        lexicon.may_be_past(t.word) for t in claim.tokens[:1]
-    )
-    if question.about_the_asker and not is_mine:
-        return False
-    if len(missing) == len(cues) or sentence.endswith("?"):
-        return False
-    if _is_of_deeds(question):
-        if not any(
-            lexicon.may_be_past(token.word) or token.word in ("had", "did")
-            for token in claim.tokens
-        ):
-            return False
-    elif counted and not (_OWNS.search(sentence) or _IN_TOTAL.search(question.text)):
-        return False
-    is_retraction = change_in(sentence).corrects or (
-        change_in(sentence).force is Force.ENDS and not _is_of_deeds(question)
-    )
-    return not (is_retraction or claim.is_about_another() or says_otherwise(question, claim.tokens))
-
-
-def _items(
-    question: Question,
-    quote: Quote,
-    counted: str,
-    tellings: Callable[[Memory], Sequence[datetime]],
-    sequels: Sequels,
-) -> Iterator[_Item]:
-    """A deed told again on another day was done again. A correction stands in for what it mends."""
-    fact, read = Fact(question, quote, None), _amount_in(quote.text, question, counted)
-    for sequel in sequels(quote) if read else ():
-        effect = fact.effect_of(sequel)
-        if effect is Effect.ENDS and not _is_of_deeds(question):
-            return
-        mended = _amount_in(sequel.quote.text, question, counted)
-        if effect is Effect.CHANGES and read and mended and _corrects(sequel, quote):
-            quote, read = sequel.quote, (mended[0], mended[1] or read[1])
-    memory = quote.source
-    days = {time.date(): time for time in tellings(memory)} if _is_of_deeds(question) else {}
-    for time in days.values() if len(days) > 1 else [memory.time]:
-        dated = replace(memory, time=time)
-        if read and _is_in_the_period(question, quote.text, dated):
-            yield _Item(replace(quote, source=dated), *read)
-
-
-def _corrects(sequel: Sequel, quote: Quote) -> bool:
-    """One that does not say which item it means is taken to mend the last."""
-    is_next = sequel.quote.source.id == quote.source.id + 1
-    numbers = {found["number"] for found in _AMOUNT.finditer(quote.text)}
-    names_it = any(found["number"] in numbers for found in _AMOUNT.finditer(sequel.quote.text))
-    return change_in(sequel.quote.text).corrects and (sequel.is_reply or is_next or names_it)
-
-
-def _is_in_the_period(question: Question, sentence: str, memory: Memory) -> bool:
-    if question.days is None:
-        return True
-    own = days_in(sentence, day_of(memory), is_past=True)
-    return own.overlap(question.days) if own else day_of(memory) in question.days
-
-
-def _amount_in(sentence: str, question: Question, counted: str) -> tuple[Decimal, str] | None:
-    """How much the sentence adds, and of what."""
-    undated = sentence
-    if days := days_in(sentence, date(2000, 1, 1)):
-        undated = sentence.replace(days.phrase, "")
-    found = [(_number(each), _unit(each)) for each in _AMOUNT.finditer(undated)]
-    if counted:
-        lexicon = english()
-        kinds = {counted, *lexicon.alike(counted), *lexicon.members(counted)}
-        own = (number for number, unit in found if lexicon.key(unit) in kinds)
-        once = next((n for word, n in _TIMES.items() if word in sentence.split()), 1)
-        number = next(own, None)
-        is_measure = counted != "time" and (
-            Shape.DISTANCE.is_in(f"1 {counted}") or Shape.WEIGHT.is_in(f"1 {counted}")
-        )
-        if number is None and is_measure:
-            return None
-        return Decimal(once) if number is None else number, _plural(counted) * is_measure
-    money = [each for each in found if each[1] in _CURRENCIES.values()]
-    if question.shape is Shape.MONEY or (money and question.shape is Shape.AMOUNT):
-        bare = [(number, "") for number, unit in found if not unit or unit in STOP_WORDS]
-        return next(iter(money or bare), None)
-    fitting = (each for each in found if question.shape.is_in(f"{each[0]} {each[1]}"))
-    number, unit = next(fitting, (None, ""))
-    return None if number is None else (number, "" if unit in STOP_WORDS else _plural(unit))
-
-
-def _number(found: re.Match[str]) -> Decimal:
-    """A comma before three digits parts thousands, and before fewer it is a decimal point."""
-    text = found["number"].lower()
-    if text in NUMBER_WORDS:
-        return Decimal(NUMBER_WORDS.index(text) + 1)
-    whole, fraction = text, ""
-    if point := re.fullmatch(r"(.+)[.,](\d\d?)|([\d,]+)\.(\d{3})", text):
-        whole, fraction = point[1] or point[3], point[2] or point[4]
-    number = Decimal(f"{re.sub('[.,]', '', whole)}.{fraction}")
-    return number * 1000 if found["thousands"] else number
-
-
-def _unit(found: re.Match[str]) -> str:
-    unit = (found["sign"] or found["unit"] or "").lower()
-    return _CURRENCIES.get(unit, unit)
-
-
-def _plural(unit: str) -> str:
-    """So that an hour and two hours add up."""
-    return f"{unit}s" if len(unit) > 3 and not unit.endswith("s") else unit
+    return " and ".join(str(Amount(total, unit)) for unit, total in totals.items())

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 SUFFIXES = frozenset({".md", ".markdown", ".mdx", ".txt", ".rst", ""})
 """Of the files that are read as Markdown."""
 
+MOST_LINES = 100_000
+"""The rest of a file is plain text. The parser takes up to 2 KB of memory for a line."""
+
 _LED_IN = ("bullet_list_open", "ordered_list_open", "table_open", "fence")
 
 
@@ -31,7 +34,7 @@ def markdown_lines(text: str) -> list[Line]:
 
     lines = list(lines_of(text))
     tokens: list[Token] = []
-    parser().block.parse("\n".join(line.text for line in lines), parser(), {}, tokens)
+    parser().block.parse("\n".join(line.text for line in lines[:MOST_LINES]), parser(), {}, tokens)
     lead_in, lead_end = "", 0
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         if token.level or not token.map:
