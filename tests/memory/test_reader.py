@@ -82,6 +82,16 @@ def test_with_broken_weights_it_says_why_and_orrin_still_answers(make_world, tmp
     assert "cannot be used" in world.agent.status().reader
 
 
+def test_if_it_hangs_the_question_is_answered_without_it(world, monkeypatch):
+    monkeypatch.setattr(reader, "LONGEST_WAIT", 0.0)
+    world.write("a.md", "The rent is 900 euros.")
+    world.agent.settle()
+    assert world.agent.say("How much is the rent?").text.startswith("900 euros\n")
+    status = world.agent.status()
+    assert ("took over" in status.reader, [f.where for f in status.faults]) == (True, ["reader"])
+    eventually(lambda: not readers())
+
+
 def test_a_rating_pays_the_arm_and_its_rival_takes_over(world):
     world.write("plans.md", PLANS)
     world.agent.settle()

@@ -42,7 +42,12 @@ class Model:
 
     def fetch(self) -> float | None:
         """Move the download on. Returns the seconds until the next call, or None if it is over."""
-        return self._files.fetch() if self._files and not self.encoder else None
+        files = self._files
+        return files.fetch() if files and (files.is_downloading or not self.encoder) else None
+
+    def close(self) -> None:
+        if self._files:
+            self._files.close()
 
     def state(self) -> str:
         """How recall works at the moment, in words."""

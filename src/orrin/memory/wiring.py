@@ -77,7 +77,10 @@ class MemoryFeature(Feature):
         self.reader.close()  # it holds the last passage that it read
 
     def close(self) -> None:
+        self.model.close()
         self.reader.close()
+        if self.reader.files:
+            self.reader.files.close()
 
     def commitments(self) -> Iterable[Commitment]:
         return [Commitment("reading your documents", self.library.place())]

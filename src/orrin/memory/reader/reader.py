@@ -14,7 +14,7 @@ from orrin.core.faults import Faults
 from orrin.memory.model_files import VOCABULARY, ModelFiles
 from orrin.memory.reader.spans import Span
 
-IDLE_SECONDS = 60.0
+IDLE_SECONDS = 30.0
 LONGEST_WAIT = 20.0
 _FILES = (("model.safetensors",), (VOCABULARY,), ("config.json",))
 _NETWORK_VERSION = 1
@@ -53,14 +53,17 @@ class Reader:
         return bool(network and not self.failure and os.path.exists(network))
 
     def find(self, question: str, passage: str) -> Span | None:
-        with self._asking:
+        # A fault is stored after the lock is let go, since the loop may hold the store and want it.
+        with self._faults.boundary("reader"), self._asking:
             if self._is_paused() or not self.is_ready():
                 return None
-            with self._faults.boundary("reader") as boundary:
+            try:
                 return self._ask(question, passage)
-            self.failure = boundary.error
-            self.close()
-            return None
+            except ReaderError as error:
+                self.failure = str(error)
+                self.close()
+                raise
+        return None
 
     def close(self) -> None:
         if self._child:
@@ -76,7 +79,7 @@ class Reader:
         if self.is_ready():
             return f"ready ({self.files.name})"
         if self.files.find():
-            return f"{self.files.name} is yet to be converted by `orrin run`"
+            return f"{self.files.name} is downloaded; `orrin run` converts it"
         return self.files.why_missing()
 
     def _ask(self, question: str, passage: str) -> Span:
@@ -120,7 +123,9 @@ class Installer(Worker):
         reader, files = self.reader, self.reader.files
         if self._converter:
             return self._follow(self._converter)
-        if files is None or reader.is_ready() or not self.is_wanted():
+        if files is None or (
+            not files.is_downloading and (reader.is_ready() or not self.is_wanted())
+        ):
             return UNTIL_WOKEN
         if self.is_paused():
             return WHILE_PAUSED
