@@ -20,7 +20,7 @@ from orrin.goals.language import requests
 from orrin.goals.timing.amend import amend
 from orrin.goals.timing.locate import locate
 from orrin.goals.timing.resolve import resolve
-from orrin.memory.answering import facts, questions
+from orrin.memory.answering import amounts, changes, facts, questions
 from orrin.memory.wiring import LONGEST_MESSAGE
 from orrin.senses.feeds.figures import figures_in
 from orrin.senses.logs import tail, timestamps
@@ -45,7 +45,8 @@ def message(text: str) -> None:
         wording.to_forget(text)
         facts.theme_of(wording.fact_in(text))
         facts.says_one_thing(text)
-        facts.is_vague_correction(text)
+        changes.change_in(text)
+        amounts.amounts_in(text)
         questions.understand(text, NOW)
         requests.understand(text)
 

@@ -77,8 +77,11 @@ def test_a_first_run_leads_to_an_answer(shell, page, tmp_path):
     type_in(page, "Message", "When does the lease end?")
     expect(page.get_by_role("log")).to_contain_text("30 September")
     expect(page.get_by_role("log")).to_contain_text("from lease.md")
+    page.get_by_role("button", name="Good answer").click()
+    expect(page.get_by_text("Rated as a good answer.")).to_be_visible()
     page.get_by_role("log").get_by_role("link", name="Why").click()
     shows(page, "user input")
+    shows(page, "you rated the reply useful")
 
 
 def test_a_notice_is_rated_explained_and_snoozed(shell, page, log):

@@ -41,7 +41,9 @@ class Block:
     """Its box is ticked."""
 
 
-_LONGEST_PARSED = 4000
+LONGEST_PARSED = 4000
+"""A longer message is only sentences. No passage is so long."""
+
 _BOX = re.compile(r"\[(.)\] +")
 _WIKI_LINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 _UNRESOLVED_LINK = re.compile(r"(?<!\w)\[([^\[\]]+)\]\[[^\[\]]*\]")
@@ -89,7 +91,7 @@ def _is_markdown(memory: Memory) -> bool:
     if memory.kind is MemoryKind.PASSAGE:
         return PurePath(memory.origin).suffix.lower() in markdown.SUFFIXES
     is_typed = memory.kind is MemoryKind.TOLD
-    return is_typed and "\n" in memory.text and len(memory.text) < _LONGEST_PARSED
+    return is_typed and "\n" in memory.text and len(memory.text) < LONGEST_PARSED
 
 
 def _lost_opening(text: str, header: str) -> str:

@@ -25,6 +25,7 @@ class NoReaderError(Exception):
 
 
 _LONGEST_SHOWN = 1500
+_MOST_SHOWN = 200
 _LONGEST_CODE = 160
 
 # A logistic regression of whether the sentence pointed at is right, fitted on the development
@@ -125,13 +126,13 @@ def _shown(question: Question, page: Page) -> tuple[str, list[_Placed]]:
 
 def _live(question: Question, page: Page) -> Iterator[Statement]:
     """A ticked item is passed over if an open one has as much of the question."""
-    asked = {cue.key for cue in question.cues}
+    asked, statements = {cue.key for cue in question.cues}, page.statements[:_MOST_SHOWN]
 
     def shared(statement: Statement) -> int:
         return len(asked & keys_of(tokens_of(statement.text)))
 
-    best_open = max((shared(s) for s in page.statements if not s.block.is_done), default=-1)
-    for each in page.statements:
+    best_open = max((shared(s) for s in statements if not s.block.is_done), default=-1)
+    for each in statements:
         is_passed_over = each.block.is_done and shared(each) <= best_open and not question.is_past
         if not is_passed_over and question.admits(each.text, page.memory):
             yield each

@@ -11,7 +11,7 @@ from itertools import groupby, takewhile
 
 from orrin.base.text.display import shorten
 from orrin.memory.answering.answer_types import TIMES, Shape
-from orrin.memory.answering.blocks import Block, Form
+from orrin.memory.answering.blocks import LONGEST_PARSED, Block, Form
 from orrin.memory.answering.lexicon import english
 from orrin.memory.answering.meanings import Meanings
 from orrin.memory.answering.pages import Page, Statement
@@ -59,6 +59,7 @@ def answer_from_structure(
     fitting = [
         (fit, entry)
         for page in pages
+        if len(page.memory.text) <= LONGEST_PARSED
         for entry in _entries(page, question)
         if (fit := _fit(entry, page, question, meanings))
         and question.admits(entry.quote.text, page.memory)
