@@ -28,7 +28,9 @@ SLACK = 8
 """Seconds by which a fault's first or last line may be off its recorded start or end."""
 
 _REQUEST = re.compile(r'"\w+ (/\w*)\S* HTTP/1.1" (\d{3}) .* ([\d.]+)$')
-_ERROR = re.compile(r"\b(?:ERROR|FATAL|CRITICAL)\b|\[(?:error|crit)\](?!.* open\(\) .*No such)")
+_ERROR = re.compile(
+    r"\[?\d.{0,60}(?:\b(?:ERROR|FATAL|CRITICAL)\b|\[(?:error|crit)\](?!.* open\(\) .*No such))"
+)
 """A file that a visitor asks for in vain is a 404, and no error."""
 _STARTED = {"postgresql.log": "ready to accept", "redis.log": "Ready to accept"}
 
@@ -97,10 +99,10 @@ class Truth:
         return _gives(reply, sum(bool(re.match(status, r[2])) for r in self.requests()))
 
     def _errors(self, reply, file):
-        return _gives(reply, sum(bool(_ERROR.search(c.text)) for c in self.lines(file)), file)
+        return _gives(reply, sum(bool(_ERROR.match(c.text)) for c in self.lines(file)), file)
 
     def _last(self, reply, file):
-        errors = [c for c in self.lines(file) if _ERROR.search(c.text)]
+        errors = [c for c in self.lines(file) if _ERROR.match(c.text)]
         return self.has_time(reply, errors[-1].time, 2) if errors else None
 
     def _context(self, reply, _):

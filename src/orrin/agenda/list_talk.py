@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from orrin.agenda.list_wording import item_terms, list_in, new_items_in
+from orrin.agenda.list_wording import LONGEST, item_terms, list_in, new_items_in
 from orrin.agenda.lists import Lists
 from orrin.agenda.types import TO_DO, Item
 from orrin.base.clock import Clock
@@ -22,8 +22,9 @@ from orrin.values.intents import Intent, Message, Response, Slot, declared
 MOST_SHOWN = 40
 
 _SHOPPING = re.compile(r"(?i)\b(?:buy|out of|low on|no more|shop|store|supermarket)\b")
+_A_CHORE = re.compile(r"(?i)(?:i|we) (?:need|have) to (?!know|see|hear|check)(?!.*\blist)")
 _WHETHER = re.compile(r"(?i)(?:is|are|do|does|did|have)\b|.*\b(?:whether|if)\b")
-_OR_ADD = re.compile(r"(?i)\b(?:if|unless)\b.*\b(?:add|put) (?:it|them)\b")
+_OR_ADD = re.compile(r"(?i)\bif not\b.{0,20}\b(?:add|put) (?:it|them)\b")
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,13 @@ class ListTalk:
             self._add,
             slots={"items": Slot(new_items_in, ask="What shall I add?")},
             applies=self._has_a_list,
+            recognises=lambda m: bool(_OR_ADD.search(m.text[:LONGEST]) and list_in(m.text)),
         )
         yield intent(
             "list.show",
             "show a list or your to-dos",
             self._show,
-            applies=lambda message: not _OR_ADD.search(message.text),
+            applies=lambda m: not _A_CHORE.match(m.text),
             function="show_lists",
         )
         yield intent("list.tick", "tick something off", self._tick, applies=self._has_an_item)
@@ -60,7 +62,8 @@ class ListTalk:
         )
 
     def _has_a_list(self, message: Message) -> bool:
-        return list_in(message.text) is not None or list_in(message.topic) is not None
+        is_named = any(list_in(each) is not None for each in (message.text, message.topic))
+        return is_named or bool(_A_CHORE.match(message.text))
 
     def _has_an_item(self, message: Message) -> bool:
         is_listed = list_in(message.text) is not None and item_terms(message.text)

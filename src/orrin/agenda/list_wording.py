@@ -31,6 +31,7 @@ _ITEM_IN = [
         (?:[,.;]|\ (?:so|please|can|could|will|put|add)\ )""",
         rf"\b(?:if|is|are|sure|have|for)\ (.+?)(?:\ (?:is|are)(?:n'?t|\ not)?)?\ [oi]n\ {_HERE}",
         rf"{_HERE}\ (?:(?:needs|with|to)\ )?(?!(?:please|for\ me|if|unless)\b)(.+)",
+        rf"^(?:i|we)\ (?:need|have)\ to\ (?:buy\ )?([^{_HERE}]+)$",
         rf"^(?:please\ )?{_ADD}\ ([^{_HERE}]+)$",
     )
 ]

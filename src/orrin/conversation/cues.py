@@ -75,6 +75,9 @@ _CLASSES = {
 
 _CLASS_OF = {word: name for name, listed in _CLASSES.items() for word in listed.split()}
 _ASKING = ("WH", "BE", "DO", "HAVE", "MODAL")
+_OPEN_A_STATEMENT = ("I", "HE", "MY", "THE", "PAST")
+_OBJECTS = ("THE", "MY", "ME", "HE")
+_FINITE = frozenset({"BE", "DO", "HAVE", "MODAL", "PAST"})
 _SUBJECTS = ("I", "HE", "MY", "YOU")
 
 
@@ -133,6 +136,23 @@ def may_state(text: str) -> bool:
     )
     is_request = (first == "ORDER" and second != ":") or _POLITE.match(text)
     return not (is_question or is_request or _is_marked_as_question(text))
+
+
+def only_states(text: str) -> bool:
+    """Whether it has a subject and a verb, and neither a question, a wish nor an order."""
+    tokens = _tokens(text)
+    if len(classes := list(map(_class_of, tokens))) < 4 or not may_state(text):
+        return False
+    first, second, *_ = classes
+    opens_with_a_verb = first in ("VERB", *_ASKING) or (first == "WORD" and second in _OBJECTS)
+    has_a_verb = not _FINITE.isdisjoint(classes[1:]) and "WH" not in classes[:3]
+    is_wish = ("I", "WANT") in pairwise(classes) or {"you", "please", "looking"} & set(tokens)
+    has_order = any(
+        joint in (",", ":", "so", "then") and kind in ("ORDER", "VERB", "DO", "MODAL")
+        for joint, kind in zip(tokens, classes[1:], strict=False)
+    )
+    is_a_clause = first in _OPEN_A_STATEMENT or (has_a_verb and not opens_with_a_verb)
+    return is_a_clause and not (is_wish or has_order or "WANT" in classes[:4])
 
 
 def _opening(text: str) -> list[str]:

@@ -9,12 +9,15 @@ from platformdirs import user_cache_path
 
 from orrin.base.text.words import overlap, stem, words
 from orrin.conversation.classifier import Classifier, Examples, cached_fit, softmax
-from orrin.conversation.cues import gist
+from orrin.conversation.cues import gist, only_states
 from orrin.memory.encoder import Encoder, Vector
 from orrin.memory.model import Model
 from orrin.values.intents import Intent
 
 OPEN_ENDED = ("remember", "question", "unsupported")
+
+_STATEMENT_WEIGHT = 4.0
+"""What the form of a plain statement adds. Few requests have it, and facts are on any subject."""
 
 _TAUGHT_WEIGHT = 16.0
 """What a taught wording adds to its intent's score. It outweighs the classifier's surest."""
@@ -44,6 +47,7 @@ class Likelihoods:
         names = list(classifier.examples.by_intent)
         scores = classifier.scores(text, self._vector(encoder, gist(text)) if encoder else None)
         bonuses = np.zeros_like(scores)
+        bonuses[names.index("remember")] = _STATEMENT_WEIGHT * only_states(text)
         for wording, name in self._taught().items():
             if name in names:
                 likeness = self._likeness(gist(text), gist(wording), encoder)

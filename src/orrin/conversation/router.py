@@ -2,15 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from orrin.base.text.words import sentences, words
 from orrin.conversation.cues import asks
 from orrin.conversation.likelihoods import OPEN_ENDED, Likelihoods
 from orrin.conversation.turns import Turn, Turns
 from orrin.conversation.wording import picked
-from orrin.values.intents import Intent, Message
+from orrin.values.intents import Intent, Message, Slot
 
 SURE = 0.5
 """Under this likelihood nothing is done, and the user is asked."""
@@ -154,9 +155,26 @@ class _Reading:
     def _to(self, name: str, **more: object) -> Route:
         intent, referents = self.intents[name], self.last.referents
         text = self.text if intent.verbatim else referents.put_into(self.text)
-        slots = {key: slot.read(text) for key, slot in intent.slots.items()}
-        slots = {"about": referents.meant_in(self.text), **slots, **more}
+        slots = _Slots(intent.slots, text, {"about": referents.meant_in(self.text), **more})
         return Route(intent, Message(text, self.time, slots, referents.thing), self.text, self.last)
+
+
+class _Slots(Mapping[str, Any]):
+    """Each is read when it is first wanted, since most intents that are weighed are not taken."""
+
+    def __init__(self, slots: Mapping[str, Slot], text: str, given: dict[str, Any]) -> None:
+        self._slots, self._text, self._values = slots, text, given
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._values:
+            self._values[name] = self._slots[name].read(self._text)
+        return self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter({**self._slots, **self._values})
+
+    def __len__(self) -> int:
+        return len({*self._slots, *self._values})
 
 
 def _likeliest(likely: Mapping[str, float]) -> list[tuple[str, float]]:

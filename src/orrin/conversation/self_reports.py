@@ -86,7 +86,8 @@ class SelfReports:
             if each.winner and each.chosen != _TELL_REASON
         ]
         if asked & _OF_A_NOTICE:
-            acts.sort(key=lambda each: each.winner is not None and each.winner.kind == "message")
+            unasked = [each for each in acts if each.winner and each.winner.kind != "message"]
+            acts = unasked if unasked or subject else acts
 
         def shared(each: Decision) -> int:
             about = each.winner.text if each.winner else ""

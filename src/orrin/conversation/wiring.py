@@ -33,6 +33,7 @@ READY_AFTER = 3.0
 """Seconds. Fitting the router is kept out of the daemon's start, and follows the plug-ins."""
 
 _MOST_FACTS_BEFORE = 20
+_LONGEST_REQUEST = 400
 
 
 class ConversationFeature(Feature, Worker):
@@ -122,7 +123,7 @@ class ConversationFeature(Feature, Worker):
             told.remember,
             slots={"fact": Slot(wording.fact_in)},
             applies=lambda message: may_state(message.text),
-            recognises=lambda message: wording.says_to_keep(message.text),
+            recognises=lambda message: _is_plainly_to_keep(message.text),
             verbatim=True,
         )
         yield intent(
@@ -147,3 +148,7 @@ class ConversationFeature(Feature, Worker):
         leading = sentences(text)[:-1][:_MOST_FACTS_BEFORE]
         told = takewhile(lambda s: wording.says_to_keep(s) or self.router.is_statement(s), leading)
         return " ".join(wording.fact_in(each) for each in told if not is_unsettled(each))
+
+
+def _is_plainly_to_keep(text: str) -> bool:
+    return wording.says_to_keep(text) or (len(text) > _LONGEST_REQUEST and may_state(text))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 from orrin.base.text.periods import MONTHS, WEEKDAYS
 from orrin.goals.timing import holidays
@@ -192,6 +193,7 @@ _GAP = re.compile("[ ,]*")
 _MONTH_OR_YEAR = re.compile(rf"(?:in )?{_MONTH}? ?(20\d\d)?(?: (.+))?")
 
 
+@lru_cache(maxsize=256)
 def read(phrase: str) -> Slots | None:
     """
     >>> read("next Friday 9am").filled()
