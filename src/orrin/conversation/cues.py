@@ -6,7 +6,7 @@ shows in the small words and in the forms of the others, whatever the subject.
 
 import re
 from collections.abc import Callable
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from orrin.base.text.periods import MONTHS, WEEKDAYS
 from orrin.base.text.words import fold, stem, terms
@@ -38,6 +38,11 @@ _OPENING = re.compile(
     r"[\s,:!.]+)+(?=\w+\W+\w)"
 )
 _POLITE = re.compile(r"(?i)(?:please|pls|(?:can|could|would|will) (?:you|u))\b")
+_WISH = re.compile(
+    r"""(?x) \b(?:you|please|(?<!they\ )remind\ me|in\ the\ mood|feel\ like|needs\ (?:to\ be|\w+ed)
+    |(?:am|are)\ (?:look|seek|search|try|hop|want|wish|hunt|shopp|aim|wonder)ing|am\ interested
+    |(?:put|add|set)\ (?:it|that|them)\ (?:on|to|down|for))\b"""
+)
 _CLASSES = {
     "WH": "what where when who whom whose which why how",
     "BE": "is are was were am",
@@ -68,8 +73,8 @@ _CLASSES = {
     "VERB": """alert book buy call change check clean clear close copy dial dim download draw edit
         email fix go help install keep kill launch list lock look make message move mute open order
         pay phone place play post print purchase put read reply reserve restart run save say
-        schedule search set share show shut start stop switch take text transfer turn update wake
-        watch""",
+        schedule search see set share show shut start stop switch take text transfer turn update
+        wake watch""",
 }
 """A VERB may also begin a statement, as in "Book club is at 8". An ORDER does not."""
 
@@ -78,7 +83,6 @@ _ASKING = ("WH", "BE", "DO", "HAVE", "MODAL")
 _OPEN_A_STATEMENT = ("I", "HE", "MY", "THE", "PAST")
 _OBJECTS = ("THE", "MY", "ME", "HE")
 _FINITE = frozenset({"BE", "DO", "HAVE", "MODAL", "PAST"})
-_SUBJECTS = ("I", "HE", "MY", "YOU")
 
 
 def gist(text: str) -> str:
@@ -131,11 +135,22 @@ def may_state(text: str) -> bool:
     """Whether its form allows a statement, as "When I travel..." does and "When is..." does not."""
     first, second = _opening(text)
     is_clause = second in ("I", "HE", "THE", "MY", "TO", "YOU")
-    is_question = (first == "WH" and not is_clause) or (
-        first in ("BE", "DO") and second in _SUBJECTS
-    )
+    is_inverted = first in _ASKING and second in ("I", "HE", "YOU")
+    is_inverted |= first in ("BE", "DO") and second == "MY"
+    is_question = not is_clause if first == "WH" else is_inverted
     is_request = (first == "ORDER" and second != ":") or _POLITE.match(text)
     return not (is_question or is_request or _is_marked_as_question(text))
+
+
+def seems_to_request(text: str) -> bool:
+    """Whether it has a wish, or begins with a verb and has no other to make that a noun."""
+    tokens = _tokens(text)
+    first, second, *_ = classes = [*map(_class_of, tokens), "", ""]
+    clause = takewhile(lambda kind: kind not in ("AND", "WH", "TO"), classes)
+    is_bare = (first == "VERB" and second in (*_OBJECTS, "AT", "AND")) or second == "ME"
+    is_order = is_bare and first in ("VERB", "WORD") and {*_FINITE, ":"}.isdisjoint(clause)
+    wants_a_deed = classes[:3] == ["I", "WANT", "TO"] and classes[3] in ("VERB", "ORDER")
+    return is_order or wants_a_deed or (first == "I" and bool(_WISH.search(" ".join(tokens))))
 
 
 def only_states(text: str) -> bool:
@@ -146,7 +161,7 @@ def only_states(text: str) -> bool:
     first, second, *_ = classes
     opens_with_a_verb = first in ("VERB", *_ASKING) or (first == "WORD" and second in _OBJECTS)
     has_a_verb = not _FINITE.isdisjoint(classes[1:]) and "WH" not in classes[:3]
-    is_wish = ("I", "WANT") in pairwise(classes) or {"you", "please", "looking"} & set(tokens)
+    is_wish = ("I", "WANT") in pairwise(classes) or _WISH.search(" ".join(tokens))
     has_order = any(
         joint in (",", ":", "so", "then") and kind in ("ORDER", "VERB", "DO", "MODAL")
         for joint, kind in zip(tokens, classes[1:], strict=False)

@@ -9,7 +9,7 @@ from platformdirs import user_cache_path
 
 from orrin.base.text.words import overlap, stem, words
 from orrin.conversation.classifier import Classifier, Examples, cached_fit, softmax
-from orrin.conversation.cues import gist, only_states
+from orrin.conversation.cues import gist, only_states, seems_to_request
 from orrin.memory.encoder import Encoder, Vector
 from orrin.memory.model import Model
 from orrin.values.intents import Intent
@@ -47,7 +47,9 @@ class Likelihoods:
         names = list(classifier.examples.by_intent)
         scores = classifier.scores(text, self._vector(encoder, gist(text)) if encoder else None)
         bonuses = np.zeros_like(scores)
-        bonuses[names.index("remember")] = _STATEMENT_WEIGHT * only_states(text)
+        bonuses[names.index("remember")] = _STATEMENT_WEIGHT * (
+            only_states(text) - seems_to_request(text) / 2
+        )
         for wording, name in self._taught().items():
             if name in names:
                 likeness = self._likeness(gist(text), gist(wording), encoder)

@@ -91,7 +91,8 @@ class GoalIntents:
         if isinstance(request, Command):
             lacks_time = request.action == "change" and not request.when
             return not lacks_time and self.talk.is_about_a_goal(request)
-        return name != "schedule.reminder" or bool(request.when or _A_TASK.match(request.text))
+        is_a_task = _A_TASK.match(request.text) and "list" not in request.text
+        return name != "schedule.reminder" or bool(request.when or is_a_task)
 
     def _respond(self, name: str, message: Message, moment: Moment) -> str | Done:
         request, (_, read) = self.talk.request_in(message), _INTENTS[name]

@@ -9,7 +9,7 @@ from orrin.goals.timing.phrases import read
 _OFFSET = re.compile(
     r"""(?ix) \b(?P<span>(?:(?:half\ an?|a\ couple\ of|an?|the|\d+|[a-z]+(?:-[a-z]+)?)\ )
     (?:min(?:ute)?|h(?:ou)?r|day|night|evening|week|fortnight|month)s?)
-    \ (?P<way>before|after|ahead\ of|prior\ to)\ (?P<rest>.+)"""
+    \ (?P<way>before|after|ahead\ of|prior\ to)\ (?!to\ )(?P<rest>.+)"""
 )
 _REQUEST = re.compile(r"(?i)^.*?\b(?:remind(?:er)?|tell|ping|nudge|alert|warn)\b(?: me)?[,:]? ?")
 

@@ -113,7 +113,7 @@ def changing(text: str) -> Command:
 
 def adds_nothing(text: str) -> bool:
     """To an encoder, putting something on a calendar is much like looking or taking it off."""
-    if re.match(r"(?i)(?:please )?(?:check|show|look|read|tell|what|is|do)\b", text):
+    if re.match(r"(?i)(?:please )?(?:check|show|look|read|tell|what|is|are|any|do)\b", text):
         return True
     return bool(
         re.search(r"(?i)\b(?:remove|delete|erase|clear|take .+ off) (?:the|my|our)\b", text)

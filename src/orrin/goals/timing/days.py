@@ -52,7 +52,11 @@ def possible_days(slots: Slots, today: date) -> list[date]:
     else:
         return [today, today + timedelta(days=1)]
     if slots.weekdays and days[0].weekday() not in slots.weekdays:
-        raise UnclearError(f"{_spelled(days[0])} is not a {_name(slots.weekdays[0])}. Which day?")
+        fitting = next((each for each in days if each.weekday() in slots.weekdays), None)
+        hint = f", but {_spelled(fitting)} {fitting.year} is" if fitting else ""
+        raise UnclearError(
+            f"{_spelled(days[0])} is not a {_name(slots.weekdays[0])}{hint}. Which day?"
+        )
     return days
 
 
@@ -77,7 +81,7 @@ def changed_day(was: date, change: Slots, today: date) -> date | None:
         return near
     # From 30 June, "the 1st" is as likely to be the next day as a month before.
     if near and _MUCH_NEARER * abs(near - was) < abs(kept - was):
-        raise _which_of(kept, near)
+        raise which_of(kept, near)
     return kept
 
 
@@ -108,7 +112,7 @@ def _weekend(slots: Slots, today: date) -> list[date]:
     saturday = today + timedelta(days=5 - today.weekday())
     if slots.which == "next weekend":
         if saturday > today:
-            raise _which_of(saturday, saturday + timedelta(days=7))
+            raise which_of(saturday, saturday + timedelta(days=7))
         saturday += timedelta(days=7)
     days = (saturday, saturday + timedelta(days=1))
     return [day for day in days if day.weekday() in (slots.weekdays or (5, 6))]
@@ -118,10 +122,10 @@ def _check_weekday(was: date, weekday: int, today: date) -> None:
     """For a far date, a weekday may be that week's or the coming one."""
     coming, that_week = _named(weekday, None, today)[0], was + timedelta(weekday - was.weekday())
     if (was - today).days >= 7 and coming != that_week:
-        raise _which_of(coming, that_week)
+        raise which_of(coming, that_week)
 
 
-def _which_of(one: date, other: date) -> UnclearError:
+def which_of(one: date, other: date) -> UnclearError:
     days = (_spelled(day) + f" {day.year}" * (one.year != other.year) for day in (one, other))
     return UnclearError(f"Do you mean {' or '.join(days)}?")
 

@@ -94,7 +94,9 @@ _SPOKEN = r"(\d\d?)[ -](?:oh? |(?=\d\d))(\d\d?)"
 """As in "four thirty", once its numbers are in figures."""
 _FRAGMENTS: dict[str, Callable[..., Slots]] = {
     rf"(?:in|after) (?:about )?({SPAN})(?: from now|'? time)?": lambda s: Slots(ahead=measure(s)),
-    rf"({SPAN}) (?:from (?:now|today)|later)": lambda span: Slots(ahead=measure(span)),
+    rf"({SPAN}) (?:(?:from|after) (?:now|today)|later|hence)": lambda span: Slots(
+        ahead=measure(span)
+    ),
     rf"({SPAN}) (before(?:hand)?|earl(?:y|ier)|in advance|after)": _shift,
     r"(\d\d? weeks?) (on)": _shift,
     r"(\d{1,3} (?:day|week|month|year)s?) (from)": _shift,
@@ -106,7 +108,8 @@ _FRAGMENTS: dict[str, Callable[..., Slots]] = {
     "(?:later )?toni(?:ght|te)": lambda: Slots(from_today=0, part="night"),
     f"(?:later )?this {_PART}": lambda part: Slots(from_today=0, part=part),
     "tomm?orr?ow|tmrw?|tmw": lambda: Slots(from_today=1),
-    "(?:the )?day after tomorrow": lambda: Slots(from_today=2),
+    rf"(\d\d? weeks?)(?= tomorrow| {WEEKDAY}$)": lambda span: _shift(span, "from"),
+    "(?:the )?day after (?:tomm?orr?ow|tmrw?)": lambda: Slots(from_today=2),
     f"(?:this |(?:this |the )?(?:up)?coming )?({WEEKDAY})": lambda day: Slots(
         weekdays=_weekdays(day)
     ),

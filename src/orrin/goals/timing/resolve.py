@@ -13,7 +13,7 @@ from orrin.base.errors import UnclearError
 from orrin.base.text.display import shorten
 from orrin.base.text.periods import MONTHS, WEEKDAYS
 from orrin.goals.schedules import Calendar, Interval, Once, Schedule
-from orrin.goals.timing.days import day_and_month, possible_days
+from orrin.goals.timing.days import day_and_month, possible_days, which_of
 from orrin.goals.timing.numbers import length
 from orrin.goals.timing.phrases import read
 from orrin.goals.timing.slots import ENDS, LAST_DAY, NTH, Slots
@@ -107,6 +107,9 @@ def _shifted(slots: Slots, shift: dict[str, float], now: datetime, task: str) ->
     if slots.every or not (slots.times if "seconds" in shift else slots.names_a_day):
         raise UnclearError("Counting from which day and time?")
     start = datetime.fromtimestamp(_first(slots, now, task), now.tzinfo)
+    # The reply would show only the date that was counted to, and so hide a misreading.
+    if slots.which == "next" and start.isocalendar()[:2] == now.isocalendar()[:2]:
+        raise which_of(start.date(), start.date() + timedelta(days=7))
     if (moment := _after(start, shift)) <= now.timestamp():
         raise UnclearError(_PASSED)
     return moment

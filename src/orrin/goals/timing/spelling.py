@@ -19,6 +19,9 @@ _RESPELLED = [
     (re.compile(written), plain)
     for written, plain in (
         (r"(?<![a-z])([ap])[. ] ?m\b\.?", r"\1m"),
+        (r"\b(\d\d?(?::\d\d)?)([ap])\b", r"\1\2m"),
+        (r"\b2 thousand(?: and)? ([1-9]\d)\b", r"20\1"),
+        (r"(?<=\d\d) ?'(\d\d)\b|(?<=[a-z]) '(\d\d)\b", r" 20\1\2"),
         (r"(?<=\d)t(?=\d\d:)|[()]", " "),
         (r"(\d:\d\d):\d\d(?!\d)", r"\1"),
         (rf"\b({MONTH}|{WEEKDAY})\.(?= |$)", r"\1"),
@@ -26,11 +29,16 @@ _RESPELLED = [
         (rf"\b({MONTH})[-/.]?(?=\d)", r"\1 "),
         (r"\b(20\d\d)(0[1-9]|1[0-2])([0-3]\d)\b", r"\1-\2-\3"),
         (rf"\b(20\d\d),? ({MONTH} \d\d?(?:st|nd|rd|th)?)\b(?!:| ?[ap]m)", r"\2 \1"),
+        (rf"\b(20\d\d)[-/. ](\d\d? {MONTH})\b", r"\2 \1"),
+        (r"\b(?:early|late) (?:in the )?(?=(?:morning|afternoon|evening|night),? at \d)", ""),
+        (r"(\d(?: ?[ap]m)? in the) (?:early|late) ", r"\1 "),
+        (r"\bmid-day\b|\bnoon(?:time|ish)\b", "noon"),
         (r"\b(\d\d?) ?-?ish\b", r"around \1"),
         (r"(?<=[\dy]) for (?=\d\d?(?::| ?[ap]m))| -+ ?(?=\d\d?(?::| ?[ap]m))", " at "),
         (r"\b(tonight|morning|afternoon|evening),? (?=\d\d?$)", r"\1 at "),
-        (r"\b(year|valentine|patrick|fool|worker)(?:'s|s'|s)(?= day| eve)", r"\1"),
-        (r"\bnew year'?s$", "new year"),
+        (r"\b(year|valentine|patrick|fool|worker|veteran)(?:'s|s'|s)(?= day| eve)", r"\1"),
+        (r"\b(new year|valentine|patrick)'?s\b", r"\1"),
+        (r"\b(?:saint|st\.) ", "st "),
         ("  +", " "),
     )
 ]
