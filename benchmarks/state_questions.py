@@ -48,6 +48,13 @@ class Truth:
     recording: Recording
     second: int
     fault: Fault | None
+    question: str
+
+    @property
+    def since(self) -> float:
+        """A count is of today, unless it is of the last hour. Some runs cross midnight."""
+        now = self.recording.start + self.second
+        return -math.inf if "hour" in self.question else self.second - now % 86400
 
     def lines(self, file: str = "", since: float = -math.inf) -> list[Change]:
         changes = (c for c in self.recording.changes if c.kind == "line" and file in c.file)
@@ -96,10 +103,11 @@ class Truth:
         return failed.most_common(1)[0][0] in reply if failed else None
 
     def _status(self, reply, status):
-        return _gives(reply, sum(bool(re.match(status, r[2])) for r in self.requests()))
+        return _gives(reply, sum(bool(re.match(status, r[2])) for r in self.requests(self.since)))
 
     def _errors(self, reply, file):
-        return _gives(reply, sum(bool(_ERROR.match(c.text)) for c in self.lines(file)), file)
+        errors = [c for c in self.lines(file, self.since) if _ERROR.match(c.text)]
+        return _gives(reply, len(errors), file)
 
     def _last(self, reply, file):
         errors = [c for c in self.lines(file) if _ERROR.match(c.text)]
@@ -122,7 +130,7 @@ class Truth:
         return all(line.strip() in reply for line in new) if new else None
 
     def _day(self, reply, _):
-        faults = [f for f in self.recording.faults if f.start < self.second]
+        faults = [f for f in self.recording.faults if self.since <= f.start < self.second]
         return all(self.has_time(reply, each.start) for each in faults)
 
     def _latency(self, reply, _):
@@ -167,8 +175,8 @@ def verdicts(file: Path, cases: list[list[str]]) -> Iterator[tuple[str, bool, st
                     agent.watch(logs)
                 agent.run_for(timedelta(seconds=1))
                 when, fault = stops.get(second, ("", None))
-                truth = Truth(recording, second, fault)
                 for _, kind, question in (case for case in cases if case[0] == when):
+                    truth = Truth(recording, second, fault, question)
                     minute = truth.clock(fault.start + 5, "%H:%M") if fault else ""
                     began = time.perf_counter()
                     reply = agent.say(question.format(minute=minute)).text

@@ -34,7 +34,13 @@ class AgendaTalk:
 
     def __iter__(self) -> Iterator[Intent]:
         intent = declared(__package__, follows_up=True)
-        yield intent("agenda.days", "say what is coming", self._coming, verbatim=True)
+        yield intent(
+            "agenda.days",
+            "say what is coming",
+            self._coming,
+            verbatim=True,
+            applies=lambda message: "happened" not in message.text.lower(),
+        )
         yield intent("agenda.countdown", "count the days to something", self._countdown)
 
     def find(self, words: str) -> tuple[str, datetime, bool] | None:

@@ -14,7 +14,8 @@ from orrin.values.intents import Intent, Message, declared
 
 _OF_SOMETHING = re.compile(
     r"""(?ix) \b(?:what|which)\ (?:time|day|date)\ (?:is|are|was|does|do|did|will|should)
-    \ (?!it\b|in\b|we\ (?:in|on|at)|you|to(?:day|morrow)|this|next|yesterday|\d|the\ (?:clock|\d))
+    \ (?!it\b|in\b|we\ (?:in|on|at|have\ to(?:day|morrow))|you
+        |to(?:day|morrow)|this|next|yesterday|\d|the\ (?:clock|\d))
     | \b(?:time|date)\ (?:of|for|on)\ (?:my|our|the\ (?!day|week|month|clock))"""
 )
 _PLACE = re.compile(r"(?i).*\bin (?!the moment)([a-z][\w ,/+-]*?)(?: right now| now| please)?\W*$")

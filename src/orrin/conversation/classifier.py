@@ -25,7 +25,7 @@ from orrin.conversation import cues as reading
 from orrin.conversation.cues import cues, gist, strangeness
 from orrin.memory.encoder import Encoder, Vector
 
-EPOCHS = 12
+EPOCHS = 16
 BATCH = 64
 RATE = 0.25
 DROPPED = 0.4

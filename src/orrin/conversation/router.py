@@ -120,13 +120,13 @@ class _Reading:
         if family == "unsupported":
             may_be_a_fact = dict(others).get("remember", 0) >= _WORTH_OFFERING
             route = self._to(name, nearest=self._nearest(likely), may_be_a_fact=may_be_a_fact)
-        elif likelihood >= SURE or family in ("question", "courtesy"):
+        elif likelihood >= SURE or family == "question" or not words(self.text):
             route = self._to(name)
         else:
             offers = [
                 n for n, chance in ranked if chance >= _WORTH_OFFERING and self._is_offered(n)
             ]
-            route = self._to("unsure", offers=[self.intents[each] for each in offers[:2] or [name]])
+            route = self._to("unsure", offers=[self.intents[each] for each in offers[:2] or ["remember"]])
         threshold = _MEMORY_FIRST.get(family, _USUALLY_MEMORY_FIRST)
         is_doubt = route.intent.name == "unsure" or (asks(self.text) and family != "remember")
         if is_doubt and dict(others).get("question", 0) >= threshold:

@@ -1,5 +1,6 @@
 """Replies about Orrin itself. They are read from its records, and never made up afterwards."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -22,6 +23,7 @@ _MOST_COUNTED = 1000
 _OF_A_NOTICE = frozenset(
     terms("notify notification notice interrupt alert warn tell told ping bother wake send sent")
 )
+_OF_ORRIN = re.compile(r"(?i)\b(?:your?|u|i|me|alert|notice|notification)\b|^\W*why\W*$")
 _SAID_AS = dict(zip(terms("response latency outage"), ("slow", "slow", "fail"), strict=True))
 """What a notice calls the things that people ask about."""
 _OF_ANY_ACT = frozenset(terms("say said answer reply decide decision explain last reason get made"))
@@ -38,7 +40,13 @@ class SelfReports:
         yield intent(
             "self.activity", "say what I am doing", self._activity, function="tell_activity"
         )
-        yield intent("self.reason", "say why I did something", self._reason, function=_TELL_REASON)
+        yield intent(
+            "self.reason",
+            "say why I did something",
+            self._reason,
+            function=_TELL_REASON,
+            applies=lambda message: bool(_OF_ORRIN.search(message.text)),
+        )
         yield intent("self.changes", "say what has changed", self._changes, function="tell_changes")
 
     def _activity(self, _message: Message, _moment: Moment) -> str:

@@ -20,12 +20,7 @@ from orrin.values.intents import Response
 _MOST_DIFF_LINES = 30
 _MOST_COUNTED = 1000
 _MOST_NOTED = 3
-_A_FILE = re.compile(r"(?i)\w\.[a-z]{2,}\b|\.env\b|\b\w+file\b|\b(?:config\w*|settings|diff)\b")
 _NO_NAME = frozenset({"conf", "config", "settings"})
-
-
-def names_a_file(text: str) -> bool:
-    return bool(_A_FILE.search(text))
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,8 @@ class IncidentReplies:
         return _about(meant, [told(meant, asked.now)]) if meant else _none(asked)
 
     def routes(self, asked: Asked) -> str | Response:
-        meant = None if asked.statuses or asked.window else self.records.incident_meant(asked)
+        is_a_count = asked.statuses or (asked.window and not asked.window.moment)
+        meant = None if is_a_count else self.records.incident_meant(asked)
         if meant and meant.routes:
             counts = [each.what for each in meant.evidence]
             named = (next((c for c in counts if c.endswith(f" {r}")), r) for r in meant.routes)

@@ -1,5 +1,6 @@
 """Declares the questions about how things stand, and the mutes."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -11,7 +12,7 @@ from orrin.incidents.wiring import IncidentsFeature
 from orrin.memory.wiring import MemoryFeature
 from orrin.senses.files.wiring import FilesFeature
 from orrin.senses.logs.wiring import LogsFeature
-from orrin.state.accounts import Accounts, names_a_file
+from orrin.state.accounts import Accounts
 from orrin.state.asking import LONGEST, Asked, is_of_something_else
 from orrin.state.gauges import Gauges
 from orrin.state.incident_replies import IncidentReplies
@@ -20,6 +21,14 @@ from orrin.state.mute_replies import MuteReplies
 from orrin.state.records import Records
 from orrin.values.functions import Moment
 from orrin.values.intents import Intent, Message, Response, declared
+
+_NEEDS = {
+    "state.errors": r"(?!.*\b(?:outages|incidents)\b)",
+    "state.day": r"(?!.*\b[45](?:\d\d|xx))",
+    "state.restart": r".*(?:start|boot|load|stop|shut|bounce|\bup(?:time)?\b|running)",
+    "state.diff": r".*(?:\w\.[a-z]{2,}\b|\.env\b|\wfile\b|\b(?:config|settings|diff\b))",
+}
+"""What a question must hold to be one of these, which the classifier can take for a neighbour."""
 
 _Reply = Callable[[Asked], str | Response]
 
@@ -77,8 +86,8 @@ class StateFeature(Feature):
         text = message.text
         if len(text) > LONGEST or name.startswith("mute"):
             return len(text) <= LONGEST
-        if name == "state.diff":
-            return names_a_file(text)
+        if not re.match(_NEEDS.get(name, ""), text.lower()):
+            return False
         if name == "state.moment" and not self._records.asked(message).window:
             return False
         return not is_of_something_else(text, self._records.logs())
