@@ -64,7 +64,8 @@ def test_the_week_draws_on_reminders_facts_notes_and_calendars(world):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "end"), [("utf-8-sig", "\r\n"), ("cp1252", "\n"), ("utf-16", "\r\n")]
+    ("encoding", "end"),
+    [("utf-8-sig", "\r\n"), ("cp1252", " \n"), ("utf-8", "\r"), ("utf-16", "\r\n")],
 )
 def test_a_series_keeps_its_zone_and_its_exceptions(world, encoding, end):
     (world.notes / "a.ics").write_bytes(CALENDAR.replace("\n", end).encode(encoding))

@@ -1,6 +1,7 @@
 """The process that reads .ics files, since a rule of recurrence can take any time and memory."""
 
 import os
+import re
 import resource
 import sys
 from contextlib import suppress
@@ -33,6 +34,8 @@ def read(path: str, first: date, last: date) -> Events:
         if len(data := file.read(LARGEST + 1)) > LARGEST:
             raise InputError(f"it is larger than {LARGEST >> 20} MiB")
     text = decode(data).strip("\ufeff\0\x1a \r\n")
+    # Spaces at a line's end count only if the next line continues it.
+    text = re.sub(r"(?<![ \t])[ \t]+\n(?![ \t])", "\n", re.sub("\r\n?", "\n", text))
     calendars = icalendar.Calendar.from_ical(text, multiple=True) if text else []
     if text and not calendars:
         raise InputError("it is cut short, or is no calendar")

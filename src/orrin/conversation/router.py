@@ -126,7 +126,9 @@ class _Reading:
             offers = [
                 n for n, chance in ranked if chance >= _WORTH_OFFERING and self._is_offered(n)
             ]
-            route = self._to("unsure", offers=[self.intents[each] for each in offers[:2] or ["remember"]])
+            route = self._to(
+                "unsure", offers=[self.intents[each] for each in offers[:2] or ["remember"]]
+            )
         threshold = _MEMORY_FIRST.get(family, _USUALLY_MEMORY_FIRST)
         is_doubt = route.intent.name == "unsure" or (asks(self.text) and family != "remember")
         if is_doubt and dict(others).get("question", 0) >= threshold:

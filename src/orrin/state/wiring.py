@@ -26,7 +26,8 @@ _NEEDS = {
     "state.errors": r"(?!.*\b(?:outages|incidents)\b)",
     "state.day": r"(?!.*\b[45](?:\d\d|xx))",
     "state.restart": r".*(?:start|boot|load|stop|shut|bounce|\bup(?:time)?\b|running)",
-    "state.diff": r".*(?:\w\.[a-z]{2,}\b|\.env\b|\wfile\b|\b(?:config|settings|diff\b))",
+    "state.diff": r"(?=.*(?:chang|edit|diff|modif|touch|updat|alter|\bnew\b))"
+    r".*(?:\w\.[a-z]{2,}\b|\.env\b|\wfile\b|\b(?:config|settings|diff\b))",
 }
 """What a question must hold to be one of these, which the classifier can take for a neighbour."""
 
