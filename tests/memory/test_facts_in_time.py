@@ -95,6 +95,11 @@ def test_a_correction_that_names_nothing_is_about_the_fact_last_quoted(world, as
     assert cited(world, "What is my desk number?") == ["My desk number is 7"]
 
 
+def test_a_terse_correction_is_not_taken_for_an_order(world, ask):
+    tell(world, "The table is booked for six people", "Make that eight")
+    assert ask("How many people is the table booked for?").startswith("eight\n")
+
+
 def test_a_later_note_leads_and_the_conflict_is_shown(world, ask):
     tell(world, "The hotel is the Avenida", days=1)
     lead, later, earlier = ask("Which hotel?", trip="The hotel is the Miramar.").splitlines()

@@ -47,6 +47,12 @@ class Remember:
     def __call__(self, message: Message, moment: Moment) -> str:
         return self.keep(message.slots["fact"], moment, message.slots.get("about") or "")
 
+    def is_a_correction(self, message: Message) -> bool:
+        """Of the fact just told or quoted, as "Make that eight" is, however like an order."""
+        change = change_in(message.text)
+        is_terse = change.corrects and change.is_bare and bool(change.topic)
+        return is_terse and self._last_spoken_of() is not None
+
     def keep(self, fact: str, moment: Moment, about: str = "") -> str:
         """Store a fact, and return what to say of that. `about` is what its pronoun means."""
         theme, change = theme_of(fact, about=about), change_in(fact)

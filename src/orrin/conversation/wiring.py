@@ -123,7 +123,7 @@ class ConversationFeature(Feature, Worker):
             told.remember,
             slots={"fact": Slot(wording.fact_in)},
             applies=lambda message: may_state(message.text),
-            recognises=lambda message: _is_plainly_to_keep(message.text),
+            recognises=lambda m: _is_plainly_to_keep(m.text) or told.remember.is_a_correction(m),
             verbatim=True,
         )
         yield intent(

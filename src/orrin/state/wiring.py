@@ -26,6 +26,13 @@ _NEEDS = {
     "state.errors": r"(?!.*\b(?:outages|incidents)\b)",
     "state.day": r"(?!.*\b[45](?:\d\d|xx))",
     "state.restart": r".*(?:start|boot|load|stop|shut|bounce|\bup(?:time)?\b|running)",
+    "state.disk": r".*(?:dis[kc]|drive|space|storage|room|full|fill|partition|volume|file ?system"
+    r"|bytes|\b(?:df|[gt]b|gigs|ssd)\b)",
+    "state.routes": r".*(?:route|endpoint|url|path|page|\bapi|request|fail|err|brok|affect"
+    r"|\b[45](?:\d\d|xx))",
+    "state.memory": r".*(?:mem|\bram\b|swap)",
+    "state.cpu": r".*(?:cpu|core|process|load|busy|slow|sluggish|\bfans?\b|\bhot\b|batter|charg"
+    r"|machine|computer|laptop|server|\btop\b)",
     "state.diff": r"(?=.*(?:chang|edit|diff|modif|touch|updat|alter|\bnew\b))"
     r".*(?:\w\.[a-z]{2,}\b|\.env\b|\wfile\b|\b(?:config|settings|diff\b))",
 }
