@@ -245,14 +245,19 @@ def test_a_certificate_is_verified_and_its_expiry_is_told_once(world, serve, tmp
     network._tls.cache_clear()
 
 
-def test_a_site_that_turns_slow_is_told(world, service, monkeypatch):
+@pytest.mark.parametrize("is_failing", [False, True])
+def test_a_site_that_turns_slow_is_told_unless_an_incident_says_so(
+    world, service, monkeypatch, is_failing
+):
     add(world, service.url)
     world.run(hours=2)
+    (site := Site(world)).serve(120)
+    site.outage(10 * is_failing)
     ticks = itertools.count(step=1.5)
     monkeypatch.setattr(network, "time", type("Time", (), {"monotonic": lambda: next(ticks)}))
-    world.run(minutes=5)
+    (site.outage if is_failing else site.serve)(300)
     (told,) = world.told()
-    assert told.startswith(f"response time (ms) in 127.0.0.1:{service.port} jumped to 1,500")
+    assert told.startswith("Requests" if is_failing else "response time (ms) in 127.0.0.1")
 
 
 @pytest.mark.parametrize(

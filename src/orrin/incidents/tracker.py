@@ -13,6 +13,7 @@ from orrin.incidents.repository import IncidentRepository
 from orrin.senses.logs.activity import INTERVAL, Activity, Count, Sign
 from orrin.senses.logs.reader import Age
 from orrin.senses.logs.rotations import family_of
+from orrin.values import origins
 
 FLAPS_WITHIN, THRICE_WITHIN = 2 * MINUTE, 20 * MINUTE
 """The same trouble, back so soon or for the third time, is the same incident."""
@@ -98,11 +99,16 @@ class Tracker:
         return None
 
     def note(self, origin: str, name: str, text: str, now: float) -> Episode | None:
-        """Take an unusual value as evidence. Returns the incident of its own source, if any."""
+        """Take an unusual value as evidence. Returns the incident that accounts for it, if any."""
         sample = Count(sign=Sign.UNUSUAL, subject=name, time=now, line=text)
         seen = Symptom(log=origin, family=origin, sample=sample, first=now, last=now, lines=1)
         for episode in self._repository.open():
-            if episode.is_active(now) and any(each.origin == origin for each in episode.troubles):
+            is_felt = origins.kind(origin) == "check" and episode.lead.sign in (
+                Sign.FAILED,
+                Sign.SLOW,
+            )
+            is_own = any(each.origin == origin for each in episode.troubles)
+            if episode.is_active(now) and (is_own or is_felt):
                 episode.take(seen)
                 self._repository.save(episode)
                 return episode
