@@ -171,6 +171,10 @@ def test_a_date_is_corrected_until_the_correction_is_forgotten(world):
         ("What time is it?", "It is 09:00 on Monday 1 March 2027."),
         ("what's the time in Tokyo", "It is 17:00 on Monday 1 March 2027, in the zone Asia/Tokyo."),
         ("what will the date be in 9 days", "That is Wednesday 10 March 2027."),
+        (
+            "what day will it be in 9999 years",
+            "That is more than fifty years away. When do you mean?",
+        ),
         ("What time is breakfast?", "I don't know."),
     ],
 )

@@ -52,6 +52,7 @@ def unmet(world, expected):
 def test_an_outage_is_told_of_while_it_lasts_and_once_it_is_over(outage):
     during = {
         "status": "Requests to /checkout are failing with 502",
+        "Is the site up?": "failing with 502",
         "Why is the site down?": "deadlock detected",
         "Is it fixed?": "still going on",
         "Which endpoint is failing?": "failed requests to /checkout",

@@ -77,10 +77,13 @@ class Agenda:
         now = self.clock.time()
         lately = self.memories.told_between(now - _RETOLD_WITHIN, now + 1, _MOST_RETOLD)
         retold = [each for each in lately if each.repeats > 1 and not each.replaced]
+        changes = self.marks.marked("change", 0)
         for memory in dict.fromkeys([*self.marks.marked("date", start.timestamp()), *retold]):
             for said in facts.dated_in(memory):
-                is_due = any(self._times_of(said, self.midnight(start.date()), end))
-                if not (dated := is_due and facts.as_it_stands(said, memory, self.memories)):
+                if not any(self._times_of(said, self.midnight(start.date()), end)):
+                    continue
+                replies = self.memories.amendments_of(memory)
+                if not (dated := facts.as_it_stands(said, memory, changes, replies)):
                     continue
                 earlier = self.memories.amended_by(memory)
                 about = shorten(earlier.text) if earlier else memory.title

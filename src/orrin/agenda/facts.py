@@ -1,13 +1,14 @@
 """Dated things that the user has said, such as "The vet is on Friday at 3pm"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, time
 from functools import lru_cache
 from math import inf
 
+from orrin.agenda.marks import MOST_MARKED
 from orrin.base.clock import DAY
 from orrin.base.errors import UnclearError
 from orrin.base.text.display import shorten
@@ -23,12 +24,10 @@ from orrin.goals.timing.resolve import schedule_of
 from orrin.goals.timing.slots import Slots
 from orrin.goals.timing.spelling import MONTH, WEEKDAY
 from orrin.memory.answering.changes import Force, change_in
-from orrin.memory.memories import Memories
 from orrin.values.memories import Memory, MemoryKind
 
 LONGEST = 1000
 
-_MOST_SEQUELS = 10
 _OF_ANY_EVENT = frozenset(terms("appointment actually back coming forward now"))
 
 _MAY_BE_DATED = re.compile(
@@ -66,24 +65,41 @@ def dated_in(memory: Memory) -> tuple[Dated, ...]:
     """Its "tomorrow" counts from when it was said."""
     if memory.kind is not MemoryKind.TOLD or len(memory.text) > LONGEST:
         return ()
-    return dated(memory.text, memory.time) if _MAY_BE_DATED.search(memory.text) else ()
+    return _dated_in(memory.text, memory.time) if _MAY_BE_DATED.search(memory.text) else ()
 
 
-@lru_cache(maxsize=2000)
-def dated(text: str, told: datetime) -> tuple[Dated, ...]:
+@lru_cache(maxsize=MOST_MARKED)
+def _dated_in(text: str, told: datetime) -> tuple[Dated, ...]:
     return tuple(d for each in statements(text, is_message=True) for d in _dated(each, told))
 
 
-def as_it_stands(fact: Dated, memory: Memory, memories: Memories) -> Dated | None:
+@dataclass(frozen=True, slots=True)
+class _Sequel:
+    force: Force
+    subject: frozenset[str]
+    when: str
+
+
+def mark_change(memory: Memory) -> float | None:
+    is_told = memory.kind is MemoryKind.TOLD and len(memory.text) <= LONGEST
+    return inf if is_told and change_in(memory.text).force >= Force.CHANGES else None
+
+
+def clear_caches() -> None:
+    for each in (_dated_in, _sequel, _subject_of):
+        each.cache_clear()
+
+
+def as_it_stands(
+    fact: Dated, memory: Memory, changes: Sequence[Memory], replies: Sequence[Memory]
+) -> Dated | None:
     """None if something said since has called it off, or has given it another day."""
-    subject, replies = _subject_of(fact.text), memories.amendments_of(memory)
-    later = [each for each in memories.told_with(subject, _MOST_SEQUELS) if each.id > memory.id]
-    for sequel in sorted({*replies, *(later if subject else ())}, key=lambda each: each.id):
-        rest, when = lift_times(_FORMER_DAY.sub("", sequel.text[:LONGEST]))
-        change, slots = change_in(rest), read(when) or Slots()
-        named = set(_subject_of(" ".join(token.word for token in change.topic)))
-        if change.force < Force.CHANGES or not (sequel in replies or set() < named <= set(subject)):
-            continue
+    subject = _subject_of(fact.text)
+    later = (each for each in changes if each.id > memory.id)
+    named = (each for each in later if frozenset() < _sequel(each.text).subject <= subject)
+    for sequel in sorted({*replies, *named}, key=lambda each: each.id):
+        change = _sequel(sequel.text)
+        when, slots = change.when, read(change.when) or Slots()
         if not isinstance(fact.schedule, Once):
             if slots.every or (change.force is Force.ENDS and not when):
                 return None
@@ -96,8 +112,16 @@ def as_it_stands(fact: Dated, memory: Memory, memories: Memories) -> Dated | Non
     return fact
 
 
-def _subject_of(text: str) -> list[str]:
-    return [term for term in terms(lift_times(text)[0]) if term not in _OF_ANY_EVENT]
+@lru_cache(maxsize=MOST_MARKED)
+def _sequel(text: str) -> _Sequel:
+    rest, when = lift_times(_FORMER_DAY.sub("", text[:LONGEST]))
+    change = change_in(rest)
+    return _Sequel(change.force, _subject_of(" ".join(each.word for each in change.topic)), when)
+
+
+@lru_cache(maxsize=MOST_MARKED)
+def _subject_of(text: str) -> frozenset[str]:
+    return frozenset(terms(lift_times(text)[0])) - _OF_ANY_EVENT
 
 
 def _dated(sentence: str, told: datetime) -> Iterator[Dated]:

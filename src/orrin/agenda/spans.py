@@ -8,9 +8,9 @@ from dateutil.relativedelta import relativedelta
 
 from orrin.base.errors import UnclearError
 from orrin.base.text.periods import MONTHS
-from orrin.goals.timing.days import possible_days
+from orrin.goals.timing.days import FURTHEST, TOO_FAR, possible_days
 from orrin.goals.timing.locate import lift_times
-from orrin.goals.timing.numbers import in_figures
+from orrin.goals.timing.numbers import in_figures, length
 from orrin.goals.timing.phrases import read
 from orrin.goals.timing.slots import Slots
 
@@ -71,12 +71,9 @@ def day_in(text: str, today: date) -> date | None:
     else:
         day = possible_days(replace(slots, every=None), today)[0]
     shift = slots.shift or {}
-    try:
-        return day + relativedelta(
-            months=int(shift.get("months", 0)), days=int(shift.get("days", 0))
-        )
-    except (ValueError, OverflowError):
-        raise UnclearError("That is too far away. Which day do you mean?") from None
+    if abs(length(shift)) > FURTHEST:
+        raise UnclearError(TOO_FAR)
+    return day + relativedelta(months=int(shift.get("months", 0)), days=int(shift.get("days", 0)))
 
 
 def days(first: date, last: date, now: datetime) -> Span:

@@ -22,7 +22,8 @@ class AgendaFeature(Feature):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         memories, goals = core.feature(MemoryFeature).memories, core.feature(GoalsFeature)
-        marked = marks.Marks(core.store, memories, {"task": tasks.mark, "date": facts.mark})
+        markers = {"task": tasks.mark, "date": facts.mark, "change": facts.mark_change}
+        marked = marks.Marks(core.store, memories, markers)
         events = calendars.Calendars(core.store, core.clock, core.waker("calendars"))
         self.lists = lists.Lists(core.store, marked)
         self.agenda = Agenda(core.clock, goals.repository, memories, marked, self.lists, events)
@@ -39,6 +40,6 @@ class AgendaFeature(Feature):
         return {"agenda": lambda: self.agenda.marks, "calendars": lambda: self.agenda.calendars}
 
     def forget(self, forgotten: Forgotten) -> None:
-        facts.dated.cache_clear()
+        facts.clear_caches()
         self.lists.forget(forgotten)
         self.agenda.calendars.forget(forgotten)

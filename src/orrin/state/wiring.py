@@ -4,6 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from orrin.base.clock import HOUR
+from orrin.checks.operations import Checks
+from orrin.checks.types import Kind
 from orrin.core.context import Core
 from orrin.core.feature import Feature
 from orrin.goals.wiring import GoalsFeature
@@ -37,6 +40,10 @@ _NEEDS = {
     r".*(?:\w\.[a-z]{2,}\b|\.env\b|\wfile\b|\b(?:config|settings|diff\b))",
 }
 """What a question must hold to be one of these, which the classifier can take for a neighbour."""
+
+_IS_THE_SITE_UP = re.compile(
+    r"(?i)(?:is )?(?:the |my |our )?(?:web ?)?(?:site|shop) (?:up|down|online|ok|working)\W*"
+)
 
 _Reply = Callable[[Asked], str | Response]
 
@@ -82,6 +89,7 @@ class StateFeature(Feature):
                 does,
                 partial(self._respond, reply),
                 applies=partial(self._applies, name),
+                recognises=self._is_of_an_unchecked_site if name == "state.overview" else None,
                 follows_up=name in ("state.errors", "state.restart", "state.moment", "state.day"),
             )
             for name, (does, reply) in replies.items()
@@ -99,6 +107,13 @@ class StateFeature(Feature):
         if name == "state.moment" and not self._records.asked(message).window:
             return False
         return not is_of_something_else(text, self._records.logs())
+
+    def _is_of_an_unchecked_site(self, message: Message) -> bool:
+        """With no check to ask, the last hour's requests still tell."""
+        if not _IS_THE_SITE_UP.fullmatch(message.text):
+            return False
+        is_logged = any(t.status for t in self._records.history.totals(message.time - HOUR))
+        return is_logged and not any(c.kind is Kind.HTTP for c in Checks(self._core).all())
 
     def _respond(self, reply: _Reply, message: Message, _moment: Moment) -> str | Response:
         return reply(self._records.asked(message))

@@ -6,10 +6,15 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import FR, MO, SA, SU, TH, TU, WE, relativedelta
 
+from orrin.base.clock import DAY
 from orrin.base.errors import UnclearError
 from orrin.base.text.periods import MONTHS, WEEKDAYS
 from orrin.goals.timing.holidays import MOVABLE
+from orrin.goals.timing.numbers import length
 from orrin.goals.timing.slots import LAST_DAY, Slots
+
+FURTHEST = 50 * 365 * DAY
+TOO_FAR = "That is more than fifty years away. When do you mean?"
 
 _MUCH_NEARER = 3
 _STAND_ALONE = {"every", "ahead", "which", "from_today", "nth", "holiday", "months_on", "years_on"}
@@ -34,13 +39,7 @@ def possible_days(slots: Slots, today: date) -> list[date]:
         if not (days := _by_the_calendar(slots, day, month, today)):
             raise UnclearError("There is no such date. Which day do you mean?")
     elif slots.ahead or slots.from_today is not None:
-        ahead = slots.ahead or {"days": slots.from_today or 0}
-        days = [
-            today
-            + relativedelta(months=int(ahead.get("months", 0)), days=int(ahead.get("days", 0)))
-        ]
-        if slots.weekdays and slots.ahead and ahead.keys() == {"days"} and not ahead["days"] % 7:
-            days = [days[0] + timedelta(days=slots.weekdays[0] - days[0].weekday())]
+        days = [_counted(slots, today)]
     elif slots.which in ("this weekend", "next weekend"):
         return _weekend(slots, today)
     elif slots.weekdays:
@@ -83,6 +82,17 @@ def changed_day(was: date, change: Slots, today: date) -> date | None:
     if near and _MUCH_NEARER * abs(near - was) < abs(kept - was):
         raise which_of(kept, near)
     return kept
+
+
+def _counted(slots: Slots, today: date) -> date:
+    """ "Friday in two weeks" is the Friday of the week that is two weeks on."""
+    ahead = slots.ahead or {"days": slots.from_today or 0}
+    if length(ahead) > FURTHEST:
+        raise UnclearError(TOO_FAR)
+    day = today + relativedelta(months=int(ahead.get("months", 0)), days=int(ahead.get("days", 0)))
+    if slots.weekdays and slots.ahead and ahead.keys() == {"days"} and not ahead["days"] % 7:
+        return day + timedelta(days=slots.weekdays[0] - day.weekday())
+    return day
 
 
 def _by_the_calendar(slots: Slots, day: int | None, month: int | None, today: date) -> list[date]:

@@ -8,18 +8,16 @@ from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
 
-from orrin.base.clock import DAY
 from orrin.base.errors import UnclearError
 from orrin.base.text.display import shorten
 from orrin.base.text.periods import MONTHS, WEEKDAYS
 from orrin.goals.schedules import Calendar, Interval, Once, Schedule
-from orrin.goals.timing.days import day_and_month, possible_days, which_of
+from orrin.goals.timing.days import FURTHEST, TOO_FAR, day_and_month, possible_days, which_of
 from orrin.goals.timing.numbers import length
 from orrin.goals.timing.phrases import read
 from orrin.goals.timing.slots import ENDS, LAST_DAY, NTH, Slots
 from orrin.goals.timing.times_of_day import times_of_day
 
-FURTHEST = 50 * 365 * DAY
 _NIGHT_ENDS = time(4)
 """Until then, someone who is still up may not have begun the new day."""
 _LAST_MOMENT = time(23, 59, 59)
@@ -48,7 +46,7 @@ def readings(phrases: Sequence[str], reader: Callable[[str], Slots | None] = rea
 def schedule_of(slots: Slots, now: datetime, task: str = "") -> Schedule:
     for span in (slots.ahead or {}, slots.every or {}, slots.shift or {}, slots.lasts or {}):
         if abs(length(span)) > FURTHEST:
-            raise UnclearError("That is more than fifty years away. When do you mean?")
+            raise UnclearError(TOO_FAR)
         if any(span.get(unit, 0) % 1 for unit in ("days", "months")):
             raise UnclearError("On which day, and at what time?")
     if slots.days_off:
