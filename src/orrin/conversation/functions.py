@@ -44,12 +44,14 @@ class Responder:
 
     def run(self, moment: Moment) -> Outcome:
         route = self.route(moment.percepts[0])
-        if route.is_picked:
+        if route.is_picked and route.intent.name != "forget":
             self.turns.teach(route.typed, route.intent.name)
         turn, response = self._respond(route, moment)
         if isinstance(response, Response) and response.topic:
             turn = replace(turn, referents=Referents(response.topic, response.topic))
         self.turns.add(moment.percepts[0].id, moment.time, turn)
+        if route.intent.name == "forget":  # whether or not any memory had the words
+            self.turns.blank()
         if isinstance(response, str):
             return reply(self.core.replies, moment, response)
         if isinstance(response, Response):

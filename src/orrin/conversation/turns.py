@@ -74,8 +74,12 @@ class Turns:
     def taught(self) -> dict[str, str]:
         return dict(self._store.rows("SELECT text, intent FROM taught_wordings ORDER BY id"))
 
-    def forget(self, forgotten: Forgotten) -> None:
+    def blank(self) -> None:
+        """Leave none of the user's words in any turn."""
         self._store.rewrite("turns", "turn", lambda s: codec.dump(Turn(codec.load(Turn, s).intent)))
+
+    def forget(self, forgotten: Forgotten) -> None:
+        self.blank()
         gone = [(text,) for text in self.taught() if forgotten.scrub(text) != text]
         self._store.write_many("DELETE FROM taught_wordings WHERE text = ?", gone)
 
