@@ -34,7 +34,7 @@ def timed(act: Callable[[], None], is_done: Callable[[], object]) -> float:
     return took
 
 
-def exchange(daemon: Daemon, log: Path, phone: NtfyPhone | TelegramServer) -> str:
+def exchange(daemon: Daemon, notes: Path, log: Path, phone: NtfyPhone | TelegramServer) -> str:
     presses, questions = [], []
     for _ in range(ROUNDS):
         append(log, f"ERROR {(error := words(5))}")
@@ -43,10 +43,12 @@ def exchange(daemon: Daemon, log: Path, phone: NtfyPhone | TelegramServer) -> st
         presses.append(
             timed(lambda b=button: phone.press(b), lambda: daemon.call("notices")[-1]["useful"])
         )
-        daemon.call("say", text=f"The {(thing := words(2))} is in the shed")
+        note = f"After the move we put the {(thing := words(2))} in the shed, behind the ladder."
+        (notes / f"{thing}.md").write_text(note)
+        time.sleep(2)
         questions.append(
             timed(
-                lambda thing=thing: phone.write(f"Where is the {thing}?"),
+                lambda thing=thing: phone.write(f"Where did we put the {thing}?"),
                 lambda thing=thing: thing in phone.texts()[-1],
             )
         )
@@ -72,8 +74,8 @@ def main() -> None:
                 seconds_until(lambda: telegram.sent and not daemon.call("status")["unembedded"])
                 time.sleep(30)
                 print(f"Idle with both connected: {idle(daemon, idle_seconds)}")
-                print(f"ntfy {exchange(daemon, log, phone)}")
-                print(f"Telegram's stand-in {exchange(daemon, log, telegram)}")
+                print(f"ntfy {exchange(daemon, notes, log, phone)}")
+                print(f"Telegram's stand-in {exchange(daemon, notes, log, telegram)}")
                 print(f"Load average: {os.getloadavg()[0]:.1f}")
         finally:
             ntfy.stop()
