@@ -11,10 +11,13 @@ from statistics import median
 
 from benchmarks.daemon import Daemon, seconds_until
 from benchmarks.footprint import append, furnish, words
+from orrin.memory.reader.reader import IDLE_SECONDS
 from support.ntfy import NtfyPhone, NtfyServer
 from support.telegram_server import TelegramServer
 
-ROUNDS = 20
+ROUNDS = 15
+AFTER_A_PAUSE = 3
+"""So many questions come after the reader's process has ended for being idle."""
 
 
 def idle(daemon: Daemon, seconds: float) -> str:
@@ -36,7 +39,7 @@ def timed(act: Callable[[], None], is_done: Callable[[], object]) -> float:
 
 def exchange(daemon: Daemon, notes: Path, log: Path, phone: NtfyPhone | TelegramServer) -> str:
     presses, questions = [], []
-    for _ in range(ROUNDS):
+    for round_ in range(ROUNDS):
         append(log, f"ERROR {(error := words(5))}")
         seconds_until(lambda error=error: error in "".join(phone.texts()[-1:]), limit=60)
         button = phone.buttons(-1)["Useful"]  # the other rating would soon mute these errors
@@ -45,7 +48,7 @@ def exchange(daemon: Daemon, notes: Path, log: Path, phone: NtfyPhone | Telegram
         )
         note = f"After the move we put the {(thing := words(2))} in the shed, behind the ladder."
         (notes / f"{thing}.md").write_text(note)
-        time.sleep(2)
+        time.sleep(IDLE_SECONDS + 3 if round_ < AFTER_A_PAUSE else 2)
         questions.append(
             timed(
                 lambda thing=thing: phone.write(f"Where did we put the {thing}?"),
@@ -54,7 +57,11 @@ def exchange(daemon: Daemon, notes: Path, log: Path, phone: NtfyPhone | Telegram
         )
     return "; ".join(
         f"{what}: median {median(times):.2f} s, at most {max(times):.2f} s"
-        for what, times in (("press", presses), ("question", questions))
+        for what, times in (
+            ("press", presses),
+            ("question after a pause", questions[:AFTER_A_PAUSE]),
+            ("further question", questions[AFTER_A_PAUSE:]),
+        )
     )
 
 
