@@ -1,11 +1,10 @@
-import os
-import signal
 from random import Random
 
 import pytest
 
 from orrin import InputError
 from orrin.actions.types import Declaration
+from orrin.senses.host.programs import is_running
 from support.live import eventually
 from support.service import Service
 
@@ -155,6 +154,9 @@ def test_it_runs_in_words_only_after_a_yes_and_only_what_was_declared(world, sho
     assert world.agent.say("Restart the web app").text.startswith("Shall I run restart-web")
     world.agent.say("no")
     world.agent.say("yes")
+    for text in ("Don't restart the web app", "Did you restart the web app?"):
+        assert "Shall I" not in world.agent.say(text).text
+        world.agent.say("ok")
     world.run(seconds=5)
     assert shop.runs() == []
     world.agent.say("Restart the web app; rm runs")
@@ -201,18 +203,28 @@ def test_a_bad_declaration_is_refused_whole(world, shop, options, reason):
     assert (world.agent.actions.all(), world.agent.checks.all()) == ([], [])
 
 
-def test_a_kill_never_repeats_a_run(shell, shop):
+def test_a_kill_never_repeats_a_run_nor_lifts_its_time_limit(shell, shop):
     daemon, pid = shell.start(), shop.folder / "pid"
     shell.json("checks", "add", shop.url, "--every", "1s")
     script = f"echo ran >> {shop.folder}/runs; echo $$ > {pid}; exec sleep 60"
     added = shell.run(
-        "actions", "add", "mend", "--for", shop.url, "--auto", "--", "sh", "-c", script
+        "actions",
+        "add",
+        "mend",
+        "--for",
+        shop.url,
+        "--auto",
+        "--within=3s",
+        "--",
+        "sh",
+        "-c",
+        script,
     )
     assert "Runs by itself" in added.stdout
     shop.fail()
     eventually(lambda: pid.exists() and pid.read_text())
     daemon.kill()
-    os.kill(int(pid.read_text()), signal.SIGKILL)
+    eventually(lambda: not is_running(int(pid.read_text())))
     daemon = shell.start()
     eventually(lambda: any("repeats no run" in each["text"] for each in daemon.get("notices")))
     assert shop.runs() == ["ran"]

@@ -52,7 +52,9 @@ def test_a_backup_that_stops_is_told_and_so_is_its_return(world, folder, target)
 
 FLAWED = [
     ("db-2.sql.gz", gzip.compress(b""), "is an empty archive"),
-    ("db-2.sql.gz", gzip.compress(b"pg_dump: error: no such database"), "has only 5"),
+    ("db-2.sql.gz", gzip.compress(b"pg_dump: error: no such database"), "only an error message"),
+    ("db-2.sql.gz", gzip.compress(b"-- a dump of no tables"), "has only 4"),
+    ("db-2.sql.gz", DUMP[:30_000], "is cut short"),
     ("db-2.sql.gz", b"", "is empty"),
     ("db-2.tar.gz", archive("w:gz"), "is an empty archive"),
     ("db-2.tar", archive("w"), "is an empty archive"),
@@ -80,9 +82,9 @@ def test_a_file_that_is_written_over_is_held_against_its_own_past(world, folder)
     land(world, file := folder / "db.sql.gz")
     check(world, file)
     world.run(hours=2)
-    land(world, file, DUMP[:900])
+    land(world, file, gzip.compress(DUMP[:900]))
     world.run(hours=2)
-    assert "has only 900 bytes" in world.told()[0]
+    assert "has only 9" in world.told()[0]
 
 
 def test_files_of_any_size_may_land_where_sizes_vary(world, folder):

@@ -353,3 +353,28 @@ def test_checks_are_set_and_asked_about_in_words(world, service, worker):
     world.run(minutes=1)
     assert world.told() == [f"{name} is not running: no process has that name"]
     assert " is down" in world.agent.say(f"is {name} running?").text
+    world.agent.say(f"Stop checking {service.url}/")
+    assert [each.state for each in world.agent.checks.all()] == ["paused", "down"]
+
+
+def test_a_check_that_never_worked_hides_no_others_recovery(world, service):
+    service.stop()
+    for target in ("gunicron", service.url):
+        add(world, target)
+    world.run(minutes=1)
+    service.start()
+    world.run(minutes=1)
+    assert sorted(incidents_of_notices(world)) == [1, 2, 2]
+
+
+def test_when_only_some_come_back_that_is_told(world, serve):
+    first, second = serve(), serve()
+    for name, each in (("one", first), ("two", second)):
+        add(world, each.url, name=name)
+        each.stop()
+    world.run(minutes=1)
+    first.start()
+    world.run(hours=1)
+    assert world.told()[1:] == [
+        "Back again: one\nBut still: two is down: the connection is refused"
+    ]

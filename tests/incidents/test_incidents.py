@@ -357,3 +357,27 @@ def test_counts_come_by_kind_with_trouble_first(world, site):
     site.outage(10)
     counted = [(each.status, each.lines) for each in world.agent.incidents.counts(5)]
     assert counted == [(0, 8), *[(502, 2)] * 4, (200, 96)]
+
+
+def test_a_stray_failure_just_before_an_outage_does_not_stand_for_it(world, site):
+    site.request("/cart", 500)
+    site.serve(30)
+    site.serve(60, lambda route: (500 if route == "/checkout" else 200,))
+    assert world.told()[1].startswith("Requests to /checkout")
+
+
+def test_an_outage_of_a_site_with_a_request_every_few_minutes_is_told_with_its_end(world):
+    site, pace = Site(world), {"step": 300, "requests": 1}
+    for hours, status in ((5, 200), (3, 502), (1, 200)):
+        site.serve(hours * 3600, lambda route, status=status: (status,), **pace)
+    assert [each.incident for each in world.agent.notices()] == [1, 1]
+
+
+def test_a_replay_tells_a_second_outage_as_promptly_as_a_watch(world, site, shell):
+    for _ in range(2):
+        site.serve(3600, step=20, requests=1)
+        site.serve(600, lambda route: (502,), step=20, requests=1)
+    shell.environment["ORRIN_TIME_ZONE"] = "Europe/Berlin"
+    events = map(json.loads, shell.run("replay", site.access).stdout.splitlines())
+    *_, replayed = (each["time"] for each in events if each["event"] == "notice")
+    assert replayed == world.agent.notices()[-1].time.isoformat()

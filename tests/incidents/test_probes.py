@@ -252,3 +252,15 @@ def test_evidence_has_its_lines_number_and_neighbours(world):
     (error,) = [each for each in incident.evidence if each.origin.endswith("app.log")]
     assert (error.number, len(error.lines), len(error.after)) == (2, 5, 3)
     assert error.before[0].endswith("cache warmed")
+
+
+def test_a_turn_for_the_worse_leads_with_what_is_new_and_the_first_cause_stands(make_world):
+    site = busy_site(world := make_world(probe=(machine := Machine())))
+    failing(world, site, "KeyError: 'CHF'", "/checkout", seconds=40)
+    world.append("ERROR Worker (pid:7) was sent SIGKILL while serving /checkout")
+    machine.listening = [Listener(8000, 7, "gunicorn", is_suspended=True)]
+    site.outage(20)
+    first, *_ = world.agent.incidents.all()
+    assert "KeyError" in first.cause
+    assert "failing with 502" in world.told()[1].splitlines()[0]
+    assert "gunicorn (pid 7) holds port 8000, but is suspended" in world.told()[1]

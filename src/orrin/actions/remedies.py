@@ -104,9 +104,12 @@ class Remedies:
             if each.verdict not in (Verdict.NONE, Verdict.AWAITED) and each.id != attempt.id
             if overlap({*each.signature}, {*attempt.signature}) >= _ALIKE_FROM
         ]
-        ended = sum(each.verdict in _GOOD for each in alike) + is_counted
-        tried = len(alike) + is_counted
-        return f"{attempt.action} ended this {count(ended, 'time')} out of {tried}" * bool(tried)
+        if not (tried := len(alike) + is_counted):
+            return ""
+        ended = tried - sum(each.verdict is Verdict.FAILED for each in alike)
+        relapses = sum(each.verdict is Verdict.RELAPSED for each in alike)
+        but = f", but it soon came back {count(relapses, 'time')}" * bool(relapses)
+        return f"{attempt.action} ended this {count(ended, 'time')} out of {tried}{but}"
 
 
 def signature_of(episode: Episode) -> list[str]:

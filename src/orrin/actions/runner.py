@@ -186,6 +186,7 @@ def _execute(action: Action) -> tuple[int | None, str]:
             action.command,
             seconds=action.seconds,
             keep_end=True,
+            is_guarded=True,
             folder=action.folder,
             environment=environment,
         )

@@ -34,12 +34,14 @@ def run(
     seconds: float,
     most_bytes: int = 64 << 10,
     keep_end: bool = False,
+    is_guarded: bool = False,
     folder: str | None = None,
     environment: Mapping[str, str] | None = None,
 ) -> Finished:
     """With no shell and no input. Raises OSError if it cannot be started.
 
     Its output goes to a nameless file, as a server that it leaves running would hold a pipe open.
+    One that `is_guarded` is held to its time even if Orrin is killed.
     """
     from tempfile import TemporaryFile
 
@@ -54,11 +56,15 @@ def run(
             start_new_session=True,
         )
         status: int | None = None
+        guard = _guard(process.pid, seconds) if is_guarded else None
         try:
             status = process.wait(seconds)
         except subprocess.TimeoutExpired:
             _kill_group(process.pid)
             process.wait()
+        if guard:
+            _kill_group(guard.pid)
+            guard.wait()
         start = max(os.fstat(output.fileno()).st_size - most_bytes, 0) * keep_end
         return Finished(status, os.pread(output.fileno(), most_bytes, start))
 
@@ -164,6 +170,15 @@ class Parent:
         """For long work, once Orrin has sent everything. The process then lasts until Orrin ends
         it or is killed, even with its work done, so that what it used can be read."""
         threading.Thread(target=self.receive).start()
+
+
+def _guard(leader: int, seconds: float) -> "subprocess.Popen[bytes]":
+    script = 'n=$2; while kill -0 "$1"; do [ $((n -= 1)) -lt 0 ] && kill -9 "-$1"; sleep 1; done'
+    command = ["/bin/sh", "-c", script, "guard", str(leader), str(int(seconds) + 2)]
+    quiet = subprocess.DEVNULL
+    return subprocess.Popen(
+        command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
+    )
 
 
 def _kill_group(leader: int) -> None:

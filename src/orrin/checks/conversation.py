@@ -49,6 +49,7 @@ class CheckIntents:
     repository: CheckRepository
     verdicts: Verdicts
     add: Callable[[CheckOrder], Check]
+    pause: Callable[[Check], None]
     roots: Callable[[], Sequence[str]]
 
     def __iter__(self) -> Iterator[Intent]:
@@ -64,8 +65,16 @@ class CheckIntents:
             respond=self._set,
         )
         yield Intent(
+            name="watch.pause",
+            function="pause_check",
+            does="stop checking a site or a service",
+            examples=examples["watch.pause"],
+            applies=lambda message: bool(self._spoken_of(message.text)),
+            respond=self._stop,
+        )
+        yield Intent(
             name="state.check",
-            does="say whether a site, a service or a backup is sound",
+            does="say whether a site, a service or a backup is all right",
             examples=examples["state.check"],
             applies=self._can_tell,
             respond=self._tell,
@@ -102,6 +111,15 @@ class CheckIntents:
             )
         return Response(f"I'll {promise} (check {check.id}).", topic=check.name)
 
+    def _stop(self, message: Message, _: Moment) -> str:
+        refuse_from_channel("pause a check")
+        first, *others = self._spoken_of(message.text)
+        if others:
+            names = ", ".join(each.name for each in (first, *others)[:_MOST_LISTED])
+            return f"That could be {names}. `orrin checks pause NAME` stops one."
+        self.pause(first)
+        return f"I've stopped checking {first.name}. `orrin checks resume {first.id}` goes on."
+
     def _can_tell(self, message: Message) -> bool:
         text, name = message.text, _process_in(message.text)
         is_a_program = name.islower() and re.search(r"(?i)\brunning\b", text)
@@ -132,7 +150,7 @@ class CheckIntents:
             return f"I don't know of {name}: {report.detail}."
         state = str(report.state)
         if not report.kind.is_service:
-            state = "sound" if report.state is State.UP else "failing"
+            state = "passing its check" if report.state is State.UP else "failing"
         length = duration((now - report.since).total_seconds())
         age = (now - (report.tried or now)).total_seconds()
         is_old = age > 2 * report.every + MINUTE or report.kind is Kind.JOB

@@ -30,7 +30,8 @@ def hear(status: Status, event: JobEvent, now: float) -> Result | None:
     if event.status:
         lines = [line for line in mask_secrets(event.output[-64_000:]).splitlines() if line.strip()]
         output = "".join(f"\n  {printable(shorten(line))}" for line in lines[-_LINES_QUOTED:])
-        return Result(f"exit status {event.status}{output}", "failed", seconds)
+        killed = f", as when ended by signal {event.status - 128}" * (128 < event.status < 160)
+        return Result(f"exit status {event.status}{killed}{output}", "failed", seconds)
     if seconds is not None:
         status.lengths = [*status.lengths[-_MOST_LENGTHS:], seconds]
     return Result("its last run succeeded", seconds=seconds)

@@ -36,8 +36,9 @@ class Verdicts:
             status.tried, status.seconds = now, result.seconds
             status.detail = result.masked_detail
             if result.fault and before is not State.DOWN:
+                failing = _condition(check, status, result.fault, logs)
                 status.state, status.since = State.DOWN, since
-                self.incidents.fail(_condition(check, status, result.fault, logs), since)
+                self.incidents.fail(failing, since)
             elif not (result.fault or result.is_pending):
                 self._pass(check, status, result, now)
             if result.certificate:
@@ -111,7 +112,7 @@ def _condition(check: Check, status: Status, fault: str, logs: tuple[str, ...]) 
         gravity=_GRAVITY.get(check.kind, 0.92),
         hold=0.0 if check.kind in (Kind.FRESH, Kind.JOB) else min(2 * check.every, MINUTE / 2),
         last_passed=status.last_passed,
-        is_service=check.kind.is_service,
+        is_service=check.kind.is_service and status.state is State.UP,  # or it never worked
         host=check.remote_host,
         port=0 if check.remote_host else check.address[1],
         words=(check.target.lower().removesuffix(".service"),) * is_named,
@@ -127,7 +128,7 @@ def _headline(check: Check, fault: str) -> str:
         case Kind.FRESH if fault == "stale":
             return f"{check.name} has not been updated in {duration(check.within)}"
         case Kind.FRESH:
-            return f"{check.name} has no sound new file"
+            return f"{check.name} has no usable new file"
         case Kind.JOB:
             return f"Job {check.name} {_JOB_FAULTS.get(fault, 'failed')}"
         case Kind.RATE:

@@ -4,6 +4,7 @@ import secrets
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from orrin.base.errors import InputError, NotFoundError
@@ -125,7 +126,7 @@ class ChecksFeature(Feature):
 
     def hear_ping(self, secret: str, ending: str, output: str) -> None:
         """`ending` is as healthchecks has it: nothing, "start", "fail" or an exit status."""
-        is_status = ending.isascii() and ending.isdigit() and len(ending) <= 3
+        is_status = ending.isascii() and ending.isdigit() and len(ending) <= 3 and int(ending) < 256
         check = self.repository.pinged_by(secret)
         if check is None or not (is_status or ending in ("", "start", "fail")):
             raise NotFoundError("there is no such ping address")
@@ -147,7 +148,14 @@ class ChecksFeature(Feature):
 
     def intents(self) -> Iterable[Intent]:
         roots = self._core.feature(FilesFeature).watches.roots
-        return CheckIntents(self._core.clock, self.repository, self.verdicts, self.add, roots)
+        return CheckIntents(
+            self._core.clock,
+            self.repository,
+            self.verdicts,
+            self.add,
+            partial(self.pause, is_paused=True),
+            roots,
+        )
 
     def forget(self, forgotten: Forgotten) -> None:
         self.repository.forget(forgotten)

@@ -12,7 +12,7 @@ from orrin.core.context import Core
 from orrin.incidents import wording
 from orrin.incidents.baselines import LONG, SHORT
 from orrin.incidents.delays import Delays
-from orrin.incidents.model import TOGETHER, Condition, Episode, Symptom
+from orrin.incidents.model import TOGETHER, Condition, Episode, Symptom, routes_in
 from orrin.incidents.mutes import Mutes
 from orrin.incidents.probes import OF_DISK, OF_MEMORY
 from orrin.incidents.repository import IncidentRepository
@@ -85,7 +85,7 @@ class Announcer:
         is_tense, fresh = bool(self._tracker.undecided), [p for p in percepts if p in left]
         posted += self._delays.release(delayed, left, now)
         posted += self._delays.admit(fresh, now, is_tense=is_tense)
-        self._passed_on = [each for each in self._passed_on[-200:] if abs(now - each[1]) <= LONG]
+        self._passed_on = [each for each in self._passed_on[-200:] if abs(now - each[1]) <= DAY]
         self._passed_on += [(p, now) for p in posted if p.intensity >= IMPORTANT and not p.payload]
         is_due = any(each.restarted or wants_probing(each, now) for each in episodes)
         if (has_heard or percepts) and (is_due or is_tense or repository.delayed()):
@@ -142,16 +142,20 @@ class Announcer:
         if is_news and self._core.notices.has_told_of(episode.id):
             text = wording.recovery(episode, self._core.clock)
             over = _following(self._percept(episode, text, now), episode)
-            yield replace(over, kind="incident.over", duty=Duty.ALERT, surprise=0.0)
+            yield replace(
+                over,
+                kind="incident.over",
+                theme=f"over:{episode.id}",
+                duty=Duty.ALERT,
+                surprise=0.0,
+            )
 
     def _opening(self, episode: Episode, own: list[Percept], now: float) -> Iterator[Percept]:
         earlier = self._repository.like(episode, MOST_A_DAY)
         opening = self._told(episode, wording.opening(episode, earlier, self._core.clock), now)
         lead = episode.lead
-        lately = (
-            p for p, time in self._passed_on if now - time <= (LONG if lead.is_error else SHORT)
-        )
-        told = [each.theme for each in lately if _is_part_of(each, episode)]
+        since = episode.opened - (LONG if lead.is_error else SHORT)
+        told = [p.theme for p, time in self._passed_on if time >= since and _stands_for(p, episode)]
         news = [each for each in own if each.intensity >= IMPORTANT]
         if episode.is_watched:
             yield opening
@@ -181,12 +185,14 @@ class Announcer:
         is_untold = not (episode.was_watched or self._core.notices.has_told_of(episode.id))
         if episode.is_watched and is_untold and now > episode.told_at + 1:
             return title
+        if now >= episode.partly_mended_at:
+            return wording.partial_recovery(episode)
         if was_quiet_for >= TOLD_AGAIN_AFTER and not episode.conditions:
             return f"Again: {title}"
         if episode.gravity <= episode.told_gravity + AS_GRAVE or wants_probing(episode, now):
             return ""
         if now - episode.told_at > TOGETHER:
-            return f"Worse: {title}\n{wording.worsening(episode)}"
+            return wording.worsening(episode)
         episode.told_gravity = episode.gravity  # an outage takes some seconds to show its extent
         self._repository.save(episode)
         return ""
@@ -201,6 +207,7 @@ class Announcer:
         episode.told_at, episode.told_gravity = now, episode.gravity
         episode.was_muted = bool(self._mutes.covering(percept))
         episode.was_watched = episode.is_watched
+        episode.told_failing = [each.key for each in episode.failing]
         self._repository.save(episode)
         is_owed = episode.is_watched and not episode.was_muted
         return replace(percept, duty=Duty.ALERT) if is_owed else percept
@@ -235,9 +242,12 @@ class Announcer:
 
 
 def wants_probing(episode: Episode, now: float) -> bool:
-    """At first, and again when it shows more of itself, while it is young or unexplained."""
+    """At first, and when it shows more of itself while young, worsening or unexplained."""
     is_young = now - (episode.told_at or now) <= TOGETHER
-    has_grown = (is_young or not episode.cause) and len(episode.symptoms) > episode.probed
+    is_worse = episode.gravity > episode.told_gravity + AS_GRAVE and not episode.is_acknowledged
+    has_grown = (is_young or is_worse or not episode.cause) and len(
+        episode.symptoms
+    ) > episode.probed
     return episode.closed is None and (not episode.probed or has_grown)
 
 
@@ -263,6 +273,21 @@ def _is_part_of(percept: Percept, episode: Episode) -> bool:
         return is_down or (is_its_log and not episode.lead.is_error)
     is_error = percept.kind in ("log.error", "log.burst")
     return is_error and any(_tells_of(percept, each, episode) for each in episode.troubles)
+
+
+def _stands_for(percept: Percept, episode: Episode) -> bool:
+    """Whether a new error that was told is the incident's own, and no stray beside it."""
+    is_gross = episode.is_outage
+    return percept.kind in ("log.error", "log.burst") and any(
+        _tells_of(percept, each, episode)
+        and (is_gross or each.lines > 1 or each is episode.lead)
+        and (
+            each.sign is not Sign.FAILED
+            or is_gross
+            or each.sample.subject in routes_in(percept.quote)
+        )
+        for each in episode.troubles
+    )
 
 
 def _tells_of(percept: Percept, symptom: Symptom, episode: Episode) -> bool:

@@ -18,6 +18,7 @@ _MOST_RATES = 1000
 _TIMES_USUAL = 4
 _SLOW_FROM, _TIMES_SLOWER, _FEWEST_TIMED = 1.0, 10, 10
 _RARE = 0.2
+_FEWEST_IN_A_ROW, _BY_CHANCE = 3, 1e-4
 _LATEST = 20
 _FEWEST_BORNE_OUT = _FEWEST_REFUSED = 3
 _MISTYPED = 5
@@ -50,6 +51,9 @@ class Rate:
     set_aside: set[int] = field(default_factory=set)
     """The recent intervals that belong to an incident, and so say nothing of what is usual."""
     last: float = 0.0
+    in_a_row: int = 0
+    row_began: float = 0.0
+    """For failed requests: those since the last that was served."""
 
     def add(self, lines: int, time: float) -> None:
         interval, self.last = int(time // INTERVAL), time
@@ -95,7 +99,14 @@ class Baseline:
     def add(self, count: Count) -> None:
         self.since = min(self.since or count.time, count.time)
         for subject in _subjects_of(count.subject):
-            self._rate(count.sign, subject).add(count.lines, count.time)
+            (rate := self._rate(count.sign, subject)).add(count.lines, count.time)
+            if count.sign is Sign.FAILED and count.time > self.last_served(subject):
+                rate.row_began = rate.row_began if rate.in_a_row else count.time
+                rate.in_a_row += count.lines
+            elif count.sign is Sign.SERVED and (
+                failed := self.rates.get(f"{Sign.FAILED} {subject}")
+            ):
+                failed.in_a_row = 0
 
     def time(self, timings: list[Timing]) -> Iterator[Count]:
         """Learn from those that are not slow, and count those that are."""
@@ -131,6 +142,8 @@ class Baseline:
             lines, usual = sum(rate.split(SHORT, now)[0]), self._usual(sign, subject, SHORT, now)
             if lines >= _FEWEST_BORNE_OUT and _is_far_above(lines, usual or 0.0):
                 return SHORT
+        if sign is Sign.FAILED and self._never_serves(subject, now):
+            return now - rate.row_began + 1
         is_chronic = sign is Sign.ERROR and rate.split(LONG, now)[1] >= _CHRONIC
         if self._surges(sign, subject, _FLOOD if is_chronic else fewest_in_short, now):
             return SHORT
@@ -172,6 +185,16 @@ class Baseline:
     def set_aside(self, sign: Sign, subject: str, since: float) -> None:
         for rate in (self._rate(sign, each) for each in _subjects_of(subject)):
             rate.set_aside.update(each for each in rate.recent if each >= since // INTERVAL)
+
+    def _never_serves(self, subject: str, now: float) -> bool:
+        """For a quiet site or route: more failures in a row than chance would bring."""
+        rate = self._rate(Sign.FAILED, subject)
+        if rate.in_a_row < _FEWEST_IN_A_ROW or now - rate.row_began <= SHORT:
+            return False
+        served = self._rate(Sign.SERVED, subject).split(0, now)[1]
+        failed_before = max(rate.split(0, now)[1] - rate.in_a_row, 0) + 1
+        share = failed_before / (failed_before + served)
+        return bool(share**rate.in_a_row < _BY_CHANCE)
 
     def _surges(self, sign: Sign, subject: str, fewest: int, now: float) -> bool:
         within, _ = self._rate(sign, subject).split(SHORT, now)

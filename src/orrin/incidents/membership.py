@@ -30,7 +30,10 @@ class Membership:
     def belongs(self, seen: Symptom, episode: Episode, now: float) -> bool | None:
         """None if the next moments will tell."""
         lead = episode.lead
-        if not episode.is_active(now, episode.hold if lead.is_error else TOGETHER):
+        is_more = seen.key[:2] == lead.key[:2] and not self._was_spared(
+            seen.family, seen.sample.subject, episode
+        )
+        if not episode.is_active(now, episode.hold if lead.is_error or is_more else TOGETHER):
             return False
         if any(self.are_linked(seen, each) for each in episode.troubles):
             return True

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from math import inf
 
 from orrin.base.clock import MINUTE
 from orrin.base.text.forgotten import Forgotten
@@ -23,6 +24,7 @@ TOGETHER = 30.0
 _GRAVITY = {Sign.FAILED: 0.85, Sign.SLOW: 0.75, Sign.REFUSED: 0.7}
 _LEADING = (Sign.FAILED, Sign.DOWN, Sign.CRASH, Sign.SLOW, Sign.REFUSED, Sign.ERROR)
 _FEWEST_LASTING = 5
+_PARTLY_MENDED_FOR = 2 * MINUTE
 _SHORTEST_HOLD, _USUAL_HOLD, _LONGEST_HOLD = MINUTE, 5 * MINUTE, 30 * MINUTE
 _PORT = re.compile(r"(?i)(?:\bport[ =]|(?:localhost|\d\.\d{1,3}|\]):)(\d{2,5})\b")
 
@@ -123,12 +125,16 @@ class Symptom:
     @property
     def routes(self) -> set[str]:
         """Those that an error names."""
-        return {route_of(each) for each in self.text.split() if each.startswith("/")}
+        return routes_in(self.text)
 
     @property
     def thrown(self) -> str:
         """The type of its exception, if it has one."""
         return self.sample.subject.partition(" ")[2] if self.is_error else ""
+
+
+WORSENING = "worsening"
+"""Stands for the probe of a clue that explains a turn for the worse, and not the beginning."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,6 +173,8 @@ class Episode:
     told_gravity: float = 0.0
     told_as: list[str] = field(default_factory=list)
     """The themes of the new errors whose notices stand for its opening."""
+    told_failing: list[str] = field(default_factory=list)
+    """The keys of the conditions that were failing then."""
     was_watched: bool = False
     """A check of the user's was failing when it was told."""
     is_acknowledged: bool = False
@@ -236,6 +244,24 @@ class Episode:
         is_few = sum(each.lines for each in self.troubles) < _FEWEST_LASTING
         return self.lead.sign is Sign.CRASH and is_few and not self.restarted
 
+    @property
+    def mended(self) -> list[Symptom]:
+        """The conditions that were told of as failing, and now pass."""
+        return [s for s in self.symptoms if s.family in self.told_failing and not s.is_failing]
+
+    @property
+    def partly_mended_at(self) -> float:
+        """When to say that some conditions pass again, since others go on failing."""
+        times = (each.last + _PARTLY_MENDED_FOR for each in self.mended if self.failing)
+        return max(times, default=inf)
+
+    def since_told(self) -> "Episode":
+        """What has newly gone wrong since its last notice, or else the whole."""
+        new = [each for each in self.troubles if each.first > (self.told_at or 0.0)]
+        if not new:
+            return self
+        return replace(self, symptoms=new, opened=min(each.first for each in new), clues=[])
+
     def is_active(self, now: float, within: float = TOGETHER) -> bool:
         return bool(self.failing) or now - self.last <= within
 
@@ -295,6 +321,10 @@ class Episode:
 
     def total(self, sign: Sign) -> int:
         return sum(each.lines for each in self.symptoms if each.sign is sign)
+
+
+def routes_in(text: str) -> set[str]:
+    return {route_of(each) for each in text.split() if each.startswith("/")}
 
 
 def ports_in(text: str) -> set[str]:

@@ -10,7 +10,7 @@ from orrin.base.clock import HOUR, Clock
 from orrin.base.text.display import shorten
 from orrin.base.text.words import ALARM_TERMS, sentences, steady_terms, terms
 from orrin.incidents.membership import Membership
-from orrin.incidents.model import Episode, Symptom, ports_in
+from orrin.incidents.model import TOGETHER, Episode, Symptom, ports_in
 from orrin.incidents.wording import quotation
 from orrin.memory.memories import Memories
 from orrin.senses.host.growth import in_bytes
@@ -51,7 +51,12 @@ def first_error(
     queries = [each for each in episode.symptoms if each.sample.subject == QUERIES]
     for each in (*stops, *errors, *waits, *queries):
         is_named = any(membership.is_about(other, each) for other in episode.troubles)
-        if each is not lead and (is_named or not (each.sign is Sign.STOP or lead.is_error)):
+        is_early = each.first <= episode.opened + TOGETHER or each.sign is Sign.ERROR
+        if (
+            each is not lead
+            and is_early
+            and (is_named or not (each.sign is Sign.STOP or lead.is_error))
+        ):
             text = f"{os.path.basename(each.log)} said: {quotation(each)}"
             yield Found(text, each.origin, _strength(each, is_named=is_named))
 

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 
 from orrin.base.clock import DAY, Clock
 from orrin.base.text.display import count, duration, shorten
-from orrin.incidents.model import Episode, Symptom
+from orrin.incidents.model import WORSENING, Episode, Symptom
 from orrin.incidents.types import Evidence, Incident
 from orrin.senses.logs.activity import INTERVAL, QUERIES, Sign
 from orrin.senses.logs.requests import NOT_FOUND
@@ -70,12 +71,22 @@ def opening(episode: Episode, earlier: Sequence[Episode], clock: Clock) -> str:
 
 
 def worsening(episode: Episode) -> str:
-    told_at = episode.told_at or 0.0
-    new = [each for each in episode.troubles if each.first > told_at]
-    worst = sorted(new, key=lambda each: -each.gravity)
-    if not worst:
-        return "Most of the routes in use are now failing"
-    return f"New since the last notice: {_listed([_counted(each) for each in worst])}"
+    new = episode.since_told()
+    lines = [f"Worse: {title(new)}"]
+    lines += [f"Likely cause: {each.text}" for each in episode.clues if each.probe == WORSENING]
+    if new.conditions and not new.lead.condition:
+        lines.append(_conditions(new))
+    if new is episode:
+        return "\n".join([*lines, "Most of the routes in use are now failing"])
+    old = [each for each in episode.troubles if each not in new.symptoms]
+    return "\n".join(
+        [*lines, *[f"Before that: {title(replace(episode, symptoms=old))}" for _ in old[:1]]]
+    )
+
+
+def partial_recovery(episode: Episode) -> str:
+    back = _listed([origins.label(each.origin) for each in episode.mended])
+    return f"Back again: {back}\nBut still: {_conditions(episode)}"
 
 
 def recovery(episode: Episode, clock: Clock) -> str:
@@ -83,7 +94,7 @@ def recovery(episode: Episode, clock: Clock) -> str:
     after = f" after {duration(length)}" if length >= 1 else ""
     totals = f", with {_totals(episode)}" if _totals(episode) else ""
     since = f"{began:%H:%M}" if length < DAY / 2 else f"{began:%Y-%m-%d %H:%M}"
-    return f"Over{after}{totals}. Since {since}: {title(episode)}"
+    return f"Over{after}{totals}\nThe trouble, from {since}: “{title(episode)}”"
 
 
 def report(episode: Episode, clock: Clock) -> Incident:
@@ -120,9 +131,9 @@ def report(episode: Episode, clock: Clock) -> Incident:
 
 
 def _conditions(episode: Episode) -> str:
-    first, *others = sorted(episode.conditions, key=lambda each: -each.gravity)
+    first, *others = sorted(episode.failing or episode.conditions, key=lambda each: -each.gravity)
     names = [origins.label(each.origin) for each in others if each.origin != first.origin]
-    unreached = {each.host for each in episode.conditions if each.host and not each.fault.isdigit()}
+    unreached = {each.host for each in (first, *others) if each.host and not each.fault.isdigit()}
     if len(unreached) >= _MANY_HOSTS:
         every = _listed([origins.label(first.origin), *names])
         return f"{len(unreached)} machines are out of reach, so the network may be down: {every}"

@@ -1,5 +1,6 @@
 """Runs the probes, and moves incidents on when no line comes to do it."""
 
+from dataclasses import replace
 from math import inf
 
 from orrin.base.clock import DAY, MINUTE
@@ -7,7 +8,7 @@ from orrin.base.worker import UNTIL_WOKEN, Worker
 from orrin.core.context import Core
 from orrin.incidents.announcer import Announcer, wants_probing
 from orrin.incidents.investigation import Investigator
-from orrin.incidents.model import Episode
+from orrin.incidents.model import TOGETHER, WORSENING, Episode
 from orrin.incidents.probes import PortHolder
 from orrin.incidents.repository import IncidentRepository
 from orrin.incidents.tracker import Tracker
@@ -55,12 +56,22 @@ class IncidentWorker(Worker):
         repository.save_baselines(repository.baselines(), self._core.clock.time(), at_once=True)
 
     def _probe(self, episode: Episode) -> None:
-        """What a later look no longer finds, such as a process that has come back, still stands."""
-        clues = self._investigator.investigate(episode) if self._investigator else []
+        """What a later look no longer finds, such as a process that has come back, still stands.
+
+        So does a cause that was told a while ago. What came later cannot have begun it.
+        """
+        age = self._core.clock.time() - (episode.told_at or inf)
+        is_settled = bool(episode.cause) and age > TOGETHER
+        subject = episode.since_told() if is_settled else episode
+        clues = self._investigator.investigate(subject) if self._investigator else []
         with self._core.store.transaction():
-            current, found = self._repository.get(episode.id), {each.probe for each in clues}
-            kept = [each for each in current.clues if each.probe not in found]
-            current.clues = [*clues, *kept * (current.told_at is not None)]
+            current = self._repository.get(episode.id)
+            if is_settled:
+                later = [replace(c, probe=WORSENING, is_cause=False) for c in clues if c.is_cause]
+                current.clues = [*(c for c in current.clues if c.probe != WORSENING), *later[:1]]
+            else:
+                kept = [c for c in current.clues if all(c.probe != new.probe for new in clues)]
+                current.clues = [*clues, *kept * (current.told_at is not None)]
             current.probed = len(episode.symptoms)
             self._repository.save(current, lazy=True)
 
@@ -79,6 +90,7 @@ def _due(episode: Episode, now: float) -> float:
     if wants_probing(episode, now):
         return now
     if episode.failing:
-        return now + (MINUTE / 4 if episode.was_muted else DAY)
+        partly = inf if episode.is_acknowledged or episode.was_muted else episode.partly_mended_at
+        return min(now + (MINUTE / 4 if episode.was_muted else DAY), partly)
     well_since = episode.last if episode.conditions else episode.restarted
     return well_since + episode.hold if well_since else now + DAY

@@ -1,12 +1,13 @@
 """The throw-away Orrin that a file is played to, and what a feed may ask of it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from math import inf
 from typing import Protocol
 
 from orrin.runtime.engine import Engine
+from orrin.runtime.stepping import SteppingDriver
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +53,10 @@ class Feed(Protocol):
 class Stage:
     def __init__(self, engine: Engine, audience: Audience) -> None:
         self.core = engine.core
+        assert isinstance(engine.driver, SteppingDriver)
         self._driver = engine.driver
         self._audience = audience
-        self._woken: Callable[[], bool] = self.core.wake_events["loop"].is_set
+        self._wakes = [self.core.wake_events[worker] for worker in ("loop", "incidents")]
         self._started = False
         self._due = -inf
         self._line = 0
@@ -63,7 +65,7 @@ class Stage:
     def advance(self, time: float) -> None:
         """Run until `time`. The first call sets the clock; after that it never goes back.
 
-        Until the loop is next due the clock merely moves, which is what makes a quiet row cheap.
+        Until the loop or an incident is due the clock merely moves, so a quiet row is cheap.
         """
         clock = self.core.clock
         ahead = time - clock.time()
@@ -76,7 +78,7 @@ class Stage:
     def reached(self, line: int, share: float) -> None:
         """The file is read up to `line`, counted from 1, which is `share` of the way through."""
         self._line = line
-        if self._woken():
+        if self._wakes[0].is_set() or self._wakes[1].is_set():
             self.settle()
         self._audience.progressed(line, share)
 
@@ -92,7 +94,8 @@ class Stage:
         cycles = core.telemetry.heartbeat.tally.cycles
         self._driver.run_for(seconds)
         tally = core.telemetry.heartbeat.tally
-        self._due = tally.last_cycle + tally.pause
+        incidents = core.clock.time() + self._driver.sleep_left("incidents")
+        self._due = min(tally.last_cycle + tally.pause, incidents)
         if tally.cycles > cycles:
             for notice in core.notices.all(after=self._last_notice):
                 self._last_notice = notice.id

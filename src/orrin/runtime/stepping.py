@@ -35,6 +35,11 @@ class SteppingDriver:
     def is_cycling(self) -> bool:
         return False
 
+    def sleep_left(self, worker: str) -> float:
+        """Seconds until its next step is due."""
+        slot, (_, until) = self._slots[worker], self._asleep[worker]
+        return 0.0 if self._is_ready(slot) else until - self._clock.monotonic()
+
     def settle(self) -> None:
         self._rescan()
         self._run_ready()

@@ -12,11 +12,13 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from statistics import median
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from orrin.base.errors import InputError
 from orrin.senses.files import rules
+from orrin.senses.logs.levels import Level, suggested_by
 
 MOST_FILES = 100_000
 FAR_SMALLER = 5
@@ -31,9 +33,12 @@ _OPENERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys((".gz", ".tgz"), gzip.open),
     ".bz2": bz2.open,
     ".xz": lzma.open,
-    ".tar": lambda path: open(path, "rb"),  # noqa: SIM115
+    ".tar": partial(open, mode="rb"),
+    ".sql": partial(open, mode="rb"),
 }
 _EMPTY_ZSTD = 30
+_SHORT, _MOST_UNPACKED = 1000, 128 << 20
+_EMPTY = "is an empty archive"
 _USUAL_FROM = 7
 
 
@@ -83,8 +88,10 @@ def flaw_of(file: File, files: Sequence[File], sizes_before: Sequence[int] = ())
     Its size is held against its earlier editions, if those are steady. A file that is written
     over has none, and `sizes_before` stands for them.
     """
-    if _is_empty(file):
-        return "is an empty archive" if file.size else "is empty"
+    if not file.size:
+        return "is empty"
+    if flaw := _flaw_within(file):
+        return flaw
     editions = defaultdict(list)
     for each in files:
         if each.modified <= file.modified and each.path != file.path and each.size:
@@ -109,15 +116,32 @@ def _paths_in(top: str) -> Iterator[str]:
         yield from (os.path.join(parent, name) for name in names)
 
 
-def _is_empty(file: File) -> bool:
-    """A tar of nothing is all zeros."""
+def _flaw_within(file: File) -> str:
     suffix = os.path.splitext(file.path)[1].lower()
-    with suppress(OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
-        if suffix == ".zip" and file.size < 1 << 16:
+    try:
+        if suffix == ".zip" and file.size < _MOST_UNPACKED:
             with zipfile.ZipFile(file.path) as archive:
-                return not any(each.file_size for each in archive.infolist())
+                return "" if any(each.file_size for each in archive.infolist()) else _EMPTY
         if opener := _OPENERS.get(suffix):
             with opener(file.path) as stream:
-                start: bytes = stream.read(1 << 15)
-            return len(start) < 1 << 15 and not start.strip(b"\0")
-    return file.size <= _EMPTY_ZSTD * (suffix == ".zst")
+                return _flaw_in_stream(stream, is_read_through=file.size < _MOST_UNPACKED)
+    except EOFError:
+        return "is cut short"
+    except (gzip.BadGzipFile, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
+        return "is damaged"
+    except OSError:  # a backup is often for root alone to read
+        return ""
+    return _EMPTY if suffix == ".zst" and file.size <= _EMPTY_ZSTD else ""
+
+
+def _flaw_in_stream(stream: IO[bytes], *, is_read_through: bool) -> str:
+    """A tar of nothing is all zeros."""
+    start = stream.read(1 << 20)
+    if len(start) < 1 << 20 and not start.strip(b"\0"):
+        return _EMPTY
+    if len(start) < _SHORT and suggested_by(start.decode(errors="replace")) is not Level.INFO:
+        return "holds only an error message"
+    for _ in range(is_read_through * (_MOST_UNPACKED >> 20)):
+        if not stream.read(1 << 20):
+            break
+    return ""
