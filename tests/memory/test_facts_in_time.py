@@ -64,6 +64,11 @@ def test_when_unsure_both_are_shown_with_their_dates_the_latest_first(world, ask
         ("My gym is PureFit", "I didn't go to the gym today", "What is my gym?"),
         ("Tom owes me 40 euros", "Tom's flight is now at 16:05", "How much does Tom owe me?"),
         ("I work at Acme", "I don't like the coffee at work", "Where do I work?"),
+        (
+            "The freezer has six drawers",
+            "I was promoted in April",
+            "How many drawers has the freezer?",
+        ),
         ("I drive a Skoda", "I washed the Skoda", "What do I drive?"),
         ("My locker number is 12", "Actually my desk number is 9", "What is my locker number?"),
     ],

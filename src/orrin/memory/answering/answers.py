@@ -1,6 +1,5 @@
 """Answers by rule: the sentences that account for every part of a question."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -23,7 +22,6 @@ _MOST_SENTENCES = 40
 _AS_GOOD = 0.051
 _TICKED = 0.15
 """What counts against an item that is done, so that an open one comes first."""
-_CARRIES_ON = re.compile(r"(?i)(?:it|its|he|his|she|her|they|their|this|that)\b")
 
 _Candidate = tuple[float, Match, Quote]
 
@@ -129,7 +127,7 @@ def _in_their_settings(found: Sequence[Statement]) -> Iterator[tuple[Statement, 
             yield each, " ".join(each.block.columns), each.text
             if each.lead_in and each.block.form is Form.ITEM:
                 yield each, each.lead_in, f"{each.lead_in} {each.text}"
-            elif before and _CARRIES_ON.match(each.text):
+            elif before and each.carries_on:
                 yield each, _subject(before), f"{before} {each.text}"
         before = each.text if len(each.text) < LONGEST_QUOTE / 2 else ""
 

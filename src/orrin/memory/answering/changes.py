@@ -29,6 +29,8 @@ class Change:
     """It has words such as "now" or "switched", which say that there is a new value."""
     corrects: bool = False
     """The earlier statement was never true."""
+    points_back: bool = False
+    """It has "it", "that" or "them"."""
     deeds: frozenset[str] = frozenset()
     doers: frozenset[str] = frozenset()
     """The keys of the words before its first deed."""
@@ -43,7 +45,14 @@ class Change:
         lexicon = english()
         plain = lexicon.members("day") | lexicon.members("month") | lexicon.numbers | lexicon.light
         named = (t for t in self.topic if t.word.isalpha() and t.key not in plain and t.word[2:])
-        return self.force >= Force.CHANGES and all(t.is_name and self.corrects for t in named)
+        is_elliptical = (
+            self.corrects or self.points_back or (self.force is Force.ENDS and not self.topic)
+        )
+        return (
+            self.force >= Force.CHANGES
+            and is_elliptical
+            and all(t.is_name and self.corrects for t in named)
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +132,7 @@ def change_in(text: str) -> Change:
         topic=tuple(token for token in told if token in telling),
         is_marked=Force.CHANGES in forces,
         corrects=bool(corrections),
+        points_back=not {"it", "that", "them"}.isdisjoint(plain.split()),
         deeds=frozenset(deed.key for deed in deeds),
         doers=frozenset(t.key for t in doers if t in telling and not t.word.endswith("ly")),
         undoes=frozenset().union(*(_undone_by(deed, tokens) for deed in deeds)),

@@ -49,6 +49,8 @@ NEAREST_NOTES = 3
 _LAID_OUT = 8
 """Pages whose structure is looked at."""
 _REWORDINGS = 3
+_AS_FIRST = 3
+"""Recall may put a neighbour of the best passage ahead of it."""
 _NEAR = 0.45
 """The coverage from which a page is worth reading though recall did not put it first."""
 _TERSE = 30
@@ -179,7 +181,7 @@ class Inquiry:
         for page in self._to_read[len(self._read) : most]:
             if self._is_settled() or (self._read and self.is_sure()):
                 break
-            is_first = page is self._pages[0]
+            is_first = page is self._to_read[0] and page in self._pages[:_AS_FIRST]
             try:
                 answer = reading.answer_by_reading(
                     self._question, page, self._find, self._meanings, is_first=is_first

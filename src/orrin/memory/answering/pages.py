@@ -1,5 +1,6 @@
 """A memory as the statements that an answer may quote, each with what it stands under."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,6 +8,8 @@ from functools import cached_property
 from orrin.base.text.words import sentences
 from orrin.memory.answering.blocks import Block, Form, blocks_of, headings_of, name_of
 from orrin.values.memories import Memory
+
+_CARRIES_ON = re.compile(r"(?i)(?:it|its|he|his|she|her|they|their|this|that)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +21,11 @@ class Statement:
     block: Block
     lead_in: str = ""
     """The sentence that introduces its list, table or code, or the item that it is nested in."""
+
+    @property
+    def carries_on(self) -> bool:
+        """It begins with a pronoun, and so leans on the statement before."""
+        return bool(_CARRIES_ON.match(self.text))
 
     @property
     def is_question(self) -> bool:

@@ -133,6 +133,7 @@ _SHAPES = [
 _WHAT_DO_THEY_DO = re.compile(
     r"(?i)^(what (?:does|do|did) .*)(?<! to) do(?: for (?:work|a job))?\W*$"
 )
+_MOST_CUES_OF_A_LIST = 3
 _MANY_AT_ONCE = "like, love, enjoy, hate, dislike, speak, play, own, allergic, allergy, hobby"
 
 
@@ -155,6 +156,7 @@ def understand(text: str, now: datetime) -> Question:
     dates = {word for each in (period, days) if each for word in words(fold(each.phrase))}
     cues = tuple(_cues(tokens, spent | history, dates))
     lists = not english().keys(_MANY_AT_ONCE).isdisjoint(cue.key for cue in cues)
+    lists &= len(cues) <= _MOST_CUES_OF_A_LIST
     return Question(
         text=text,
         tokens=tuple(tokens),

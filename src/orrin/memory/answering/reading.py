@@ -16,8 +16,8 @@ from orrin.memory.answering.tokens import keys_of, tokens_of
 from orrin.memory.reader.spans import Span
 from orrin.values.memories import Memory, MemoryKind
 
-Find = Callable[[str, str], Span | None]
-"""Given a question and a passage."""
+Find = Callable[[str, str, int], Span | None]
+"""Given a question, a passage, and the length of the headings that it starts with."""
 
 
 class NoReaderError(Exception):
@@ -37,6 +37,7 @@ _FOR_THE_PAGE, _FOR_THE_SENTENCE = 2.4, 2.3
 
 _MARGIN_FOR_EACH_WORD = 2.0
 """The fewer of the question's words a page has, the less the reader's doubt can be overruled."""
+_ENOUGH_WORDS = 3
 _FEW_WORDS = 20
 _CLEAR = 5.0
 """The margin below which a terse line must also look like what is asked for."""
@@ -73,7 +74,7 @@ def answer_by_reading(
     shown, placed = _shown(question, page)
     if not placed:
         return None
-    if (span := find(question.text, shown)) is None:
+    if (span := find(question.text, shown, placed[0].start)) is None:
         raise NoReaderError
     touched, short = _pointed_at(span, shown, placed)
     if not touched or touched[0].is_question or not _could_be_it(short, question):
@@ -84,8 +85,9 @@ def answer_by_reading(
         and not _has_shape(short, touched[0], question)
     ):
         return None
-    least = _MARGIN_FOR_EACH_WORD * (1 - _words_held(question, shown))
-    if span.margin < least:
+    held = _words_held(question, shown)
+    is_thin = held < _ENOUGH_WORDS or _is_terse(touched[0])
+    if is_thin and span.margin < _MARGIN_FOR_EACH_WORD * (1 - held):
         return None
     if _is_contradicted(question, touched[0], page, meanings):
         return None
@@ -193,7 +195,7 @@ def _is_contradicted(
 
 
 def _quoted(short: str, touched: Sequence[Statement], page: Page) -> str:
-    """With the lead-in of an item, or what a lead-in introduces."""
+    """With its lead-in or the sentence that its pronoun leans on, or with what it introduces."""
     first, last = touched[0], touched[-1]
     if first is not last:
         items = (f"- {' '.join(each.text.split())}" for each in touched)
@@ -201,8 +203,9 @@ def _quoted(short: str, touched: Sequence[Statement], page: Page) -> str:
     led = [each for each in page.statements if each.lead_in == last.text and each.line > last.line]
     parts = [*touched, *led] if last.text.endswith(":") else touched
     text = _around(short, " ".join(" ".join(each.text.split()) for each in parts))
-    has_room = first.lead_in and len(first.lead_in) + len(text) < LONGEST_QUOTE
-    return f"{first.lead_in} {text}" if has_room else text
+    at = page.statements.index(first)
+    before = page.statements[at - 1].text if at and first.carries_on else first.lead_in
+    return f"{before} {text}" if before and len(before) + len(text) < LONGEST_QUOTE else text
 
 
 def _around(short: str, text: str) -> str:

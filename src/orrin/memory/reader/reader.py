@@ -21,6 +21,9 @@ _NETWORK_VERSION = 1
 """Raise it when `network.py` builds another graph, so that the one in the cache is not used."""
 
 
+_Request = tuple[str, str, int]
+
+
 class ReaderError(Exception):
     """Its process failed."""
 
@@ -52,13 +55,13 @@ class Reader:
         network = self.network()
         return bool(network and not self.failure and os.path.exists(network))
 
-    def find(self, question: str, passage: str) -> Span | None:
+    def find(self, question: str, passage: str, skip: int = 0) -> Span | None:
         # A fault is stored after the lock is let go, since the loop may hold the store and want it.
         with self._faults.boundary("reader"), self._asking:
             if self._is_paused() or not self.is_ready():
                 return None
             try:
-                return self._ask(question, passage)
+                return self._ask((question, passage, skip))
             except ReaderError as error:
                 self.failure = str(error)
                 self.close()
@@ -82,24 +85,24 @@ class Reader:
             return f"{self.files.name} is downloaded; `orrin run` converts it"
         return self.files.why_missing()
 
-    def _ask(self, question: str, passage: str) -> Span:
+    def _ask(self, request: _Request) -> Span:
         """The last child may have just ended for being idle, so only a new one is blamed."""
-        if self._child and (span := _exchange(self._child, question, passage)):
+        if self._child and (span := _exchange(self._child, request)):
             return span
         self.close()
         network, found = self.network(), self.files.find() if self.files else None
         if not (network and found):
             raise ReaderError("its files have gone")
         self._child = Child("orrin.memory.reader.spans", network, found[1], str(IDLE_SECONDS))
-        if span := _exchange(self._child, question, passage):
+        if span := _exchange(self._child, request):
             return span
         raise ReaderError("its process crashed")
 
 
-def _exchange(child: Child, question: str, passage: str) -> Span | None:
+def _exchange(child: Child, request: _Request) -> Span | None:
     """None if the process is gone."""
     try:
-        child.send([question, passage])
+        child.send(request)
         answer = child.receive(LONGEST_WAIT)
     except ChildGoneError:
         return None

@@ -11,6 +11,7 @@ from orrin.base.processes import Parent
 MOST_TOKENS = 384
 _MOST_ASKED = 64
 _LONGEST_ANSWER = 30
+_NEVER = -1000.0
 _OPENING, _CLOSING = 0, 2
 """The ids of RoBERTa's <s> and </s>."""
 
@@ -34,21 +35,22 @@ class SpanFinder:
         self._tokenizer = tokenizer.compile()
         self._session = open_session(network)
 
-    def find(self, question: str, passage: str) -> Span:
-        """What is past the first `MOST_TOKENS` is not read."""
+    def find(self, question: str, passage: str, skip: int) -> Span:
+        """The answer is not in the first `skip` characters, and nor past `MOST_TOKENS`."""
         opening = [_OPENING, *self._ids(question)[-_MOST_ASKED:], _CLOSING, _CLOSING]
         read = self._ids(passage)[: MOST_TOKENS - len(opening) - 1]
         if not read:
-            return Span(0, 0, -100.0)
+            return Span(0, 0, _NEVER)
         ids = np.array([[*opening, *read, _CLOSING]])
         inputs = {"ids": ids, "positions": np.arange(ids.size)[None]}
         logits = self._session.run(None, inputs)[0][0]
         starts, ends = logits[len(opening) : -1].T
-        allowed = np.tril(np.triu(np.ones((len(read), len(read)), bool)), _LONGEST_ANSWER)
-        scores = np.where(allowed, starts[:, None] + ends, -np.inf)
-        first, last = divmod(int(scores.argmax()), len(read))
         # A token of this vocabulary is spelt with one character for each of its bytes.
         borders = [0, *accumulate(len(self._tokenizer.id_to_token(id_) or "") for id_ in read)]
+        allowed = np.tril(np.triu(np.ones((len(read), len(read)), bool)), _LONGEST_ANSWER)
+        allowed[np.array(borders[1:]) <= len(passage[:skip].encode())] = False
+        scores = np.where(allowed, starts[:, None] + ends, _NEVER)
+        first, last = divmod(int(scores.argmax()), len(read))
         data = passage.encode()
         start, end = (len(data[: borders[at]].decode(errors="ignore")) for at in (first, last + 1))
         start += len(passage[start:end]) - len(passage[start:end].lstrip())
@@ -63,5 +65,5 @@ class SpanFinder:
 if __name__ == "__main__":
     parent = Parent()
     finder = SpanFinder(*sys.argv[1:3])
-    for asked, text in parent.requests(float(sys.argv[3])):
-        parent.send(finder.find(asked, text))
+    for request in parent.requests(float(sys.argv[3])):
+        parent.send(finder.find(*request))
