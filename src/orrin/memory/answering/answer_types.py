@@ -20,8 +20,9 @@ _DATE = rf"""(?!may\ [a-z]){_MONTH}|{_WEEKDAY}|{_YEAR}|\d(?:st|nd|rd|th)\b(?!\ f
 _PART_OF_DAY = r"\b(?:(?:morning|afternoon|evening|night)s?|(?:bed|lunch)time|after|before)\b"
 _OFTEN = rf"""\b(?:every|each|once|twice|times|daily|nightly|hourly|weekly|monthly|yearly|annually
     |quarterly|never|always|(?:a|per)\ {_SPAN}|(?:{"|".join(WEEKDAYS)})s)\b"""
-_MONEY = rf"""[$€£¥₹]\ ?\d|\d\ ?[$€£¥₹%]|\bfree\b|{_NUMBER}k?\ ?(?:euros?|dollars?|pounds?|quid|bucks
-    |(?:per\ ?)?cents?|francs?|yen|rupees?|kron\w+|usd|eur|gbp|chf)\b|\b(?:usd|eur|gbp|chf)\ ?\d
+_MONEY = rf"""[$€£¥₹]\ ?\d|\d\ ?[$€£¥₹%]|\bfree\b|{_NUMBER}k?\ ?(?:euros?|dollars?|pounds?|quid
+    |bucks|(?:per\ ?)?cents?|francs?|yen|rupees?|kron\w+|usd|eur|gbp|chf)\b
+    |\b(?:usd|eur|gbp|chf)\ ?\d
     |\b(?:costs?|pa(?:y|ys|id)|charges?|is|was|earns?|for)\ (?:about\ )?\d[\d.,]*k?
     (?:\ (?:a|per)\b|\W*$)"""
 _NOT_A_TIME = rf"""(?!(?:the\ )?(?:{_MONTH}|{_WEEKDAY}|{_YEAR}|\d+(?:st|nd|rd|th)\W*$|\d+[:/]
