@@ -105,6 +105,58 @@ def test_three_moves_bring_an_offer_which_can_be_approved_and_undone(world):
     assert world.agent.status().faults == []
 
 
+def test_a_file_can_be_left_out_and_one_undone(world):
+    skills, (first, second, third) = world.agent.skills, OLD[:3]
+    id_ = propose(world, {name: f"Done/{name}" for name in OLD[:3]})
+    with pytest.raises(InputError, match="has no file"):
+        skills.apply(id_, without=["other.txt"])
+    skills.apply(id_, without=[third])
+    assert set(tree(world)) == {f"Done/{first}", f"Done/{second}", third}
+    assert skills.undo(id_, only=[first]).state == "partly undone"
+    assert set(tree(world)) == {first, f"Done/{second}", third}
+    assert skills.undo(id_, only=[second]).state == "undone"
+    assert not (world.notes / "Done").exists()
+
+
+def test_an_undo_that_partly_fails_says_so(world):
+    id_ = propose(world, {name: f"Done/{name}" for name in OLD[:2]})
+    world.agent.skills.apply(id_)
+    (world.notes / "Done" / OLD[0]).unlink()
+    assert world.agent.skills.undo(id_).state == "partly undone"
+    assert world.agent.skills.proposal(id_).missing == (str(world.notes / OLD[0]),)
+
+
+def test_a_crash_in_undoing_one_file_takes_back_no_other(world):
+    id_ = propose(world, {name: f"Done/{name}" for name in OLD[:2]})
+    begun = world.agent.skills.apply(id_).moves[0]
+    world.features.skills.proposals.record(id_, replace(begun, state=MoveState.RETURNING))
+    world.restart()
+    world.run(minutes=1)
+    assert set(tree(world)) == {OLD[0], f"Done/{OLD[1]}"}
+
+
+def offered_after(world, filed, others):
+    for name in (*filed, *others):
+        world.write(name, name)
+    world.run(minutes=1)
+    for name, target in filed.items():
+        move(world, name, target)
+    moves = (each for proposal in world.agent.skills.proposals() for each in proposal.moves)
+    return {os.path.relpath(each.target, world.notes) for each in moves}
+
+
+def test_documents_are_offered_by_their_subject_and_not_their_type(world):
+    filed = {f"{n}.txt": f"Taxes/{n}.txt" for n in ("Tax return", "Pay slips", "Bank interest")}
+    offered = offered_after(world, filed, ["Grandma recipes.txt", "Council tax.txt", "Syntax.txt"])
+    assert offered == {"Taxes/Council tax.txt"}
+
+
+def test_no_folder_is_offered_that_differs_from_another_only_in_case(world):
+    names = ("Invoices 101.txt", "Letters 202.txt", "Quotes 303.txt")
+    filed = {name: f"{name.split()[0]}/{name}" for name in names}
+    assert offered_after(world, filed, ["invoices 404.txt"]) == {"Invoices/invoices 404.txt"}
+
+
 def test_two_moves_are_no_habit_nor_are_three_unrelated_ones(world):
     show_how(world, times=2)
     assert world.agent.skills.all() == []

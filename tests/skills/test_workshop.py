@@ -156,6 +156,14 @@ def test_reusing_a_name_keeps_every_version(world):
     assert files(world) == arms(world) == []
 
 
+def test_a_disabled_skill_stays_off_when_it_is_rolled_back(world):
+    world.agent.add_skill("loud", LOUD, [(["a"], "A")])
+    world.agent.add_skill("loud", LOUDER, [(["a"], "A!")])
+    world.agent.skills.disable("loud")
+    skill = world.agent.skills.roll_back("loud").skill
+    assert (skill.version, skill.state) == (1, "disabled")
+
+
 def test_a_changed_file_is_not_run_until_it_is_checked(world):
     agent = world.agent
     file = world.home / agent.add_skill("loud", LOUD, [(["a"], "A")]).current.file

@@ -55,15 +55,15 @@ class Library:
             raise SkillError(f"{name} failed on {quoted(inputs)}: {result.error}")
         return result.output
 
-    def hear_verdict(self, name: str, subject: str, *, useful: bool) -> None:
+    def hear_verdict(self, name: str, subject: str, *, useful: bool | None) -> None:
         """The user has judged something that the skill found or proposed."""
         manifest, worth = (
             self.pipeline.manifest,
-            {True: standard.USEFUL, False: standard.NOT_USEFUL},
+            {True: standard.USEFUL, False: standard.NOT_USEFUL, None: 0.0},
         )
         with self.pipeline.store.transaction():
             if skill := manifest.find(name):
-                earlier = worth[skill.verdicts[subject]] if subject in skill.verdicts else 0.0
+                earlier = worth[skill.verdicts.get(subject)]
                 manifest.pay(skill, worth[useful] - earlier)
                 now = self.pipeline.clock.time()
                 manifest.save(lifecycle.after_verdict(skill, now, subject, useful=useful))
@@ -97,7 +97,12 @@ class Library:
             number = skill.version - (not skill.is_changed)
             if not number:
                 raise SkillError(f"{skill.name} has no earlier version")
-        self._restore(self.pipeline.manifest.version(skill.name, number))
+        version = self.pipeline.manifest.version(skill.name, number)
+        self.pipeline.examine(_checkable(version))
+        with self.pipeline.store.transaction():
+            self.pipeline.put_in_use(version)
+            if skill.state is SkillState.DISABLED:
+                self.disable(skill.name)
 
     def compare(self, name: str, old: int | None = None, new: int | None = None) -> list[str]:
         """A unified diff. By default, the version in use against the one before, or its file."""

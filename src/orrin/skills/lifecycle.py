@@ -21,10 +21,10 @@ def after_run(skill: Skill, now: float, *, worked: bool) -> Skill:
     return judged(replace(skill, last_worked=now) if worked else skill, now)
 
 
-def after_verdict(skill: Skill, now: float, subject: str, *, useful: bool) -> Skill:
-    """A second verdict on one subject replaces the first."""
-    verdicts = list((skill.verdicts | {subject: useful}).items())[-_MOST_VERDICTS:]
-    return judged(replace(skill, verdicts=dict(verdicts)), now)
+def after_verdict(skill: Skill, now: float, subject: str, *, useful: bool | None) -> Skill:
+    """A second verdict on one subject replaces the first, and None takes it back."""
+    verdicts = [(s, v) for s, v in {**skill.verdicts, subject: useful}.items() if v is not None]
+    return judged(replace(skill, verdicts=dict(verdicts[-_MOST_VERDICTS:])), now)
 
 
 def moved_to(state: SkillState, skill: Skill, reason: str, now: float) -> Skill:

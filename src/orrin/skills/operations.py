@@ -1,6 +1,8 @@
 """`agent.skills`"""
 
+import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from orrin.core.operations import FeatureRef, Operations, operation
@@ -8,6 +10,7 @@ from orrin.skills.types import (
     Example,
     GivenExamples,
     Proposal,
+    ProposalState,
     Question,
     Result,
     Rows,
@@ -106,25 +109,34 @@ class Skills(Operations):
     @operation("GET proposals")
     def proposals(self) -> list[Proposal]:
         """The latest, with those that wait for an answer first."""
-        return self._skills.proposals.latest()
+        return list(map(_looked_for, self._skills.proposals.latest()))
 
     @operation("GET proposals/{proposal}")
     def proposal(self, id_: int) -> Proposal:
-        return self._skills.proposals.get(id_)
+        return _looked_for(self._skills.proposals.get(id_))
 
     @operation("POST proposals/{proposal}/apply")
-    def apply(self, id_: int) -> Proposal:
-        """Approve a proposal: make the moves that it shows, and no others."""
-        return self._answered(self._skills.mover.apply(id_), useful=True)
+    def apply(self, id_: int, without: Sequence[str] = ()) -> Proposal:
+        """Approve a proposal: make the moves that it shows, less those of the files `without`."""
+        return self._answered(self._skills.mover.apply(id_, without), useful=True)
 
     @operation("POST proposals/{proposal}/decline")
     def decline(self, id_: int) -> Proposal:
         return self._answered(self._skills.mover.decline(id_), useful=False)
 
     @operation("POST proposals/{proposal}/undo")
-    def undo(self, id_: int) -> Proposal:
-        return self._answered(self._skills.mover.undo(id_), useful=False)
+    def undo(self, id_: int, only: Sequence[str] = ()) -> Proposal:
+        """To take back `only` some of the files is no verdict on the rule."""
+        proposal = self._skills.mover.undo(id_, only)
+        if only and proposal.state is not ProposalState.UNDONE:
+            return proposal
+        return self._answered(proposal, useful=False)
 
     def _answered(self, proposal: Proposal, *, useful: bool) -> Proposal:
         self._skills.hear_answer(proposal, useful=useful)
         return proposal
+
+
+def _looked_for(proposal: Proposal) -> Proposal:
+    missing = (move.source for move in proposal.moves if not os.path.lexists(move.place))
+    return replace(proposal, missing=tuple(missing))

@@ -172,6 +172,7 @@ class ProposalState(StrEnum):
     APPLYING = "being applied"
     DONE = "done"
     UNDOING = "being undone"
+    PARTLY_UNDONE = "partly undone"
     UNDONE = "undone"
 
 
@@ -193,6 +194,11 @@ class Move:
     made: int = 0
     """How many of the target's folders were made for it."""
 
+    @property
+    def place(self) -> str:
+        """Where Orrin last knew the file to be."""
+        return self.target if self.state in (MoveState.MOVED, MoveState.RETURNING) else self.source
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Proposal:
@@ -204,3 +210,5 @@ class Proposal:
     decision: int | None
     """The one that told the user of it."""
     moves: list[Move]
+    missing: tuple[str, ...] = ()
+    """The sources of the files that have since been moved or deleted by someone else."""

@@ -25,7 +25,7 @@ from orrin.skills.numbers import detector as numbers
 from orrin.skills.numbers.runner import ExtractorRunner
 from orrin.skills.pipeline import Pipeline
 from orrin.skills.sandbox import Sandbox
-from orrin.skills.types import Proposal
+from orrin.skills.types import Proposal, ProposalState
 from orrin.skills.unprompted import UnpromptedWriter
 from orrin.skills.worker import SkillWorker
 from orrin.skills.writer import Writer
@@ -121,6 +121,12 @@ class SkillsFeature(Feature):
 
     def hear_rating(self, notice: Notice, *, useful: bool) -> None:
         """It also judges the skill behind the notice, if there is one."""
+        self._judge_by(notice, useful=useful)
+
+    def withdraw_rating(self, notice: Notice) -> None:
+        self._judge_by(notice, useful=None)
+
+    def _judge_by(self, notice: Notice, *, useful: bool | None) -> None:
         if proposal := self.proposals.told_by(notice.decision):
             self.library.hear_verdict(proposal.skill, f"proposal {proposal.id}", useful=useful)
         decision = self._core.decisions.find(notice.decision)
@@ -135,7 +141,9 @@ class SkillsFeature(Feature):
         self.library.hear_verdict(proposal.skill, f"proposal {proposal.id}", useful=useful)
         if proposal.decision:
             amount = standard.USEFUL if useful else standard.NOT_USEFUL
-            reason = f"proposal {proposal.id} was {'approved' if useful else proposal.state}"
+            refusal = "declined" if proposal.state is ProposalState.DECLINED else "undone"
+            ending = "approved" if useful else refusal
+            reason = f"proposal {proposal.id} was {ending}"
             credit = Credit(proposal.decision, amount, reason, arm_name(proposal.skill))
             self._core.decisions.credit(credit)
 

@@ -14,6 +14,7 @@ from orrin.surfaces.cli.output import Json
 app = typer.Typer(rich_markup_mode=None)
 
 Id = Annotated[int, typer.Argument(metavar="ID")]
+Files = list[str] | None
 
 
 @app.command()
@@ -30,10 +31,14 @@ def proposals(
 
 
 @app.command()
-def apply(proposal: Id, as_json: Json = False) -> None:
+def apply(
+    proposal: Id,
+    without: Annotated[Files, typer.Option(help="A file to leave out.")] = None,
+    as_json: Json = False,
+) -> None:
     """Approve a proposal: make the moves in its preview. No file is overwritten."""
     with connected() as agent:
-        _show(agent.use(Skills).apply(proposal), as_json)
+        _show(agent.use(Skills).apply(proposal, without or ()), as_json)
 
 
 @app.command()
@@ -45,10 +50,14 @@ def decline(proposal: Id, as_json: Json = False) -> None:
 
 
 @app.command()
-def undo(proposal: Id, as_json: Json = False) -> None:
+def undo(
+    proposal: Id,
+    only: Annotated[Files, typer.Option(help="One file, by its old name.")] = None,
+    as_json: Json = False,
+) -> None:
     """Move the files of an applied proposal back."""
     with connected() as agent:
-        _show(agent.use(Skills).undo(proposal), as_json)
+        _show(agent.use(Skills).undo(proposal, only or ()), as_json)
 
 
 def _show(proposal: Proposal, as_json: bool) -> None:

@@ -81,7 +81,7 @@ def proposal_lines(proposal: Proposal) -> Iterator[str]:
         yield f"  {old} → {new}" + (f" ({': '.join(notes)})" if notes else "")
     if proposal.state is ProposalState.OFFERED:
         yield f"`orrin skills apply {proposal.id}` makes these moves; `decline` turns them down."
-    elif proposal.state is ProposalState.DONE:
+    elif proposal.state in (ProposalState.DONE, ProposalState.PARTLY_UNDONE):
         yield f"`orrin skills undo {proposal.id}` moves them back."
 
 

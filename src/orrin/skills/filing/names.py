@@ -2,10 +2,16 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
+from orrin.base.text.words import terms
+
 _TOKEN = re.compile(r"\d+|[^\W\d_]+|.", re.DOTALL)
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".txt", ".md", ".xls", ".xlsx", ".ods")
+"""These are filed by their subject, where pictures and music are filed by their type."""
+_WORD = re.compile(r"[^\W\d_]+")
 _WORDS = r"[^\W\d_]+(?: [^\W\d_]+)*"
 
 
@@ -29,6 +35,25 @@ def pattern_of(names: Sequence[str]) -> str:
     return pattern
 
 
+def subject_of(names: Sequence[str], targets: Sequence[str]) -> str:
+    """A lookahead for what documents that went to one folder are about, if nothing else says.
+
+    That three of them were PDFs is no reason to send every PDF there.
+    """
+    shared = os.path.commonpath([os.path.dirname(target) for target in targets])
+    pattern = pattern_of(names)
+    stem, extension = os.path.splitext(names[0])
+    is_worded = not re.fullmatch(pattern, _WORD.sub("zz", stem) + extension)
+    is_dated = all(len(re.findall(r"\d+", name)) > 1 for name in names)
+    if not shared or is_worded or is_dated or extension.lower() not in _DOCUMENTS:
+        return ""
+    stems = (os.path.splitext(name)[0] for name in names)
+    counts = Counter(word for each in stems for word in _telling_words(each))
+    words = {word for word, times in counts.items() if times > len(names) / 2}
+    words |= {re.sub(r"(?<=\w{3})e?s$", "", word) for word in _telling_words(shared)}
+    return rf"(?=(?:.*[\W\d_])?(?:{'|'.join(sorted(words))}))" if words else "(?!)"
+
+
 def opening_of(name: str) -> str:
     """Its first word, or the sort of thing that stands in place of one."""
     first = _TOKEN.findall(name)[0]
@@ -37,6 +62,10 @@ def opening_of(name: str) -> str:
 
 def extension_of(name: str) -> str:
     return os.path.splitext(name)[1].lower()
+
+
+def _telling_words(text: str) -> set[str]:
+    return {word for word in _WORD.findall(text.lower()) if len(word) > 2 and terms(word)}
 
 
 def _aligned(rows: Iterable[Sequence[str]]) -> list[str]:

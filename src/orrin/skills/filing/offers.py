@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from orrin.base.clock import HOUR
 from orrin.base.errors import SkillError
@@ -101,8 +102,9 @@ class Offers:
         except SkillError:
             return []  # the library has counted it against the skill, if it was the skill's fault
         doubts = {question.inputs: question.outputs for question in version.questions}
+        folders = _Folders()
         moves = [
-            Move(path, os.path.normpath(os.path.join(filing.folder, result.output)), note=note)
+            Move(path, folders.spelled(os.path.join(filing.folder, result.output)), note=note)
             for path, row, result in zip(paths, rows, results, strict=False)
             if os.path.basename(result.output).strip(". ")
             for note in [_doubt(result.output, doubts.get(row, ()))]
@@ -114,6 +116,27 @@ class Offers:
             if wanted[move.target.casefold()] == 1
             and not self.bounds.objection(move.source, move.target)
         ][:MOST_MOVES]
+
+
+class _Folders:
+    """Keeps a plan from making a folder that differs from another only in its letter case."""
+
+    def __init__(self) -> None:
+        self._within: dict[Path, dict[str, str]] = {}
+
+    def spelled(self, target: str) -> str:
+        path = Path(os.path.normpath(target))
+        folder = Path(path.anchor)
+        for name in path.parent.parts[1:]:
+            is_there = os.path.isdir(folder / name)
+            folder /= name if is_there else self._known(folder).setdefault(name.casefold(), name)
+        return str(folder / path.name)
+
+    def _known(self, folder: Path) -> dict[str, str]:
+        if folder not in self._within:
+            _, names, _ = next(os.walk(folder), ("", [], []))
+            self._within[folder] = {name.casefold(): name for name in names}
+        return self._within[folder]
 
 
 def _doubt(chosen: str, outputs: Sequence[str]) -> str:

@@ -66,7 +66,10 @@ class Proposals:
         return self._select(order, ProposalState.OFFERED, MOST_LISTED)
 
     def interrupted(self) -> list[Proposal]:
-        return self._select("state IN (?, ?)", ProposalState.APPLYING, ProposalState.UNDOING)
+        return self._select(
+            "state IN (?, ?) OR id IN (SELECT proposal FROM proposed_moves WHERE state = ?)",
+            *(ProposalState.APPLYING, ProposalState.UNDOING, MoveState.RETURNING),
+        )
 
     def told_by(self, decision: int) -> Proposal | None:
         return next(iter(self._select("decision = ?", decision)), None)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from orrin.base.errors import SkillError
 from orrin.skills.filing.detector import ENOUGH
-from orrin.skills.filing.names import pattern_of
+from orrin.skills.filing.names import pattern_of, subject_of
 from orrin.skills.learning import learn
 from orrin.skills.pipeline import Pipeline
 from orrin.skills.types import Draft, Filing, Version
@@ -24,7 +24,10 @@ def write_rule(
     new = [os.path.basename(target) for _, target in blank.examples]
     done = pattern_of(new)
     is_telling = not any(re.fullmatch(done, name) for name in old)
-    filing = replace(filing, fits=f"(?i){pattern_of(old)}", done=done if is_telling else "")
+    subject = subject_of(old, [target for _, target in blank.examples])
+    filing = replace(
+        filing, fits=f"(?i){subject}{pattern_of(old)}", done=done if is_telling else ""
+    )
     others = [(os.path.basename(path),) for path in files if is_for(filing, path)]
     try:
         return learn(pipeline, replace(blank, filing=filing), others, decision, _PATIENCE)
