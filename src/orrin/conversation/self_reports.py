@@ -14,6 +14,7 @@ from orrin.values import origins
 from orrin.values.decisions import Decision
 from orrin.values.functions import Moment
 from orrin.values.intents import Intent, Message, Response, declared
+from orrin.values.reasons import reason_for
 from orrin.values.reports import Notice
 
 _TELL_REASON = "tell_reason"
@@ -24,6 +25,10 @@ _OF_A_NOTICE = frozenset(
     terms("notify notification notice interrupt alert warn tell told ping bother wake send sent")
 )
 _OF_ORRIN = re.compile(r"(?i)\b(?:your?|u|i|me|alert|notice|notification)\b|^\W*why\W*$")
+_OF_SILENCE = re.compile(
+    r"(?i)\b(?:h[oe]ld|(?:n['\u2019]?t|not|never) (?:\w+ )?(?:tell|told|notif|warn|alert))|didn"
+)
+_SILENCE_TERMS = frozenset(terms("hold held back didn't didnt wasn't not never"))
 _SAID_AS = dict(zip(terms("response latency outage"), ("slow", "slow", "fail"), strict=True))
 """What a notice calls the things that people ask about."""
 _OF_ANY_ACT = frozenset(terms("say said answer reply decide decision explain last reason get made"))
@@ -66,23 +71,33 @@ class SelfReports:
 
     def _reason(self, message: Message, _moment: Moment) -> str:
         asked = set(terms(message.text))
-        if told := self._notice_on(asked - _OF_A_NOTICE - _OF_ANY_ACT):
+        subject = asked - _OF_A_NOTICE - _OF_ANY_ACT
+        is_of_silence = bool(_OF_SILENCE.search(message.text))
+        if told := self._notice_on(subject, held=is_of_silence):
             notice, telling = told
-            lead = f"At {notice.time:%Y-%m-%d %H:%M} I told you: {shorten(notice.text, 400)}"
-            return f"{lead}\n{' '.join(list(_reasons(telling))[1:])}"
-        decision = self._asked_about(asked)
-        return " ".join(_reasons(decision)) if decision else "I have no record of doing that."
+            did = "held back" if notice.held else "told you"
+            about = f"At {notice.time:%Y-%m-%d %H:%M} I {did}: {shorten(notice.text, 400)}"
+            return _explained(telling, about)
+        if not (decision := self._asked_about(asked)):
+            return "I have no record of doing that."
+        focus = shorten(decision.subject)
+        return _explained(decision, f"At {decision.time:%Y-%m-%d %H:%M} my focus was “{focus}”.")
 
-    def _notice_on(self, subject: set[str]) -> tuple[Notice, Decision] | None:
-        """The latest that has most of its words."""
+    def _notice_on(self, subject: set[str], *, held: bool) -> tuple[Notice, Decision] | None:
+        """The latest that has most of its words. Of those held back, with no words, the latest."""
+        subject = subject - _SILENCE_TERMS if held else subject
         subject = subject | {said for asked, said in _SAID_AS.items() if asked in subject}
-        notices = self.core.notices.latest(_LOOKS_BACK, held=False) if subject else []
+        notices = self.core.notices.latest(_LOOKS_BACK, held=held) if subject or held else []
         shared = {each: len(subject.intersection(terms(each.text))) for each in notices}
         best = max(notices, key=shared.__getitem__, default=None)
-        if best and best.incident:
+        if best and best.incident and not held:
             best = self.core.notices.get(self.core.notices.first_told_of(best.incident) or best.id)
             shared[best] = max(shared.values())
-        decision = self.core.decisions.find(best.decision) if best and shared[best] else None
+        decision = (
+            self.core.decisions.find(best.decision)
+            if best and (shared[best] or not subject)
+            else None
+        )
         return (best, decision) if best and decision and decision.winner else None
 
     def _asked_about(self, asked: set[str]) -> Decision | None:
@@ -130,19 +145,15 @@ class SelfReports:
         return Response("\n".join(lines), listed)
 
 
-def _reasons(decision: Decision) -> Iterator[str]:
-    assert decision.winner is not None
+def _explained(decision: Decision, about: str) -> str:
+    return "\n".join([reason_for(decision), about, " ".join(_details(decision))])
+
+
+def _details(decision: Decision) -> Iterator[str]:
     chosen, *rivals = decision.scores
-    yield f"At {decision.time:%Y-%m-%d %H:%M} my focus was “{shorten(decision.winner.text)}”."
-    if rivals:
-        next_best = rivals[0]
-        term = max(chosen.terms, key=lambda t: chosen.terms[t] - next_best.terms.get(t, 0.0))
-        yield (
-            f"I chose {chosen.function} ({chosen.total:+.2f}) over {next_best.function}"
-            f" ({next_best.total:+.2f}), mostly on {term}."
-        )
-    else:
-        yield f"Only {chosen.function} was eligible."
+    for rival in rivals[:1]:
+        first, second = (f"{each.function} ({each.total:+.2f})" for each in (chosen, rival))
+        yield f"I chose {first} over {second}."
     for finding in decision.conclusion.findings[:1] if decision.conclusion else ():
         yield f"I had found: {finding.claim}."
     yield f"Outcome: {decision.outcome.rstrip('.')}. `orrin why {decision.id}` has the numbers."

@@ -75,6 +75,9 @@ class Feature:
     def hear_rating(self, notice: Notice, *, useful: bool) -> None:
         """It is called in the transaction that stores the rating."""
 
+    def withdraw_rating(self, notice: Notice) -> None:
+        """It is called in the transaction that clears the rating."""
+
     def finish_reply(self, message: int) -> None:
         """If it answers this message beside the loop, have its worker catch up."""
 

@@ -16,6 +16,7 @@ app = typer.Typer(rich_markup_mode=None)
 class Rating(StrEnum):
     USEFUL = "useful"
     NOT_USEFUL = "not-useful"
+    CLEAR = "clear"
 
 
 @app.command()
@@ -38,5 +39,9 @@ def rate(
 ) -> None:
     """Say whether a notice was worth an interruption. Orrin learns from it."""
     with connected() as agent:
-        rated = agent.use(NoticeOperations).rate(notice, useful=rating is Rating.USEFUL)
+        operations = agent.use(NoticeOperations)
+        if rating is Rating.CLEAR:
+            rated = operations.clear_rating(notice)
+        else:
+            rated = operations.rate(notice, useful=rating is Rating.USEFUL)
     output.show(rated, output.notice_lines(rated), as_json=as_json)

@@ -28,3 +28,10 @@ class NoticeOperations(Operations):
         notice = self._notices.rate(notice_id, useful=useful)
         self._core.driver.cycle_until(lambda: not self._core.decisions.has_credit_due())
         return notice
+
+    @operation("DELETE notices/{notice}/rating")
+    def clear_rating(self, notice_id: int) -> Notice:
+        """Take a rating back. Whether to tell is then decided as if it had not been given."""
+        notice = self._notices.clear_rating(notice_id)
+        self._core.driver.cycle_until(lambda: not self._core.decisions.has_credit_due())
+        return notice

@@ -36,6 +36,16 @@ class NoticesFeature(Feature):
                 feature.hear_rating(notice, useful=useful)
         return notice
 
+    def clear_rating(self, id_: int) -> Notice:
+        core = self._core
+        with core.store.transaction():
+            if (notice := core.notices.get(id_)).useful is not None:
+                reason = f"you cleared your rating of notice {id_}"
+                core.decisions.credit(Credit(notice.decision, 0.0, reason, NOTIFY))
+                for feature in core.features.values():
+                    feature.withdraw_rating(notice)
+            return core.notices.rate(id_, useful=None)
+
     def functions(self) -> Iterable[Function]:
         core, memories = self._core, self._core.feature(MemoryFeature).memories
         listeners = [*self.listeners, core.feature(LlmFeature).summaries.on_notice]

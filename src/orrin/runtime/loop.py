@@ -89,7 +89,9 @@ def build_loop(core: Core, random: Random) -> Loop:
             dashboard.lessons,
             workspace.start_afresh,
         ),
-        recorder=Recorder(tally, core.store, checkpoints, core.decisions, core.clock),
+        recorder=Recorder(
+            tally, core.store, checkpoints, core.decisions, core.precedents, core.clock
+        ),
         maintainer=Maintainer(
             tally=tally,
             store=core.store,

@@ -60,7 +60,7 @@ def status(as_json: Json = False) -> None:
 
 @app.command()
 def why(decision: Annotated[int | None, typer.Argument()] = None, as_json: Json = False) -> None:
-    """Show the numbers behind a decision.
+    """Say why a decision was made, and show its numbers.
 
     By default, the one behind the last notice or reply.
     """

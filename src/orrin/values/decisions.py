@@ -11,6 +11,23 @@ from orrin.values.percepts import Urge
 CHANGE_OF_MIND = 3
 """So many like verdicts in a row overrule the earlier ones that went the other way."""
 
+TERMS = {
+    "learned value": "how well it has gone in like cases, your ratings above all",
+    "exploration": "a bonus for what has been tried little",
+    "workspace": "whether the matter in hand calls for it",
+    "deliberation": "whether what a closer look found favours it",
+    "signals": "surprise favours looking into things; strain, light work",
+    "demands": "whether it meets a need that has built up",
+    "confidence": "how sure it is of its reply",
+    "cost": "the time and tokens that it usually takes",
+    "damping": "against heavy work with no closer look first",
+    "rut": "against what keeps running to no effect",
+    "devaluation": "against more of what one source has just had a lot of",
+    "chance": "a random draw",
+    "total": "the highest is chosen",
+}
+"""What each term of a score means."""
+
 
 @dataclass(frozen=True, slots=True)
 class Contender:
@@ -64,6 +81,16 @@ class Score:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Rated:
+    """An earlier event that the user rated."""
+
+    time: datetime
+    kind: str
+    useful: bool
+    is_same: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Decision:
     id: int
     time: datetime
@@ -85,6 +112,10 @@ class Decision:
     failed: bool
     reward: float
     credits: tuple[Credit, ...] = ()
+    rated: Rated | None = None
+    """The rating that bore most on whether to tell."""
+    reason: str = ""
+    """In one plain sentence. It is not stored, but read from the rest."""
 
     @property
     def chosen(self) -> str:
@@ -94,6 +125,9 @@ class Decision:
     def subject(self) -> str:
         return self.winner.text if self.winner else ""
 
+    def score_of(self, function: str) -> Score | None:
+        return next((each for each in self.scores if each.function == function), None)
+
     def __str__(self) -> str:
         sections = {
             "Workspace": self._workspace(),
@@ -102,6 +136,7 @@ class Decision:
             "Outcome": self._outcome(),
         }
         lines = [f"Decision {self.id}, cycle {self.cycle}, {self.time:%Y-%m-%d %H:%M:%S %Z}"]
+        lines[:0] = [self.reason, ""] if self.reason else []
         for title, body in sections.items():
             lines += ["", title, *(f"  {line}" for line in body)]
         return "\n".join(lines)
@@ -129,7 +164,8 @@ class Decision:
         yield "eligible".ljust(14) + "".join(s.function.rjust(width) for s in self.scores)
         rows = {term: [s.terms[term] for s in self.scores] for term in self.scores[0].terms}
         for term, values in (rows | {"total": [s.total for s in self.scores]}).items():
-            yield term.ljust(14) + "".join(f"{value:+z{width}.3f}" for value in values)
+            numbers = "".join(f"{value:+z{width}.3f}" for value in values)
+            yield f"{term:<14}{numbers}  {TERMS[term]}"
         if self.masked:
             yield f"not eligible: {', '.join(self.masked)}"
 

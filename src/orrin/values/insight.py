@@ -15,6 +15,8 @@ class Gauge:
     low: list[float | None]
     high: list[float | None]
     """The learned band. A signal's is its set point, so its two edges meet."""
+    latest: float | None
+    """The last sample, where a value is the highest of several."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -72,7 +72,7 @@ class Notices:
         count = "SELECT count(*) FROM notices WHERE held = ? AND time > ?"
         return int(self._store.value(count, held, since))
 
-    def rate(self, id_: int, *, useful: bool) -> Notice:
+    def rate(self, id_: int, *, useful: bool | None) -> Notice:
         notice = self.get(id_)
         self._store.write("UPDATE notices SET useful = ? WHERE id = ?", useful, id_)
         return replace(notice, useful=useful)
@@ -82,6 +82,10 @@ class Notices:
         unlinked = "SELECT id FROM notices WHERE decision = ? AND time >= ? AND incident IS NULL"
         for (id_,) in self._store.rows(unlinked, decision, since):
             self._store.write("UPDATE notices SET incident = ? WHERE id = ?", incident, id_)
+
+    def of_incident(self, incident: int) -> list[Notice]:
+        rows = self._store.rows(f"{_SELECT} WHERE incident = ? ORDER BY id", incident)
+        return [self._notice(*row) for row in rows]
 
     def first_told_of(self, incident: int) -> int | None:
         first = "SELECT min(id) FROM notices WHERE incident = ? AND NOT held"

@@ -9,10 +9,11 @@ from orrin.core.loop.execute import Result
 from orrin.core.loop.perceive import Scene
 from orrin.core.loop.recall import Recalled
 from orrin.core.selection.decisions import Decisions
+from orrin.core.selection.precedents import Precedents
 from orrin.core.selection.selector import Choice
 from orrin.core.telemetry import Tally
-from orrin.values.decisions import Contender, Decision, Perceived
-from orrin.values.functions import Moment
+from orrin.values.decisions import Contender, Decision, Perceived, Rated
+from orrin.values.functions import NOTIFY, Moment
 from orrin.values.insight import Use
 from orrin.values.outcomes import Done, Failed
 from orrin.values.payloads import Departures, GoalRound, IncidentRef
@@ -30,12 +31,14 @@ class Recorder:
         store: Store,
         checkpoints: Checkpoints,
         decisions: Decisions,
+        precedents: Precedents,
         clock: Clock,
     ) -> None:
         self._tally = tally
         self._store = store
         self._checkpoints = checkpoints
         self._decisions = decisions
+        self._precedents = precedents
         self._clock = clock
         self._last_theme = ""
 
@@ -80,6 +83,7 @@ class Recorder:
                 outcome=outcome.summary,
                 failed=isinstance(outcome, Failed),
                 reward=reward,
+                rated=self._rated(moment, choice),
             )
             has_effect = isinstance(outcome, Done) and bool(outcome.effects)
             is_thought = self._is_new_thought(moment)
@@ -109,6 +113,23 @@ class Recorder:
         use = tally.uses.get(name, Use())
         use = Use(use.picks + 1, use.seconds + result.seconds, use.tokens + tokens)
         tally.uses = {**tally.uses, name: use}
+
+    def _rated(self, moment: Moment, choice: Choice) -> Rated | None:
+        """Only ratings make the value of telling negative, and they reach beyond close matches."""
+        telling = next((each for each in choice.scores if each.function == NOTIFY), None)
+        if telling is None:
+            return None
+        is_unwelcome = telling.terms.get("learned value", 0.0) < 0
+        for percept in moment.percepts[:MOST_PERCEPTS]:
+            found = (
+                self._precedents.nearest_rated(percept, useful=False)
+                if is_unwelcome
+                else self._precedents.of(percept)
+            )
+            if found and found.useful is not None:
+                time, is_same = self._clock.local(found.time), bool(found.times)
+                return Rated(time=time, kind=percept.kind, useful=found.useful, is_same=is_same)
+        return None
 
     def _is_new_thought(self, moment: Moment) -> bool:
         """A standing concern that wins again is the same thought."""

@@ -61,6 +61,8 @@ class Rewarder:
             if matters:
                 self._precedents.add(moment.decision, matters, spec.serves)
         for due in self._decisions.settle():
+            if due.withdrawn:
+                self._withdraw(due, due.withdrawn)
             self._regulator.after_experience(self._revise(due), due.reason)
             if due.verdict:
                 self._pass_on(due)
@@ -72,6 +74,13 @@ class Rewarder:
             return self._selector.revise(
                 due.function, due.decision, due.setting, due.reward, verdict=due.verdict
             )
+
+    def _withdraw(self, due: Settlement, function: str) -> None:
+        with self._lesson(function, due.decision, due.setting, due.reason, verdict=True):
+            self._values.unlearn(due.decision)
+        self._precedents.rate(due.decision, useful=None)
+        self._judge_inquiry(due.decision, 0.0, due.reason)
+        self._on_verdict()
 
     @contextmanager
     def _lesson(
@@ -89,10 +98,13 @@ class Rewarder:
         chosen = self._decisions.get(verdict.decision).chosen
         if chosen == HOLD:
             self._revise(replace(verdict, function=chosen, reward=min(verdict.reward, 0.0)))
-        if inquiry := self._precedents.investigation_behind(verdict.decision):
+        self._judge_inquiry(verdict.decision, verdict.reward, verdict.reason)
+
+    def _judge_inquiry(self, decision: int, amount: float, reason: str) -> None:
+        if inquiry := self._precedents.investigation_behind(decision):
             with suppress(NotFoundError):  # it had no effect, so it is not kept as long
                 function = self._decisions.get(inquiry).chosen
-                self._decisions.credit(Credit(inquiry, verdict.reward, verdict.reason, function))
+                self._decisions.credit(Credit(inquiry, amount, reason, function))
 
     def _pay(self, outcome: Outcome, moment: Moment) -> float:
         if isinstance(outcome, Failed):

@@ -57,12 +57,20 @@ class Vitals:
         samples = np.frombuffer(b"".join(sample for _, sample in rows), np.float16)
         step = max((end - times[0]) / MOST_POINTS, TICK)
         _, firsts = np.unique(times // step, return_index=True)
-        points = np.fmax.reduceat(samples.astype(np.float32).reshape(len(rows), -1, 3), firsts)
-        points = points.astype(float).clip(0, 1).round(3)
+        marks = samples.astype(np.float32).reshape(len(rows), -1, 3)
+        points = np.fmax.reduceat(marks, firsts).astype(float).clip(0, 1).round(3)
+        latest = _known(marks[-1, :, 0].astype(float).clip(0, 1).round(3).tolist())
         gauges = [
-            Gauge(group=group, name=name, values=_known(v), low=_known(low), high=_known(high))
-            for (group, name), (v, low, high) in zip(
-                _GAUGES, points.transpose(1, 2, 0).tolist(), strict=True
+            Gauge(
+                group=group,
+                name=name,
+                values=_known(v),
+                low=_known(low),
+                high=_known(high),
+                latest=last,
+            )
+            for (group, name), (v, low, high), last in zip(
+                _GAUGES, points.transpose(1, 2, 0).tolist(), latest, strict=True
             )
         ]
         return Chart(float(times[0]), end, times[firsts].tolist(), gauges)

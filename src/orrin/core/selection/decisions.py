@@ -1,5 +1,6 @@
 """The stored decisions, and the credit that reaches them later."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
@@ -15,6 +16,7 @@ from orrin.core.selection.selector import Setting
 from orrin.values.decisions import Decision
 from orrin.values.insight import Entry, Sieve
 from orrin.values.outcomes import Credit
+from orrin.values.reasons import reason_for
 from orrin.values.reports import Thought
 
 MIGRATIONS = (
@@ -61,6 +63,8 @@ _SIEVES = {
     Sieve.IGNITIONS: "is_ignited",
     Sieve.SITUATIONS: "is_bound = 1",
 }
+_HAS_WORD = """ AND record LIKE ?
+    AND coalesce(record ->> '$.winner.text', '') || ' ' || (record ->> 'outcome') GLOB ?"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +77,8 @@ class Settlement:
     reward: float
     verdict: bool
     reason: str
+    withdrawn: str | None = None
+    """The function whose verdict the user has taken back."""
 
 
 class Decisions:
@@ -119,7 +125,8 @@ class Decisions:
         rows = self._store.rows(
             "SELECT decision, amount, reason, verdict_on FROM credits WHERE decision = ?", id_
         )
-        return replace(self._load(record), credits=tuple(Credit(*row) for row in rows))
+        decision, credits = self._load(record), tuple(Credit(*row) for row in rows)
+        return replace(decision, credits=credits, reason=reason_for(decision))
 
     def recent(self, limit: int, *, with_effect: bool = False) -> list[Decision]:
         """The latest that were thoughts, newest first. By the index, all would be sorted."""
@@ -139,12 +146,15 @@ class Decisions:
         decisions = (self._load(record) for (record,) in reversed(rows))
         return [Thought(d.id, d.time, d.winner.text, d.outcome) for d in decisions if d.winner]
 
-    def entries(self, sieve: Sieve, limit: int, before: int = LARGEST_ID) -> list[Entry]:
-        """Newest first."""
+    def entries(
+        self, sieve: Sieve, limit: int, before: int = LARGEST_ID, words: str = ""
+    ) -> list[Entry]:
+        """Newest first. Each of `words` must be in its subject or its outcome."""
+        patterns = list(map(_patterns_for, words.split()))
         rows = self._store.rows(
-            f"SELECT record FROM decisions WHERE {_SIEVES[sieve]} AND id < ?"
-            " ORDER BY id DESC LIMIT ?",
-            *(before, limit),
+            f"""SELECT record FROM decisions WHERE {_SIEVES[sieve]} AND id < ?
+            {_HAS_WORD * len(patterns)} ORDER BY id DESC LIMIT ?""",
+            *(before, *(each for pair in patterns for each in pair), limit),
         )
         return [
             Entry(
@@ -169,7 +179,10 @@ class Decisions:
         return int(self._between("total(is_thought)", since, inf))
 
     def credit(self, credit: Credit) -> None:
-        """Queue credit. Each reason pays a decision once, but a verdict can be changed."""
+        """Queue credit. Each reason pays a decision once, but a verdict can be changed.
+
+        A verdict of zero takes the earlier one back.
+        """
         self._store.write(
             """INSERT INTO credits (decision, topic, amount, reason, verdict_on)
             SELECT id, ?, ?, ?, ? FROM decisions WHERE id = ?
@@ -220,13 +233,22 @@ class Decisions:
         saved = self._store.value("SELECT setting FROM decisions WHERE id = ?", id_)
         setting = codec.load(Setting, saved)
         for credit in decision.credits:
-            if credit.verdict_on:
+            if credit.verdict_on and credit.amount:
                 return Settlement(
                     id_, credit.verdict_on, setting, credit.amount, True, credit.reason
                 )
         reward = decision.reward + sum(credit.amount for credit in decision.credits)
-        return Settlement(id_, decision.chosen, setting, reward, False, decision.credits[-1].reason)
+        withdrawn = next(filter(None, (each.verdict_on for each in decision.credits)), None)
+        reason = decision.credits[-1].reason
+        return Settlement(id_, decision.chosen, setting, reward, False, reason, withdrawn)
 
     def _load(self, record: str) -> Decision:
         decision = codec.load(Decision, record)
         return replace(decision, time=decision.time.astimezone(self._clock.zone))
+
+
+def _patterns_for(word: str) -> tuple[str, str]:
+    """A quick test of the whole record, and an exact one. LIKE folds the case of ASCII only."""
+    cases = ({char, char.lower()[0], char.upper()[0]} for char in word)
+    exact = "".join(f"[{''.join(each)}]" if each != {"^"} else "^" for each in cases)
+    return f"%{re.sub('[^A-Za-z0-9]+', '%', word)}%", f"*{exact}*"

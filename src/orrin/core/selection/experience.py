@@ -86,6 +86,11 @@ class LearnedValues:
         self._teach(function, decision, context, reward, verdict)
         return error
 
+    def unlearn(self, decision: int) -> None:
+        """Drop the verdicts on a decision. What they had overruled counts again."""
+        self._store.write("DELETE FROM experiences WHERE decision = ? AND verdict", decision)
+        self.replay()
+
     def replay(self) -> None:
         """Learn everything afresh, the user's verdicts last.
 

@@ -101,7 +101,7 @@ class Precedents:
             ],
         )
 
-    def rate(self, decision: int, *, useful: bool) -> None:
+    def rate(self, decision: int, *, useful: bool | None) -> None:
         self._store.write("UPDATE precedents SET useful = ? WHERE decision = ?", useful, decision)
         self._ratings = {}
 
@@ -144,6 +144,16 @@ class Precedents:
             if is_same or overlap(set(sketch.words), set(each.sketch.words)) >= ALIKE_FROM:
                 return Precedent(each.time, each.origin, bool(each.useful), times * is_same)
         return Precedent(last, percept.origin, None, times) if times else None
+
+    def nearest_rated(self, percept: Percept, *, useful: bool) -> Precedent | None:
+        """Of its kind and with that verdict, the most like it; of equals, the latest."""
+        theme, words = digest(percept.theme, 16), set(_read(_sketch(percept)).words)
+        nearest = max(
+            (each for each in self._rated(percept.kind) if each.useful == useful),
+            key=lambda each: (each.theme == theme, overlap(words, set(each.sketch.words))),
+            default=None,
+        )
+        return nearest and Precedent(nearest.time, nearest.origin, useful, nearest.theme == theme)
 
     def is_beyond_mutes(self, percept: Percept) -> bool:
         """Whether all that was rated not useful, of its kind, was less grave or another thing."""
