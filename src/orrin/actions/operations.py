@@ -59,6 +59,9 @@ class Actions(Operations):
         offers = (each for each in self._actions.offers() if each.incident == incident)
         return next(map(self._run, offers), None)
 
+    def runs_for(self, incident: int) -> list[Run]:
+        return list(map(self._run, self._actions.repository.for_incident(incident)))
+
     def approve_run(self, id_: int) -> Run:
         """It only queues the run, and so may be called within a transaction."""
         return self._run(self._actions.answer(id_, is_yes=True))

@@ -31,12 +31,12 @@ class ActionsFeature(Feature):
         super().__init__(core)
         self._checks, self._incidents = core.feature(ChecksFeature), core.feature(IncidentsFeature)
         self.repository = repository.ActionRepository(core.store, core.home)
-        self._remedies = Remedies(self.repository, self._incidents, core.clock)
-        self._runner = Runner(core, self._remedies, self._checks.sweep)
+        self.remedies = Remedies(self.repository, self._incidents, core.clock)
+        self._runner = Runner(core, self.remedies, self._checks.sweep)
         self._wake = core.waker("actions")
         self._incidents.announcer.listeners.append(self._on_incident)
         self._checks.removal_listeners.append(self._refuse_if_used)
-        core.feature(NoticesFeature).addendum = self._remedies.last_line
+        core.feature(NoticesFeature).addendum = self.remedies.last_line
 
     def open(self) -> None:
         """A yes that was given before a restore does not outlast it."""
@@ -58,7 +58,7 @@ class ActionsFeature(Feature):
                 raise InputError(f"there may be {declaring.MOST_ACTIONS} actions at most")
             origin = declaring.origin_of(declared.target, self._checks, logs)
             self.repository.approve(action := declaring.action_of(declared, origin))
-            core.registry.register(Remedy(action.name, self._remedies, self._wake))
+            core.registry.register(Remedy(action.name, self.remedies, self._wake))
         self._wake()
         return action
 
@@ -99,7 +99,7 @@ class ActionsFeature(Feature):
         return {"actions": lambda: self._runner}
 
     def functions(self) -> Iterable[Function]:
-        arms = [Remedy(each.name, self._remedies, self._wake) for each in self.repository.all()]
+        arms = [Remedy(each.name, self.remedies, self._wake) for each in self.repository.all()]
         return [NoRemedy(), *arms]
 
     def intents(self) -> Iterable[Intent]:
@@ -125,7 +125,7 @@ class ActionsFeature(Feature):
         if any(each.action == name and each.stage in busy for each in self.repository.live()):
             raise InputError(f"{name} is running already")
         for episode in self._incidents.repository.open() if attempt.incident is None else ():
-            if action in self._remedies.declared_for(episode):
+            if action in self.remedies.declared_for(episode):
                 attempt.incident, attempt.signature = episode.id, signature_of(episode)
         attempt.stage, attempt.time = Stage.APPROVED, self._core.clock.time()
         self._wake()

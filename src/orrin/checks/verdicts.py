@@ -1,6 +1,7 @@
 """Keeps what a check came to, and passes each change on to the incidents."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from orrin.base.clock import DAY, MINUTE, Clock
 from orrin.base.store import Store
@@ -24,6 +25,8 @@ class Verdicts:
     clock: Clock
     repository: CheckRepository
     incidents: IncidentsFeature
+    listeners: list[Callable[[Check, Result, float | None], None]] = field(default_factory=list)
+    """Told of each try that counts, in its transaction, with the time of the one before."""
 
     def record(
         self, check: Check, result: Result, since: float, logs: tuple[str, ...] = ()
@@ -33,6 +36,8 @@ class Verdicts:
             if (status := self.repository.status(check)) is None or status.state is State.PAUSED:
                 return
             before, now = status.state, self.clock.time()
+            for listener in self.listeners:
+                listener(check, result, status.tried)
             status.tried, status.seconds = now, result.seconds
             status.detail = result.masked_detail
             if result.fault and before is not State.DOWN:

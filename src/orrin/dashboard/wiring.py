@@ -1,4 +1,4 @@
-"""What is recorded only so that the user can look at it: vitals and lessons."""
+"""What is recorded only so that the user can look at it: vitals, lessons and histories."""
 
 import threading
 from collections.abc import Iterable, Mapping
@@ -6,6 +6,7 @@ from math import inf, nan
 
 from orrin.base.clock import MINUTE
 from orrin.base.text.forgotten import Forgotten
+from orrin.checks.wiring import ChecksFeature
 from orrin.core.context import Core
 from orrin.core.feature import Feature
 from orrin.core.loop.maintain import Expiring
@@ -13,6 +14,7 @@ from orrin.core.regulation import vitals
 from orrin.core.regulation.vitals import Mark
 from orrin.core.selection import lessons
 from orrin.core.selection.selector import Selector
+from orrin.dashboard import readings, uptime
 from orrin.senses.series.wiring import SeriesFeature
 from orrin.values import origins
 from orrin.values.functions import Spec
@@ -22,7 +24,7 @@ _BANDS_LAST = 10 * MINUTE
 
 
 class DashboardFeature(Feature):
-    migrations = (*vitals.MIGRATIONS, *lessons.MIGRATIONS)
+    migrations = (*vitals.MIGRATIONS, *lessons.MIGRATIONS, *uptime.MIGRATIONS, *readings.MIGRATIONS)
 
     def __init__(self, core: Core) -> None:
         super().__init__(core)
@@ -34,12 +36,17 @@ class DashboardFeature(Feature):
         self._selector: Selector | None = None
         self.vitals = vitals.Vitals(core.store)
         self.lessons = lessons.Lessons(core.store, core.clock)
+        self.uptime = uptime.Uptime(core.store, core.clock)
+        self.readings = readings.Readings(core.store)
+        core.feature(ChecksFeature).verdicts.listeners.append(self.uptime.add)
+        core.feature(SeriesFeature).listeners.append(self.readings.add)
 
     def expiring(self) -> Iterable[Expiring]:
-        return [self.vitals]
+        return [self.vitals, self.uptime, self.readings]
 
     def forget(self, forgotten: Forgotten) -> None:
         self.lessons.forget(forgotten)
+        self.readings.forget(forgotten)
 
     def follow(self, selector: Selector) -> None:
         """Each time that the loop is built, it has a new one."""

@@ -89,8 +89,11 @@ class GoalManager:
 
     def repeat(self, reminder: Goal, delivered: float, when: Sequence[str]) -> Goal:
         """It keeps its own words, however often it is put off."""
-        subject = reminder.brings_back or f"goal {reminder.id} on {self.clock.local(delivered):%F}"
-        return self.bring_back(subject, reminder.aim, when)
+        return self.bring_back(self.subject_of(reminder, delivered), reminder.aim, when)
+
+    def subject_of(self, reminder: Goal, delivered: float) -> str:
+        """What a snooze of it brings back."""
+        return reminder.brings_back or f"goal {reminder.id} on {self.clock.local(delivered):%F}"
 
     def bring_back(self, subject: str, aim: Aim, when: Sequence[str]) -> Goal:
         """A second snooze of one subject takes the place of the first."""
@@ -227,6 +230,7 @@ class GoalManager:
             plan=() if steps is None else (*(step.name for step in steps), "deliver"),
             history=goal.history,
             evidence=goal.evidence,
+            is_missed=goal.state is GoalState.DONE and goal.is_missed,
         )
 
     def _counted_from(self, occasion: float, when: str, id_: int) -> Once:

@@ -14,6 +14,7 @@ from orrin.goals.limits import Limit
 from orrin.goals.schedules import Interval, Once, Schedule, describe_time, off_the_wall, on_the_wall
 from orrin.goals.types import GoalKind, GoalState
 from orrin.values import origins
+from orrin.values.percepts import REPORTABLE
 
 OWN_KINDS = (GoalKind.EXPLANATION, GoalKind.RULE_TEST)
 _UNHURRIED = (GoalKind.QUESTION, GoalKind.BRIEF, *OWN_KINDS)
@@ -205,6 +206,13 @@ class Goal:
             instead = "" if shift is None else f"on {describe_time(usual + shift, zone)}, "
             notes.append(f"{instead}not on {describe_time(usual, zone)}")
         return notes
+
+    @property
+    def is_missed(self) -> bool:
+        """Whether this round's expected file failed to come. One that came is not worth telling."""
+        report = self.progress.report
+        is_told = report is not None and report.importance >= REPORTABLE
+        return self.aim.kind is GoalKind.EXPECTATION and is_told
 
     @property
     def subject(self) -> str:

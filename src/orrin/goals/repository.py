@@ -139,6 +139,9 @@ class GoalRepository:
     def bringing_back(self, subject: str) -> list[Goal]:
         return self._goals("WHERE closed IS NULL AND goal ->> 'brings_back' = ?", subject)
 
+    def snoozes(self) -> list[Goal]:
+        return self._goals("WHERE closed IS NULL AND goal ->> 'brings_back' != ''")
+
     def is_awaited(self, event: str) -> bool:
         return bool(self._store.value("SELECT 1 FROM goals WHERE waits_for = ? LIMIT 1", event))
 

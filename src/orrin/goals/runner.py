@@ -112,7 +112,8 @@ class GoalRunner:
 
     def _met(self, goal: Goal, decision: int) -> Goal:
         now = self.clock.time()
-        line = f"met on {self.clock.local(now):%Y-%m-%d %H:%M}, by decision {decision}"
+        ending = "missed" if goal.is_missed else "met"
+        line = f"{ending} on {self.clock.local(now):%Y-%m-%d %H:%M}, by decision {decision}"
         goal = replace(goal, evidence=decision, met=now, history=goal.noting(line))
         if not goal.aim.standing:
             return replace(goal, state=GoalState.DONE)

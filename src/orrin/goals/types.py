@@ -54,3 +54,5 @@ class GoalReport:
     history: tuple[str, ...]
     evidence: int | None
     """The decision whose ledger entry last met the predicate."""
+    is_missed: bool = False
+    """It closed without the file that it expected."""

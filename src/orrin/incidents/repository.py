@@ -64,6 +64,14 @@ class IncidentRepository:
         latest = "SELECT id FROM incidents WHERE last >= ? ORDER BY id DESC LIMIT ?"
         return self._select(f"id IN ({latest})", since, limit)
 
+    def closed_before(self, id_: int, limit: int) -> list[Episode]:
+        """Newest first."""
+        latest = "SELECT id FROM incidents WHERE NOT is_open AND id < ? ORDER BY id DESC LIMIT ?"
+        return self._select(f"id IN ({latest})", id_, limit)[::-1]
+
+    def count_open(self) -> int:
+        return int(self._store.value("SELECT count(*) FROM incidents WHERE is_open"))
+
     def find(self, id_: int) -> Episode | None:
         return next(iter(self._select("id = ?", id_)), None) if is_id(id_) else None
 

@@ -9,6 +9,7 @@ from orrin.core.regulation.vitals import MOST_POINTS, TICK
 from orrin.core.selection.decisions import KEPT_FOR, KEPT_WITH_EFFECT_FOR
 from orrin.core.selection.lessons import MOST_KEPT
 from orrin.dashboard.operations.archive import PAGE
+from orrin.goals.types import GoalKind, Order
 from orrin.values.insight import Sieve
 from support.fakes import Machine
 
@@ -56,6 +57,37 @@ def test_a_snoozed_notice_comes_back_and_does_not_grow(world):
     assert second.text == first.text
     with pytest.raises(NotFoundError):
         world.agent.feed.snooze(1 << 70, "in 1 hour")
+
+
+def test_a_snooze_shows_until_it_ends_and_never_repeats(world):
+    (notice,) = world.logs("ERROR disk on fire")
+    with pytest.raises(InputError, match="one time"):
+        world.agent.feed.snooze(notice.id, "every day at 9")
+    due = world.agent.feed.snooze(notice.id, "in 1 hour").next
+    assert world.agent.feed.now().snoozed == {notice.id: due}
+    world.run(minutes=61)
+    assert world.agent.feed.now().snoozed == {}
+
+
+@pytest.mark.parametrize("lands", [True, False])
+def test_a_missed_file_is_unlike_one_that_came(world, lands):
+    world.agent.goals.add(Order(GoalKind.EXPECTATION, path=str(world.notes), when=("in 1 hour",)))
+    if lands:
+        world.write("backup.sql", "CREATE TABLE orders ();")
+    world.run(minutes=62)
+    (goal,) = world.agent.archive.goals(closed=True).goals
+    assert goal.is_missed is not lands
+    assert goal.history[-1].startswith("met" if lands else "missed")
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [("ÉCOLE fees", 1), ('"a*b]"', 1), ("50%^", 1), ("replied", 2), ("a*c", 0), ("salience", 0)],
+)
+def test_the_timeline_is_searched_by_words_as_typed(world, words, found):
+    world.agent.say('Remember that the école fees are "a*b]" or 50%^')
+    world.agent.say("Remember that abc is the door code")
+    assert len(world.agent.archive.decisions(words=words).entries) == found
 
 
 def test_a_snoozed_list_comes_back_with_more_than_its_heading(world):
@@ -114,7 +146,7 @@ def test_the_charts_are_bounded_and_keep_a_spike_beside_its_band(make_world):
     chart = world.agent.brain.report(DAY).chart
     cpu = next(gauge for gauge in chart.gauges if gauge.name == "cpu")
     assert len(chart.times) <= MOST_POINTS + 1
-    assert max(cpu.values) == 0.9
+    assert (max(cpu.values), cpu.latest) == (0.9, 0.05)
     assert cpu.low[-1] <= 0.05 <= cpu.high[-1] < 0.5
     oldest = world.core.store.value("SELECT min(tick) * ? FROM vitals", TICK)
     assert world.clock.time() - oldest < 1.25 * DAY

@@ -9,12 +9,13 @@ from pydantic import Field
 
 from orrin.base.ids import LARGEST_ID
 from orrin.core.operations import FeatureRef, Operations, operation
-from orrin.dashboard.types import Day, GoalPage, MemoryPage, TimelinePage
+from orrin.dashboard.types import Day, GoalPage, IncidentPage, MemoryPage, TimelinePage
 from orrin.values.insight import Sieve
 from orrin.values.memories import MemoryKind
 
 if TYPE_CHECKING:
     from orrin.goals.wiring import GoalsFeature
+    from orrin.incidents.wiring import IncidentsFeature
     from orrin.memory.wiring import MemoryFeature
 
 Before = Annotated[int | None, Field(gt=0, le=LARGEST_ID, description="A page's `older`.")]
@@ -24,20 +25,26 @@ _DAYS = 30
 
 
 class Archive(Operations):
-    """Decisions, memories and goals, a page at a time and newest first. `before` is an id."""
+    """What is kept, a page at a time and newest first. `before` is an id."""
 
     _memory: "FeatureRef[MemoryFeature]" = FeatureRef("memory")
     _goals: "FeatureRef[GoalsFeature]" = FeatureRef("goals")
+    _incidents: "FeatureRef[IncidentsFeature]" = FeatureRef("incidents")
 
     @operation("GET archive/decisions")
     def decisions(
-        self, sieve: Sieve = Sieve.ALL, *, before: Before = None, until: date | None = None
+        self,
+        sieve: Sieve = Sieve.ALL,
+        *,
+        before: Before = None,
+        until: date | None = None,
+        words: Annotated[str, Field(max_length=200)] = "",
     ) -> TimelinePage:
         """With `until`, the page starts at the end of that day."""
         decisions = self._core.decisions
         if before is None and until is not None:
             before = decisions.last_before(self._at(until, time.max)) + 1
-        entries = decisions.entries(sieve, PAGE + 1, before or LARGEST_ID)
+        entries = decisions.entries(sieve, PAGE + 1, before or LARGEST_ID, words)
         today = self._core.clock.now().date()
         dates = [today + timedelta(days=n) for n in range(1 - _DAYS, 2)]
         return TimelinePage(
@@ -66,6 +73,13 @@ class Archive(Operations):
             ids = [goal.id for goal in found]
             reports = list(map(self._goals.manager.report, found[:PAGE]))
             return GoalPage(goals=reports, older=_older(ids))
+
+    @operation("GET archive/incidents")
+    def incidents(self, *, before: Before = None) -> IncidentPage:
+        """Those that are over."""
+        found = self._incidents.repository.closed_before(before or LARGEST_ID, PAGE + 1)
+        older = _older([each.id for each in found])
+        return IncidentPage(closed=self._incidents.reports(found[:PAGE]), older=older)
 
     def _at(self, day: date, moment: time = time.min) -> float:
         return datetime.combine(day, moment, self._core.clock.zone).timestamp()

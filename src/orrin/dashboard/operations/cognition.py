@@ -8,6 +8,7 @@ from pydantic import Field
 from orrin.base.clock import DAY, HOUR
 from orrin.core.operations import FeatureRef, Operations, operation
 from orrin.dashboard.types import BrainReport, CognitionReport, FunctionReport, LearningReport
+from orrin.values.decisions import TERMS
 from orrin.values.insight import LedgerEntry, Lesson, Sieve, Use
 
 if TYPE_CHECKING:
@@ -36,6 +37,11 @@ class Brain(Operations):
             ignitions=decisions.entries(Sieve.IGNITIONS, _LISTED),
             chart=self._dashboard.vitals.chart(now - span, now),
         )
+
+    @operation("GET why/terms")
+    def terms(self) -> dict[str, str]:
+        """What each term of a decision's scores means."""
+        return TERMS
 
     @operation("GET cognition")
     def cognition(self) -> CognitionReport:

@@ -1,6 +1,6 @@
 """What each log has said over time: counts of its kinds of line, and its latest notable lines."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from math import inf
@@ -67,6 +67,15 @@ class Total:
 
 
 @dataclass(frozen=True, slots=True)
+class Tally:
+    level: Level
+    status: int
+    route: str
+    example: str
+    lines: list[int]
+
+
+@dataclass(frozen=True, slots=True)
 class Excerpt:
     log: str
     time: float
@@ -107,6 +116,22 @@ class LogHistory:
             [(log, *key, time, codec.dump(count)) for key, (time, count) in latest.items()],
             lazy=True,
         )
+
+    def tallies(self, log: str, since: float, width: float, steps: int) -> list[Tally]:
+        """Each kind of line in one log, counted in `steps` spans of `width` seconds."""
+        rows = self._store.rows(
+            """SELECT pattern, level, status, route, CAST((time - ?2) / ?3 AS INTEGER) AS step,
+            sum(lines) FROM log_counts JOIN log_kinds ON id = kind
+            WHERE log = ?1 AND time >= ?2 AND time < ?2 + ?3 * ?4 GROUP BY kind, step""",
+            *(log, since, width, steps),
+        )
+        counts: dict[tuple[str, str, int, str], list[int]] = defaultdict(lambda: [0] * steps)
+        for pattern, level, status, route, step, lines in rows:
+            counts[pattern, level, status, route][step] = lines
+        return [
+            Tally(Level(level), status, route, self._example(log, pattern), lines)
+            for (pattern, level, status, route), lines in counts.items()
+        ]
 
     def totals(self, since: float, until: float = inf) -> list[Total]:
         """Of each kind of line, from the minute that holds `since`. The commonest first."""

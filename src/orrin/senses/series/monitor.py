@@ -1,6 +1,7 @@
 """The way in for numbers from any source: here is a value of series X at time T."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
+from collections.abc import Callable, Mapping, Sequence
 
 from orrin.base.clock import Clock
 from orrin.base.errors import InputError
@@ -9,17 +10,27 @@ from orrin.senses.series.series import Series, SeriesRepository
 from orrin.values.percepts import Percept
 
 MOST_SERIES = 2000
+MOST_RECENT = 288
+
+Recent = Mapping[str, Sequence[tuple[float, float]]]
+"""By the name of a series: the times and values that it got last."""
+SaveListener = Callable[[str, Recent], None]
 
 
 class Monitor:
     """Belongs to one worker, which posts its percepts and saves it in the same transaction."""
 
-    def __init__(self, repository: SeriesRepository, clock: Clock) -> None:
+    def __init__(
+        self, repository: SeriesRepository, clock: Clock, listeners: Sequence[SaveListener] = ()
+    ) -> None:
+        self._listeners = listeners
         self._repository = repository
         self._clock = clock
         self._series: dict[str, dict[str, Series]] = {}
         self._count = 0
-        self._unsaved: dict[str, set[str]] = defaultdict(set)
+        self._unsaved: dict[str, dict[str, deque[tuple[float, float]]]] = defaultdict(
+            lambda: defaultdict(lambda: deque(maxlen=MOST_RECENT))
+        )
         self._departures: list[Departure] = []
         self._grouper = Grouper(clock)
         self._last_time = (0.0, 0.0)
@@ -29,7 +40,7 @@ class Monitor:
     ) -> None:
         """Learn a value. One that is learned `quietly`, as history is, brings no percept."""
         series = self._find(origin, name)
-        self._unsaved[origin].add(name)
+        self._unsaved[origin][name].append((time, value))
         if time != self._last_time[0]:
             self._last_time = time, _wall_time(self._clock, time)
         miss = series.see(value, self._last_time[1], self._count)
@@ -48,9 +59,11 @@ class Monitor:
         return self._grouper.percepts(departures) if departures else []
 
     def save(self, origin: str) -> None:
-        names = sorted(self._unsaved.pop(origin, ()))
-        changed = [(name, self._series[origin][name]) for name in names]
+        recent = self._unsaved.pop(origin, {})
+        changed = [(name, self._series[origin][name]) for name in sorted(recent)]
         self._repository.save(origin, changed, self._clock.time())
+        for listener in self._listeners:
+            listener(origin, recent)
 
     def unload(self, origin: str) -> None:
         """Go back to what is saved of one source."""

@@ -9,7 +9,7 @@ from orrin.senses.files.rules import Role
 from orrin.senses.files.wiring import FilesFeature
 from orrin.senses.hints import Hints
 from orrin.senses.series import series
-from orrin.senses.series.monitor import Monitor
+from orrin.senses.series.monitor import Monitor, SaveListener
 from orrin.senses.tables import repository
 from orrin.senses.tables.sensor import TableSensor
 
@@ -20,6 +20,7 @@ class SeriesFeature(Feature):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self._files = files = core.feature(FilesFeature)
+        self.listeners: list[SaveListener] = []
         self._hints = Hints(core.waker("tables"))
         self._series = series.SeriesRepository(core.store)
         self.tables = repository.TableRepository(
@@ -33,7 +34,7 @@ class SeriesFeature(Feature):
 
     def monitor(self) -> Monitor:
         """A new one, for a worker that has numbers to offer."""
-        return Monitor(self._series, self._core.clock)
+        return Monitor(self._series, self._core.clock, self.listeners)
 
     def workers(self) -> Builders:
         return {"tables": self._sensor}

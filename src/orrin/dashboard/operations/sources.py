@@ -1,0 +1,87 @@
+"""What each log and series has been saying."""
+
+from math import ceil
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from orrin.base.clock import DAY, HOUR, MINUTE
+from orrin.core.operations import FeatureRef, Operations, operation
+from orrin.dashboard.types import LogChart, Pattern, SeriesChart, SeriesPage, SourceList
+
+if TYPE_CHECKING:
+    from orrin.dashboard.wiring import DashboardFeature
+    from orrin.senses.logs.wiring import LogsFeature
+    from orrin.senses.series.wiring import SeriesFeature
+
+MOST_PATTERNS = 30
+MOST_SERIES = 12
+_MOST_STEPS = 96
+_WIDTHS = (MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 3 * HOUR, 12 * HOUR, DAY)
+
+
+class Sources(Operations):
+    _dashboard: "FeatureRef[DashboardFeature]" = FeatureRef("dashboard")
+    _logs: "FeatureRef[LogsFeature]" = FeatureRef("senses.logs")
+    _series: "FeatureRef[SeriesFeature]" = FeatureRef("senses.series")
+
+    @operation("GET charts")
+    def all(self) -> SourceList:
+        return SourceList(logs=self._logs.paths(), series=self._dashboard.readings.counts())
+
+    @operation("GET charts/log")
+    def log(self, path: str, span: Annotated[float, Field(gt=0, le=35 * DAY)] = HOUR) -> LogChart:
+        """Its kinds of line over the last `span` seconds."""
+        now = self._core.clock.time()
+        return self.log_between(path, now - span, now)
+
+    @operation("GET charts/series")
+    def series(self, origin: str, words: str = "") -> SeriesPage:
+        """The first of its series whose names hold `words`."""
+        readings, monitor = self._dashboard.readings, self._series.monitor()
+        with self._core.store.transaction():
+            names = [n for n in readings.names(origin) if words.casefold() in n.casefold()]
+            found = {name: readings.points(origin, name) for name in names[:MOST_SERIES]}
+        charts = [
+            SeriesChart(
+                name=name,
+                points=points,
+                usual=[monitor.usual(origin, name, time) for time, _ in points],
+            )
+            for name, points in found.items()
+        ]
+        return SeriesPage(series=charts, total=len(names))
+
+    def log_between(self, path: str, since: float, until: float) -> LogChart:
+        from orrin.senses.logs.history import BY_MINUTE_FOR  # slow to import, for a command
+
+        finest = HOUR if self._core.clock.time() - since > BY_MINUTE_FOR else MINUTE
+        width = next((w for w in _WIDTHS if w >= max(finest, (until - since) / _MOST_STEPS)), DAY)
+        start = since // width * width
+        steps = max(ceil((until + 1 - start) / width), 1)
+        patterns = [
+            Pattern(
+                example=each.example,
+                level=each.level,
+                status=each.status,
+                route=each.route,
+                is_trouble=each.level.is_trouble,
+                lines=each.lines,
+            )
+            for each in self._logs.history.tallies(path, start, width, steps)
+        ]
+        patterns.sort(key=lambda each: (not each.is_trouble, -sum(each.lines)))
+
+        def total(is_trouble: bool) -> list[int]:
+            rows = (each.lines for each in patterns if each.is_trouble == is_trouble)
+            return list(map(sum, zip([0] * steps, *rows, strict=True)))
+
+        return LogChart(
+            log=path,
+            start=start,
+            width=width,
+            trouble=total(True),
+            others=total(False),
+            patterns=patterns[:MOST_PATTERNS],
+            more=len(patterns[MOST_PATTERNS:]),
+        )
