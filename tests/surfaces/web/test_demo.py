@@ -1,27 +1,36 @@
 import signal
+from itertools import groupby
 
 import pytest
 
-from orrin.surfaces.demo import Shop
+from orrin.actions.types import Verdict
+from orrin.dashboard.operations import Health
+from orrin.surfaces.demo import REMEDY, Shop
 from support.live import eventually
 
 
-def test_the_real_loop_notices_what_the_script_does(world, tmp_path):
+def test_the_story_is_an_outage_its_cause_a_remedy_and_the_recovery(world, tmp_path):
     agent = world.agent
-    shop = Shop(tmp_path / "shop", agent)
-    shop.furnish()
-    agent.watch(shop.folder)
-    agent.settle()
-    assert world.told() == []
-    shop.play(agent.run_for)
-    world.run(minutes=2)
-    told = "\n".join(world.told())
-    warned = ("Early warning", "As warned: “ERROR checkout: timed out")
-    for expected in ("unknown currency", "response ms", *warned, "check the refunds"):
-        assert expected in told
-    assert any("packaging.md" in thought for thought in world.thoughts())
+    with Shop(tmp_path / "shop", agent) as shop:
+        agent.settle()
+        assert world.told() == []
+        began = world.clock.time()
+        shop.play(lambda pause: agent.run_for(pause) or world.clock.time() > began + 150)
+    (incident,) = agent.incidents.all()
+    assert incident.cause.startswith("payments.toml was changed")
+    assert incident.closed
+    opening, *_, recovery = world.told()
+    assert "payments.toml" in opening
+    assert recovery.startswith("Over after")
+    assert all(notice.incident == incident.id for notice in agent.notices())
+    story = agent.use(Health).story(incident.id)
+    (run,) = story.runs
+    assert (run.action, run.status, run.verdict) == (REMEDY, 0, Verdict.ENDED)
+    failed = (shop.folder / "access.log").read_text().count('" 500 ')
+    assert f"{failed} failed requests" in recovery
+    assert [sum(chart.trouble) for chart in story.logs] == [failed, failed]
+    assert [up for up, _ in groupby(t.is_up for t in story.checks["The shop"])] == [1, 0, 1]
     assert "30 September" in agent.feed.now().turns[-1].reply
-    assert agent.learning.report().rules
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP])

@@ -30,9 +30,7 @@ def demo(port: Port = 0, no_browser: NoBrowser = False) -> None:
         home.path.mkdir()
         home.config.write_text("embeddings = false\n")  # so that nothing is downloaded
         agent = stack.enter_context(Orrin(home.path))
-        shop = Shop(Path(folder, "shop"), agent)
-        shop.furnish()
-        agent.watch(shop.folder)
+        shop = stack.enter_context(Shop(Path(folder, "shop"), agent))
         terminal = go_live(
             stack, agent, listener, shutdown, shutdown.stop, open_browser=not no_browser, demo=True
         )
