@@ -130,6 +130,8 @@ class _Reading:
                 "unsure", offers=[self.intents[each] for each in offers[:2] or ["remember"]]
             )
         threshold = _MEMORY_FIRST.get(family, _USUALLY_MEMORY_FIRST)
+        if route.intent.name == "unsure" and asks(self.text):
+            threshold = 0.0  # an answer from memory is better than a question back
         is_doubt = route.intent.name == "unsure" or (asks(self.text) and family != "remember")
         if is_doubt and dict(others).get("question", 0) >= threshold:
             return replace(route, question=self._to("question", is_tentative=True).message)
