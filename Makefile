@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PROGRAMS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/orrin-tests
 COMPILE := uv pip compile pyproject.toml --quiet --universal --generate-hashes --no-header \
 	--no-annotate --python-version 3.11
 
@@ -11,8 +12,8 @@ run: install
 install: .venv/.run
 
 test: .venv/.dev .venv/.torch
-	@command -v chromium >/dev/null || $(BIN)/playwright install chromium
-	$(BIN)/pytest -q -n auto $(ARGS)
+	@tests/install-programs "$(PROGRAMS)"
+	PATH="$$PATH:$(PROGRAMS)/llama/bin:$(PROGRAMS)/ntfy/bin" $(BIN)/pytest -q -n auto $(ARGS)
 
 lint: .venv/.dev .venv/.torch
 	$(BIN)/ruff check .

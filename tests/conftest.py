@@ -50,7 +50,6 @@ def page():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        # With none on the PATH, Playwright uses its own, which `make test` installs.
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         yield browser.new_page()
         browser.close()
