@@ -79,7 +79,7 @@ def test_a_session_follows_a_daemon_that_starts_and_dies(shell):
             why = await call(client, "why", decision=notice["decision"])
             assert "keep_promise" in why["result"]
 
-            daemon.say("Remind me tomorrow at 9 to call the bank")
+            daemon.say("Remind me in 2 hours to call the bank")
             (users,) = [goal for goal in daemon.get("goals") if "bank" in goal["title"]]
             assert "only the user" in await refusal(client, "cancel_goal", goal=users["id"])
             await call(client, "remember", text="The release is on Friday")

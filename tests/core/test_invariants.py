@@ -157,7 +157,7 @@ def test_broad_catches_stand_only_at_fault_boundaries():
         and (node.type is None or ast.unparse(node.type) in ("Exception", "BaseException"))
         and not isinstance(node.body[-1], ast.Raise)
     }
-    assert broad == {"runtime/threads.py", "plugins/_child.py"}
+    assert broad == {"runtime/threads.py", "plugin_host/_child.py"}
 
 
 def test_a_function_that_raises_is_undone_counted_and_shown(world):

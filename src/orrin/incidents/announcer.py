@@ -294,6 +294,6 @@ def _tells_of(percept: Percept, symptom: Symptom, episode: Episode) -> bool:
     theme = symptom.sample.theme
     if not theme.startswith(percept.subject) or percept.kind == "log.burst":
         return theme.startswith(percept.subject)
-    if symptom.thrown:
+    if symptom.thrown and not (episode.lead.is_error and episode.told_at is not None):
         return symptom.thrown in percept.quote
     return percept.theme == theme or not episode.lead.is_error  # another variant is another matter

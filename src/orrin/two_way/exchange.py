@@ -83,9 +83,8 @@ class Exchange(Worker):
         for name, address in wanted.items():
             if name not in self._lines:
                 service = partial(self._roster.links.service_of, address)
-                listener = Listener(
-                    service, self._roster.two_way.cursor(name), self._core.waker("two-way")
-                )
+                cursor, wake = self._roster.two_way.cursor(name), self._core.waker("two-way")
+                listener = Listener(service, cursor, wake, self._core.faults)
                 self._lines[name] = _Line(address, listener)
                 listener.start()
 

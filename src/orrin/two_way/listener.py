@@ -1,11 +1,14 @@
-"""The thread that holds one channel's connection. It never touches the store."""
+"""The thread that holds one channel's connection. It stores nothing but its faults."""
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from math import inf
 from threading import Event, Thread
 
+from orrin.base.errors import StoreError
 from orrin.base.worker import Wake
+from orrin.core.faults import Faults
 from orrin.delivery.errors import DeliveryError, RateLimitError
 from orrin.delivery.services import Service
 from orrin.values.channels import Incoming
@@ -18,13 +21,16 @@ _STEADY = 10.0
 class Listener(Thread):
     """It offers one message at a time, and asks the service for no more until that is stored."""
 
-    def __init__(self, service: Callable[[], Service], cursor: str, wake: Wake) -> None:
+    def __init__(
+        self, service: Callable[[], Service], cursor: str, wake: Wake, faults: Faults
+    ) -> None:
         super().__init__(name="listener", daemon=True)
         self.offered: Incoming | None = None
         self.trouble = ""
         self._service = service
         self._cursor = cursor
         self._wake = wake
+        self._faults = faults
         self._last_heard = -inf
         self._is_taken = Event()
         self._is_over = Event()
@@ -42,16 +48,23 @@ class Listener(Thread):
         pause = FIRST_RETRY / 2
         while not self._is_over.is_set():
             began, asked = time.monotonic(), 0.0
-            try:
-                self._listen()
-            except DeliveryError as error:
-                self._note(str(error))
-                asked = error.seconds if isinstance(error, RateLimitError) else 0.0
-            except Exception as error:  # noqa: BLE001 - the boundary around a service's library
-                self._note(f"listening failed unexpectedly ({type(error).__name__})")
+            with suppress(StoreError), self._faults.boundary("channel listener"):
+                asked = self._listen_until_trouble()
             was_steady = self._last_heard - began > _STEADY
             pause = FIRST_RETRY if was_steady else min(2 * pause, LONGEST_RETRY)
             self._is_over.wait(max(pause, asked))
+
+    def _listen_until_trouble(self) -> float:
+        """Returns the seconds that the service has asked to be left alone."""
+        try:
+            self._listen()
+        except DeliveryError as error:
+            self._note(str(error))
+            return error.seconds if isinstance(error, RateLimitError) else 0.0
+        except Exception as error:
+            self._note(trouble := f"listening failed unexpectedly ({type(error).__name__})")
+            raise RuntimeError(trouble) from None  # its own words may quote the channel's URL
+        return 0.0
 
     def _listen(self) -> None:
         for incoming in self._service().listen(self._cursor):
