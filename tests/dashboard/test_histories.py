@@ -51,6 +51,16 @@ def test_an_edit_that_touches_nothing_changes_nothing(world, order):
     assert world.features.checks.repository.all() == before
 
 
+def test_a_series_that_was_never_saved_goes_with_its_source_too(world):
+    rows = (f"2027-03-01 08:{minute:02}:00,{minute}\n" for minute in range(60))
+    world.write("load.csv", "time,parcels\n" + "".join(rows))
+    world.run(minutes=1)
+    assert list(world.agent.use(Sources).all().series.values()) == [1]
+    world.agent.unwatch(world.notes)
+    world.run(minutes=1)
+    assert world.agent.use(Sources).all().series == {}
+
+
 def test_a_logs_patterns_are_counted_over_time_with_trouble_first(world):
     site = Site(world)
     site.serve(120)
@@ -66,9 +76,11 @@ def test_a_series_keeps_its_latest_values_and_goes_with_its_source(world):
     rows = (f"{world.clock.local(start + 60 * n):%F %T},{40 + n % 3}\n" for n in range(1000))
     table = world.write("load.csv", "time,parcels\n" + "".join(rows))
     world.run(minutes=1)
+    (unsaved,) = world.agent.use(Sources).series(f"file:{table}").series
     world.restart()
     sources = world.agent.use(Sources)
     (chart,) = sources.series(f"file:{table}").series
+    assert chart == unsaved
     assert (len(chart.points), chart.points[-1]) == (MOST_RECENT, (start + 60 * 999, 40))
     low, high = chart.usual[-1]
     assert low < 41 < high

@@ -1,12 +1,15 @@
 """The latest values of each series, for its chart. Writes are lazy."""
 
 from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from orrin.base.store import Migration, Store
 from orrin.base.text.forgotten import Forgotten
-from orrin.dashboard.types import Point
+from orrin.dashboard.types import SeriesChart
 from orrin.senses.series.monitor import MOST_RECENT, Recent
+from orrin.senses.series.wiring import SeriesFeature
 
 MIGRATIONS = (
     Migration(
@@ -25,10 +28,12 @@ _IS_FOLLOWED = "(origin, name) IN (SELECT origin, name FROM series)"
 
 
 class Readings:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, series: SeriesFeature) -> None:
         self._store = store
+        self._series = series
+        series.listeners.append(self._save)
 
-    def add(self, origin: str, recent: Recent) -> None:
+    def _save(self, origin: str, recent: Recent) -> None:
         rows = []
         for name, new in recent.items():
             numbers = self._numbers(origin, name)
@@ -41,19 +46,31 @@ class Readings:
             lazy=True,
         )
 
-    def counts(self) -> dict[str, int]:
-        """How many series each origin has."""
-        select = f"SELECT origin, count(*) FROM readings WHERE {_IS_FOLLOWED} GROUP BY origin"
-        return dict(self._store.rows(select))
+    def names(self) -> dict[str, set[str]]:
+        """Of the series, by origin."""
+        found = defaultdict(set)
+        for origin, name in self._store.rows(
+            f"SELECT origin, name FROM readings WHERE {_IS_FOLLOWED}"
+        ):
+            found[origin].add(name)
+        for monitor in self._series.monitors():
+            for origin, recent in monitor.unsaved().items():
+                found[origin].update(recent)
+        return found
 
-    def names(self, origin: str) -> list[str]:
-        select = f"SELECT name FROM readings WHERE origin = ? AND {_IS_FOLLOWED} ORDER BY name"
-        return [name for (name,) in self._store.rows(select, origin)]
-
-    def points(self, origin: str, name: str) -> list[Point]:
-        """In order of time. A table that is read anew gives its rows twice."""
-        numbers = self._numbers(origin, name)
-        return sorted(dict(zip(numbers[::2], numbers[1::2], strict=True)).items())
+    def charts(self, origin: str, names: Iterable[str]) -> Iterator[SeriesChart]:
+        """What is saved, and then what the origin's worker has seen since."""
+        live = ((each, each.unsaved().get(origin)) for each in self._series.monitors())
+        monitor, recent = next((each for each in live if each[1]), (self._series.monitor(), None))
+        for name in names:
+            numbers = self._numbers(origin, name)
+            numbers.extend(chain.from_iterable((recent or {}).get(name, ())))
+            # A table that is read anew gives its rows twice.
+            points = sorted(dict(zip(numbers[::2], numbers[1::2], strict=True)).items())[
+                -MOST_RECENT:
+            ]
+            usual = [monitor.usual(origin, name, time) for time, _ in points]
+            yield SeriesChart(name=name, points=points, usual=usual)
 
     def forget(self, forgotten: Forgotten) -> None:
         for row, origin, name in self._store.rows("SELECT rowid, origin, name FROM readings"):

@@ -37,9 +37,8 @@ class DashboardFeature(Feature):
         self.vitals = vitals.Vitals(core.store)
         self.lessons = lessons.Lessons(core.store, core.clock)
         self.uptime = uptime.Uptime(core.store, core.clock)
-        self.readings = readings.Readings(core.store)
+        self.readings = readings.Readings(core.store, core.feature(SeriesFeature))
         core.feature(ChecksFeature).verdicts.listeners.append(self.uptime.add)
-        core.feature(SeriesFeature).listeners.append(self.readings.add)
 
     def expiring(self) -> Iterable[Expiring]:
         return [self.vitals, self.uptime, self.readings]

@@ -64,6 +64,8 @@ class Health(Operations):
             episode = incidents.repository.get(id_)
             (incident,) = incidents.reports([episode])
             declared = {each.name for each in self._actions.remedies.declared_for(episode)}
+            runs = actions.runs_for(id_)
+            declared |= {each.action for each in runs}
             earlier = filter(None, map(incidents.repository.find, reversed(incident.earlier)))
             since, until = episode.opened - _MARGIN, min((episode.closed or now) + _MARGIN, now)
             seen_in = dict.fromkeys(each.origin for each in incident.evidence)
@@ -74,8 +76,12 @@ class Health(Operations):
                 incident=incident,
                 offer=actions.offer_for(id_),
                 notices=self._core.notices.of_incident(id_),
-                runs=actions.runs_for(id_),
-                remedies=[each for each in actions.all() if each.name in declared],
+                runs=runs,
+                remedies=[
+                    each
+                    for each in actions.all()
+                    if each.name in declared or each.target in (*names, *logs)
+                ],
                 earlier=incidents.reports(earlier),
                 logs=[
                     replace(Sources(self._core).log_between(log, since, until), patterns=[])

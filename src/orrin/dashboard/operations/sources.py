@@ -7,12 +7,11 @@ from pydantic import Field
 
 from orrin.base.clock import DAY, HOUR, MINUTE
 from orrin.core.operations import FeatureRef, Operations, operation
-from orrin.dashboard.types import LogChart, Pattern, SeriesChart, SeriesPage, SourceList
+from orrin.dashboard.types import LogChart, Pattern, SeriesPage, SourceList
 
 if TYPE_CHECKING:
     from orrin.dashboard.wiring import DashboardFeature
     from orrin.senses.logs.wiring import LogsFeature
-    from orrin.senses.series.wiring import SeriesFeature
 
 MOST_PATTERNS = 30
 MOST_SERIES = 12
@@ -23,11 +22,11 @@ _WIDTHS = (MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 3 * HOUR, 12 * HOUR, DAY)
 class Sources(Operations):
     _dashboard: "FeatureRef[DashboardFeature]" = FeatureRef("dashboard")
     _logs: "FeatureRef[LogsFeature]" = FeatureRef("senses.logs")
-    _series: "FeatureRef[SeriesFeature]" = FeatureRef("senses.series")
 
     @operation("GET charts")
     def all(self) -> SourceList:
-        return SourceList(logs=self._logs.paths(), series=self._dashboard.readings.counts())
+        series = sorted(self._dashboard.readings.names().items())
+        return SourceList(logs=self._logs.paths(), series={o: len(names) for o, names in series})
 
     @operation("GET charts/log")
     def log(self, path: str, span: Annotated[float, Field(gt=0, le=35 * DAY)] = HOUR) -> LogChart:
@@ -38,19 +37,12 @@ class Sources(Operations):
     @operation("GET charts/series")
     def series(self, origin: str, words: str = "") -> SeriesPage:
         """The first of its series whose names hold `words`."""
-        readings, monitor = self._dashboard.readings, self._series.monitor()
-        with self._core.store.transaction():
-            names = [n for n in readings.names(origin) if words.casefold() in n.casefold()]
-            found = {name: readings.points(origin, name) for name in names[:MOST_SERIES]}
-        charts = [
-            SeriesChart(
-                name=name,
-                points=points,
-                usual=[monitor.usual(origin, name, time) for time, _ in points],
-            )
-            for name, points in found.items()
-        ]
-        return SeriesPage(series=charts, total=len(names))
+        readings = self._dashboard.readings
+        known = readings.names().get(origin, ())
+        names = sorted(each for each in known if words.casefold() in each.casefold())
+        return SeriesPage(
+            series=list(readings.charts(origin, names[:MOST_SERIES])), total=len(names)
+        )
 
     def log_between(self, path: str, since: float, until: float) -> LogChart:
         from orrin.senses.logs.history import BY_MINUTE_FOR  # slow to import, for a command

@@ -58,6 +58,13 @@ class Monitor:
         departures, self._departures = self._departures, []
         return self._grouper.percepts(departures) if departures else []
 
+    def unsaved(self) -> dict[str, Recent]:
+        """By origin. Any thread may ask, since each copy is made in one step."""
+        return {
+            origin: {name: list(values) for name, values in series.copy().items()}
+            for origin, series in self._unsaved.copy().items()
+        }
+
     def save(self, origin: str) -> None:
         recent = self._unsaved.pop(origin, {})
         changed = [(name, self._series[origin][name]) for name in sorted(recent)]

@@ -1,6 +1,7 @@
 """Series of numbers, and the watched tables that they are read from."""
 
 from collections.abc import Iterable
+from weakref import WeakSet
 
 from orrin.core.context import Core
 from orrin.core.feature import Builders, Feature
@@ -21,6 +22,7 @@ class SeriesFeature(Feature):
         super().__init__(core)
         self._files = files = core.feature(FilesFeature)
         self.listeners: list[SaveListener] = []
+        self._monitors: WeakSet[Monitor] = WeakSet()
         self._hints = Hints(core.waker("tables"))
         self._series = series.SeriesRepository(core.store)
         self.tables = repository.TableRepository(
@@ -34,7 +36,15 @@ class SeriesFeature(Feature):
 
     def monitor(self) -> Monitor:
         """A new one, for a worker that has numbers to offer."""
-        return Monitor(self._series, self._core.clock, self.listeners)
+        monitor = Monitor(self._series, self._core.clock, self.listeners)
+        with self._core.store.transaction():
+            self._monitors.add(monitor)
+        return monitor
+
+    def monitors(self) -> list[Monitor]:
+        """Those in use. They may be up to an hour ahead of the store."""
+        with self._core.store.transaction():
+            return list(self._monitors)
 
     def workers(self) -> Builders:
         return {"tables": self._sensor}
