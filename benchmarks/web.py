@@ -19,17 +19,22 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.daemon import Daemon
 from orrin import Orrin, Settings, VirtualClock
 from orrin.base.clock import DAY
+from orrin.checks.model import Result
+from orrin.checks.types import CheckOrder, JobEvent, Kind
 from orrin.core.regulation.vitals import TICK
 from orrin.core.selection.learner import Context
 from orrin.core.selection.selector import Setting
+from orrin.dashboard.uptime import MOST_TRIES
 from orrin.senses.host.probe import SystemProbe
 
 ROOMS = (
     *("now", "brain", "brain?span=86400", "cognition", "goals", "memory", "learning"),
-    *("timeline", "decision/5", "settings"),
+    *("timeline", "decision/5", "settings", "incidents", "incidents/1", "checks", "checks/1"),
+    "sources?span=2592000",
 )
 DAYS = 30
 BATCH = 1000
+CHECKS = 200
 
 # It resolves, with the wall-clock time, after the frame that shows the element and the text.
 WHEN_SHOWN = """([selector, text]) => { window.shown = new Promise((resolve) => {
@@ -92,6 +97,22 @@ def fill(home: Path, log: Path, prose: Prose, memories: int, daily: int) -> None
             for ago in range(0, int(DAY), TICK):
                 marks = {"surprise": (ago % 97 / 100, 0.1, 0.1), "cpu": (ago % 89 / 100, 0, 0.5)}
                 agent._core.features["dashboard"].vitals.add(clock.time() - ago, marks)
+        add_checks(agent, clock)
+
+
+def add_checks(agent: Orrin, clock: VirtualClock) -> None:
+    """They are jobs, so that nothing is contacted. One fails, which opens an incident."""
+    checks, uptime = agent._core.features["checks"], agent._core.features["dashboard"].uptime
+    jobs = [checks.add(CheckOrder(target=f"job-{n}", kind=Kind.JOB)) for n in range(CHECKS)]
+    for _ in range(MOST_TRIES + 1):
+        clock.advance(timedelta(milliseconds=1))
+        started = time.process_time()
+        for job in jobs:
+            with agent._core.store.transaction():
+                uptime.add(job, Result("it ran", seconds=0.02), None)
+    taken = 1000 * (time.process_time() - started)
+    print(f"Keeping a try of each of {CHECKS} checks: {taken:.0f} ms of CPU")
+    agent.checks.report_job(JobEvent(name="job-0", event="finish", status=1))
 
 
 def milliseconds_to_show(page: Page, selector: str, text: str, act) -> float:

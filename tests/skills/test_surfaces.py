@@ -85,7 +85,7 @@ def test_the_loop_keeps_cycling_while_a_skill_is_stopped(shell, tmp_path):
 def test_the_room_previews_approves_compares_and_rolls_back(shell, page, tmp_path):
     folder = tmp_path / "photos"
     folder.mkdir()
-    for number in (11, 25, 37, 48):
+    for number in (11, 25, 37, 48, 59):
         (folder / f"IMG_00{number}.txt").write_text(str(number))
     daemon = shell.start("--watch", folder)
     for number in (11, 25, 37):
@@ -101,9 +101,11 @@ def test_the_room_previews_approves_compares_and_rolls_back(shell, page, tmp_pat
 
     press("Skills", "IMG_0048.txt → trip-48.txt", role="link")
     assert Axe().run(page).violations_count == 0
-    press("Move them", "Undo")
+    page.get_by_label("IMG_0059.txt").uncheck()
+    press("Move them", "Now at trip-48.txt")
+    expect(room).to_contain_text("Now at IMG_0059.txt")
     assert (folder / "trip-48.txt").exists()
-    press("Undo", "undone")
+    press("Move back IMG_0048.txt", "undone")
     assert (folder / "IMG_0048.txt").exists()
 
     for tail in ("", "<img src=x>"):
@@ -115,9 +117,24 @@ def test_the_room_previews_approves_compares_and_rolls_back(shell, page, tmp_pat
     press("Compare", "+def run(x): return x + '<img src=x>'", role="link")
     assert Axe().run(page).violations_count == 0
     press("Roll back", "version 1")
+    expect(page.get_by_role("heading", name="Changes")).to_have_count(0)
     page.get_by_label("Word").fill("hello")
     press("Run", "hello → hello")
     press("Disable", "You turned it off")
     press("Approve", "active")
+    page.get_by_role("button", name="Add an example").click()
+    for label in ("Word", "Output"):
+        page.get_by_role("dialog").get_by_label(label).fill("bee")
+    press("Learn again", "bee → bee")
+    press("Skills", "Teach a skill", role="link")
+    page.get_by_label("Name").fill("echo")
+    page.get_by_role("button", name="Another example").click()
+    for number, word in enumerate(("ant", "bee", "crow", "dove"), 1):
+        page.get_by_label(f"Input {number}").fill(word)
+        page.get_by_label(f"Output {number}").fill(word.upper())
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("Replace echo?")
+    assert daemon.get("skills/echo")["skill"]["version"] == 3
+    press("Replace the skill", "dove → DOVE")
     press("Learning", "A skill that you asked for passed its check", role="link")
     assert problems == []

@@ -7,14 +7,23 @@ export class Refusal extends Error {
   }
 }
 
-/** A link brings its key in the fragment, which a browser never sends to a server. */
+/**
+ * A link brings its key in the fragment, which a browser never sends to a server.
+ * Only a key that works replaces the one in use. Returns whether one was refused.
+ */
 export async function takeKey() {
   const given = new URLSearchParams(location.hash.slice(1));
-  if (!given.has("token") && !given.has("code")) return;
+  if (!given.has("token") && !given.has("code")) return false;
   history.replaceState(null, "", location.pathname);
   const launch = () => request("POST", "launch", { code: given.get("code") }).then((r) => r.json());
-  const token = given.get("token") ?? (await launch().catch(() => null));
-  if (token) localStorage.setItem("token", token);
+  try {
+    const token = given.get("token") ?? (await launch());
+    const { ok } = await fetch("api/overview", { headers: { Authorization: `Bearer ${token}` } });
+    if (ok) localStorage.setItem("token", token);
+    return !ok;
+  } catch {
+    return true;
+  }
 }
 
 export async function request(method, path, body, signal) {

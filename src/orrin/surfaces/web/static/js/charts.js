@@ -1,12 +1,8 @@
-// Bars and lines, drawn by hand.
+// Bars, and the pictures of a competition and of its scores.
 
-import { h, svg } from "./dom.js";
-import { capital, clock, percent, signed } from "./format.js";
+import { h } from "./dom.js";
+import { signed, sum } from "./format.js";
 import { meta, tag } from "./widgets.js";
-
-const WIDTH = 240;
-const HEIGHT = 60;
-const LONGEST_SILENCE = 300;
 
 export const bar = (share) =>
   h("span.bar", { "aria-hidden": "true" }, h("span", { "--share": Math.min(share, 1) }));
@@ -35,63 +31,10 @@ export function competition({ winner, rivals }) {
   return h("ol.contenders", [winner, ...rivals].map(row));
 }
 
-/** Runs of points with nothing missing, so that time spent closed is a gap and not a line. */
-function runs({ times, start, end }, levels) {
-  const gap = Math.max(LONGEST_SILENCE, (end - start) / 60);
-  const found = [];
-  times.forEach((time, index) => {
-    if (levels[index] === null) return;
-    if (!index || levels[index - 1] === null || time - times[index - 1] > gap) found.push([]);
-    const x = (WIDTH * (time - start)) / Math.max(end - start, 1);
-    found.at(-1).push(`${x.toFixed(1)},${(HEIGHT * (1 - levels[index])).toFixed(1)}`);
-  });
-  return found;
-}
-
-const path = (pieces) => pieces.map((run) => `M${run[0]}L${run.join(" ")}`).join("");
-
-function bandOf({ group, low, high }) {
-  if (group === "demand") return "";
-  if (high.at(-1) === null) return "band not learned yet";
-  if (group === "signal") return `set point ${percent(high.at(-1))}`;
-  return `usual ${percent(low.at(-1))} to ${percent(high.at(-1))}`;
-}
-
-export function gauge(chart, each) {
-  const name = each.name === "cpu" ? "CPU" : capital(each.name);
-  const known = each.values.filter((value) => value !== null);
-  const [lows, highs] = [runs(chart, each.low), runs(chart, each.high)];
-  const band = highs.map((run, index) => [...run, ...lows[index].toReversed()]);
-  const label = `${name}: from ${percent(Math.min(...known))} to ${percent(Math.max(...known))}`;
-  return h(
-    `figure.gauge.${each.group}`,
-    h("figcaption", h("span", name), h("strong", percent(known.at(-1)))),
-    svg(
-      "svg",
-      {
-        viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
-        preserveAspectRatio: "none",
-        role: "img",
-        "aria-label": label,
-      },
-      svg("path.band", { d: path(band) }),
-      svg("path.edge", { d: path(highs) }),
-      svg("path.line", { d: path(runs(chart, each.values)) }),
-    ),
-    h(
-      "p.axis",
-      h("span", clock(chart.start)),
-      h("span", bandOf(each)),
-      h("span", clock(chart.end)),
-    ),
-  );
-}
-
-const sum = (values) => values.reduce((total, value) => total + value, 0);
 export const total = (score) => sum(Object.values(score.terms));
 
 /** Each function's terms, stacked to the right of zero if they count for it and left if against. */
-export function stackedScores(scores, nameOf) {
+export function stackedScores(scores, nameOf, meanings) {
   const reach = (sign) =>
     Math.max(...scores.map((s) => sum(Object.values(s.terms).map((v) => Math.max(sign * v, 0)))));
   const [left, right] = [reach(-1), reach(1)];
@@ -126,8 +69,8 @@ export function stackedScores(scores, nameOf) {
     h("ol.scores", scores.map(row)),
     h(
       "ul.legend",
-      used.map((term) => h("li", colour(term), term)),
-      h("li.sum", "total"),
+      used.map((term) => h("li", colour(term), h("strong", term), `: ${meanings[term]}`)),
+      h("li.sum", h("strong", "total"), `: ${meanings.total}`),
     ),
   ];
 }

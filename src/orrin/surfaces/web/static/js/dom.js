@@ -1,13 +1,14 @@
 // Builds and updates elements. A string always becomes a text node, so markup stays text.
 
-const SVG = "http://www.w3.org/2000/svg";
-const firstLooks = new WeakMap();
+/** Each child as it was drawn, before anyone opened it or typed in it. */
+const asDrawn = new WeakMap();
 
 const present = (children) => children.flat(Infinity).filter((each) => each || each === 0);
 
-function build(create, selector, rest) {
+/** h("a.quiet", { href }, "text", child). A name that starts with `--` sets a CSS variable. */
+export function h(selector, ...rest) {
   const [tag, ...classes] = selector.split(".");
-  const element = create(tag || "div");
+  const element = document.createElement(tag || "div");
   if (classes.length) element.classList.add(...classes);
   const properties = rest[0]?.constructor === Object ? rest.shift() : {};
   for (const [name, value] of Object.entries(properties)) {
@@ -20,21 +21,17 @@ function build(create, selector, rest) {
   return element;
 }
 
-/** h("a.quiet", { href }, "text", child). A name that starts with `--` sets a CSS variable. */
-export const h = (selector, ...rest) => build((tag) => document.createElement(tag), selector, rest);
-
-export const svg = (selector, ...rest) =>
-  build((tag) => document.createElementNS(SVG, tag), selector, rest);
-
 /** Replace only the children that changed, so that focus, selections and typing survive. */
 export function fill(parent, ...children) {
   const focused = document.activeElement;
-  const unchanged = Map.groupBy(parent.children, (child) => firstLooks.get(child));
+  const spare = [...parent.children];
   const wanted = present(children).map((child) => {
-    firstLooks.set(child, child.outerHTML);
-    return unchanged.get(child.outerHTML)?.shift() ?? child;
+    const same = spare.findIndex((old) => child.isEqualNode(asDrawn.get(old) ?? null));
+    if (same >= 0) return spare.splice(same, 1)[0];
+    asDrawn.set(child, child.cloneNode(true));
+    return child;
   });
-  for (const child of [...unchanged.values()].flat()) child.remove();
+  for (const child of spare) child.remove();
   wanted.forEach((child, index) => {
     if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index]);
   });

@@ -6,7 +6,9 @@ import { setNow } from "./format.js";
 import { coalesced, follow } from "./live.js";
 import { lastSeen, noteLooking } from "./presence.js";
 import * as rooms from "./rooms/index.js";
+import { toast } from "./widgets.js";
 
+const POLL_MS = 3000;
 const STATES = { live: "Live", reconnecting: "Reconnecting…", "signed-out": "Signed out" };
 const byId = (id) => document.getElementById(id);
 const links = [...document.querySelectorAll(".rail nav a")];
@@ -38,6 +40,8 @@ async function look(shown) {
   setNow(overview.time);
   if (!document.hidden) noteLooking(overview.time);
   document.title = `${overview.unseen ? `(${overview.unseen}) ` : ""}${shown.title} · Orrin`;
+  byId("open-incidents").hidden = !overview.incidents;
+  byId("open-incidents").textContent = overview.incidents;
   byId("demo").hidden = !overview.demo;
   announce("paused", overview.paused && `Heavy work is paused: ${overview.paused}`);
   return overview;
@@ -59,7 +63,7 @@ async function update(shown) {
 }
 
 async function route() {
-  await takeKey();
+  if (await takeKey()) toast("That link's key was not accepted, so nothing has changed.");
   const [path, search] = location.hash.slice(2).split("?");
   const [asked, id] = path.split("/");
   const name = asked in rooms ? asked : "now";
@@ -85,5 +89,7 @@ async function route() {
 byId("skip").addEventListener("click", () => document.querySelector("main").focus());
 addEventListener("hashchange", route);
 addEventListener("refresh", () => room.update());
+// A check that passes, or a routine line, makes no cycle.
+setInterval(() => room?.isPolled && !document.hidden && room.update(), POLL_MS);
 await route();
 follow(() => room?.update(), showState);

@@ -1,46 +1,35 @@
 // The native model's learning curve, and the gates on its two jobs.
 
 import { bar } from "./charts.js";
-import { h, svg } from "./dom.js";
+import { h } from "./dom.js";
 import { capital, day, number, percent } from "./format.js";
+import { figure, plot } from "./plots.js";
 import { empty, meta, refresh, tag } from "./widgets.js";
 
-const [WIDTH, HEIGHT] = [240, 60];
+const MARGIN = 3600;
 const REFRESH_MS = 2000;
 let timer;
 
 const kilobytes = (bytes) => `${number(Math.round(bytes / 1000))} kB`;
 
 function curve(runs) {
-  const levels = runs.map((run) => run.after);
-  const [low, high] = [Math.min(...levels), Math.max(...levels)];
-  const points = levels.map((level, index) => {
-    const x = (WIDTH * (index + 0.5)) / levels.length;
-    const y = HEIGHT * (high > low ? 0.1 + (0.8 * (high - level)) / (high - low) : 0.5);
-    return `${x.toFixed(1)},${y.toFixed(1)}`;
-  });
   const about = (run) =>
     `${run.after.toFixed(2)} on ${kilobytes(run.corpus_bytes)}, ${day(run.time)}`;
-  const [first, last] = [about(runs[0]), about(runs.at(-1))];
-  return h(
-    "figure.gauge.curve",
-    h(
-      "figcaption",
-      h("span", "Bits per byte on held-out text, by run"),
-      h("strong", levels.at(-1).toFixed(2)),
-    ),
-    svg(
-      "svg",
-      {
-        viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
-        preserveAspectRatio: "none",
-        role: "img",
-        "aria-label": `Learning curve, from ${first} to ${last}`,
-      },
-      svg("path.line", { d: `M${points.join(" ")}` }),
-      svg("path.line.dots", { d: points.map((point) => `M${point}h0`).join("") }),
-    ),
-    h("p.axis", h("span", runs.length > 1 && first), h("span", last)),
+  const times = runs.map((run) => Date.parse(run.time) / 1000);
+  const drawn = plot("learning curve", {
+    label: `Learning curve, from ${about(runs[0])} to ${about(runs.at(-1))}`,
+    times,
+    start: times[0] - MARGIN,
+    end: times.at(-1) + MARGIN,
+    lines: [{ name: "Bits per byte", values: runs.map((run) => run.after) }],
+    format: (bits) => bits.toFixed(2),
+  });
+  const last = runs.at(-1);
+  return figure(
+    "Bits per byte on held-out text, by run",
+    last.after.toFixed(2),
+    drawn,
+    about(last),
   );
 }
 

@@ -28,7 +28,7 @@ export const meta = (...parts) =>
     parts.map((each) => each && [h("span", each), " "]),
   );
 export const rows = (items, draw, none) =>
-  items.length ? items.map((item) => h("li", draw(item))) : h("li", empty(none));
+  items.length ? items.map((item, place) => h("li", draw(item, place))) : h("li", empty(none));
 
 export const why = (decision, text = "Why") =>
   h("a", { href: `#/decision/${decision}`, "aria-label": `${text}: decision ${decision}` }, text);
@@ -37,12 +37,38 @@ export const card = (title, hint, ...body) =>
   h("section.card", h("header", h("h2", title), hint && h("p.hint", hint)), body);
 
 export const stat = (label, value, note) =>
-  h(".stat", h("p.hint", label), h("p.figure", value), h("p.hint", note));
+  h(".stat", h("p.hint", label), h("p.figure", value), note && h("p.hint", note));
 
 export const field = (label, control) => h("label.field", h("span", label), control);
 
 export const input = (name, options = {}) =>
   h("input", { name, type: "text", autocomplete: "off", required: true, ...options });
+
+export const tick = (label, options) =>
+  h("label.tick", h("input", { type: "checkbox", ...options }), h("span.text", label));
+
+/** Lines that may scroll, and so must be reachable by keyboard. */
+export const code = (label, lines) =>
+  h("pre.source", { tabindex: 0, role: "region", "aria-label": label }, h("code", lines));
+
+/** A search that outlives its room. It stays out of the address, and so out of the history. */
+export function searching(label, placeholder) {
+  const search = {
+    words: "",
+    view() {
+      const options = { type: "search", required: false, "aria-label": label, placeholder };
+      const box = input("words", { ...options, value: search.words });
+      function find(event) {
+        event?.preventDefault();
+        search.words = box.value.trim();
+        refresh();
+      }
+      box.addEventListener("input", () => box.value || find());
+      return h("form", { role: "search", onsubmit: find }, box, h("button.primary", "Search"));
+    },
+  };
+  return search;
+}
 
 /** Long text, such as a passage, starts folded. */
 export function folded(text) {
@@ -106,7 +132,7 @@ export function button(text, action, options = {}) {
   return h("button", { type: "button", onclick, ...options }, text);
 }
 
-/** A refusal is shown beside the form, and leaves what was typed. */
+/** A refusal is shown beside the form, and leaves what was typed, as does a result of false. */
 export function form(fields, verb, action) {
   const problem = h("p.problem", { role: "alert" });
   async function onsubmit(event) {
@@ -116,7 +142,7 @@ export function form(fields, verb, action) {
     problem.textContent = "";
     try {
       const said = await action(Object.fromEntries(new FormData(element)));
-      element.reset();
+      if (said !== false) element.reset();
       if (typeof said === "string") toast(said);
       refresh();
     } catch (error) {
@@ -128,27 +154,27 @@ export function form(fields, verb, action) {
   return element;
 }
 
-/** A button that opens a form in a dialog, out of reach of the room's live updates. */
-export function asking(text, { title, body, verb, action }, options = {}) {
-  function onclick() {
-    const confirm = form(body(), verb, (values) =>
-      action(values).then((said) => (dialog.close(), said)),
-    );
-    // With nothing to type, a held Enter key would otherwise confirm what cannot be undone.
-    const autofocus = !confirm.querySelector("input");
-    const back = h("button", { type: "button", autofocus, onclick: () => dialog.close() }, "Back");
-    confirm.lastChild.before(back);
-    const dialog = h(
-      "dialog",
-      { "aria-label": title, onclose: () => dialog.remove() },
-      h("h2", title),
-      confirm,
-    );
-    document.body.append(dialog);
-    dialog.showModal();
+/** Opens a form in a dialog, out of reach of the room's live updates. */
+export function ask({ title, body, verb, action }) {
+  const confirm = form(body(), verb, (values) =>
+    action(values).then((said) => (dialog.close(), said)),
+  );
+  // With nothing to type, a held Enter key would otherwise confirm what cannot be undone.
+  const autofocus = !confirm.querySelector("input");
+  const back = h("button", { type: "button", autofocus, onclick: () => dialog.close() }, "Back");
+  confirm.lastChild.before(back);
+  const opener = document.activeElement.id;
+  function onclose() {
+    dialog.remove();
+    document.getElementById(opener)?.focus(); // it may have been redrawn meanwhile
   }
-  return h("button", { type: "button", onclick, ...options }, text);
+  const dialog = h("dialog", { "aria-label": title, onclose }, h("h2.text", title), confirm);
+  document.body.append(dialog);
+  dialog.showModal();
 }
+
+export const asking = (text, question, options = {}) =>
+  h("button", { type: "button", onclick: () => ask(question), ...options }, text);
 
 export function snoozing(id, action) {
   const body = () => field("Until", input("when", { value: "in 1 hour" }));

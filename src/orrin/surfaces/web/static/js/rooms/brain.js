@@ -1,7 +1,8 @@
 import { get } from "../api.js";
-import { competition, gauge } from "../charts.js";
+import { competition } from "../charts.js";
 import { fill, h } from "../dom.js";
-import { count, duration, number, signed, words } from "../format.js";
+import { capital, count, duration, number, percent, signed, words } from "../format.js";
+import { figure, plot } from "../plots.js";
 import { card, empty, entry, link, meta, rows, tabs, time, why } from "../widgets.js";
 
 const SPANS = [
@@ -9,6 +10,8 @@ const SPANS = [
   ["3600", "Hour"],
   ["86400", "Day"],
 ];
+const TONES = { signal: "accent", demand: "warm", host: "cool" };
+const LONGEST_SILENCE = 300;
 const GROUPS = { signal: "Signals", demand: "Demands", host: "This machine" };
 
 function stages({ latest, pause, quiet_for }) {
@@ -28,6 +31,32 @@ function stages({ latest, pause, quiet_for }) {
   return Object.entries(did).map(([name, text]) =>
     h(isLit(name) ? "li.lit" : "li", h("strong", name), h("span.clamped", text ?? "nothing yet")),
   );
+}
+
+function bandOf({ group, low, high }) {
+  if (group === "demand") return "";
+  if (high.at(-1) === null) return ", band not learned yet";
+  if (group === "signal") return `, set point ${percent(high.at(-1))}`;
+  return `, usually ${percent(low.at(-1))} to ${percent(high.at(-1))}`;
+}
+
+function gauge({ times, start, end }, each) {
+  const name = each.name === "cpu" ? "CPU" : capital(each.name);
+  const peak = percent(Math.max(...each.values));
+  const drawn = plot(`gauge ${each.name}`, {
+    label: `${name}: at most ${peak}`,
+    times,
+    start,
+    end,
+    gap: Math.max(LONGEST_SILENCE, (end - start) / 60),
+    lines: [{ name, values: each.values, tone: TONES[each.group] }],
+    ...(each.group !== "demand" && { low: each.low, high: each.high }),
+    format: percent,
+    min: 0,
+    max: 1,
+  });
+  const now = each.latest === null ? "" : `${percent(each.latest)} now`;
+  return figure(name, now, drawn, `Peak ${peak}${bandOf(each)}`);
 }
 
 function gauges(chart) {

@@ -6,7 +6,17 @@ import { fill, h } from "../dom.js";
 import { count, day, number, signed, source, words } from "../format.js";
 import { empty, link, meta, table, tag } from "../widgets.js";
 
-const step = (title, ...body) => h("li", h("h2", title), h(".card", body));
+const STEPS = {
+  Percepts: "What came in. Intensity is how grave it is, from 0 to 1.",
+  Winner: "What had Orrin's attention. The bar is salience: how much each stood out.",
+  Trigger: "Whether something called for a closer look. Belief is how sure a finding is.",
+  Scores: "What Orrin could do about it. Terms to the right of the line count in favour.",
+  Outcome: "What came of it, and what that earned at once, from −1 to 1.",
+  "Later credit": "What it has earned since. Orrin learns from both.",
+};
+
+const step = (title, ...body) =>
+  h("li", h("h2", title), h(".card", h("p.hint", STEPS[title]), body));
 const amount = (value) => tag(signed(value), value > 0 ? "good" : value < 0 ? "bad" : "plain");
 
 function percepts({ percepts: kept, winner, recalled }) {
@@ -39,7 +49,7 @@ function ignition({ triggers, conclusion }) {
   ];
 }
 
-function selection({ scores, masked }) {
+function selection({ scores, masked }, meanings) {
   const name = (score) =>
     score === scores[0] ? tag(words(score.function), "good") : words(score.function);
   const terms = Object.keys(scores[0].terms).map((term) => [
@@ -48,7 +58,7 @@ function selection({ scores, masked }) {
   ]);
   const totals = ["total", ...scores.map((score) => signed(total(score), 3))];
   return [
-    stackedScores(scores, name),
+    stackedScores(scores, name, meanings),
     h(
       "details",
       h("summary", "The numbers"),
@@ -77,26 +87,31 @@ const credit = ({ credits }) =>
     : empty("None so far. A rating, a memory put to use or a goal met would show here.");
 
 export function open({ id }) {
-  const [about, picture] = [h("div"), h("ol.picture")];
+  const [about, picture] = [h("section.card.accent"), h("ol.picture")];
   return {
     title: `Decision ${id}`,
     lede: "The record as it was stored, from what was perceived to what it earned.",
     view: [about, picture],
-    load: () => get("why", { decision: id }),
-    draw(decision) {
+    load: () => Promise.all([get("why", { decision: id }), get("why/terms")]),
+    draw([decision, meanings]) {
       const around = h(
         "a",
         { href: link("timeline", { before: decision.id + 1 }) },
         "What came before",
       );
       const moment = `${day(decision.time)} ${decision.time.slice(11, 19)}`;
-      fill(about, meta(moment, `cycle ${number(decision.cycle)}`, around));
+      fill(
+        about,
+        h("p.text.lead", decision.reason),
+        decision.winner && h("p.text.clamped", decision.winner.text),
+        meta(moment, `cycle ${number(decision.cycle)}`, around),
+      );
       fill(
         picture,
         step("Percepts", percepts(decision)),
         step("Winner", decision.winner ? competition(decision) : empty("Nothing was salient.")),
         step("Trigger", ignition(decision)),
-        step("Scores", selection(decision)),
+        step("Scores", selection(decision, meanings)),
         step("Outcome", outcome(decision)),
         step("Later credit", credit(decision)),
       );

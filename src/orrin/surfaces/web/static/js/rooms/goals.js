@@ -37,6 +37,7 @@ const KINDS = {
   brief: ["Write a brief", { text: ["Topic", "the office move"] }],
   digest: ["Send what was held back", { when: ["When", "every day at 6pm"] }],
 };
+const TIMED = Object.keys(KINDS).filter((kind) => "when" in KINDS[kind][1]);
 const TONES = { done: "good", failed: "bad" };
 
 function goal(each) {
@@ -46,6 +47,15 @@ function goal(each) {
     body: () => h("p.text", capital(each.title)),
     verb: "Cancel the goal",
     action: () => send("DELETE", route).then(() => "Cancelled."),
+  };
+  const change = {
+    title: "Change the time",
+    body: () => [
+      h("p.text", capital(each.title)),
+      field("New time", input("when", { placeholder: "tomorrow at 9am" })),
+    ],
+    verb: "Change",
+    action: (values) => send("PATCH", route, values).then(({ title }) => `I will ${title}.`),
   };
   const fact = (name, value) => value && [h("dt", name), h("dd", value)];
   return [
@@ -63,16 +73,17 @@ function goal(each) {
           ),
       ),
       fact("Progress", each.history.length > 0 && each.history.map((line) => h("p", line))),
-      fact("Evidence", each.evidence && why(each.evidence, "The decision that met it")),
+      fact("Evidence", each.evidence && why(each.evidence, "The decision that reported it")),
     ),
     h(
       ".actions",
       meta(
-        tag(each.state, TONES[each.state]),
+        each.is_missed ? tag("missed", "bad") : tag(each.state, TONES[each.state]),
         `${each.kind} ${each.id}`,
         each.is_own && "Orrin's own",
       ),
       each.state === "open" && [
+        TIMED.includes(each.kind) && asking("Change time", change, { id: `change-${each.id}` }),
         snoozing(`snooze-${each.id}`, (values) => send("POST", `${route}/snooze`, values)),
         asking("Cancel", cancel, { id: `cancel-${each.id}` }),
       ],

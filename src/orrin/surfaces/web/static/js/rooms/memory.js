@@ -6,12 +6,11 @@ import {
   asking,
   card,
   folded,
-  input,
   link,
   meta,
   pager,
-  refresh,
   rows,
+  searching,
   tabs,
   tag,
   time,
@@ -26,6 +25,30 @@ const KINDS = [
 ];
 const FULL_STRENGTH = 3;
 const FOUND = 30;
+const WORD = /([\p{L}\p{N}]+)/u;
+const STEM = 5;
+
+const finder = searching("Search memories", "Search by words or meaning");
+
+/** The line or sentence that has most of the words, with those marked. Null if none has any. */
+function excerpt(text, query) {
+  const stem = (word) => word.toLowerCase().replace(/s$/, "").slice(0, STEM);
+  const stems = (line) =>
+    new Set(
+      line
+        .split(WORD)
+        .filter((part) => WORD.test(part))
+        .map(stem),
+    );
+  const wanted = stems(query);
+  const weight = (line) => [...stems(line)].filter((each) => wanted.has(each)).join("").length;
+  const lines = text.split(/\n|(?<=[.!?])\s/);
+  const best = lines.reduce((kept, line) => (weight(line) > weight(kept) ? line : kept));
+  if (!weight(best)) return null;
+  const marked = best.split(WORD).map((part) => (wanted.has(stem(part)) ? h("mark", part) : part));
+  const rest = lines.length > 1 && h("details", h("summary", "All of it"), h("p.text", text));
+  return [h("p.text", marked), rest];
+}
 
 /** Where some of its sentences hold the words that were searched for, only those are forgotten. */
 function memory(each, words, matching) {
@@ -47,7 +70,7 @@ function memory(each, words, matching) {
   };
   return [
     each.title && h("p.hint", each.title),
-    folded(each.text),
+    (words && excerpt(each.text, words)) || folded(each.text),
     h(
       ".actions",
       meta(
@@ -71,38 +94,19 @@ function memory(each, words, matching) {
 export function open({ kind = "", before }) {
   const [list, more, summary] = [h("ol.rows"), h("div"), h("p.hint")];
   const kinds = tabs("Kind", KINDS, kind, (value) => link("memory", { kind: value }));
-  // What is searched for stays out of the address, and so out of the browser's history.
-  let query = "";
-  const words = input("words", {
-    type: "search",
-    required: false,
-    "aria-label": "Search memories",
-    placeholder: "Search by words or meaning",
-  });
-  function find(event) {
-    event?.preventDefault();
-    query = words.value.trim();
-    refresh();
-  }
   // Asked again at each update, so that what is forgotten from elsewhere leaves the results.
-  const search = () => (query ? send("POST", "recall", { query, k: FOUND }) : null);
-  const match = () => (query ? send("POST", "matching", { words: query }).catch(() => []) : []);
-  words.addEventListener("input", () => words.value || find());
-  const searching = h(
-    "form",
-    { role: "search", onsubmit: find },
-    words,
-    h("button.primary", "Search"),
-  );
-  const memories = card("Memories", "", searching, summary, list, more);
+  const search = (query) => (query ? send("POST", "recall", { query, k: FOUND }) : null);
+  const match = (words) => (words ? send("POST", "matching", { words }).catch(() => []) : []);
+  const memories = card("Memories", "", finder.view(), summary, list, more);
   memories.firstChild.append(kinds);
 
   return {
     title: "Memory",
     lede: "What you told Orrin, what it read and what it saw. Use makes a memory stronger.",
     view: [memories],
-    load: () => Promise.all([get("archive/memories", { kind, before }), search(), match()]),
-    draw([page, found, matching]) {
+    load: ({ words } = finder) =>
+      Promise.all([get("archive/memories", { kind, before }), search(words), match(words), words]),
+    draw([page, found, matching, query]) {
       kinds.hidden = Boolean(found);
       summary.textContent = `${count(page.total, "memory", "memories")}. Recall goes by ${page.recall}.`;
       const none = found

@@ -1,7 +1,10 @@
 import { explain, get, send } from "../api.js";
 import { completing } from "../completing.js";
+import { discovery } from "../discovery.js";
 import { fill, h } from "../dom.js";
 import { count, source, when } from "../format.js";
+import { agendaCard, state } from "../glance.js";
+import { incidentLink } from "../health.js";
 import { dismissAbsence, lastAbsence } from "../presence.js";
 import {
   button,
@@ -17,6 +20,7 @@ import {
   rows,
   snoozing,
   tabs,
+  tag,
   time,
   why,
 } from "../widgets.js";
@@ -32,19 +36,28 @@ const message = input("text", {
 });
 const messageBox = completing(message);
 
-function notice(each) {
+function notice(each, { reasons, snoozed }) {
   const [headline, ...evidence] = each.text.split("\n");
+  const route = `notices/${each.id}/rating`;
+  const clear = () => send("DELETE", route).then(() => "The rating is cleared.");
   const rating = (text, useful) =>
-    button(text, () => send("PUT", `notices/${each.id}/rating`, { useful }), {
+    button(text, each.useful === useful ? clear : () => send("PUT", route, { useful }), {
+      title: each.useful === useful && "Press again to clear the rating",
       id: `rate-${each.id}-${useful}`,
       "aria-pressed": String(each.useful === useful),
     });
   return [
     h("p.text", headline),
     evidence.map((line) => h("p.text.evidence", line)),
+    reasons[each.id] && h("p.hint", reasons[each.id]),
     h(
       ".actions",
-      meta(time(each.time), why(each.decision)),
+      meta(
+        snoozed[each.id] && tag(`snoozed until ${when(snoozed[each.id])}`, "warm"),
+        time(each.time),
+        each.incident && incidentLink(each.incident, `Incident ${each.incident}`),
+        why(each.decision),
+      ),
       rating("Useful", true),
       rating("Not useful", false),
       snoozing(`snooze-${each.id}`, (values) => send("POST", `notices/${each.id}/snooze`, values)),
@@ -71,7 +84,7 @@ const turn = (each) => [
     why(each.decision),
   ),
   each.sources.length > 0 &&
-    h(".actions", rateReply(each, "Good answer", true), rateReply(each, "Poor answer", false)),
+    h(".tags", rateReply(each, "Good answer", true), rateReply(each, "Poor answer", false)),
 ];
 
 const thought = (each) => [
@@ -153,12 +166,13 @@ const nextStep = (unread) =>
   );
 
 /** The box empties at once, so that the next message can be written while this is answered. */
-function composer() {
+function composer(showLatest) {
   const problem = h("p.problem", { role: "alert" });
   async function onsubmit(event) {
     event.preventDefault();
     const text = message.value;
     message.value = problem.textContent = "";
+    showLatest();
     try {
       await send("POST", "say", { text });
       refresh();
@@ -173,7 +187,16 @@ function composer() {
 export function open({ show = "told", most = PAGE }) {
   const [guide, more] = [h(".stacked"), h("div")];
   const [notices, turns, thoughts] = [h("ol.rows.notices"), h("ol.turns"), h("ol.stream")];
-  const talk = h(".talk", { tabindex: 0, role: "log", "aria-label": "Messages" }, turns);
+  const [health, agenda, found] = [h("div"), agendaCard(), discovery()];
+  let mostTurns = PAGE;
+  const earlier = button("Earlier messages", async () => {
+    mostTurns = Math.min(mostTurns + 2 * PAGE, MOST);
+    talk.focus();
+  });
+  const region = { tabindex: 0, role: "log", "aria-label": "Messages" };
+  const talk = h(".talk", region, h(".stacked", earlier, turns));
+  // It is laid out from the bottom, so that is where zero is.
+  const showLatest = () => talk.scrollTo({ top: 0 });
   const kinds = [
     ["told", "Told you"],
     ["held", "Held back"],
@@ -186,23 +209,39 @@ export function open({ show = "told", most = PAGE }) {
 
   return {
     title: "Now",
-    lede: "What Orrin has told you, and what has its attention.",
+    lede: "What is wrong, what is coming, and what Orrin has told you.",
+    isPolled: true,
     view: [
+      health,
       guide,
+      found.view,
       h(
-        ".columns.wide-left",
-        h(".stacked", card("Conversation", "", talk, composer()), noticeCard),
-        card("Thought stream", "Each winner of the workspace, newest first.", thoughts),
+        ".columns.now",
+        agenda.view,
+        h(".stacked", card("Conversation", "", talk, composer(showLatest)), noticeCard),
+        card("Thought stream", "What has had its attention, newest first.", thoughts),
       ),
     ],
-    load: () => Promise.all([get("now", { notices: most }), get("channels")]),
-    async draw([now, delivery]) {
+    load: () =>
+      Promise.all([
+        get("now", { notices: most, turns: mostTurns }),
+        ...["glance", "agenda", "items", "channels"].map((route) => get(route)),
+      ]),
+    async draw([now, glance, entries, items, delivery], overview) {
+      const isFirstRun = !now.watched.length && !Object.keys(glance.checks).length;
+      if (isFirstRun) found.reveal();
+      fill(health, state(glance, overview.time));
+      agenda.draw(entries, items, overview.time);
+      earlier.hidden = now.turns.length < mostTurns || mostTurns === MOST;
       const listed = show === "held" ? now.held : now.notices;
       const none =
         show === "held"
           ? "Nothing has been held back."
           : "Nothing has been worth interrupting you for.";
-      fill(notices, rows(listed, notice, none));
+      fill(
+        notices,
+        rows(listed, (each) => notice(each, now), none),
+      );
       const longer = link("now", { show, most: Math.min(most * 5, MOST) });
       fill(
         more,
@@ -222,7 +261,7 @@ export function open({ show = "told", most = PAGE }) {
         guide,
         outages(delivery),
         away && absence(span, away),
-        now.watched.length && !(isGuided && sessionStorage.getItem("trouble"))
+        !isFirstRun && !(isGuided && sessionStorage.getItem("trouble"))
           ? isGuided && nextStep(now.unread)
           : welcome(),
       );

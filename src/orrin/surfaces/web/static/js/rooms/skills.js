@@ -1,10 +1,13 @@
-import { get, send } from "../api.js";
+import { get, Refusal, send } from "../api.js";
 import { fill, h } from "../dom.js";
 import { capital, count, signed } from "../format.js";
+import { proposal } from "../moves.js";
 import {
+  ask,
   asking,
   button,
   card,
+  code,
   field,
   form,
   input,
@@ -12,10 +15,9 @@ import {
   rows,
   tag,
   time,
-  why,
 } from "../widgets.js";
 
-const TONES = { active: "good", done: "good", demoted: "warm", offered: "warm", retired: "bad" };
+const TONES = { active: "good", demoted: "warm", retired: "bad" };
 const MOST_EXAMPLES = 20;
 
 const route = (name) => `skills/${encodeURIComponent(name)}`;
@@ -42,9 +44,6 @@ const pairs = (label, items) =>
     ),
   );
 
-const source = (label, lines) =>
-  h("pre.source", { tabindex: 0, role: "region", "aria-label": label }, h("code", lines));
-
 function controls(skill) {
   const act = (verb, said) => () => send("POST", `${route(skill.name)}/${verb}`).then(() => said);
   const options = (verb) => ({ id: `${verb}-${skill.name}` });
@@ -55,73 +54,77 @@ function controls(skill) {
   ];
 }
 
-function relative(path, folder) {
-  const [parts, base] = [path.split("/"), folder.split("/")];
-  const shared = base.findIndex((part, place) => part !== parts[place]);
-  if (shared < 0) return parts.slice(base.length).join("/");
-  return [...base.slice(shared).fill(".."), ...parts.slice(shared)].join("/");
+async function learn(name, examples, columns = []) {
+  const { skill } = await send("POST", `${route(name)}/learn`, { examples, columns });
+  location.hash = `#/${route(skill.name)}`;
+  return `Learned ${skill.name}, version ${skill.version}.`;
 }
 
-function proposal(each) {
-  const answer = (text, verb, state, options) =>
-    button(
-      text,
-      async () => {
-        const { moves } = await send("POST", `proposals/${each.id}/${verb}`);
-        const done = moves.filter((move) => move.state === state).length;
-        return state ? `${done} of ${count(moves.length, "file")} ${state}.` : "Declined.";
-      },
-      { id: `${verb}-${each.id}`, ...options },
-    );
-  const moves = each.moves.map((move) => [
-    relative(move.source, each.folder),
-    relative(move.target, each.folder),
-    move.note && tag(move.note, "warm"),
-  ]);
-  const [preview, isOpen] = [
-    pairs(`Moves of proposal ${each.id}`, moves),
-    each.state === "offered",
-  ];
-  return [
-    h("p.text.headline", `${count(moves.length, "file")} in ${each.folder}`),
-    isOpen ? preview : h("details", h("summary", "The moves"), preview),
-    h(
-      ".actions",
-      meta(
-        tag(each.state, TONES[each.state]),
-        `proposal ${each.id}`,
-        time(each.time),
-        each.decision && why(each.decision),
-      ),
-      isOpen && [
-        answer("Move them", "apply", "moved", { class: "primary" }),
-        answer("Decline", "decline"),
-      ],
-      each.moves.some((move) => move.state === "moved") && answer("Undo", "undo", "returned"),
-    ),
-  ];
+async function exists(name) {
+  try {
+    return Boolean(await get(route(name)));
+  } catch (error) {
+    if (error instanceof Refusal && error.status === 404) return false;
+    throw error;
+  }
 }
 
 function teaching() {
-  const example = (number) =>
+  const example = (number, required = true) =>
     h(
       ".example",
-      field(`Input ${number}`, input(`input${number}`)),
-      field(`Output ${number}`, input(`output${number}`)),
+      field(`Input ${number}`, input(`input${number}`, { required })),
+      field(`Output ${number}`, input(`output${number}`, { required })),
     );
-  async function learn(values) {
-    const examples = [1, 2, 3].map((n) => [[values[`input${n}`]], values[`output${n}`]]);
-    const { skill } = await send("POST", `${route(values.name)}/learn`, { examples });
-    location.hash = `#/${route(skill.name)}`;
-    return `Learned ${skill.name}, version ${skill.version}.`;
+  const examples = h(
+    ".fields",
+    [1, 2, 3].map((number) => example(number)),
+  );
+  function onclick() {
+    examples.append(example(examples.children.length + 1, false));
+    examples.lastChild.querySelector("input").focus();
+  }
+  async function teach(values) {
+    const given = [...examples.children]
+      .map((_, place) => [[values[`input${place + 1}`]], values[`output${place + 1}`]])
+      .filter(([[before], after]) => before || after);
+    const action = () => learn(values.name, given);
+    if (!(await exists(values.name))) return action();
+    const body = () => h("p", "What you teach now is used instead. The old version is kept.");
+    ask({ title: `Replace ${values.name}?`, body, verb: "Replace the skill", action });
+    return false;
   }
   const name = input("name", { placeholder: "initials", pattern: "[^\\s\\/.]+" });
+  const another = h(".actions", h("button", { type: "button", onclick }, "Another example"));
   return card(
     "Teach a skill",
-    "Three examples are often enough. For more, or several inputs, use orrin skills learn.",
-    form(h(".fields", field("Name", name), [1, 2, 3].map(example)), "Learn", learn),
+    "Three examples are often enough. For several inputs, use orrin skills learn.",
+    form(h(".fields", field("Name", name), examples, another), "Learn", teach),
   );
 }
+
+const inputFields = ({ inputs, columns }) =>
+  Array.from({ length: inputs }, (_, place) =>
+    field(columns[place] || `Input ${place + 1}`, input(`input${place}`, { required: false })),
+  );
+
+/** An example for inputs that have one already takes its place. */
+const addingExample = (version) => ({
+  title: "Add an example",
+  body: () =>
+    h(
+      ".fields",
+      inputFields(version),
+      field("Output", input("output", { required: false })),
+      h("p.hint", "A new version is written from all the examples. This one is kept."),
+    ),
+  verb: "Learn again",
+  action({ output, ...given }) {
+    const inputs = Object.values(given);
+    const others = version.examples.filter(([old]) => old.some((each, n) => each !== inputs[n]));
+    return learn(version.name, [...others, [inputs, output]], version.columns);
+  },
+});
 
 function overview() {
   const [list, offers] = [h("ol.rows"), h("ol.rows")];
@@ -148,10 +151,11 @@ function overview() {
 function versionEntry(skill, shown, each) {
   const href = (values) => `#/${route(skill.name)}?${new URLSearchParams(values)}`;
   const isInUse = each.number === skill.version;
-  const rollBack = () =>
-    send("POST", `${route(skill.name)}/rollback`, { version: each.number }).then(
-      () => `Version ${each.number} is in use.`,
-    );
+  async function rollBack() {
+    await send("POST", `${route(skill.name)}/rollback`, { version: each.number });
+    location.hash = `#/${route(skill.name)}`;
+    return `Rolled back to version ${each.number}.`;
+  }
   const title = `Version ${each.number}`;
   return [
     h(
@@ -178,7 +182,7 @@ function versionDetails(version) {
   const question = (each) => h("p", `${each.inputs.join(" | ")}: ${each.outputs.join(" or ")}?`);
   return [
     h("h3", `Version ${version.number}`),
-    source(
+    code(
       "Source",
       version.source
         .trimEnd()
@@ -210,10 +214,7 @@ function versionDetails(version) {
 function difference(lines) {
   const kinds = { "+": "ins", "-": "del" };
   const changes = lines.map((line) => h(kinds[line[0]] ?? "span", line));
-  return [
-    h("h3", "Changes"),
-    source("Changes", lines.length ? changes : "The source is the same."),
-  ];
+  return [h("h3", "Changes"), code("Changes", lines.length ? changes : "The source is the same.")];
 }
 
 function trial(name) {
@@ -223,15 +224,9 @@ function trial(name) {
     const [{ output, error }] = await send("POST", `${route(name)}/run`, { rows: [inputs] });
     answer.textContent = `${inputs.join(" | ")} → ${error ? `failed: ${error}` : output || "nothing"}`;
   }
-  const box = (heading, place) =>
-    field(heading || `Input ${place + 1}`, input(`input${place}`, { required: false }));
   return {
     view: card("Try it", "", form(fields, "Run", run), answer),
-    fit: ({ inputs, columns }) =>
-      fill(
-        fields,
-        Array.from({ length: inputs }, (_, place) => box(columns[place], place)),
-      ),
+    fit: (version) => fill(fields, inputFields(version)),
   };
 }
 
@@ -265,7 +260,14 @@ function details(name, { version, against }) {
       fill(
         body,
         skill.description && h("p.text", skill.description),
-        h(".actions", standing(skill), controls(skill), asking("Remove", remove, { id: "remove" })),
+        h(
+          ".actions",
+          standing(skill),
+          !skill.is_own &&
+            asking("Add an example", addingExample(numbered(skill.version)), { id: "add-example" }),
+          controls(skill),
+          asking("Remove", remove, { id: "remove" }),
+        ),
         changes && difference(changes),
         versionDetails(shown),
       );
