@@ -16,7 +16,7 @@ from urllib.error import HTTPError
 from benchmarks.daemon import Daemon, seconds_until
 from benchmarks.endurance.material import Receiver, new_error, note, routine_lines, word
 from orrin.base.home import Home
-from orrin.delivery.sender import MAY_BE_A_REPEAT
+from orrin.delivery.links import MAY_BE_A_REPEAT
 from orrin.runtime.engine import SCHEMA
 
 Database = sqlite3.Connection

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.endurance.material import Receiver
 from orrin.base.clock import DAY, HOUR
-from orrin.delivery.sender import MAY_BE_A_REPEAT
+from orrin.delivery.links import MAY_BE_A_REPEAT
 from support.live import eventually
 
 MEDDLER = """

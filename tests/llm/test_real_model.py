@@ -31,6 +31,6 @@ def test_a_real_model_is_called_counted_and_checked(make_world, address):
     reply = world.agent.say("Who is my dentist?")
     call = world.agent.llm.sent()[0]
     assert (call.decision, "Dr Lind" in call.text) == (reply.decision, True)
-    assert reply.text.startswith((MARK, "“My dentist is Dr Lind.”"))
+    assert reply.text.startswith((MARK, "Dr Lind\n“My dentist is Dr Lind.”"))
     assert [source.text for source in reply.sources] == ["My dentist is Dr Lind."]
     assert world.agent.llm.report().spent_today <= 1000

@@ -15,6 +15,7 @@ from orrin.senses.logs.records import announces_a_change
 from orrin.values import origins
 from orrin.values.functions import Moment
 from orrin.values.memories import MemoryKind
+from orrin.values.payloads import IncidentRef
 from orrin.values.percepts import Urge
 
 _PROSE = (".md", ".txt", ".pdf", ".docx", ".eml")
@@ -66,21 +67,26 @@ class HappenedBefore:
 
 @dataclass(frozen=True)
 class FollowsAChange:
-    """A change is named only if something besides time links it: a name, or the same log."""
+    """A change is named only if something besides time links it: a name, or the same log.
+
+    For an incident, its probes have looked at the files already.
+    """
 
     memories: Memories
 
     def __call__(self, moment: Moment) -> Iterator[Hypothesis]:
         def gather() -> Iterator[Evidence]:
             time, focus = moment.percepts[0].time, moment.subject
+            is_probed = any(isinstance(each.payload, IncidentRef) for each in moment.percepts)
             about = {w for each in moment.percepts for w in words(each.gist or each.content)}
             for memory in self.memories.observed_between(time - JUST_BEFORE, time, limit=20):
                 lead = time - memory.time.timestamp()
                 earlier = f"{duration(lead)} earlier" if lead >= 1 else "Just before"
                 kind, name = origins.kind(memory.origin), origins.label(memory.origin)
                 stem = set(words(PurePath(name).stem)) - _COMMON_NAMES
-                is_linked = memory.origin == focus.origin or bool(stem and stem <= about)
-                if kind == "file" and name != origins.label(focus.origin):
+                is_named = bool(stem and stem <= about) and not is_probed
+                is_linked = memory.origin == focus.origin or is_named
+                if kind == "file" and name != origins.label(focus.origin) and not is_probed:
                     claim = f"{earlier}, {memory.text}"
                     if name in focus.content:
                         yield Evidence(claim, memory.origin, 1.0, Urge.INTERRUPT)

@@ -61,7 +61,7 @@ class Listener(Thread):
         except DeliveryError as error:
             self._note(str(error))
             return error.seconds if isinstance(error, RateLimitError) else 0.0
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001 - it goes on to the boundary
             self._note(trouble := f"listening failed unexpectedly ({type(error).__name__})")
             raise RuntimeError(trouble) from None  # its own words may quote the channel's URL
         return 0.0
