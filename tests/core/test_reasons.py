@@ -50,3 +50,16 @@ def test_a_cleared_rating_holds_nothing_back(world, is_rated_again):
     if is_rated_again:
         world.agent.rate(notice.id, useful=False)
     assert bool(world.logs(ALIKE)) is not is_rated_again
+
+
+def test_a_failure_in_the_question_is_no_question_about_holding_back(world):
+    after_a_poor_rating(world)
+    world.logs(ALIKE)
+    world.logs("FATAL the backup didn't run")
+    assert world.agent.say("Why did you tell me the backup didn't run?").text.startswith("Told you")
+
+
+def test_a_reminder_names_its_goal(world):
+    world.agent.say("Remind me in 1 minute to stretch")
+    world.run(minutes=2)
+    assert world.agent.why().reason.startswith("Reported because goal 1 had come due")

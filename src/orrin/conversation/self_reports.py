@@ -26,7 +26,8 @@ _OF_A_NOTICE = frozenset(
 )
 _OF_ORRIN = re.compile(r"(?i)\b(?:your?|u|i|me|alert|notice|notification)\b|^\W*why\W*$")
 _OF_SILENCE = re.compile(
-    r"(?i)\b(?:h[oe]ld|(?:n['\u2019]?t|not|never) (?:\w+ )?(?:tell|told|notif|warn|alert))|didn"
+    r"(?i)\bh[oe]ld\b.*\bback\b"
+    r"|(?:n['\u2019]?t (?:you|u|i)|\b(?:you|u|i) (?:not|never)) (?:tell|told|notif|warn|alert)"
 )
 _SILENCE_TERMS = frozenset(terms("hold held back didn't didnt wasn't not never"))
 _SAID_AS = dict(zip(terms("response latency outage"), ("slow", "slow", "fail"), strict=True))

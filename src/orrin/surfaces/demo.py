@@ -5,7 +5,6 @@ plays its customers and its owner. Noticing, explaining and offering the remedy 
 """
 
 import threading
-import tomllib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import timedelta
@@ -65,7 +64,7 @@ class Shop:
     def serve(self, route: str) -> int:
         """Answer one request, and log it. The settings are read each time."""
         now, settings = self._agent.clock.time(), (self.folder / "payments.toml").read_text("utf-8")
-        currency = tomllib.loads(settings).get("currency", "EUR")
+        currency = settings.partition("=")[2].strip('" \n') or "EUR"
         status = 200 if currency == "EUR" else 500
         self._append("access.log", [self._request(now, route, status)])
         if status == 500:

@@ -28,6 +28,8 @@ def reason_for(decision: Decision) -> str:
         return f"Held back because {_why_held(decision)}."
     if chosen.function == NOTIFY:
         return f"Told you because {_why_told(decision)}."
+    if not rivals and (goal := next((each.goal for each in decision.percepts), None)):
+        return f"Reported because goal {goal} had come due, or had found something."
     name = _named(chosen)
     if not rivals and decision.winner and decision.winner.kind == "message":
         return f"Chose {name} because a message was waiting, and that is how it was understood."
@@ -62,7 +64,7 @@ def _why_told(decision: Decision) -> str:
         return _rating(decision, decision.rated)
     findings = decision.conclusion.findings if decision.conclusion else ()
     if any(each.incident for each in decision.percepts):
-        return "an incident had opened or grown worse"
+        return "it was news of an open incident"
     if any(each.intensity >= IMPORTANT for each in decision.percepts):
         return "it was out of the ordinary, and grave enough to interrupt you"
     if any(each.favours is Urge.INTERRUPT for each in findings):
