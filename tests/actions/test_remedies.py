@@ -7,6 +7,7 @@ from orrin.actions.types import Declaration
 from orrin.senses.host.programs import is_running
 from support.live import eventually
 from support.service import Service
+from support.site import Site
 
 
 class Shop(Service):
@@ -56,6 +57,16 @@ def test_a_remedy_is_offered_with_the_opening_and_runs_only_after_a_yes(world, s
     assert "Shall I run restart-web? restart-web ended this 2 times out of 2." in world.told()[-2]
     assert "it ended when restart-web was run" in world.told()[-2]
     assert world.told()[-1].endswith("restart-web ended this 3 times out of 3")
+
+
+def test_the_offer_goes_with_the_opening_even_if_the_logs_knew_first(world, shop):
+    declare(world, shop, "restart-web")
+    (site := Site(world)).serve(130)
+    shop.fail()
+    site.outage(30, step=1)
+    (told,) = world.told()
+    assert told.startswith("Requests to")
+    assert "Shall I run restart-web?" in told
 
 
 def test_an_offer_goes_stale_when_the_incident_ends(world, shop):

@@ -20,6 +20,7 @@ from orrin.incidents.model import Episode
 from orrin.incidents.wiring import IncidentsFeature
 from orrin.notices.wiring import NoticesFeature
 from orrin.senses.logs.wiring import LogsFeature
+from orrin.values import origins
 from orrin.values.functions import Function
 from orrin.values.intents import Intent
 
@@ -35,6 +36,7 @@ class ActionsFeature(Feature):
         self._runner = Runner(core, self.remedies, self._checks.sweep)
         self._wake = core.waker("actions")
         self._incidents.announcer.listeners.append(self._on_incident)
+        self._incidents.try_checks = self._try_checks
         self._checks.removal_listeners.append(self._refuse_if_used)
         core.feature(NoticesFeature).addendum = self.remedies.last_line
 
@@ -130,6 +132,11 @@ class ActionsFeature(Feature):
         attempt.stage, attempt.time = Stage.APPROVED, self._core.clock.time()
         self._wake()
         return self.repository.save(attempt)
+
+    def _try_checks(self) -> bool:
+        if has_remedy := any(origins.kind(a.origin) == "check" for a in self.repository.approved()):
+            self._checks.sweep()
+        return has_remedy
 
     def _on_incident(self, episode: Episode) -> None:
         if episode.closed is None:

@@ -43,6 +43,8 @@ class IncidentsFeature(Feature):
         self.mutes = mutes.Mutes(core.store, core.clock, self._sources)
         self.other_sources: Callable[[], Iterable[str]] = tuple
         """The names of the checks, which can be muted as logs can."""
+        self.try_checks: Callable[[], bool] = bool
+        """Has the checks tried, if any has a remedy, and says whether it did."""
         self._tracker = Tracker(self.repository)
         self.announcer = Announcer(core, self.repository, self._tracker, self.mutes)
         self.announcer.listeners.append(self._note_ending)
@@ -107,6 +109,7 @@ class IncidentsFeature(Feature):
             announcer=self.announcer,
             investigator=self.investigator if self._core.settings.inner_loop else None,
             ports=self._ports,
+            try_checks=self.try_checks,
         )
 
     def _probes(self) -> dict[str, probes.IncidentProbe]:

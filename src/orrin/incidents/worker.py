@@ -1,5 +1,6 @@
 """Runs the probes, and moves incidents on when no line comes to do it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from math import inf
 
@@ -16,6 +17,8 @@ from orrin.incidents.tracker import Tracker
 PORTS_EVERY, PORTS_AT_MOST_EVERY = 15 * MINUTE, 20.0
 """Seconds between looks at who listens. A program's start brings the next look forward."""
 
+CHECKS_WITHIN = 3.0
+
 
 class IncidentWorker(Worker):
     def __init__(
@@ -27,6 +30,7 @@ class IncidentWorker(Worker):
         announcer: Announcer,
         investigator: Investigator | None,
         ports: PortHolder | None,
+        try_checks: Callable[[], bool],
     ) -> None:
         self._core = core
         self._repository = repository
@@ -34,12 +38,14 @@ class IncidentWorker(Worker):
         self._announcer = announcer
         self._investigator = investigator
         self._ports = ports
+        self._try_checks = try_checks
+        self._checks_due: dict[int, float] = {}
         self._ports_seen = -inf
 
     def step(self) -> float:
         core, repository = self._core, self._repository
         for episode in repository.open():
-            if wants_probing(episode, core.clock.time()):
+            if wants_probing(episode, core.clock.time()) and not self._awaits_checks(episode):
                 self._probe(episode)
         now = core.clock.time()
         with core.store.transaction():
@@ -54,6 +60,20 @@ class IncidentWorker(Worker):
     def close(self) -> None:
         repository = self._repository
         repository.save_baselines(repository.baselines(), self._core.clock.time(), at_once=True)
+
+    def _awaits_checks(self, episode: Episode) -> bool:
+        """So that a check's remedy can go out with the opening that the logs have brought."""
+        now = self._core.clock.monotonic()
+        if (
+            episode.told_at is None
+            and not episode.conditions
+            and episode.id not in self._checks_due
+        ):
+            self._checks_due[episode.id] = now + CHECKS_WITHIN * self._try_checks()
+        if not episode.conditions and now < self._checks_due.get(episode.id, now):
+            return True
+        self._checks_due.pop(episode.id, None)
+        return False
 
     def _probe(self, episode: Episode) -> None:
         """What a later look no longer finds, such as a process that has come back, still stands.
