@@ -9,14 +9,20 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from itertools import product
 from pathlib import Path
 from random import Random
+from statistics import median
 
-from orrin.senses.series.forecasts import Forecasts, Way
+from orrin.senses.series.budget import Spending
+from orrin.senses.series.forecasts import Forecasts
 from orrin.senses.series.incidents import MARGINS, Incidents
+from orrin.senses.series.misses import Way
+from orrin.senses.series.series import Series
 
 FALSE_ALARM = 0.11
 """NAB's standard profile, in which a hit and a miss each weigh 1."""
@@ -121,8 +127,11 @@ def scores_by_margins(file: Labelled) -> list[float]:
     misses = [forecasts.see(v, time) for v, time in zip(file.values, file.times, strict=True)]
     scores = []
     for margins in GRID:
-        judge, rows = Incidents().judge, enumerate(file.times)
-        scores.append(file.score(row for row, time in rows if judge(misses[row], time, margins)))
+        judge, rows = (
+            Incidents().judge,
+            enumerate(zip(misses, file.values, file.times, strict=True)),
+        )
+        scores.append(file.score(row for row, seen in rows if judge(*seen, margins)))
     return scores
 
 
@@ -134,6 +143,34 @@ def cross_validated(files: Sequence[Labelled]) -> None:
     print(f"Without the loop, shipped margins: {scaled(totals[GRID.index(MARGINS)], files):.1f}")
     print(f"  margins chosen with each series left out: {scaled(held_out, files):.1f}")
     print(f"  mean over all {len(GRID)} choices: {scaled(sum(totals) / len(GRID), files):.1f}")
+
+
+def healthy(path: Path) -> None:
+    """A table with no fault in it, and then with each latency in turn five times as long."""
+    print(f"Notices on {path.name}: {len(replay(path).lines)}")
+    (_, *names), *rows = csv.reader(path.read_text().splitlines())
+    table = [
+        (float(time), {name: float(c) for name, c in zip(names, cells, strict=True) if c})
+        for time, *cells in rows
+    ]
+    series = {name: Series() for name in names}
+    delays: list[int | None] = []
+    for row, (time, values) in enumerate(table):
+        spent = Spending.of(((each.departed, each.told) for each in series.values()), time)
+        for name, value in values.items():
+            if name.endswith("latency") and row % 100 == 50 and row > 100:
+                hour = [(t, 5 * v[name]) for t, v in table[row : row + 12] if name in v]
+                delays.append(values_until_told(deepcopy(series[name]), hour, spent))
+            series[name].see(value, time, crowd=len(names), spending=partial(replace, spent))
+    told = [delay for delay in delays if delay]
+    print(f"  of {len(delays)} slowdowns of an hour, {len(told)} told, by value {median(told)}")
+
+
+def values_until_told(
+    series: Series, points: Sequence[tuple[float, float]], spent: Spending
+) -> int | None:
+    see = partial(series.see, crowd=spent.series, spending=lambda: spent)
+    return next((n for n, (time, value) in enumerate(points, 1) if see(value, time)), None)
 
 
 def at_size(rows: int, columns: int) -> None:
@@ -153,6 +190,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds NAB's real*/ folders")
     parser.add_argument("--windows", type=Path, help="the labels; default: FOLDER/windows.json")
+    parser.add_argument("--healthy", type=Path, help="a table of latencies with no fault in it")
     arguments = parser.parse_args()
     # First, while this process is small: a child's peak memory starts from its parent's.
     for rows, columns in (100_000, 1), (1_000_000, 1), (1_000, 800):
@@ -160,6 +198,8 @@ def main() -> None:
     files = load(arguments.folder, arguments.windows or arguments.folder / "windows.json")
     through_the_command(files)
     cross_validated(files)
+    if arguments.healthy:
+        healthy(arguments.healthy)
 
 
 if __name__ == "__main__":

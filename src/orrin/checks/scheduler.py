@@ -23,6 +23,9 @@ WHILE_DOWN_EVERY = 10.0
 SETTLES_FOR = MINUTE
 """After the machine wakes, a network has so long to come back, and a job five times that."""
 
+SLOW_FOR = 3
+"""Answers in a row. One slow answer is no news."""
+
 SLOW_FROM = 1.0
 """Seconds. A response time below this is learned, but is never news."""
 
@@ -208,7 +211,9 @@ class Scheduler(Worker):
             if slot.check.kind is Kind.HTTP and result.seconds is not None:
                 is_quick = result.seconds < SLOW_FROM
                 name, milliseconds = "response time (ms)", 1000 * result.seconds
-                self._series.see(origin, name, milliseconds, time, quietly=is_quick)
+                self._series.see(
+                    origin, name, milliseconds, time, quietly=is_quick, lasting=SLOW_FOR
+                )
             elif result.samples and time - then >= slot.check.every / 2:
                 slot.samples = time, result.samples
                 for name, value in metrics.values_of(result.samples, before, time - then):

@@ -28,8 +28,7 @@ class TableFeed:
             yield rows[0].time
             stage.advance(rows[0].time)
             for row in rows:
-                for name, value in row.values:
-                    monitor.see(origin, name, value, row.time)
+                monitor.see_row(origin, row.values, row.time)
                 for listener in self.listeners:
                     listener(row)
             for percept in monitor.take_percepts():

@@ -85,3 +85,10 @@ def test_any_values_in_any_order_can_be_learned_and_saved(pairs):
     for value, time in [pairs[0]] * 30 + pairs:
         series.see(value, time)
     assert codec.load(Series, codec.dump(series)) == series
+
+
+@pytest.mark.parametrize(("slow", "told"), [(2, []), (3, [302])])
+def test_a_departure_can_be_asked_to_last(slow, told):
+    series = Series()
+    values = [50 + row % 3 + 900 * (300 <= row < 300 + slow) for row in range(320)]
+    assert [row for row, v in enumerate(values) if series.see(v, 30 * row, lasting=3)] == told

@@ -162,3 +162,35 @@ def test_a_rating_of_a_small_departure_does_not_mute_a_far_larger_one(world, tab
         append(table, row(world, value))
     world.run(minutes=1)
     assert "jumped to 14,000" in world.told()[-1]
+
+
+def grow(world, table, rows, minutes=10):
+    for _ in range(rows):
+        append(table, row(world, 50))
+        world.run(minutes=minutes)
+
+
+def test_a_table_that_stops_growing_is_told_once(world, table):
+    grow(world, table, rows=15)
+    assert world.told() == []
+    world.run(hours=2)
+    (text,) = world.told()
+    assert text == "metrics.csv has stopped growing: it has no values since 2027-03-01 11:50"
+    world.restart(hours=1)
+    world.run(hours=3)
+    assert len(world.told()) == 1
+
+
+def test_time_for_which_orrin_was_off_is_no_silence_of_a_table(world, table):
+    grow(world, table, rows=15)
+    world.restart(hours=12)
+    world.run(minutes=20)
+    assert world.told() == []
+    world.run(hours=2)
+    assert "stopped growing" in world.told()[0]
+
+
+def test_a_burst_of_edits_is_no_habit_of_growing(world, table):
+    grow(world, table, rows=20, minutes=1)
+    world.run(hours=3)
+    assert world.told() == []

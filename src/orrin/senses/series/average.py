@@ -1,6 +1,6 @@
 """Running averages."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 _OUTLYING = 3.0
 _TOO_FEW_TO_JUDGE = 20
@@ -17,19 +17,6 @@ class Average:
         self.count += 1
         self.mean += (value - self.mean) / min(self.count, memory)
         return self.mean
-
-
-@dataclass(slots=True)
-class Gap:
-    """A quick average and a slow one, which part when the level moves."""
-
-    quick_memory: int
-    slow_memory: int
-    quick: Average = field(default_factory=Average)
-    slow: Average = field(default_factory=Average)
-
-    def learn(self, value: float) -> tuple[float, float]:
-        return self.quick.learn(value, self.quick_memory), self.slow.learn(value, self.slow_memory)
 
 
 @dataclass(slots=True)

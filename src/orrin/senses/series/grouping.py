@@ -5,8 +5,9 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from orrin.base.clock import DAY, MINUTE, Clock
-from orrin.senses.series.forecasts import RECENT, Miss, Way
+from orrin.base.clock import DAY, HOUR, MINUTE, Clock
+from orrin.senses.series.detectors import RECENT
+from orrin.senses.series.misses import Miss, Way
 from orrin.values import origins
 from orrin.values.payloads import Departed, Departures
 from orrin.values.percepts import AS_GRAVE, Percept, Urge
@@ -19,6 +20,7 @@ SPREAD = 10
 """A cause that reaches this many times as many series as were told of is told again."""
 
 _STRAGGLING, _TOLD, _GRAVEST = 0.3, 0.75, 0.94
+_PERIODS = {"a second": 1.0, "a minute": MINUTE, "an hour": HOUR, "a day": DAY}
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,8 +86,16 @@ class Grouper:
         return "\n".join(lines)
 
     def _line(self, departure: Departure) -> str:
-        way, _, seen, low, high = departure.miss
+        way, _, seen, low, high, is_rate = departure.miss
         subject = f"{departure.name} in {origins.label(departure.origin)}"
+        if way is Way.BLANK:
+            return f"{subject} has gone blank: it has no value in the last {seen:,.0f} rows"
+        if way is Way.STOPPED:
+            return f"{subject} has stopped counting, at {figure(seen)}"
+        if is_rate:
+            period = next((p for p in _PERIODS if _PERIODS[p] * max(seen, high) >= 10), "a day")
+            seen, low, high = (_PERIODS[period] * each for each in (seen, low, high))
+            subject = f"The gain {period} of {subject}"
         usual = f"about {figure(low)}"
         if figure(low) != figure(high):
             usual = f"{figure(low)} to {figure(high)}"

@@ -31,6 +31,11 @@ class Rhythm:
     expected: tuple[float, float] | None = None
     """Of the present hour."""
 
+    @property
+    def visits_now(self) -> int:
+        """How often the present hour has been seen before."""
+        return len(self.visits.get((self.hour or 0) % self.hours, ()))
+
     def range_at(self, hour: int) -> tuple[float, float] | None:
         """`hour` counts hours of local time from any fixed start."""
         visits = self.visits.get(hour % self.hours, ())

@@ -10,6 +10,7 @@ from orrin.senses.files.survey import Signature
 from orrin.senses.files.watches import Reader
 from orrin.senses.hints import Hints
 from orrin.senses.logs import tail
+from orrin.senses.series.pulse import Pulse
 from orrin.senses.series.series import SeriesRepository
 from orrin.senses.tables.layout import Layout
 from orrin.senses.unreadable import UnreadablePaths
@@ -35,6 +36,8 @@ class Place:
     """That of the last row learned."""
     rereading: bool = False
     """The file was written afresh, so rows up to `last_time` may come again."""
+    growth: Pulse = field(default_factory=Pulse)
+    """When rows arrived, which for an export is not the times that they bear."""
 
 
 def owner_of(path: str) -> str:
