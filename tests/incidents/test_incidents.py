@@ -1,4 +1,5 @@
 import json
+from datetime import timedelta
 from random import Random
 
 import pytest
@@ -381,3 +382,18 @@ def test_a_replay_tells_a_second_outage_as_promptly_as_a_watch(world, site, shel
     events = map(json.loads, shell.run("replay", site.access).stdout.splitlines())
     *_, replayed = (each["time"] for each in events if each["event"] == "notice")
     assert replayed == world.agent.notices()[-1].time.isoformat()
+
+
+@pytest.mark.parametrize("minutes_late", [0, 77])
+def test_a_change_is_not_put_before_a_row_that_was_stamped_earlier(world, minutes_late):
+    table = world.write("load.csv", "time,latency\n")
+    for value in [10, 11] * 100 + [900]:
+        if value == 900:
+            world.write("latency.conf", "pool = 1")
+        world.run(seconds=60)
+        time = world.clock.now() - timedelta(minutes=minutes_late)
+        with table.open("a") as file:
+            file.write(f"{time:%Y-%m-%d %H:%M:%S},{value}\n")
+    world.run(seconds=5)
+    (told,) = world.told()
+    assert ("earlier, notes/latency.conf" in told) == (not minutes_late)

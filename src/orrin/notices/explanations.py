@@ -15,7 +15,7 @@ from orrin.senses.logs.records import announces_a_change
 from orrin.values import origins
 from orrin.values.functions import Moment
 from orrin.values.memories import MemoryKind
-from orrin.values.payloads import IncidentRef
+from orrin.values.payloads import Departures, IncidentRef
 from orrin.values.percepts import Urge
 
 _PROSE = (".md", ".txt", ".pdf", ".docx", ".eml")
@@ -76,7 +76,8 @@ class FollowsAChange:
 
     def __call__(self, moment: Moment) -> Iterator[Hypothesis]:
         def gather() -> Iterator[Evidence]:
-            time, focus = moment.percepts[0].time, moment.subject
+            first, focus = moment.percepts[0], moment.subject
+            time = (isinstance(first.payload, Departures) and first.payload.since) or first.time
             is_probed = any(isinstance(each.payload, IncidentRef) for each in moment.percepts)
             about = {w for each in moment.percepts for w in words(each.gist or each.content)}
             for memory in self.memories.observed_between(time - JUST_BEFORE, time, limit=20):

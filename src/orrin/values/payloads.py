@@ -50,6 +50,8 @@ class Departures:
     """The series that a percept names as having left their forecasts."""
 
     series: tuple[Departed, ...]
+    since: float | None = None
+    """The time of the first such value, which may be long before it was read."""
     type: Literal["series"] = "series"
 
 

@@ -60,7 +60,9 @@ class Grouper:
             intensity=_STRAGGLING if straggling else _gravity(lead),
             surprise=1 - 0.5 / lead.miss.excess,
             entities=(origins.place(origin) or origin,),
-            payload=Departures(tuple(Departed(each.origin, each.name) for each in _worst(group))),
+            payload=Departures(
+                tuple(Departed(each.origin, each.name) for each in _worst(group)), group[0].time
+            ),
             urge=Urge.KEEP if straggling else None,
         )
 
