@@ -265,6 +265,14 @@ class Episode:
     def is_active(self, now: float, within: float = TOGETHER) -> bool:
         return bool(self.failing) or now - self.last <= within
 
+    def is_carried_on_by(self, seen: Symptom) -> bool:
+        """Refusals must keep their pace, or a mistyped password would prolong a flood of them."""
+        known = self.find(seen.key)
+        if known and seen.sign is Sign.REFUSED and seen.lines < _FEWEST_LASTING:
+            pace = (known.last - known.first) / known.lines
+            return seen.first - known.last <= max(10 * pace, 2.0)
+        return self.is_active(seen.first, self.hold)
+
     def routes(self, sign: Sign) -> list[str]:
         """The worst first."""
         found = (s for s in self.symptoms if s.sign is sign and s.sample.subject.startswith("/"))

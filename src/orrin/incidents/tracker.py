@@ -133,7 +133,7 @@ class Tracker:
                 continue
             is_unusual = self._baseline(seen).is_unusual(seen.sign, seen.sample.subject, now)
             episode = next((each for each in episodes if each.find(seen.key)), None)
-            if episode and episode.is_active(seen.first, episode.hold) and is_unusual:
+            if episode and episode.is_carried_on_by(seen) and is_unusual:
                 self._take(episode, [seen])
             elif age is Age.LIVE and (is_unusual or seen.sign in (Sign.FAILED, Sign.REFUSED)):
                 self._loose.append(seen)
