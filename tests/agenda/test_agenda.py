@@ -218,3 +218,18 @@ def test_a_morning_digest_holds_the_day(world, hour, told):
     world.run(hours=36)
     day = "Today:\n- Tue 2 Mar 19:00: The vet is tomorrow at 7pm (said 2027-03-01)"
     assert world.told() == [day] * told
+
+
+def test_a_day_no_longer_has_what_was_moved_from_it(world):
+    world.agent.say("dentist thursday 11th at 2:30pm")
+    world.agent.say("the dentist moved to the 12th at 9am")
+    assert world.agent.say("whats on the 11th").text.startswith("Nothing")
+    assert "09:00" in world.agent.say("whats on the 12th").text
+
+
+def test_an_event_is_found_by_its_name_with_its_place(world):
+    event = "UID:1\nDTSTART:20270203T180000\nRRULE:FREQ=WEEKLY\nSUMMARY:Choir\nLOCATION:Room 4"
+    world.write("a.ics", f"BEGIN:VCALENDAR\nBEGIN:VEVENT\n{event}\nEND:VEVENT\nEND:VCALENDAR\n")
+    world.run(seconds=20)
+    for question in ("When is choir?", "where is the choir"):
+        assert world.agent.say(question).text == "Wed 3 Mar 18:00: Choir (a.ics)\nWhere: Room 4"

@@ -35,6 +35,12 @@ def items(world):
         ("we're out of foil, put it on the list", ["shopping: foil"]),
         ("I need cumin added to the shopping list", ["shopping: cumin"]),
         ("if yeast isn't on the shopping list, add it", ["shopping: yeast"]),
+        ("add rice to shopping", ["shopping: rice"]),
+        ("We need to buy lightbulbs", ["shopping: lightbulbs"]),
+        (
+            "add email Bo about the rent on friday to my todos",
+            ["to-do: email Bo about the rent (due Fri 2027-03-05)"],
+        ),
         ("put a torch on the camping list", ["camping: a torch"]),
         ("todo: wash and wax the car", ["to-do: wash and wax the car"]),
         ("add go to the tip to my to do list", ["to-do: go to the tip"]),
@@ -56,7 +62,10 @@ def test_a_list_is_shown_ticked_off_and_emptied(world):
     assert say("is rice on my shopping list").text.startswith("No.\nYour shopping list:\n- milk")
     assert say("Tick off oat milk").text == "Ticked off: oat milk."
     assert "no such item" in say("Remove rice from the shopping list").text
-    assert say("Clear the shopping list").text == "Emptied your shopping list of: milk, tea."
+    assert (
+        say("Clear the shopping list").text
+        == "Emptied your shopping list. To undo that, say “add milk; tea to my shopping list”."
+    )
     assert items(world) == ["to-do: fix the tap"]
 
 
@@ -108,3 +117,9 @@ _WORDS = "add put it to on my the list shopping todo : , out of milk if is"
 def test_an_item_is_always_words_of_the_message(text):
     assert (new_items_in(text) or "") in text
     assert list_in(text) is not None or "shopping list" not in text
+
+
+def test_more_is_added_to_the_list_last_spoken_of(world):
+    for text in ("add tea to the shopping list", "add butter too", "put jam on there too"):
+        world.agent.say(text)
+    assert items(world) == ["shopping: tea", "shopping: butter", "shopping: jam"]

@@ -181,11 +181,14 @@ def test_a_question_asked_100_times_adds_nothing(world):
         "I need you to call Ana",
         "Tell Ana dinner is ready",
         "unlock front door",
+        "delete the old logs",
+        "It would be great if you could email Tom the invoice",
     ],
 )
 def test_a_request_is_declined_with_what_it_can_do(world, text):
     reply = world.agent.say(text)
-    assert reply.text.startswith("I can't do that. The nearest I can do is ")
+    assert reply.text.startswith("I can't do that. ")
+    assert "The nearest I can do is " in reply.text or "“Help” lists" in reply.text
     assert (reply.intent, reply.text.count("\n")) == ("unsupported", 0)
     assert world.agent.status().memories == 0
 
@@ -321,3 +324,11 @@ def test_any_words_can_be_understood_and_matched(question, sentence):
 def test_an_indirect_question_needs_no_question_mark(world, opening):
     world.agent.say("The lease ends on 3 June")
     assert "3 June" in world.agent.say(f"{opening} when the lease ends").text
+
+
+def test_a_refusal_suggests_only_what_is_near(world):
+    assert "nearest" not in world.agent.say("need milk").text
+
+
+def test_a_question_about_a_setting_at_home_is_put_to_memory(world):
+    assert world.agent.say("What is the thermostat set to?").intent == "question"

@@ -26,6 +26,11 @@ def upcoming(world):
         ((STRETCH, "snooze the stretch reminder for an hour"), ["Tue 21:00"]),
         ((DAILY, "postpone it for an hour"), ["Mon 21:00"]),
         ((DAILY, "postpone it by 12 hours"), ["Tue 08:00"]),
+        (("set a timer for 10 minutes", "Add 5 minutes to the timer"), ["Mon 09:15"]),
+        (("set a timer for 10 minutes", "take two minutes off it"), ["Mon 09:08"]),
+        ((DAILY, "skip tonights stretch reminder"), ["Tue 20:00"]),
+        ((DAILY, "pause the stretch reminder until thursday"), ["Thu 20:00"]),
+        (("remind me tomorrow", "at 10am", "to eat"), ["Tue 10:00"]),
         (("remind me to eat", "20 minutes"), ["Mon 09:20"]),
         ((STRETCH, "cancel my 8pm reminder"), []),
         ((STRETCH, "don't remind me to stretch"), []),
@@ -153,3 +158,24 @@ def test_a_second_snooze_replaces_the_first(world):
         for notice in world.agent.notices():
             world.agent.feed.snooze(notice.id, when)
     assert upcoming(world) == ["Mon 11:02", "Mon 11:02"]
+
+
+@pytest.mark.parametrize(("length", "expected"), [("30 min", "Mon 09:32"), ("1h", "Mon 10:02")])
+def test_a_bare_length_snoozes_what_has_just_gone_off(world, length, expected):
+    world.agent.say("remind me in 1 minute to stretch")
+    world.run(minutes=2)
+    assert "to stretch" in world.agent.say(length).text
+    assert upcoming(world) == [expected]
+
+
+def test_a_paused_reminder_comes_back_once_at_its_usual_time(world):
+    world.agent.say(DAILY)
+    world.agent.say("pause the stretch reminder until tomorrow")
+    world.restart(days=1, hours=10, minutes=59)
+    assert world.told() == []
+    world.run(minutes=3)
+    assert (len(world.told()), upcoming(world)) == (1, ["Wed 20:00"])
+
+
+def test_next_friday_in_this_week_is_pointed_out(world):
+    assert "“move it to 12 March”" in world.agent.say("remind me next Friday to swim").text

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from orrin.base.answering import time_sent
 from orrin.state.asking import Asked
 from orrin.values.host import Disk, Reading
 from support.world import START
@@ -132,3 +133,51 @@ _WORDS = (
 def test_any_words_name_a_past_window_or_none(text):
     window = Asked.read(text, START, ["/var/log/app.log"]).window
     assert window is None or window.start <= START.timestamp()
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Mute cron from 2pm to 4pm",
+        "Mute cron between 2pm and 4pm",
+        "mute everything except nginx for 2 hours",
+        "mute cron for 2 hours starting at 3pm",
+        "mute cron tomorrow",
+        "mute cron for a while",
+        "mute deadlocks and timeouts",
+    ],
+)
+def test_a_mute_that_is_not_wholly_understood_is_not_set(world, message):
+    assert (world.agent.say(message).intent, world.agent.incidents.mutes()) == ("mute", [])
+
+
+def test_of_several_mutes_only_the_one_meant_is_lifted(world):
+    for text in ("Mute cron", "Mute deadlocks", "Mute timeouts", "Unmute it"):
+        world.agent.say(text)
+    world.run(minutes=11)
+    assert world.agent.say("Unmute it").text.startswith("Which?")
+    world.agent.say("lift mute 1")
+    assert [each.words for each in world.agent.incidents.mutes()] == ["deadlock"]
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("yesterday at 10:10", "around 10:10 on 2027-02-28"),
+        ("yesterday at 9:30", "around 09:30 on 2027-02-28"),
+        ("yesterday at 3", "around 15:00 on 2027-02-28"),
+        ("yesterday evening at 9:30", "around 21:30 on 2027-02-28"),
+        ("this morning at 9:30", "around 09:30"),
+        ("before 22:11", "from 00:00 to 22:11"),
+    ],
+)
+def test_a_time_of_day_is_read_with_its_day_and_its_preposition(text, label):
+    assert Asked.read(text, START.replace(hour=23), []).window.label == label
+
+
+def test_the_busiest_process_is_found_before_the_loop_takes_the_question(make_world):
+    class Timed(Machine):
+        def busiest(self, resource):
+            return "during" if time_sent() else "beforehand"
+
+    assert "beforehand" in make_world(probe=Timed()).agent.say("What's using my CPU?").text

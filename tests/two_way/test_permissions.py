@@ -73,6 +73,13 @@ def test_it_cannot_have_a_new_path_read(world, ask, tmp_path):
     assert (len(world.agent.status().watches), world.agent.goals.all()) == (2, [])
 
 
+def test_it_cannot_learn_of_a_path_that_is_not_watched(world, ask, tmp_path):
+    wordings = "Tell me if no new file lands in {} in 1 minute", "Tell me when {} mentions timeout"
+    replies = {ask(w.format(path)) for w in wordings for path in (tmp_path, tmp_path / "missing")}
+    assert (["at the machine" in each for each in replies], world.agent.goals.all()) == ([True], [])
+    assert "goal 1" in ask(wordings[0].format(world.notes))
+
+
 def test_a_function_that_is_added_later_is_refused(world, ask):
     class Reconfigure:
         spec = replace(replying("reconfigure"), precedence=9)

@@ -20,10 +20,6 @@ ANSWERED_WITHIN = 5 * MINUTE
 _YES = re.compile(r"(?i)(?:(?:y|yes|yep|yeah|sure|ok|okay|confirm|do it|go ahead|please)\b\W*)+")
 _NO = re.compile(r"(?i)(?:(?:n|no|nope|cancel|don.?t|do not|never ?mind|not now|thanks)\b\W*)+")
 _BY_NAME = re.compile(r"(?i)(?:please )?(?:run|do|approve) (?:the )?(?:action )?(\S+?)[.!]?")
-_NO_ORDER = re.compile(
-    r"(?i)\b(?:not|never|no need|dont)\b|n['\u2019]t\b"
-    r"|^\W*(?:did|have|has|was|is|why|when|what|who|how)\b"
-)
 _ALIKE = {"bounce": "restart", "reboot": "restart", "site": "web", "website": "web"}
 _VERBS = frozenset(map(stem, ("restart", "start", "stop", "reload", "kill", "clear", "clean")))
 
@@ -39,9 +35,6 @@ class ActionIntents:
             does="run an action that you have declared",
             examples=examples_in("orrin.actions")["action.run"],
             respond=self._respond,
-            applies=lambda message: (
-                bool(self._answered(message)) or not _NO_ORDER.search(message.text)
-            ),
             recognises=lambda message: bool(self._answered(message) or self._named(message.text)),
         )
 

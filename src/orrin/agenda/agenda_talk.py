@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from orrin.agenda.calendars import AHEAD
 from orrin.agenda.entries import Agenda
 from orrin.agenda.spans import LONGEST, Span, day_in, days, span_in, spelled
 from orrin.agenda.types import Entry
@@ -25,7 +26,17 @@ _ASKING = frozenset(
         sleep soon tell till time until up week weekend"""
     )
 )
-_OF_ONE_THING = re.compile(r"(?i)\b(?:when|what time|date of|is (?:the|my)|did i|do i have an?)\b")
+_OF_ONE_THING = re.compile(
+    r"(?i)\b(?:whens?|wheres?|what (?:time|day)|date of|is (?:the|my)|did i|do i have an?)\b"
+)
+_WHATS_ON = re.compile(
+    r"(?i)(?:what(?:['\u2019]?s| is| do i have| have i got)|anything)"
+    r"(?: (?:on|happening|planned|for))*\W*"
+)
+_WHEN_OR_WHERE = re.compile(
+    r"(?i)(?:when|what (?:time|day)|(?P<where>where))"
+    r"(?:['\u2019]?s| is| are| do i have) (?P<what>.+)"
+)
 
 
 @dataclass(frozen=True)
@@ -33,13 +44,14 @@ class AgendaTalk:
     agenda: Agenda
 
     def __iter__(self) -> Iterator[Intent]:
-        intent = declared(__package__, follows_up=True)
+        intent = declared(__package__, follows_up=True, only_reads=True)
         yield intent(
             "agenda.days",
             "say what is coming",
             self._coming,
             verbatim=True,
             applies=lambda message: "happened" not in message.text.lower(),
+            recognises=lambda message: self._is_of_a_day(message) or self._is_of_an_event(message),
         )
         yield intent("agenda.countdown", "count the days to something", self._countdown)
 
@@ -55,11 +67,29 @@ class AgendaTalk:
         entries = self._within(span)
         return ["Today:", *_listed(entries)] if entries else []
 
+    def _is_of_a_day(self, message: Message) -> bool:
+        """Memory would quote what was said of that day, though it has been moved since."""
+        rest, when = lift_times(message.text[:LONGEST])
+        is_asked = when and _WHATS_ON.fullmatch(rest) and " on " in message.text
+        return bool(is_asked and span_in(message.text, self.agenda.clock.now()))
+
+    def _is_of_an_event(self, message: Message) -> bool:
+        """A calendar's file is no note: only here are its times and recurrences understood."""
+        found = _WHEN_OR_WHERE.match(message.text[:LONGEST])
+        if not (found and (wanted := set(terms(found["what"])) - _ASKING)):
+            return False
+        now = self.agenda.clock.now()
+        events = self.agenda.calendars.between(now, now + AHEAD)
+        texts = {each.text for each in events if each.place or not found["where"]}
+        return any(wanted <= set(terms(text)) for text in texts)
+
     def _coming(self, message: Message, _moment: Moment) -> Response:
         now = self.agenda.clock.now()
         span = span_in(message.text, now)
         if not span and _OF_ONE_THING.search(message.text) and (entry := self._about(message.text)):
-            return self._response([str(entry)], [entry])
+            return self._response(
+                [str(entry), *[f"Where: {entry.place}"] * bool(entry.place)], [entry]
+            )
         span = span or days(now.date(), now.date() + USUAL_SPAN, now)
         entries = self._within(span)
         heading = (

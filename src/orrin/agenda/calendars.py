@@ -34,6 +34,11 @@ MIGRATIONS = (
         CREATE TABLE forgotten_events (digest BLOB PRIMARY KEY) WITHOUT ROWID;
         INSERT INTO calendars SELECT path, 0, NULL FROM files WHERE path LIKE '%.ics'""",
     ),
+    Migration(
+        "agenda.places",
+        """ALTER TABLE calendar_events ADD COLUMN place TEXT NOT NULL DEFAULT '';
+        UPDATE calendars SET due = 0""",
+    ),
 )
 
 BACK, AHEAD = timedelta(days=31), timedelta(days=400)
@@ -68,27 +73,33 @@ class Calendars(Worker):
     def between(self, start: datetime, end: datetime) -> Iterator[Entry]:
         """Any that overlaps the span. One that is in several files comes once."""
         rows = self.store.rows(
-            """SELECT min(path), start, end, summary FROM calendar_events
+            """SELECT min(path), start, end, summary, max(place) FROM calendar_events
             WHERE end >= ? AND start <= ? GROUP BY start, end, summary""",
             *(str(start.date() - timedelta(days=2)), str(end.date() + timedelta(days=2))),
         )
-        for path, first, last, summary in rows:
+        for path, first, last, summary, place in rows:
             begins, ends, has_time = self._local(first), self._local(last), "T" in first
             if begins < end and (ends > start or begins >= start):
                 if ends - begins > timedelta(days=1):
                     summary += f", until {ends - timedelta(seconds=1):%a %Y-%m-%d}"
-                yield Entry(start=begins, has_time=has_time, text=summary, source=_name(path))
+                yield Entry(
+                    start=begins, has_time=has_time, text=summary, source=_name(path), place=place
+                )
 
     def troubles(self) -> list[str]:
         rows = self.store.rows("SELECT path, trouble FROM calendars WHERE trouble != '' LIMIT 3")
         return [f"I cannot read {_name(path)}: {trouble}." for path, trouble in rows]
 
     def forget(self, forgotten: Forgotten) -> None:
-        """An event stays out though its file is read again."""
+        """An event, or a place, stays out though its file is read again."""
         for (summary,) in self.store.rows("SELECT DISTINCT summary FROM calendar_events"):
             if any(forgotten.unquote(each) != each for each in (summary, f"SUMMARY:{summary}")):
                 self.store.write("DELETE FROM calendar_events WHERE summary = ?", summary)
                 self.store.write("REPLACE INTO forgotten_events VALUES (?)", digest(summary, 8))
+        for (place,) in self.store.rows("SELECT DISTINCT place FROM calendar_events"):
+            if place and any(forgotten.unquote(e) != e for e in (place, f"LOCATION:{place}")):
+                self.store.write("UPDATE calendar_events SET place = '' WHERE place = ?", place)
+                self.store.write("REPLACE INTO forgotten_events VALUES (?)", digest(place, 8))
 
     def _read(self, paths: Sequence[str]) -> None:
         today = self.clock.now().date()
@@ -108,17 +119,20 @@ class Calendars(Worker):
 
     def _keep(self, path: str, events: Events) -> None:
         store, update = self.store, "UPDATE calendars SET trouble = ? WHERE path = ? RETURNING 1"
-        shown = {
-            s: printable(shorten(mask_secrets(s))) or "Busy" for s in {r[2] for r in events.rows}
-        }
+        texts = {text for row in events.rows for text in row[2:]}
+        shown = {text: printable(shorten(mask_secrets(text))) for text in texts}
         with store.transaction():
             if store.write(update, events.trouble, path) and not events.trouble:
                 barred = {each for (each,) in store.rows("SELECT digest FROM forgotten_events")}
-                rows = [(path, start, end, shown[summary]) for start, end, summary in events.rows]
+                places = {t: s for t, s in shown.items() if digest(s, 8) not in barred}
+                rows = [
+                    (path, start, end, shown[summary] or "Busy", places.get(place, ""))
+                    for start, end, summary, place in events.rows
+                ]
                 store.write("DELETE FROM calendar_events WHERE path = ?", path)
                 store.write_many(
-                    "INSERT INTO calendar_events VALUES (?, ?, ?, ?)",
-                    [row for row in rows if digest(row[-1], 8) not in barred],
+                    "INSERT INTO calendar_events VALUES (?, ?, ?, ?, ?)",
+                    [row for row in rows if digest(row[3], 8) not in barred],
                 )
 
     def _local(self, written: str) -> datetime:

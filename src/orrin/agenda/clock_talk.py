@@ -26,7 +26,9 @@ class ClockTalk:
     clock: Clock
 
     def __iter__(self) -> Iterator[Intent]:
-        intent = declared(__package__, verbatim=True, follows_up=True, applies=self._is_of_now)
+        intent = declared(
+            __package__, verbatim=True, follows_up=True, only_reads=True, applies=self._is_of_now
+        )
         yield intent("clock.time", "tell the time", self._time)
         yield intent("clock.date", "tell the date", self._date)
 

@@ -21,8 +21,8 @@ MOST_SECONDS = 30
 
 @dataclass(frozen=True, slots=True)
 class Events:
-    rows: tuple[tuple[str, str, str], ...] = ()
-    """Each occurrence's start and end in ISO 8601, which may be dates, and its summary."""
+    rows: tuple[tuple[str, str, str, str], ...] = ()
+    """Each occurrence's start and end in ISO 8601, which may be dates, its summary and place."""
     trouble: str = ""
 
 
@@ -44,6 +44,7 @@ def read(path: str, first: date, last: date) -> Events:
             event["DTSTART"].dt.isoformat(),
             event["DTEND"].dt.isoformat(),
             str(event.get("SUMMARY", "")),
+            str(event.get("LOCATION", "")),
         )
         for each in calendars
         for event in recurring_ical_events.of(each, skip_bad_series=True).between(first, last)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from orrin.agenda.list_wording import LONGEST, item_terms, list_in, new_items_in
+from orrin.agenda.list_wording import LONGEST, item_terms, list_in, new_items_in, plainly_adds
 from orrin.agenda.lists import Lists
 from orrin.agenda.types import TO_DO, Item
 from orrin.base.clock import Clock
@@ -24,6 +24,7 @@ MOST_SHOWN = 40
 _SHOPPING = re.compile(r"(?i)\b(?:buy|out of|low on|no more|shop|store|supermarket)\b")
 _A_CHORE = re.compile(r"(?i)(?:i|we) (?:need|have) to (?!know|see|hear|check)(?!.*\blist)")
 _WHETHER = re.compile(r"(?i)(?:is|are|do|does|did|have)\b|.*\b(?:whether|if)\b")
+_OF_TAKING_OFF = re.compile(r"(?i)\b(?:off|remove|delete|clear|empt|tick|cross|done|drop|erase)")
 _OR_ADD = re.compile(r"(?i)\bif not\b.{0,20}\b(?:add|put) (?:it|them)\b")
 
 
@@ -34,14 +35,14 @@ class ListTalk:
     clock: Clock
 
     def __iter__(self) -> Iterator[Intent]:
-        intent = declared(__package__, verbatim=True, function="lists")
+        intent = declared(__package__, verbatim=True, function="lists", shown_by="list.show")
         yield intent(
             "list.add",
             "add to a list",
             self._add,
             slots={"items": Slot(new_items_in, ask="What shall I add?")},
             applies=self._has_a_list,
-            recognises=lambda m: bool(_OR_ADD.search(m.text[:LONGEST]) and list_in(m.text)),
+            recognises=_says_to_add,
         )
         yield intent(
             "list.show",
@@ -49,6 +50,7 @@ class ListTalk:
             self._show,
             applies=lambda m: not _A_CHORE.match(m.text),
             function="show_lists",
+            only_reads=True,
         )
         yield intent("list.tick", "tick something off", self._tick, applies=self._has_an_item)
         yield intent(
@@ -98,13 +100,18 @@ class ListTalk:
         items, name = self.lists.all(), list_in(message.text) or ""
         if not name and list_in(message.text) is None and "lists" not in message.text.lower():
             name = "shopping" if _SHOPPING.search(message.text) else TO_DO
+            if _OF_TAKING_OFF.search(message.text):
+                name = next((each.list for each in _named(message.text, items)), "")
         items = [each for each in items if name in ("", each.list)]
         if not items:
             return Response(f"Your {name} list is empty." if name else "Your lists are empty.")
         lines = []
         if _WHETHER.match(message.text) and item_terms(message.text):
             found = _named(message.text, items)
-            lines.append(f"Yes: {_joined(found)}." if found else "No.")
+            if _OF_TAKING_OFF.search(message.text):
+                lines += [f"Still there: {_joined(found)}."] * bool(found)
+            else:
+                lines.append(f"Yes: {_joined(found)}." if found else "No.")
         items.sort(key=lambda each: (each.list, each.due or date.max))
         shown = items[:MOST_SHOWN]
         for heading in dict.fromkeys(each.list for each in shown):
@@ -137,22 +144,25 @@ class ListTalk:
         return f"{done}: {_joined(own)}."
 
     def _clear(self, message: Message, _moment: Moment) -> str:
-        """The reply names what went, so that a mistake can be undone."""
         if not (name := self._list_meant(message)):
             raise UnclearError("Which list? Say it again with its name.")
         gone = [each for each in self.lists.own() if each.list == name]
         self.lists.remove(each.id for each in gone if each.id)
-        return (
-            f"Emptied your {name} list of: {_joined(gone)}."
-            if gone
-            else f"I keep nothing on your {name} list."
-        )
+        if not gone:
+            return f"I keep nothing on your {name} list."
+        items = "; ".join(f"{e.text} due {e.due}" if e.due else e.text for e in gone)
+        return f"Emptied your {name} list. To undo that, say “add {items} to my {name} list”."
 
     def _list_meant(self, message: Message) -> str:
         """For "my list": the one that the words suggest, was last spoken of, or is the only one."""
         names = {each.list for each in self.lists.own()}
         hinted = "shopping" if _SHOPPING.search(message.text) else list_in(message.topic)
         return list_in(message.text) or hinted or (names.pop() if len(names) == 1 else "")
+
+
+def _says_to_add(message: Message) -> bool:
+    if_missing = _OR_ADD.search(message.text[:LONGEST]) and list_in(message.text)
+    return bool(if_missing) or plainly_adds(message.text, message.topic)
 
 
 def _named(text: str, items: Sequence[Item]) -> list[Item]:

@@ -3,14 +3,19 @@
 import re
 
 from orrin.agenda.lists import list_called
+from orrin.agenda.types import TO_DO
 from orrin.base.text.words import STOP_WORDS, terms
+from orrin.goals.timing.locate import lift_times
 
 LONGEST = 2000
 
 _TO_DO = r"(?:things\ to\ do|to-?do'?s?|to\ do(?:'?s|(?=\ list|:))|tasks?|chores|errands)"
 _LIST = re.compile(
     rf"""(?ix) \b(?:(?:my|our|the|an?)\ )?(?:list\ of\ (?P<of>{_TO_DO}|groceries)
-    |(?P<known>{_TO_DO}|groceries|(?:grocery\ )?shopping(?=\ list))(?:\ list)?
+    |(?P<known>{_TO_DO}|groceries|(?:grocery\ )?shopping(?=\ list)
+        |(?:(?<=\ to\ )|(?<=\ on\ )|(?<=\ off\ )|(?<=\ from\ )|(?<=my\ )|(?<=the\ ))
+        shopping(?=\W*$))
+    (?:\ list)?
     |(?:(?!(?:{"|".join(STOP_WORDS)}|whole|entire|onto|off)\ )(?P<name>[\w'-]+)\ )?(?<!^)list)\b"""
 )
 _HERE = "\0"
@@ -20,6 +25,7 @@ _ADD = (
     r"(?:add(?:ing)?|put|stick|throw|place|insert|include|pop|list|(?:write|note|jot)(?:\ down)?)"
 )
 _ONTO = r"(?:to|on|onto|in|into|as)"
+_TOO = r"(?:,?\ (?:too|as\ well|also))?"
 _ITEM_IN = [
     re.compile(rf"(?ix){form}")
     for form in (
@@ -32,9 +38,16 @@ _ITEM_IN = [
         rf"\b(?:if|is|are|sure|have|for)\ (.+?)(?:\ (?:is|are)(?:n'?t|\ not)?)?\ [oi]n\ {_HERE}",
         rf"{_HERE}\ (?:(?:needs|with|to)\ )?(?!(?:please|for\ me|if|unless)\b)(.+)",
         rf"^(?:i|we)\ (?:need|have)\ to\ (?:buy\ )?([^{_HERE}]+)$",
-        rf"^(?:please\ )?{_ADD}\ ([^{_HERE}]+)$",
+        rf"^(?:(?:please|and|also|oh)\ )*{_ADD}\ ([^{_HERE}]+?)"
+        rf"(?:\ {_ONTO}\ (?:there|it|that))?{_TOO}$",
     )
 ]
+_ADDS_TO_A_LIST = re.compile(rf"(?ix)(?:please\ )?(?:add|put)\ .+\ {_ONTO}\ {_HERE}")
+_ADDS_MORE = re.compile(
+    rf"""(?ix)(?:(?:please|and|also|oh)\ )*(?:add|put|stick)(?:\ (?!{_ONTO}\b)\S+)+?
+    (?:\ {_ONTO}\ (?:there|it|that){_TOO}|,?\ (?:too|as\ well|also))"""
+)
+_TO_BUY = re.compile(r"(?i)(?:i|we) (?:need|have) to buy (?!an? )\w+(?:,? \w+){0,3}$")
 _NO_ITEM = re.compile(
     r"(?i)(?:it|that|this|them|those|some|more|something|an? (?:new )?(?:item|thing))?"
 )
@@ -68,6 +81,16 @@ def new_items_in(text: str) -> str | None:
         if not (_NO_ITEM.fullmatch(item) or _HERE in item):
             return item
     return None
+
+
+def plainly_adds(text: str, topic: str) -> bool:
+    """Whatever the item's words suggest: it names a usual list, or goes on from the last one."""
+    text = text[:LONGEST].rstrip(".!? ")
+    if list_in(text) in ("shopping", TO_DO):
+        return bool(_ADDS_TO_A_LIST.fullmatch(_LIST.sub(_HERE, text)))
+    if lift_times(text)[1]:
+        return False
+    return bool(_TO_BUY.match(text) or (list_in(topic) and _ADDS_MORE.fullmatch(text)))
 
 
 def item_terms(text: str) -> set[str]:

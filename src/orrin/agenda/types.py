@@ -15,6 +15,7 @@ class Entry:
     source: str
     """Such as "goal 3", "work.ics" or "plans.md, line 12"."""
     memory: int | None = None
+    place: str = ""
 
     def __str__(self) -> str:
         at = f" {self.start:%H:%M}" * self.has_time

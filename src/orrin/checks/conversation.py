@@ -77,6 +77,7 @@ class CheckIntents:
             does="say whether a site, a service or a backup is all right",
             examples=examples["state.check"],
             applies=self._can_tell,
+            only_reads=True,
             respond=self._tell,
         )
 

@@ -10,6 +10,7 @@ from itertools import groupby, pairwise, takewhile
 
 from orrin.base.text.periods import MONTHS, WEEKDAYS
 from orrin.base.text.words import fold, stem, terms
+from orrin.goals.language.requests import INDIRECTLY
 
 _ENDS = 300
 """What kind a long message is shows in this many characters at each end."""
@@ -37,6 +38,7 @@ _OPENING = re.compile(
     r"(?i)^(?:(?:hey|hi|hello|ok|okay|oh|so|um|well|and|also|orrin|please|pls|plz|kindly)"
     r"[\s,:!.]+)+(?=\w+\W+\w)"
 )
+_INDIRECT = re.compile(rf"(?i)^{INDIRECTLY} ")
 _POLITE = re.compile(r"(?i)(?:please|pls|(?:can|could|would|will) (?:you|u))\b")
 _WISH = re.compile(
     r"""(?x) \b(?:you|please|(?<!they\ )remind\ me|in\ the\ mood|feel\ like|needs\ (?:to\ be|\w+ed)
@@ -88,7 +90,8 @@ _FINITE = frozenset({"BE", "DO", "HAVE", "MODAL", "PAST"})
 def gist(text: str) -> str:
     """A message of bounded length, less any greeting before it and any stop after it."""
     text = text if len(text) < 2 * _ENDS else f"{text[:_ENDS]} {text[-_ENDS:]}"
-    return _OPENING.sub("", text.replace("\u2019", "'")).rstrip(".!?\uff1f ") or text
+    plain = _INDIRECT.sub("can you ", _OPENING.sub("", text.replace("\u2019", "'")))
+    return plain.rstrip(".!?\uff1f ") or text
 
 
 def strangeness(text: str, is_familiar: Callable[[str], bool]) -> list[str]:
@@ -105,8 +108,8 @@ def cues(text: str) -> list[str]:
     >>> [cue for cue in cues("Bought a kettle") if cue.startswith("^")]
     ['^ PAST', '^ PAST THE', '^ PAST THE WORD', '^ PAST THE WORD $', '^ bought', '^ bought a']
     """
-    tokens = _tokens(text)
-    classes = list(map(_class_of, tokens))
+    tokens = tokens_in(text)
+    classes = list(map(class_of, tokens))
     outline = ["^", *(name for name, _ in groupby(classes)), "$"]
     stems = [
         c if c in ("NUMBER", "PATH") else stem(t) for t, c in zip(tokens, classes, strict=True)
@@ -144,8 +147,8 @@ def may_state(text: str) -> bool:
 
 def seems_to_request(text: str) -> bool:
     """Whether it has a wish, or begins with a verb and has no other to make that a noun."""
-    tokens = _tokens(text)
-    first, second, *_ = classes = [*map(_class_of, tokens), "", ""]
+    tokens = tokens_in(text)
+    first, second, *_ = classes = [*map(class_of, tokens), "", ""]
     clause = takewhile(lambda kind: kind not in ("AND", "WH", "TO"), classes)
     is_bare = (first == "VERB" and second in (*_OBJECTS, "AT", "AND")) or second == "ME"
     is_order = is_bare and first in ("VERB", "WORD") and {*_FINITE, ":"}.isdisjoint(clause)
@@ -155,8 +158,8 @@ def seems_to_request(text: str) -> bool:
 
 def only_states(text: str) -> bool:
     """Whether it has a subject and a verb, and neither a question, a wish nor an order."""
-    tokens = _tokens(text)
-    if len(classes := list(map(_class_of, tokens))) < 4 or not may_state(text):
+    tokens = tokens_in(text)
+    if len(classes := list(map(class_of, tokens))) < 4 or not may_state(text):
         return False
     first, second, *_ = classes
     opens_with_a_verb = first in ("VERB", *_ASKING) or (first == "WORD" and second in _OBJECTS)
@@ -171,10 +174,10 @@ def only_states(text: str) -> bool:
 
 
 def _opening(text: str) -> list[str]:
-    return [*map(_class_of, _tokens(text)[:2]), "", ""][:2]
+    return [*map(class_of, tokens_in(text)[:2]), "", ""][:2]
 
 
-def _tokens(text: str) -> list[str]:
+def tokens_in(text: str) -> list[str]:
     plain = gist(text)
     for short, full in _CONTRACTIONS:
         plain = short.sub(full, plain)
@@ -185,7 +188,7 @@ def _is_marked_as_question(text: str) -> bool:
     return text.rstrip("! ").endswith(("?", "\uff1f", "吗"))
 
 
-def _class_of(token: str) -> str:
+def class_of(token: str) -> str:
     if token in _CLASS_OF or token in ":,":
         return _CLASS_OF.get(token, token)
     if token[0].isdigit():

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from orrin.base.text.words import sentences, words
+from orrin.base.text.words import sentences, terms, words
 from orrin.conversation.cues import asks
 from orrin.conversation.likelihoods import OPEN_ENDED, Likelihoods
+from orrin.conversation.mood import Mood, mood_of
 from orrin.conversation.turns import Turn, Turns
 from orrin.conversation.wording import picked
 from orrin.values.intents import Intent, Message, Slot
@@ -17,6 +18,7 @@ SURE = 0.5
 """Under this likelihood nothing is done, and the user is asked."""
 
 _WORTH_OFFERING = 0.08
+_WORTH_A_SECOND_READING = 0.25
 _NEGLIGIBLE = 0.002
 _PASSED_ON = 0.3
 """Of the likelihood of an intent whose precondition fails, the share that goes to `question`."""
@@ -27,6 +29,7 @@ _USUALLY_MEMORY_FIRST = 0.05
 
 _NEVER_OFFERED = ("unsupported", "courtesy", "unsure")
 _NEVER_NEAREST = (*_NEVER_OFFERED, "remember", "question", "forget", "help", "self")
+_OF_ANY_REQUEST = frozenset(terms("need want like get give make tell let know now"))
 _FOLLOW_UP = re.compile(r"(?i)(?:and |(?:and )?(?:what|how) about )(\S+(?: \S+){0,4})")
 _LONGEST_DETAIL = 6
 _MOST_SENTENCES = 3
@@ -59,7 +62,8 @@ class Router:
         if route := reading.as_pick():
             return route
         likely = self._likely(text, list(intents.values()))
-        return reading.as_exact(likely) or reading.as_sequel() or reading.as_likeliest(likely)
+        route = reading.as_exact(likely) or reading.as_sequel() or reading.as_likeliest(likely)
+        return reading.guarded(route, likely)
 
     def is_statement(self, sentence: str) -> bool:
         return self._likelihoods.of(sentence, self._intents())["remember"] >= SURE
@@ -137,6 +141,30 @@ class _Reading:
             return replace(route, question=self._to("question", is_tentative=True).message)
         return route
 
+    def guarded(self, route: Route, likely: Mapping[str, float]) -> Route:
+        """Nothing is changed, or offered to be, unless the message orders it."""
+        offers = route.message.slots.get("offers") if route.intent.name == "unsure" else None
+        intent = offers[0] if offers else route.intent
+        if (mood := self._mood(intent)) is Mood.ORDER:
+            return route
+        withheld = self._to("unsure.withheld", deed=None if mood is Mood.NEGATION else intent)
+        if mood is Mood.NEGATION:
+            return withheld
+        question = self._to("question", is_tentative=True).message
+        if mood is Mood.WHETHER and intent.shown_by:
+            return replace(self._to(intent.shown_by), question=question)
+        reading = {n: p for n, p in likely.items() if self.intents[n].only_reads}
+        reading.pop(intent.shown_by, None)
+        if sum(reading.values()) >= _WORTH_A_SECOND_READING:
+            second = self.as_likeliest(reading)
+            if second.intent.family not in (*_NEVER_OFFERED, "question"):
+                return second
+        return replace(withheld, question=question)
+
+    def _mood(self, intent: Intent) -> Mood:
+        """A fact is no order, and may be negative or conditional."""
+        return Mood.ORDER if intent.name == "remember" else mood_of(self.text, intent)
+
     def _possible(self, likely: Mapping[str, float]) -> dict[str, float]:
         possible: dict[str, float] = defaultdict(float)
         passed_on = _PASSED_ON * asks(self.text)
@@ -152,9 +180,17 @@ class _Reading:
     def _is_offered(self, name: str) -> bool:
         return self.intents[name].family not in _NEVER_OFFERED
 
-    def _nearest(self, likely: Mapping[str, float]) -> Intent:
-        able = (name for name in likely if self.intents[name].family not in _NEVER_NEAREST)
-        return self.intents[max(able, key=likely.__getitem__)]
+    def _nearest(self, likely: Mapping[str, float]) -> Intent | None:
+        """One that is likely enough, and has a word of the message in its examples."""
+        said = set(terms(self.text)) - _OF_ANY_REQUEST
+        near = (
+            each
+            for each in map(self.intents.__getitem__, likely)
+            if likely[each.name] >= _WORTH_OFFERING
+            and each.family not in _NEVER_NEAREST
+            and not said.isdisjoint(terms(" ".join(each.examples)))
+        )
+        return max(near, key=lambda each: likely[each.name], default=None)
 
     def _to(self, name: str, **more: object) -> Route:
         intent, referents = self.intents[name], self.last.referents

@@ -42,7 +42,7 @@ class SelfReports:
     watched: Callable[[], Sequence[str]]
 
     def __iter__(self) -> Iterator[Intent]:
-        intent = declared(__package__, verbatim=True)
+        intent = declared(__package__, verbatim=True, only_reads=True)
         yield intent(
             "self.activity", "say what I am doing", self._activity, function="tell_activity"
         )

@@ -18,12 +18,20 @@ class SmallTalk:
     refer: Refer
 
     def __iter__(self) -> Iterator[Intent]:
-        intent = declared(__package__, verbatim=True)
+        intent = declared(__package__, verbatim=True, only_reads=True)
         yield intent("courtesy.greeting", "greet you", _greet, function="greet")
         yield intent("courtesy.thanks", "take thanks", _welcome, function="greet")
         yield intent("help", "say what I can do", self._help, function="decline")
         yield intent("unsupported", "decline", self._decline, function="decline")
-        yield Intent(name="unsure", does="ask", examples=(), respond=self._ask, function="decline")
+        for name, respond in (("unsure", self._ask), ("unsure.withheld", _withhold)):
+            yield Intent(
+                name=name,
+                does="ask",
+                examples=(),
+                respond=respond,
+                function="decline",
+                only_reads=True,
+            )
 
     def _help(self, _message: Message, _moment: Moment) -> str:
         families: dict[str, list[Intent]] = {}
@@ -41,6 +49,8 @@ class SmallTalk:
         text = "I can't do that."
         if nearest := message.slots.get("nearest"):
             text += f" The nearest I can do is {nearest.does}, as in “{nearest.examples[0]}”."
+        else:
+            text += " “Help” lists what I can do."
         if message.slots.get("may_be_a_fact"):
             text += " If it is a fact to keep, say “remember that”."
         return REFERRED if self.refer(moment, text, ()) else text
@@ -52,6 +62,13 @@ class SmallTalk:
         else:
             text = f"I'm not sure what you mean. Shall I {first.does}?"
         return REFERRED if self.refer(moment, text, ()) else text
+
+
+def _withhold(message: Message, _moment: Moment) -> str:
+    if deed := message.slots["deed"]:
+        how = f", as in “{deed.examples[0]}”" if deed.examples else ""
+        return f"I have changed nothing. If you want me to {deed.does}, say so{how}."
+    return "All right, I have changed nothing."
 
 
 def _greet(_message: Message, _moment: Moment) -> str:

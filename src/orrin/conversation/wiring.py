@@ -93,6 +93,8 @@ class ConversationFeature(Feature, Worker):
         route = self.router.route(text, self._core.clock.time())
         if route.question or route.intent.name == "question":
             self._told.prepare((route.question or route.message).text)
+        if route.intent.prepare:
+            route.intent.prepare(route.message)
 
     def recall_for(self, percept: Percept, cue: str) -> list[Memory]:
         if percept.duty is Duty.REPLY:
@@ -132,6 +134,7 @@ class ConversationFeature(Feature, Worker):
             told.answer,
             slots={"told": Slot(self._facts_before_question)},
             arms=told.arms,
+            only_reads=True,
         )
         yield intent(
             "forget",

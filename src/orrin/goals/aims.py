@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from orrin.base.answering import refuse_from_channel
 from orrin.base.clock import Clock
 from orrin.base.errors import InputError
 from orrin.base.text.display import printable
@@ -86,9 +87,12 @@ class Aims:
                 raise InputError("no log is being watched; name one by its full path")
             return ""
         if os.path.isabs(path := _expanded(name)):
-            if path not in logs and role_by_content(path, is_named=True) is not Role.LOG:
+            if path in logs:
+                return path
+            self._check_may_read(path)
+            if role_by_content(path, is_named=True) is not Role.LOG:
                 raise InputError(f"{path} is not a log")
-            return path if path in logs else self.watch(Path(path))
+            return self.watch(Path(path))
         name = re.sub(r"(?i)^(?:the|my) ", "", name)
         files = [log for log in logs if _is_called(log, name.replace(" log", ".log"))]
         feed = origins.feed_path(re.sub(r"(?i) (?:log|feed)$", "", name)).casefold()
@@ -98,9 +102,15 @@ class Aims:
         if not os.path.isabs(path := _expanded(name)):
             name = re.sub(r"(?i)^(?:the|my) | folder$", "", name)
             path = _the_one([root for root in self.roots() if _is_called(root, name)], name)
+        self._check_may_read(path)
         if not os.path.isdir(path):
             raise InputError(f"{path} is not a folder")
         return path
+
+    def _check_may_read(self, path: str) -> None:
+        """Before any look at it, so that a channel cannot learn even whether it exists."""
+        if not any(Path(path).is_relative_to(root) for root in self.roots()):
+            refuse_from_channel("read a new path")
 
     def _limit(self, text: str) -> Limit:
         limit = Limit.parse(text)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from math import inf
 
-from orrin.base.clock import MINUTE, Clock
+from orrin.base.clock import HOUR, MINUTE, Clock
 from orrin.base.errors import InputError, NotFoundError, UnclearError
 from orrin.base.store import Checkpoints
 from orrin.goals import occasions
@@ -20,13 +20,17 @@ from orrin.goals.language.requests import LONGEST, Request, plainly, understand
 from orrin.goals.manager import USUAL_SNOOZE, GoalManager
 from orrin.goals.model import Goal
 from orrin.goals.schedules import Interval, Once, describe_time
-from orrin.goals.timing.phrases import as_time, read, replacement
+from orrin.goals.timing.phrases import as_length, as_time, read, replacement
+from orrin.goals.timing.resolve import resolve
+from orrin.goals.timing.spelling import WEEKDAY
 from orrin.goals.types import GoalKind, GoalState, Order
 from orrin.values.functions import Moment
 from orrin.values.intents import Message
 
 QUESTION_STANDS_FOR = 10 * MINUTE
 _JUST_SET = 2 * MINUTE
+_JUST_GONE_OFF = HOUR
+_NEXT_DAY = re.compile(rf"(?i)\bnext {WEEKDAY}\b(?! week)")
 _NEVER_MIND = re.compile(r"(?i)never ?mind|forget it|cancel(?: it| that)?|no")
 _SETS_NOTHING = {
     "drop": "All right, I have set nothing.",
@@ -36,6 +40,7 @@ _SETS_NOTHING = {
     "or combine them, leave some out or match a pattern. Give the words in quotes, or several "
     "joined by “or”, as in: mentions “timed out” or “502”.",
 }
+_TO_GET_BACK = "To get one back, ask for it again. `orrin goals --all` has their words and times."
 _A_TASK = re.compile(r"(?i)(?:to|about|that) ")
 _OF_THAT = ("about it", "about that", "of it", "of that")
 _GOAL_WORD = re.compile(r"(?i)\b(?:goal|remind|alarm|timer|watch|expectation|digest)|^#?\d+$|^it\b")
@@ -78,10 +83,19 @@ class GoalTalk:
             answered := pending.answered_by(plainly(message.text[:LONGEST]))
         ):
             return answered
+        if not request and (length := self._bare_snooze(message)):
+            return Command("snooze", "", (length,))
         if isinstance(request, Command) and request.is_correction:
             goals = self._naming.matching("")
             return request if goals and message.time - goals[-1].created <= _JUST_SET else None
         return request
+
+    def _bare_snooze(self, message: Message) -> str:
+        """The length in "30 min", if a reminder has just gone off."""
+        text = plainly(message.text[:LONGEST])
+        length = "" if text.isdigit() else as_length(text)
+        since = message.time - _JUST_GONE_OFF
+        return length and length * bool(self._manager.repository.last_met(GoalKind.REMINDER, since))
 
     def is_about_a_goal(self, command: Command) -> bool:
         if not command.target or _GOAL_WORD.search(command.target):
@@ -131,12 +145,8 @@ class GoalTalk:
         match request:
             case Order(kind=GoalKind.DIGEST, when=()):
                 return self._digest()
-            case Order(kind=GoalKind.REMINDER, text=""):
-                raise UnclearError("Of what? Answer as in “to call the bank”.")
             case Order():
-                with self._manager.store.transaction():
-                    goals = [self._manager.place(o, moment.decision) for o in _each_time(request)]
-                return " ".join(map(self._promise, goals))
+                return self._place(request, moment)
             case Command(action=action) if action in _SETS_NOTHING:
                 return _SETS_NOTHING[action]
             case Command(action="list"):
@@ -145,11 +155,23 @@ class GoalTalk:
                 return self._cancel(request.target, is_skip=request.action == "skip")
             case Command(action="snooze"):
                 return self._snooze(request, moment.time)
+            case Command(action="pause"):
+                return self._pause(request)
             case Command(action="postpone"):
                 return self._postpone(request, moment.time)
             case Command(when=when) if when:
                 return self._change(self._naming.the_one(request.target), request.target, when)
         raise UnclearError("To when?")
+
+    def _place(self, order: Order, moment: Moment) -> str:
+        if order.kind is GoalKind.REMINDER and not order.text:
+            if order.when[1:]:
+                when = " ".join(order.when)
+                raise UnclearError(f"I have the time: {when}. Now the task, as in “to call Bo”.")
+            raise UnclearError("Of what? Answer as in “to call the bank”.")
+        with self._manager.store.transaction():
+            goals = [self._manager.place(each, moment.decision) for each in _each_time(order)]
+        return " ".join([*map(self._promise, goals), *self._which_week(order, goals[0])])
 
     def _digest(self) -> str:
         digest = self._digests.compose()
@@ -160,6 +182,17 @@ class GoalTalk:
 
     def _promise(self, goal: Goal) -> str:
         return promise(goal, self._manager.clock)
+
+    def _which_week(self, order: Order, goal: Goal) -> list[str]:
+        """To some people, "next Friday" is never in this week."""
+        clock, found = self._manager.clock, _NEXT_DAY.search(" ".join(order.when))
+        if not (found and isinstance(goal.schedule, Once)):
+            return []
+        day = clock.local(goal.schedule.at)
+        if day.isocalendar().week != clock.now().isocalendar().week:
+            return []
+        later = day + timedelta(weeks=1)
+        return [f"That is this week. For the next, say “move it to {later.day} {later:%B}”."]
 
     def _cancel(self, target: str, *, is_skip: bool) -> str:
         everything = re.search(r"(?i)\b(?:all|every)\b", target)
@@ -179,6 +212,7 @@ class GoalTalk:
                 lead = f"No longer {dropped.describe(zone)}." if dropped else "Skipped."
                 lines.append(f"{lead} I'll still {self._titles(changed.goals)}.")
         lines += [f"Cancelled:\n{self._naming.listing(ended)}"] * bool(ended)
+        lines += [_TO_GET_BACK] * (len(ended) > 1)
         return "\n".join(lines) or "There is nothing to cancel."
 
     def _titles(self, goals: list[Goal]) -> str:
@@ -208,6 +242,19 @@ class GoalTalk:
             when = (describe_time(due, self._manager.clock.zone), f"{span} after")
         return self._snooze(Command("snooze", f"goal {goal.id}", when), now)
 
+    def _pause(self, command: Command) -> str:
+        """Unlike a snoozed one, it comes back at its usual time, and not when the pause ends."""
+        goal, clock, when = self._naming.the_one(command.target), self._manager.clock, command.when
+        if goal.schedule and goal.aim.standing:
+            slots = read(when[-1])
+            is_a_day = slots and slots.names_a_day and not (slots.times or slots.part)
+            ends = resolve(when, clock.now()).next_after(clock.time(), clock.zone) or clock.time()
+            if is_a_day:
+                ends = clock.local(ends).replace(hour=0, minute=0).timestamp()
+            if resumes := goal.schedule.next_after(ends - 1, clock.zone):
+                when = (describe_time(resumes, clock.zone),)
+        return self._put_off(goal, when)
+
     def _snooze(self, command: Command, now: float) -> str:
         """A reminder that has just gone off is the likeliest thing to be snoozed."""
         last = self._manager.repository.last_met(GoalKind.REMINDER, since=now - JUST_NOW)
@@ -217,7 +264,10 @@ class GoalTalk:
         if self._is_a_later_one(goal, command.target):
             when = (re.sub(r"(?i)^in (.+)", r"\1 after", w) for w in command.when or [USUAL_SNOOZE])
             return self._change(goal, command.target, tuple(when))
-        goal = self._manager.snooze(goal.id, command.when)
+        return self._put_off(goal, command.when)
+
+    def _put_off(self, goal: Goal, when: tuple[str, ...]) -> str:
+        goal = self._manager.snooze(goal.id, when)
         if not goal.snoozed_until:
             return self._promise(goal)
         until = describe_time(goal.snoozed_until, self._manager.clock.zone)

@@ -47,6 +47,7 @@ _OF_A_COMMAND = {
     "refuse": "watch.log",
     "refuse_description": "watch.log",
 }
+_LISTING = "agenda.reminders"
 _A_TASK = re.compile(r"(?i)(?:to|that) ")
 
 
@@ -64,6 +65,8 @@ class GoalIntents:
                 partial(self._respond, name),
                 applies=partial(_applies, name),
                 recognises=partial(self._recognises, name),
+                only_reads=name == _LISTING,
+                shown_by=_LISTING if name.startswith("schedule.") else "",
             )
         yield Intent(
             name="schedule.withdraw",

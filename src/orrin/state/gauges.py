@@ -1,6 +1,7 @@
 """The present figures of the machine, and of the response times in its logs."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from math import exp
 
 from orrin.base.errors import InputError
@@ -9,14 +10,22 @@ from orrin.state.asking import Asked, name_of
 from orrin.state.incident_replies import told
 from orrin.state.records import Records
 from orrin.values.host import Probe
+from orrin.values.intents import Message
 
 _MOST_LISTED = 8
+_OF_A_PROCESS = re.compile(r"(?i)\b(?:using|process(?!or)|hog|eating|why|who|which)")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Gauges:
     records: Records
     probe: Probe | None
+    _busiest: str = field(default="", init=False)
+
+    def prepare_cpu(self, message: Message) -> None:
+        """To find the busiest process takes half a second."""
+        if self.probe and _OF_A_PROCESS.search(message.text):
+            self._busiest = self.probe.busiest("cpu")
 
     def disk(self, asked: Asked) -> str:
         disks, said = self._probe().read().disks, asked.text.rstrip("?.!").split()
@@ -39,8 +48,8 @@ class Gauges:
             if reading.battery is None:
                 return "This machine is on mains power."
             return f"The battery has {reading.battery:.0%} left."
-        is_of_a_process = asked.has("using|process(?!or)|hog|eating|why|who|which")
-        top = self._probe().busiest("cpu") if is_of_a_process else ""  # that takes half a second
+        prepared, self._busiest = self._busiest, ""
+        top = (prepared or self._probe().busiest("cpu")) if _OF_A_PROCESS.search(asked.text) else ""
         return f"The CPU is {reading.cpu:.0%} busy." + f" The most: {top}." * bool(top)
 
     def latency(self, asked: Asked) -> str:

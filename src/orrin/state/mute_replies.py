@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from math import ceil
 
 from orrin.base.clock import MINUTE
@@ -16,6 +17,7 @@ from orrin.incidents.types import Mute
 from orrin.state.asking import Asked, logs_named, name_of
 from orrin.state.records import Records
 from orrin.state.windows import stamp
+from orrin.values.intents import Response
 
 _MUTING = frozenset(
     terms(
@@ -27,6 +29,28 @@ _MUTING = frozenset(
 )
 _LENGTH = re.compile(rf"\bfor (?:the next )?(?:({SPAN})|(hour|day|week))\b")
 _UNTIL = re.compile(r"\b(?:until|till) (.+?)\W*$")
+_QUOTED = re.compile(r"[\"“](.+?)[\"”]")
+_NOW = re.compile(r"\b(?:(?:from|for|right|starting) )?now(?: on)?\b")
+_TONIGHT = re.compile(
+    r"\b(?:for )?(?:today|tonight|overnight|this evening|the (?:rest of (?:the day|today)|night))\b"
+)
+_A_CONDITION = re.compile(
+    r"\b(?:except\w*|but|apart|aside|besides|other than|excluding|without|save for|unless|only|if"
+    r"|when(?:ever)?|while(?= \w)|during)\b"
+)
+_OF_TIME = re.compile(
+    r"\b(?:between|before|after|every|daily|nightly|later|soon|while|bit|moment|until|till"
+    r"|(?:min(?:ute)?|hour|day|night|week(?:end|day)?|month|morning|evening|afternoon)s?)\b"
+    r"|\b(?:for|from|to|at) \d\d?\b"
+)
+_NO_CONDITIONS = (
+    "I have changed nothing: a mute has no exceptions or conditions. Name each thing, as in “mute"
+    " app.log for an hour”, or put a log's own words in quotes."
+)
+_FROM_NOW = (
+    "I have muted nothing: a mute starts now, and lasts for a length or until a time. Say as in"
+    " “mute app.log for 2 hours” or “… until 4pm”, or put a log's own words in quotes."
+)
 
 
 @dataclass(frozen=True)
@@ -34,26 +58,38 @@ class MuteReplies:
     records: Records
     operations: Incidents
 
-    def add(self, asked: Asked) -> str:
+    def add(self, asked: Asked) -> str | Response:
         if asked.incident is not None:
             self.operations.acknowledge(asked.incident)
             return f"I'll say no more of incident {asked.incident}, but for its recovery."
-        text, length = _with_length(asked)
-        subject = " ".join(self._words(text, asked))
-        if not (subject or asked.logs or length):
+        quoted = _QUOTED.findall(asked.text)
+        text, length = _with_length(_unconditional(asked), asked.now)
+        said = self._words(text, asked)
+        if (said and re.search(r"\b(?:and|or)\b", text)) or len(quoted) + bool(said) > 1:
+            raise UnclearError("I have muted nothing. Which words? Give one thing at a time.")
+        subject = " ".join(quoted or said)
+        if not (subject or asked.logs) and (not length or asked.has(r"(?:it|that|them)\b")):
             raise UnclearError("Mute what, or for how long? Say as in “mute app.log for an hour”.")
         mutes = [
             self.operations.mute(subject, source=log, length=length) for log in asked.logs or [""]
         ]
-        return f"Muted: {_listed(mutes, asked)}. What I hold back is in the digest."
+        return Response(
+            f"Muted: {_listed(mutes, asked)}. What I hold back is in the digest.",
+            topic=" ".join([subject, *map(name_of, asked.logs)]).strip() or "notifications",
+        )
 
     def remove(self, asked: Asked) -> str:
-        said = set(map(stem, self._words(asked.text, asked)))
-        gone = [
-            each
-            for each in self.operations.mutes()
-            if said <= set(terms(each.words)) and asked.takes(each.source)
-        ]
+        _unconditional(asked)
+        said, mutes = set(map(stem, self._words(asked.text, asked))), self.operations.mutes()
+        gone = [e for e in mutes if said <= set(terms(e.words)) and asked.takes(e.source)]
+        if number := re.search(r"mute #?(\d{1,18})\b", asked.text):
+            gone = [each for each in mutes if each.id == int(number[1])] or gone
+        elif gone[1:] and not (said or asked.logs or asked.has(r"all\b|every|both|mutes")):
+            gone = [each for each in mutes if not (each.words or each.source)]
+            if not gone:
+                raise UnclearError(
+                    f"Which? Say as in “lift mute {mutes[0].id}”. Muted: {_listed(mutes, asked)}."
+                )
         if not gone:
             raise NotFoundError("no mute matches that")
         for each in gone:
@@ -73,24 +109,35 @@ class MuteReplies:
         return [re.sub(r"(?<=[^siu])s$", "", re.sub("ies$", "y", word)) for word in said]
 
 
-def _with_length(asked: Asked) -> tuple[str, str]:
-    """The text less its length of time, and that length."""
-    text = in_figures(asked.text)
+def _unconditional(asked: Asked) -> str:
+    """The text less what it quotes."""
+    text = _QUOTED.sub(" ", asked.text)
+    if _A_CONDITION.search(text):
+        raise UnclearError(_NO_CONDITIONS)
+    return text
+
+
+def _with_length(text: str, now: datetime) -> tuple[str, str]:
+    """The text less its length of time, and that length. It may name no other time."""
+    text, length = _NOW.sub("", in_figures(text)), ""
     if found := _LENGTH.search(text):
-        return text.replace(found[0], ""), found[1] or f"1 {found[2]}"
-    if found := _UNTIL.search(text):
-        text, end = text.replace(found[0], ""), found[1]
-    else:
-        text, end = lift_times(text)
-        end = "tomorrow" if end else ""  # "today" and "tonight" last until the morning
-    if not end:
-        return text, ""
-    now = asked.now
+        length = found[1] or f"1 {found[2]}"
+    elif found := _UNTIL.search(text):
+        length = _length_until(found[1], now)
+    elif found := _TONIGHT.search(text):
+        length = _length_until("tomorrow", now)
+    text = text.replace(found[0], "") if found else text
+    if lift_times(text)[1] or _OF_TIME.search(text):
+        raise UnclearError(_FROM_NOW)
+    return text, length
+
+
+def _length_until(end: str, now: datetime) -> str:
     assert now.tzinfo
     until = resolve([f"at {end}" if end.isdigit() else end], now).next_after(
         now.timestamp(), now.tzinfo
     )
-    return text, f"{ceil(((until or 0) - now.timestamp()) / MINUTE)} minutes"
+    return f"{ceil(((until or 0) - now.timestamp()) / MINUTE)} minutes"
 
 
 def _listed(mutes: Sequence[Mute], asked: Asked) -> str:

@@ -16,9 +16,12 @@ _LATEST = re.compile(rf"\b(?:last|past|previous) (?:(?P<span>{SPAN})|(?P<unit>mi
 _AGO = re.compile(rf"\b(?P<since>since )?(?P<span>{SPAN}) ago\b")
 _TIME = r"(?:\d\d?:\d\d(?::\d\d)?(?:\s?[ap]m)?|\d\d?(?:\.\d\d)?\s?[ap]m|noon|midnight)"
 _CLOCK = re.compile(
-    rf"""(?x) \b(?:(?P<way>since|after)\ )?(?P<time>{_TIME}|(?:half|quarter)\ (?:past|to)\ \d\d?
-    |(?:(?<=at\ )|(?<=around\ )|(?<=since\ ))\d\d?(?![\d:]))\b(?:\ (?:and|to)\ (?P<end>{_TIME}))?"""
+    rf"""(?x) \b(?:(?P<way>since|after|before|until|till|up\ to)\ )?
+    (?P<time>{_TIME}|(?:half|quarter)\ (?:past|to)\ \d\d?
+    |(?:(?<=at\ )|(?<=around\ )|(?<=since\ )|(?<=before\ ))\d\d?(?![\d:]))\b
+    (?:\ (?:and|to)\ (?P<end>{_TIME}))?"""
 )
+_DAYTIME = range(7, 19)
 _FURTHEST = 3650 * DAY
 _NIGHT_BEGINS, _NIGHT_ENDS = time(18), time(9)
 
@@ -38,7 +41,7 @@ def today(now: datetime) -> Window:
 
 
 def window_in(text: str, now: datetime) -> Window | None:
-    """A time of day is its latest occurrence.
+    """A time of day is its latest occurrence, unless a day or a part of one is named.
 
     >>> window_in("what happened at 7:21?", datetime(2027, 3, 1, 20)).label
     'around 19:21'
@@ -51,13 +54,17 @@ def window_in(text: str, now: datetime) -> Window | None:
         at = now.timestamp() - seconds
         return _since(at, now) if found["since"] else _around(at, now)
     period = period_in(text, now)
-    latest = min(period.end, now) if period else now
-    if (found := _CLOCK.search(text)) and (start := _latest(found["time"], latest)):
+    latest = min(period.end - timedelta(seconds=1), now) if period else now
+    hours = _hours_meant(text, is_of_another_day=latest.date() < now.date())
+    if (found := _CLOCK.search(text)) and (start := _latest(found["time"], latest, hours)):
         if found["end"] and (
             until := _latest(found["end"], start + timedelta(days=1), soonest=True)
         ):
             label = f"from {stamp(start.timestamp(), now)} to {until:%H:%M}"
             return Window(start.timestamp(), until.timestamp(), label)
+        if found["way"] not in (None, "since", "after"):
+            at = start.timestamp()
+            return Window(_on(start, time()).timestamp(), at, f"from 00:00 to {stamp(at, now)}")
         return (_since if found["way"] else _around)(start.timestamp(), now)
     if re.search(r"\b(?:overnight|(?:last|the) night)\b", text):
         start = _on(now - timedelta(days=1), _NIGHT_BEGINS)
@@ -98,13 +105,27 @@ def _around(at: float, now: datetime) -> Window:
     return Window(minute - AROUND, minute + MINUTE + AROUND, f"around {stamp(at, now)}", at)
 
 
-def _latest(said: str, before: datetime, *, soonest: bool = False) -> datetime | None:
+def _hours_meant(text: str, *, is_of_another_day: bool) -> range:
+    """Those in which a time with no "am" or "pm" falls. On a past day, 9:30 is 09:30."""
+    if "morning" in text:
+        return range(12)
+    if re.search("afternoon|evening", text):
+        return range(12, 24)
+    if not is_of_another_day or "night" in text:
+        return range(24)
+    return range(1, 13) if re.search(r"\d:\d\d", text) else _DAYTIME
+
+
+def _latest(
+    said: str, before: datetime, meant: range = range(24), *, soonest: bool = False
+) -> datetime | None:
     """Within the day that ends then."""
     slots = read(f"at {said}")
     if not (slots and slots.times):
         return None
     at, second = slots.times[0], re.search(r":\d\d:([0-5]\d)", said)
     hours = [at.hour] if at.is_exact else [at.hour % 12, at.hour % 12 + 12]
+    hours = [hour for hour in hours if hour in meant] or hours
     times = [_on(before, time(hour, at.minute, int(second[1]) if second else 0)) for hour in hours]
     return (min if soonest else max)(t - timedelta(days=t > before) for t in times)
 

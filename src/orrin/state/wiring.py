@@ -41,6 +41,13 @@ _NEEDS = {
 }
 """What a question must hold to be one of these, which the classifier can take for a neighbour."""
 
+_CHANGING = ("mute.add", "mute.remove")
+_A_DEED = re.compile(
+    r"(?i)(?:(?:please|(?:can|could|would|will) you) )*(?:delete|remove|erase|wipe|purge|clear"
+    r"|clean|empty|truncate|rotate|archive|compress|move|rename|edit|fix|free|kill|upload|email) "
+)
+"""An order to change what these intents only report on."""
+
 _IS_THE_SITE_UP = re.compile(
     r"(?i)(?:is )?(?:the |my |our )?(?:web ?)?(?:site|shop) (?:up|down|online|ok|working)\W*"
 )
@@ -82,6 +89,11 @@ class StateFeature(Feature):
             "mute.remove": ("lift a mute", mutes.remove),
             "mute.list": ("list the mutes", mutes.show),
         }
+        exact: dict[str, Callable[[Message], bool]] = {
+            "state.overview": self._is_of_an_unchecked_site,
+            "mute.add": partial(_opens_with, "mute"),
+            "mute.remove": partial(_opens_with, r"(?:unmute|(?:lift|remove|cancel) mute)"),
+        }
         intent = declared(__package__)
         self._intents = [
             intent(
@@ -89,7 +101,10 @@ class StateFeature(Feature):
                 does,
                 partial(self._respond, reply),
                 applies=partial(self._applies, name),
-                recognises=self._is_of_an_unchecked_site if name == "state.overview" else None,
+                recognises=exact.get(name),
+                only_reads=name not in _CHANGING,
+                shown_by="mute.list" if name in _CHANGING else "",
+                prepare=gauges.prepare_cpu if name == "state.cpu" else None,
                 follows_up=name in ("state.errors", "state.restart", "state.moment", "state.day"),
             )
             for name, (does, reply) in replies.items()
@@ -102,7 +117,7 @@ class StateFeature(Feature):
         text = message.text
         if len(text) > LONGEST or name.startswith("mute"):
             return len(text) <= LONGEST
-        if not re.match(_NEEDS.get(name, ""), text.lower()):
+        if _A_DEED.match(text) or not re.match(_NEEDS.get(name, ""), text.lower()):
             return False
         if name == "state.moment" and not self._records.asked(message).window:
             return False
@@ -117,3 +132,10 @@ class StateFeature(Feature):
 
     def _respond(self, reply: _Reply, message: Message, _moment: Moment) -> str | Response:
         return reply(self._records.asked(message))
+
+
+def _opens_with(verb: str, message: Message) -> bool:
+    """Whatever times follow, it is no reminder. The sound of a device is not Orrin's to mute."""
+    text = message.text.lower()
+    is_order = len(text) <= LONGEST and re.match(rf"(?:please )?{verb} (?!button|is\b)", text)
+    return bool(is_order) and not re.search(r"\b(?:the|my) |reminder|alarm|timer", text)

@@ -9,7 +9,7 @@ from orrin.values.functions import Function, Moment
 from orrin.values.outcomes import Outcome
 
 ALWAYS = frozenset(
-    """question remember research help unsupported unsure courtesy.* clock.*
+    """question remember research help unsupported unsure.* courtesy.* clock.*
     schedule.reminder schedule.timer schedule.alarm schedule.appointment schedule.change
     schedule.cancel schedule.withdraw schedule.confirm agenda.reminders
     list.add list.clear list.remove list.tick watch.log watch.limit watch.folder""".split()  # noqa: SIM905

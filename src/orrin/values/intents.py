@@ -67,6 +67,12 @@ class Intent:
     """A quick precondition that changes nothing. If it fails, the next likeliest is taken."""
     recognises: Callable[[Message], bool] | None = None
     """An exact reading, which settles the matter whatever the router makes of the wording."""
+    only_reads: bool = False
+    """Any other intent is not taken for a question about its deed, a supposition or a negation."""
+    shown_by: str = ""
+    """The intent that shows what this one changes, and so answers "did you ...?"."""
+    prepare: Callable[[Message], None] | None = None
+    """Slow work for `respond`, which is done beforehand and outside the loop."""
     verbatim: bool = False
     """No pronoun in its messages is replaced."""
     follows_up: bool = False

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
@@ -15,6 +15,7 @@ _LIST = r"(?:(?:list|show)(?: me)?(?: all)?|what are) (?:(?:my|the|your) )?(?:op
 _GOALS = rf"(?P<target>{_GOAL})e?s"
 _ON_DAY = r"(?:(?: for)? (?P<day>today|tomorrow))?"
 _THIS_GOAL = rf"(?=it |that |.*\b{_GOAL}\b)"
+_TIMER = r"(?P<target>it|(?:(?:the|my|that) )?(?:\w+ )?(?:timer|alarm|reminder))"
 _MOVED = re.compile(
     r"(?P<target>.+?)(?: (?P<way>back|forward))?(?P<by> by| for)? "
     rf"(?P<span>{SPAN})(?: (?P<side>later|earlier))?"
@@ -30,6 +31,7 @@ class Command:
         "snooze",
         "change",
         "postpone",
+        "pause",
         "drop",
         "refuse",
         "refuse_description",
@@ -74,6 +76,20 @@ def moved(action: Literal["snooze", "change"], rest: str) -> Command:
     return Command("postpone", match["target"], (match["span"],))
 
 
+def _lengthened(span: str, target: str, way: str = "") -> Command | None:
+    """As in "add 5 minutes to the timer", or "take 2 minutes off it"."""
+    span = re.sub(r"\b(?:another|(?:an |1 )?extra|more) ", "", in_figures(span.lower()))
+    if not re.fullmatch(SPAN, span):
+        return None
+    if way.lower() in ("off", "from", "shorten"):
+        return Command("change", target, (f"{span} before",))
+    return Command("postpone", target, (span,))
+
+
+def _pausing(rest: str) -> Command:
+    return replace(retimed("snooze", rest), action="pause")
+
+
 def _correction(when: str) -> Command | None:
     reading = as_time(when)
     return Command("change", "it", (reading,), is_correction=True) if reading else None
@@ -106,6 +122,11 @@ FORMS: dict[str, Callable[..., Command | None]] = {
     r"stop watching (?P<target>\S+ for .+)": _cancelling,
     r"(?:cancel|stop reminding me|stop watching for)(?: (?P<target>.+))?": _cancelling,
     r"skip (?P<target>.+)": _skipping,
+    rf"(?:add|put(?= another| .*\bmore )) (?P<span>.+) (?:to|on|onto) {_TIMER}": _lengthened,
+    rf"(?:take|knock|subtract) (?P<span>.+) (?P<way>off|from) {_TIMER}": _lengthened,
+    rf"(?P<way>extend|lengthen|shorten) {_TIMER} (?:by|for) (?P<span>.+)": _lengthened,
+    rf"give {_TIMER} (?P<span>.+)": _lengthened,
+    rf"(?:pause|suspend|hold) {_THIS_GOAL}(?P<rest>.+ (?:until|till|for) .+)": _pausing,
     r"snooze(?: (?P<rest>.+))?": partial(retimed, "snooze"),
     rf"(?:postpone|delay(?= {_THIS_GOAL})) (?P<rest>.+)": partial(moved, "snooze"),
     rf"(?:reschedule |(?:change|move|make|push|bring) {_THIS_GOAL})(?P<rest>.+)": partial(

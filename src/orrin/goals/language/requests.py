@@ -17,8 +17,16 @@ LONGEST = 2000
 
 Request = Order | Command
 
+INDIRECTLY = (
+    r"(?:(?:(?:it|that|i)(?:'?d| would) (?:\w+ ){1,4}?|i (?:wonder|(?:was|am) wondering) )"
+    r"if you(?: could| would| can|'d)|i (?:was hoping|hope|wish) you(?: could| would| can|'d)"
+    r"|(?:is there )?any chance you (?:could|can))"
+)
+"""Ways to say "can you"."""
+
 _COURTESY = re.compile(
     r"(?i)^(?:(?:hey|hi|ok|okay|oh|and|actually|orrin|please|pls|plz|kindly|also|just"
+    rf"|{INDIRECTLY}"
     r"|(?:can|could|would|will) (?:you|u)|i(?: want| need|'d like| would like) you to)[,:]? )+"
     r"|(?:[,.!?]*(?<! say) (?:please|pls|thanks|thx|thank you))+$"
 )

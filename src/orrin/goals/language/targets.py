@@ -10,7 +10,7 @@ from orrin.goals.timing.phrases import read
 from orrin.goals.timing.slots import Slots
 
 _MOST_WORDS = 8
-_POSSESSIVE = re.compile(r"(?i)'s?$")
+_POSSESSIVE = re.compile(r"(?i)(?:'s?|(?:(?<=today)|(?<=tonight)|(?<=tomorrow))s)$")
 _THE_NEXT = re.compile(r"(?i)\b(?:next(?: time)?|this (?:time|once))\b")
 _ONE_DAY = re.compile(r"(?i)\b(?:on|this|coming|for)\b")
 _A_STRETCH = re.compile(r"(?i)\b(?:from|starting|after|before|until|till)\b")

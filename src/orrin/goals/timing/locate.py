@@ -136,6 +136,8 @@ def _split_leading(text: str) -> tuple[str, str]:
     sizes = range(min(len(words), _MOST_WORDS), 0, -1)
     size = next((n for n in sizes if read(" ".join(words[:n]).rstrip(":"))), 0)
     opening = next((n for n in range(size, len(words)) if _OPENING.fullmatch(words[n])), None)
+    if opening and opening > size and words[opening - 1].lower() == "not":
+        opening -= 1
     # Words between the time and "to" qualify the time in some way that was not understood.
     if opening is not None and not (size and words[size - 1].endswith((":", ","))):
         size = opening if opening <= _MOST_WORDS else size
