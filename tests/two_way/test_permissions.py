@@ -142,6 +142,7 @@ def test_a_reply_that_cites_what_is_local_only_is_withheld(world, private, ask, 
     quote = Intent(
         name="clock.quote",
         does="quote",
+        only_reads=True,
         examples=(),
         respond=lambda *_: Response(found[0].text, found),
         recognises=lambda _: True,
