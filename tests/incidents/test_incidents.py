@@ -282,6 +282,8 @@ def test_a_known_error_with_a_new_exception_is_one_notice_of_another_incident(wo
 @pytest.mark.parametrize("later", [10, 40])
 def test_a_mistyped_password_does_not_prolong_a_flood_of_refusals(world, site, later):
     site.serve(600)
+    site.request("/cart", 401)
+    site.serve(later)
     site.serve(40, lambda route: (401,), requests=100)
     site.serve(later)
     site.request("/cart", 401)

@@ -40,7 +40,7 @@ class Membership:
         if seen.is_error and not seen.routes.isdisjoint(_hit_routes(episode)):
             return True
         if Sign.REFUSED in (seen.sign, lead.sign) or not _may_spread(episode):
-            return seen.key[:2] == lead.key[:2] and seen.first <= episode.opened + SPREADS_FOR
+            return seen.key[:2] == lead.key[:2] and 0 <= seen.first - episode.opened <= SPREADS_FOR
         if seen.condition:
             return self._condition_belongs(seen.condition, episode)
         if seen.sign is Sign.BLOCKED:

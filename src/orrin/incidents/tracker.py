@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from orrin.base.clock import DAY, MINUTE
 from orrin.incidents.baselines import ALL, TROUBLES, Baseline
@@ -153,6 +154,7 @@ class Tracker:
                 return
             if len(episodes) >= MOST_OPEN:
                 return
+            alike = _without_strays(alike)
             episodes.append(episode := self._begin(alike[0], alike[0].first, now))
         self._take(episode, alike)
 
@@ -258,3 +260,13 @@ class Tracker:
 
     def _baseline(self, symptom: Symptom) -> Baseline:
         return self._repository.baseline(symptom.family)
+
+
+def _without_strays(alike: list[Symptom]) -> list[Symptom]:
+    """A password that was mistyped a while before a flood is not its beginning."""
+    pace = (alike[-1].last - alike[0].first) / sum(each.lines for each in alike)
+    for index, (each, following) in enumerate(pairwise(alike)):
+        is_apart = following.first - each.last > max(2 * pace, 2.0)
+        if not (each.sign is Sign.REFUSED and each.lines == 1 and is_apart):
+            return alike[index:]
+    return alike[-1:]
