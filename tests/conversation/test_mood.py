@@ -83,6 +83,7 @@ def test_the_reply_shows_how_things_stand_or_how_to_ask(say):
         ("Don't tell me about deadlocks", "Muted"),
         ("Don't notify me about deadlocks", "Muted"),
         ("Is tea on the shopping list? If not, add it", "Added"),
+        ("is tea on the shopping list if not add it", "Added"),
         ("I don't need eggs on the shopping list any more", "Removed"),
         ("Tell me if port 9 is not open", "I'll check"),
         ("I don't eat pork", "Noted."),

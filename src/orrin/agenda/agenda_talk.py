@@ -69,8 +69,10 @@ class AgendaTalk:
 
     def _is_of_a_day(self, message: Message) -> bool:
         """Memory would quote what was said of that day, though it has been moved since."""
+        if not (_WHATS_ON.match(message.text) and " on " in message.text):
+            return False
         rest, when = lift_times(message.text[:LONGEST])
-        is_asked = when and _WHATS_ON.fullmatch(rest) and " on " in message.text
+        is_asked = when and _WHATS_ON.fullmatch(rest)
         return bool(is_asked and span_in(message.text, self.agenda.clock.now()))
 
     def _is_of_an_event(self, message: Message) -> bool:

@@ -88,9 +88,8 @@ def plainly_adds(text: str, topic: str) -> bool:
     text = text[:LONGEST].rstrip(".!? ")
     if list_in(text) in ("shopping", TO_DO):
         return bool(_ADDS_TO_A_LIST.fullmatch(_LIST.sub(_HERE, text)))
-    if lift_times(text)[1]:
-        return False
-    return bool(_TO_BUY.match(text) or (list_in(topic) and _ADDS_MORE.fullmatch(text)))
+    has_the_form = _TO_BUY.match(text) or (list_in(topic) and _ADDS_MORE.fullmatch(text))
+    return bool(has_the_form) and not lift_times(text)[1]
 
 
 def item_terms(text: str) -> set[str]:

@@ -25,11 +25,11 @@ class Mood(Enum):
     NEGATION = auto()
 
 
-_CLAUSE_END = re.compile(r"[.?!;,:]+(?:\s+|$)| - | (?=but )")
+_CLAUSE_END = re.compile(r"[.?!;,:]+(?:\s+|$)| - | (?=but |if not )")
 _QUOTED = re.compile(r"[\"“].*?[\"”]")
 _FILLER = re.compile(
     r"(?:(?:please|pls|just|and|but|so|then|also|actually|wait|hmm|sorry|hey|orrin|ok|okay|oh|btw"
-    r"|by the way|if not|if so|no(?= do not)) )*"
+    r"|by the way|if (?:\w+ (?:is|are|do) )?not|if so|no(?= do not)) )*"
 )
 _POLITE = re.compile(
     r"""(?x) (?:(?:can|could|would|will)\ you|(?:do|would)\ you\ (?:mind|think\ you\ (?:can|could))
