@@ -92,10 +92,10 @@ class GoalTalk:
 
     def _bare_snooze(self, message: Message) -> str:
         """The length in "30 min", if a reminder has just gone off."""
+        if not self._manager.repository.last_met(GoalKind.REMINDER, message.time - _JUST_GONE_OFF):
+            return ""
         text = plainly(message.text[:LONGEST])
-        length = "" if text.isdigit() else as_length(text)
-        since = message.time - _JUST_GONE_OFF
-        return length and length * bool(self._manager.repository.last_met(GoalKind.REMINDER, since))
+        return "" if text.isdigit() else as_length(text)
 
     def is_about_a_goal(self, command: Command) -> bool:
         if not command.target or _GOAL_WORD.search(command.target):
