@@ -163,3 +163,20 @@ def test_an_idle_week_makes_no_call(connect, provider):
     world.run(days=7)
     assert world.agent.status().cycles > 7 * 24
     assert provider.requests == []
+
+
+@pytest.mark.parametrize("is_local", [True, False])
+def test_a_rating_pays_the_local_arm_only_if_its_words_were_the_reply(world, provider, is_local):
+    if is_local:
+        provider.say("NOT FOUND")
+    reply = world.agent.say(QUESTION)
+    assert (QUOTED in reply.text, MARK in reply.text) == (True, not is_local)
+    drafted = next(
+        each
+        for each in map(world.agent.why, range(reply.decision, 0, -1))
+        if each.chosen.startswith("answer")
+    )
+    for useful in (False, True):
+        world.agent.rate_reply(useful=useful)
+        paid = [credit.amount > 0 for credit in world.agent.why(drafted.id).credits]
+        assert paid == [useful] * is_local

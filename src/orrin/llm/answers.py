@@ -49,6 +49,7 @@ class Answers:
             passages=offers.passages([*sources, *others], MOST_PASSAGES),
             message=moment.percepts[0].id,
             fallback=quoted,
+            drafted_in=moment.decision,
             sources=tuple(source.id for source in sources),
         )
         return bool(task.passages) and offers.make(task, kind="message", text=SAID + moment.message)

@@ -96,7 +96,15 @@ class DoWithout:
         if task.message is None:
             return Done("left it without a summary")
         sources = self.memories.get(task.sources)
-        return reply_to(self.replies, task.message, task.decision, now, task.fallback, sources)
+        return reply_to(
+            self.replies,
+            task.message,
+            task.decision,
+            now,
+            task.fallback,
+            sources,
+            drafted_in=task.drafted_in,
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

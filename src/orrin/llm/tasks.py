@@ -64,6 +64,8 @@ class Task:
     """The reply without the LLM."""
     sources: tuple[int, ...] = ()
     """The memories that the fallback rests on."""
+    drafted_in: int | None = None
+    """The decision that chose the fallback."""
     case: str = ""
     """What is learned from one task holds for the others of its case."""
     id: int = 0

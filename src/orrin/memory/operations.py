@@ -100,9 +100,10 @@ class MemoryOperations(Operations):
         )
         if reply is None:
             raise NotFoundError("there is no such reply" if decision else "there is no reply yet")
-        chosen = core.decisions.get(reply.decision).chosen
         reason = f"you rated the reply {'useful' if useful else 'not useful'}"
-        core.decisions.credit(Credit(reply.decision, verdict(useful=useful), reason, chosen))
+        drafted = core.decisions.find(reply.drafted_in) if reply.drafted_in else None
+        for each in filter(None, (core.decisions.get(reply.decision), drafted)):
+            core.decisions.credit(Credit(each.id, verdict(useful=useful), reason, each.chosen))
         core.driver.cycle_until(lambda: not core.decisions.has_credit_due())
         return reply.decision
 

@@ -28,6 +28,7 @@ MIGRATIONS = (
             sources TEXT NOT NULL
         )""",
     ),
+    Migration("effects.replies_drafted_in", "ALTER TABLE replies ADD COLUMN drafted_in INTEGER"),
 )
 
 KEPT_FOR = 30 * DAY
@@ -38,6 +39,8 @@ class StoredReply:
     text: str
     decision: int
     sources: Sequence[int] = ()
+    drafted_in: int | None = None
+    """The decision that chose its words, if a later one only sent them."""
 
 
 class Replies:
@@ -46,8 +49,9 @@ class Replies:
 
     def add(self, message: int, reply: StoredReply, now: float) -> None:
         self._store.write(
-            "INSERT INTO replies VALUES (?, ?, ?, ?, ?)",
+            "INSERT INTO replies VALUES (?, ?, ?, ?, ?, ?)",
             *(message, now, reply.text, reply.decision, json.dumps(list(reply.sources))),
+            reply.drafted_in,
         )
 
     def to(self, message: int) -> StoredReply | None:
@@ -69,16 +73,27 @@ class Replies:
 
     def _select(self, clause: str, *parameters: object) -> list[StoredReply]:
         rows = self._store.rows(
-            f"SELECT text, decision, sources FROM replies {clause}", *parameters
+            f"SELECT text, decision, sources, drafted_in FROM replies {clause}", *parameters
         )
-        return [StoredReply(text, id_, json.loads(sources)) for text, id_, sources in rows]
+        return [
+            StoredReply(text, id_, json.loads(cited), draft) for text, id_, cited, draft in rows
+        ]
 
 
 def reply_to(
-    replies: Replies, message: int, decision: int, now: float, text: str, sources: Sequence[Memory]
+    replies: Replies,
+    message: int,
+    decision: int,
+    now: float,
+    text: str,
+    sources: Sequence[Memory],
+    *,
+    drafted_in: int | None = None,
 ) -> Done:
     """Deliver a reply, and pay the decisions that stored its sources."""
-    replies.add(message, StoredReply(text, decision, [source.id for source in sources]), now)
+    replies.add(
+        message, StoredReply(text, decision, [source.id for source in sources], drafted_in), now
+    )
     effect = Effect(EffectKind.REPLY, text, tuple(source.origin for source in sources))
     credits = tuple(
         Credit(source.decision, MEMORY_USED, "what it stored was used in an answer")
