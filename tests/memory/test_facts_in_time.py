@@ -58,6 +58,9 @@ def test_when_unsure_both_are_shown_with_their_dates_the_latest_first(world, ask
         ("I live in Ghent", "I moved the key to the shed", "Where do I live?"),
         ("I owe Ravi 20 euros", "I paid Nina back", "How much do I owe Ravi?"),
         ("Tom is my dentist", "I paid Tom back", "Who is my dentist?"),
+        ("I owe Kim 9 euros", "Kim and I are having lunch", "How much do I owe Kim?"),
+        ("I owe Kim 9 euros", "I saw Kim at the shops", "How much do I owe Kim?"),
+        ("I swim on Mondays", "I stopped swimming on Fridays", "When do I swim?"),
         ("I drive a Skoda", "I nearly sold the Skoda", "What do I drive?"),
         ("I drive a Skoda", "The Skoda needs new tyres", "What do I drive?"),
         ("The rent is 900 euros", "I paid the rent on 3 March", "How much is the rent?"),
@@ -295,3 +298,99 @@ def test_a_fact_told_again_in_other_words_is_not_new(world):
 )
 def test_wordings_that_differ_in_substance_are_two_facts(pair):
     assert gist_of(pair[0]) != gist_of(pair[1])
+
+
+@pytest.mark.parametrize("ended", [0, 1])
+@pytest.mark.parametrize(
+    ("fact", "ending", "details", "question"),
+    [
+        (
+            "I take aspirin {}",
+            "I stopped taking aspirin {}",
+            ("in the morning", "at night"),
+            "When do I take aspirin?",
+        ),
+        (
+            "I play chess on {}",
+            "I stopped playing chess on {}",
+            ("Mondays", "Fridays"),
+            "When do I play chess?",
+        ),
+        ("I play {} chess", "I stopped playing {} chess", ("blitz", "postal"), "What do I play?"),
+        ("I have a {} bike", "I sold the {} bike", ("red", "blue"), "What bike do I have?"),
+        ("I have a {} bike", "I sold the {} bike", ("folding", "cargo"), "What bike do I have?"),
+    ],
+)
+def test_an_ending_ends_only_its_own_fact_and_what_holds_leads(
+    world, ask, fact, ending, details, question, ended
+):
+    tell(world, *map(fact.format, details), ending.format(details[ended]))
+    assert cited(world, question) == [
+        fact.format(details[1 - ended]),
+        ending.format(details[ended]),
+    ]
+    assert not ask(question).startswith(("That has ended", "This may have changed"))
+
+
+def test_many_endings_do_not_crowd_out_what_holds(world):
+    days = ("Mondays", "Tuesdays", "Fridays", "Sundays")
+    tell(world, *(f"I play chess on {day}" for day in days))
+    tell(world, *(f"I stopped playing chess on {day}" for day in days[1:]))
+    assert cited(world, "When do I play chess?")[0] == "I play chess on Mondays"
+
+
+@pytest.mark.parametrize("when", ["", " this morning", " on Friday"])
+def test_when_it_ended_is_not_what_ended(world, ask, when):
+    tell(world, "I take zinc on Monday nights", f"I stopped taking zinc{when}")
+    assert ask("When do I take zinc?").startswith("That has ended.")
+
+
+@pytest.mark.parametrize(
+    ("fact", "later", "question"),
+    [
+        ("I owe Priya 50 euros", "Priya and I are square now", "How much do I owe Priya?"),
+        ("I owe Priya 50 euros", "Priya says I can keep the money", "How much do I owe Priya?"),
+        ("i owe priya 50 euros", "i'm quits with priya", "how much do i owe priya"),
+        ("Tom owes me 40 euros", "Tom and I are quits", "Who owes me money?"),
+        ("The gym is in Hull", "The gym is derelict now", "Where is the gym?"),
+        ("I swim on Mondays and Fridays", "I stopped swimming on Mondays", "When do I swim?"),
+    ],
+)
+def test_a_fact_in_doubt_is_never_given_alone(world, ask, fact, later, question):
+    tell(world, fact, later)
+    assert ask(question).startswith("This may have changed.")
+    assert cited(world, question) == [later, fact]
+
+
+def test_a_doubt_does_not_hide_an_ending(world, ask):
+    tell(world, "I owe Priya 50 euros", "I paid Priya back", "Priya and I are cousins")
+    assert ask("How much do I owe Priya?").startswith("That has ended.")
+
+
+@pytest.mark.parametrize(
+    ("facts", "question", "sources"),
+    [
+        (["I parked on level 3", "The car insurance renews on 14 April"], "wheres my car", [0]),
+        (["Tom owes me 40 euros"], "Who owes me money?", [0]),
+        (["Tom owes me 40 euros"], "Who do I owe money?", []),
+        (["Tom owes me a favour"], "Who owes me money?", []),
+        (
+            ["my sister Anna lives in Leeds", "she's allergic to nuts"],
+            "what is anna allergic to",
+            [1],
+        ),
+        (
+            ["my sister Anna lives in Leeds", "remember shes allergic to nuts"],
+            "whats anna allergic to",
+            [1],
+        ),
+        (
+            ["my sister Anna lives in Leeds", "she's allergic to nuts"],
+            "what is tom allergic to",
+            [],
+        ),
+    ],
+)
+def test_loose_wording_is_answered_as_careful_wording_is(world, facts, question, sources):
+    tell(world, *facts)
+    assert cited(world, question) == [facts[n].removeprefix("remember ") for n in sources]

@@ -10,7 +10,8 @@ _LOOKS_AT = 300
 _PERSONAL = re.compile(r"(?i)\b(?:he|she|him|his|hers?)\b")
 _PRONOUN = re.compile(
     r"""(?ix) \b(?:(?P<owner>his|its|their|her(?=\ (?!(?:a|an|the|to|at|on|in|for|about)\b)\w))
-    |he|she|him|her|they|them|it|that(?=\W*$))\b(?!['\u2019])"""
+    |he|she|him|her|they|them|it|that(?=\W*$))\b(?!['\u2019])
+    |\b(?:he|she)(?=['\u2019]?s\b|['\u2019](?:d|ll)\b)"""
 )
 _NAME = re.compile(r"\b(?:(?:Dr|Mr|Mrs|Ms)\.? )?[A-ZÀ-Þ][a-zß-ÿ]+(?: [A-ZÀ-Þ][a-zß-ÿ]+)?")
 _NO_NAME = STOP_WORDS | {*MONTHS, *WEEKDAYS, "remember", "tell", "actually", "no", "today"}

@@ -18,6 +18,8 @@ from orrin.values.memories import Memory, MemoryKind
 MOST_QUOTES = 3
 _WEIGHED = 4
 """Sentences whose words are put to the encoder, which bounds the time that an answer takes."""
+_MOST_ALIKE = 12
+"""Told facts that match equally. Those that have ended must not crowd out one that holds."""
 _MOST_SENTENCES = 40
 _AS_GOOD = 0.051
 _TICKED = 0.15
@@ -43,7 +45,7 @@ def best_sentences(
     candidates.sort(key=lambda each: (each[2].source.replaced != question.wants_history, -each[0]))
     found = [
         (strength - (match.promise - promise), quote)
-        for promise, match, quote in _with_room_for_others(candidates)[:_WEIGHED]
+        for promise, match, quote in _worth_weighing(candidates)
         if (strength := match.strength(meanings)) > 0
     ]
     found = [each for each in found if each[1].source.replaced == question.wants_history] or found
@@ -60,6 +62,15 @@ def best_sentences(
     if not question.wants_history:
         equals = [_brought_up_to_date(quote, [page.memory for page in pages]) for quote in equals]
     return [replace(q, short=short_answer(question, q.short)) for q in dict.fromkeys(equals)], best
+
+
+def _worth_weighing(candidates: Sequence[_Candidate]) -> list[_Candidate]:
+    ranked = _with_room_for_others(candidates)[:_MOST_ALIKE]
+    return ranked[:_WEIGHED] + [
+        (promise, match, quote)
+        for promise, match, quote in ranked[_WEIGHED:]
+        if promise == ranked[0][0] and quote.source.origin == origins.USER
+    ]
 
 
 def _with_room_for_others(candidates: Sequence[_Candidate]) -> list[_Candidate]:

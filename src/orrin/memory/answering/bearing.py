@@ -9,17 +9,19 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from itertools import pairwise
 
 from orrin.memory.answering.answer_types import Shape
 from orrin.memory.answering.changes import Change, Force, change_in, clauses
 from orrin.memory.answering.claims import Claim
 from orrin.memory.answering.facts import subject_of
 from orrin.memory.answering.lexicon import english
+from orrin.memory.answering.look_alikes import is_of_a_part, is_of_another
 from orrin.memory.answering.meanings import Meanings
 from orrin.memory.answering.new_values import has_another_value, is_of_time
 from orrin.memory.answering.questions import Question, Role
 from orrin.memory.answering.quotes import Quote
-from orrin.memory.answering.tokens import FIRST_PERSON, Token, keys_of, tokens_of
+from orrin.memory.answering.tokens import BE, FIRST_PERSON, Token, keys_of, tokens_of
 from orrin.values.memories import MemoryKind
 
 # Cosines between a fact and a later statement.
@@ -27,6 +29,9 @@ _UNRELATED = 0.25
 """Below this, a shared word is chance."""
 _SAME_MATTER = 0.5
 """From this, a statement that plainly changes something needs to share no word."""
+
+_FEW = 2
+"""With more new words than these, a statement is about something else."""
 
 _SPEAKER = FIRST_PERSON | {"my", "our"}
 _UNIT = re.compile(r"\d ?([a-z]+)")
@@ -36,6 +41,8 @@ class Effect(Enum):
     ENDS = auto()
     MAY_END = auto()
     CHANGES = auto()
+    CASTS_DOUBT = auto()
+    """It tells how the matter stands, in words that are not known to end it or to leave it be."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +106,19 @@ class Fact:
         names = {cue.key for cue in self.question.cues if cue.is_name}
         return self.keys & (names | asked & lexicon.members("famili"))
 
+    @cached_property
+    def counterparts(self) -> set[str]:
+        """Whom it ties the speaker to, as "I owe Priya" does to Priya."""
+        tokens, lexicon = self.claim.tokens, english()
+        if FIRST_PERSON.isdisjoint(token.word for token in tokens):
+            return set()
+        pairs = [*pairwise(tokens), *pairwise(reversed(tokens))]
+        dealt_with = (who for verb, who in pairs if verb.key in lexicon.dealings)
+        people = {who.key for who in dealt_with if who.is_content and who.word.isalpha()}
+        return (
+            people | self.parties | (self.marks if self.question.shape is Shape.PERSON else set())
+        )
+
     def has_every_cue(self) -> bool:
         lexicon = english()
         keys = self.keys | keys_of(tokens_of(self.quote.source.title or ""))
@@ -131,6 +151,8 @@ class _Comparison:
             return None
         if question.is_past and not (change.corrects or self._undoes(change)):
             return None  # what was so stays so
+        if self._endings and not change.is_marked and all(map(self._spares, self._endings)):
+            return None
         is_changed = self._is_changed()
         if ending := self._ending():
             return Effect.MAY_END if is_changed else ending
@@ -138,7 +160,48 @@ class _Comparison:
             return Effect.CHANGES
         is_touched = Force.MAY_CHANGE <= change.force <= Force.CHANGES and self._is_named(change)
         is_touched &= self._sequel.is_reply or not any(map(is_of_time, change.topic))
-        return Effect.MAY_END if is_touched and not self._strangers(change, verbs=False) else None
+        if is_touched and not self._strangers(change, verbs=False):
+            return Effect.MAY_END
+        is_in_doubt = (is_touched and self._is_a_new_state()) or self._is_between_its_parties()
+        return Effect.CASTS_DOUBT if is_in_doubt and not is_written else None
+
+    def _is_a_new_state(self) -> bool:
+        """As "The gym is derelict now" is: its one new word says how the thing is."""
+        strangers = self._strangers(self._change)
+        return self._change.is_marked and len(strangers) == 1 and strangers[0] in self._states
+
+    @cached_property
+    def _states(self) -> list[Token]:
+        """The words that follow a form of "be", and tell of nothing under way."""
+        tokens = [t for t in self._later.tokens if t.word not in ("all", "now")]
+        said = (state for verb, state in pairwise(tokens) if verb.word in BE | {"s"})
+        return [state for state in said if not state.word.endswith("ing")]
+
+    def _is_between_its_parties(self) -> bool:
+        """It tells how the two stand, or of the money between them, and of no everyday deed."""
+        fact, lexicon, tokens = self._fact, self._lexicon, self._later.tokens
+        if fact.counterparts.isdisjoint(self._keys) or self._is_of_another_side():
+            return False
+        if Shape.MONEY.is_in(fact.quote.text):
+            amounts = {key for key in fact.keys if key.isdigit()}
+            if not self._keys.isdisjoint(amounts | lexicon.money):
+                return True
+        is_of_both = any(token.word in FIRST_PERSON for token in tokens)
+        others = lexicon.verbs - fact.deeds
+        deeds = (t for t in self._change.topic if t.key in others and t not in self._states)
+        is_under_way = any(a.word in BE and b.word.endswith("ing") for a, b in pairwise(tokens))
+        return (
+            is_of_both
+            and not (is_under_way or any(deeds))
+            and len(self._strangers(self._change)) <= _FEW
+        )
+
+    @cached_property
+    def _endings(self) -> list[Change]:
+        return [each for each in map(change_in, clauses(self._text)) if each.force >= Force.MAY_END]
+
+    def _spares(self, ending: Change) -> bool:
+        return ending.force is Force.ENDS and is_of_another(ending, self._fact.claim.tokens)
 
     @cached_property
     def _nearness(self) -> float | None:
@@ -225,14 +288,14 @@ class _Comparison:
         return is_shared and self._is_related()
 
     def _ending(self) -> Effect | None:
-        parts = clauses(self._text)
-        for change in (each for each in map(change_in, parts) if each.force >= Force.MAY_END):
+        for change in (each for each in self._endings if not self._spares(each)):
             strangers, is_undone = self._strangers(change), self._undoes(change)
             names_value = bool(self._fact.claim.names()) and self._has_value
             if change.undoes and not is_undone and not self._is_by_its_value(change):
                 continue  # to pay Tom back does not end his being my dentist
             if not strangers and (is_undone or self._is_named(change)):
-                return Effect.ENDS if change.force is Force.ENDS else Effect.MAY_END
+                is_whole = not is_of_a_part(change, self._fact.claim.tokens)
+                return Effect.ENDS if change.force is Force.ENDS and is_whole else Effect.MAY_END
             is_of_a_deed = any(token.word.endswith("ing") for token in strangers)
             if change.force is Force.ENDS and self._is_named(change) and not is_of_a_deed:
                 is_close = (self._nearness or 0) >= _SAME_MATTER

@@ -90,7 +90,9 @@ _ENDS = re.compile(
     | (?:not|t)\ going\ ahead )\b"""
 )
 _REPLACED = re.compile(r"\b(?:from|instead of|rather than|not) ((?:\w+ ?){1,3})")
-_ASIDE = re.compile(r"\b(?:because|since|as it|last|yesterday|today|ago)\b")
+_ASIDE = re.compile(
+    r"\b(?:because|since|as it|last|yesterday|today|ago|this (?:morning|afternoon|evening))\b"
+)
 """What follows says why or when, and not what."""
 _BETWEEN_CLAUSES = re.compile(r"[,;] (?!\d{3})|:? - | (?:and|but|so) (?![A-Z](?!\b))")
 _DENIALS = frozenset({"not", "t", "never", "nobody"})

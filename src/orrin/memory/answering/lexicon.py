@@ -68,6 +68,7 @@ class Lexicon:
         self.doubtful_endings = self.keys(table["doubtful_endings"])
         self.changes = self.keys(table["changes"])
         self.ties = self.keys(table["ties"])
+        self.money = self.keys(table["money"])
         self.numbers = frozenset(map(self.key, NUMBER_WORDS))
         self.nationalities = self.keys(table["nationalities"]) | self.members("languag")
         known = {*self._alike, *self._fellows, *self.light}

@@ -157,9 +157,16 @@ class Match:
             return 0.0
         if cue.role is Role.ACTION and cue.key in lexicon.light:
             return IMPLIED
+        if cue.key in lexicon.money and self._has_a_sum_for(cue):
+            return IMPLIED
         if shape in _SELF_EVIDENT and cue.key in lexicon.alike(_SELF_EVIDENT[shape]):
             return IMPLIED
         return IMPLIED if self._is_a_label(cue) and self._claim.gives_bare_code() else 0.0
+
+    def _has_a_sum_for(self, cue: Cue) -> bool:
+        """As "owes me 40 euros" has for "owes me money": the two have the same verb."""
+        verbs = {each.key for each in self._question.cues if each.role is Role.ACTION}
+        return cue.is_head and bool(verbs & self._own) and Shape.MONEY.is_in(self._claim.text)
 
     def _has_the_opposite(self, cue: Cue) -> bool:
         """Though "open 9 to 5" does tell when it closes."""

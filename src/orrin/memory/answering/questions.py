@@ -83,6 +83,7 @@ _LEAD_IN = re.compile(
     (?:(?:(?:do\ (?:you|u)\ )?(?:know|remember|recall)|(?:tell|remind|show|give)\ me|find|any\ idea
     |i\ wonder|i\ (?:need|want)\ to\ know)\ (?:if\ |whether\ )?)?"""
 )
+_RUN_TOGETHER = re.compile(r"(?i)\b(what|where|when|who|why|how)(s|ve|ll|(?<!who)re)\b")
 _A_THING = re.compile(r"(?i)(?:my|our|the|\w+['\u2019]s)\b")
 _POINTS_BACK = frozenset({"it", "that", "he", "she", "they", "him", "her", "his", "them", "their"})
 _ABOUT = re.compile(
@@ -138,7 +139,7 @@ _MANY_AT_ONCE = "like, love, enjoy, hate, dislike, speak, play, own, allergic, a
 
 
 def understand(text: str, now: datetime) -> Question:
-    text = _question_in(text[-LONGEST:])
+    text = _question_in(_with_apostrophes(text[-LONGEST:]))
     asked = _WHAT_DO_THEY_DO.sub(r"\1 do for a living", _ABOUT.sub("", text))
     tokens = tokens_of(asked)
     plain = " ".join(token.word for token in tokens)
@@ -175,7 +176,12 @@ def understand(text: str, now: datetime) -> Question:
 
 
 def shape_of(question: str) -> Shape:
-    return _shape_of(" ".join(token.word for token in tokens_of(question[-LONGEST:])))[0]
+    tokens = tokens_of(_with_apostrophes(question[-LONGEST:]))
+    return _shape_of(" ".join(token.word for token in tokens))[0]
+
+
+def _with_apostrophes(text: str) -> str:
+    return _RUN_TOGETHER.sub(r"\1'\2", text)
 
 
 def _question_in(message: str) -> str:

@@ -14,6 +14,7 @@ from orrin.memory.answering.bearing import Effect, Fact, Sequel
 from orrin.memory.answering.changes import Force, change_in, clauses
 from orrin.memory.answering.facts import theme_of
 from orrin.memory.answering.lexicon import english
+from orrin.memory.answering.look_alikes import fits_better
 from orrin.memory.answering.meanings import Meanings
 from orrin.memory.answering.questions import Question
 from orrin.memory.answering.quotes import Answer, Quote
@@ -42,17 +43,18 @@ def as_of_now(
     facts = [Fact(question, quote, meanings) for quote in answer.quotes]
     endings = [fact for fact in facts if _tells_of_an_ending(question, fact.quote)]
     stated = [fact for fact in facts if fact not in endings]
-    spans = [(fact, _closing(fact, sequels(fact.quote))) for fact in stated]
+    spans = _spans(stated, sequels)
+    ended = [span for span in spans if span[1] and span[1][1] is Effect.ENDS]
+    unended = [span for span in spans if span not in ended]
     if question.wants_all:
-        quotes = [closing[0] if closing else fact.quote for fact, closing in spans]
+        quotes = [closing[0] if closing else fact.quote for fact, closing in unended + ended]
         quotes = list(dict.fromkeys(quotes or [fact.quote for fact in endings]))
         return replace(answer, lead="", quotes=quotes[:MOST_QUOTES])
     if not spans:
         return replace(answer, lead="", quotes=[endings[0].quote])
-    unended = [span for span in spans if not span[1] or span[1][1] is not Effect.ENDS]
     first, closing = (unended or spans)[0]
     if closing is None:
-        return _with_rivals(question, unended, answer)
+        return _with_endings(_with_rivals(question, unended, answer), ended)
     quote, effect = closing
     if effect is Effect.ENDS and any(fact.quote.source == quote.source for fact in endings):
         return Answer(ENDED, [quote], answer.confidence, is_derived=True)
@@ -68,9 +70,55 @@ def as_of_now(
     return Answer(lead, [quote, first.quote], answer.confidence, is_history=True, is_derived=True)
 
 
+def _spans(facts: Sequence[Fact], sequels: Sequels) -> list[_Span]:
+    """The latest are settled first, since a like fact that has itself ended changes no other."""
+    closings: dict[Fact, _Closing | None] = {}
+    gone: set[Quote] = set()
+    for fact in sorted(facts, key=lambda each: each.quote.order, reverse=True):
+        own = [
+            sequel
+            for sequel in sequels(fact.quote)
+            if not any(_is_the_same(sequel.quote, quote) for quote in gone)
+            if not any(_is_meant_instead(other, fact, sequel) for other in facts)
+        ]
+        closings[fact] = closing = _closing(fact, own)
+        if closing and closing[1] is Effect.ENDS and not change_in(fact.quote.text).is_marked:
+            gone.add(fact.quote)
+    return [(fact, closings[fact]) for fact in facts]
+
+
+def _is_the_same(one: Quote, other: Quote) -> bool:
+    return (one.source, one.text) == (other.source, other.text)
+
+
+def _is_meant_instead(other: Fact, fact: Fact, sequel: Sequel) -> bool:
+    """The statement ends the other fact, by a word that sets the two apart."""
+    if other.quote.order >= sequel.quote.order or fact.value <= other.keys:
+        return False
+    change = change_in(sequel.quote.text)
+    if change.force < Force.MAY_END or change.is_marked or sequel.is_reply:
+        return False
+    return fits_better(change, other.keys, fact.keys) and other.effect_of(sequel) is not None
+
+
 def _closing(fact: Fact, sequels: Sequence[Sequel]) -> _Closing | None:
-    latest_first = sorted(sequels, key=lambda each: each.quote.order, reverse=True)
-    return next(((s.quote, effect) for s in latest_first if (effect := fact.effect_of(s))), None)
+    """The latest that bears on it. A mere doubt hides nothing plainer."""
+    doubt = None
+    for sequel in sorted(sequels, key=lambda each: each.quote.order, reverse=True):
+        if (effect := fact.effect_of(sequel)) is Effect.CASTS_DOUBT:
+            doubt = doubt or (sequel.quote, effect)
+        elif effect:
+            return sequel.quote, effect
+    return doubt
+
+
+def _with_endings(answer: Answer, ended: Sequence[_Span]) -> Answer:
+    """What holds is followed by any later word that a like fact has ended."""
+    later = [end[0] for _, end in ended if end and end[0].order > answer.quotes[0].order]
+    if not later or answer.is_derived:
+        return answer
+    quotes = list(dict.fromkeys([*answer.quotes, *later]))
+    return replace(answer, quotes=quotes[:MOST_QUOTES], is_derived=True)
 
 
 def _tells_of_an_ending(question: Question, quote: Quote) -> bool:
