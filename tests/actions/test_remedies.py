@@ -80,6 +80,18 @@ def test_an_offer_goes_stale_when_the_incident_ends(world, shop):
         world.agent.actions.approve_run(offer.id)
 
 
+def test_pausing_the_check_ends_the_offer_and_claims_no_recovery(world, shop):
+    declare(world, shop, "restart-web")
+    shop.fail()
+    world.run(minutes=1)
+    world.agent.incidents.mute(length="1 hour")
+    incident = world.agent.incidents.get(1)
+    assert (incident.is_muted, incident.evidence[0].last) == (True, world.clock.now())
+    world.agent.checks.pause(shop.url)
+    assert world.agent.actions.offer_for(1) is None
+    assert not world.agent.incidents.get(1).recovered
+
+
 def test_a_no_brings_the_next_offer(world, shop):
     for name in ("one", "two"):
         declare(world, shop, name)

@@ -77,7 +77,8 @@ class ChecksFeature(Feature):
             if check.is_paused != is_paused:
                 self.verdicts.withdraw(check)
                 self.repository.change(replace(check, is_paused=is_paused, created=now))
-                self.repository.save(check, Status(state=state, since=now, last_passed=now))
+                status = Status(state=state, since=now, last_passed=now)
+                self.repository.save(check, replace(status, detail="") if is_paused else status)
         self._wake()
 
     def attempt(self, check: Check) -> Result:

@@ -97,9 +97,14 @@ def unmute(mute: Id) -> None:
 
 def summary(incident: Incident) -> Iterator[str]:
     state = "open, acknowledged" if incident.acknowledged else "open"
-    state += ", and quiet for now" * incident.is_quiet
+    state += ", muted" * incident.is_muted + ", and quiet for now" * incident.is_quiet
     if incident.closed:
-        state = f"over after {duration((incident.closed - incident.opened).total_seconds())}"
+        length = duration((incident.closed - incident.opened).total_seconds())
+        state = (
+            f"over after {length}"
+            if incident.recovered
+            else f"closed after {length} with no recovery seen"
+        )
     yield f"Incident {incident.id}, {incident.opened:%Y-%m-%d %H:%M:%S}, {state}"
     yield f"  {incident.title}"
     if incident.cause:

@@ -17,6 +17,8 @@ class Evidence:
     """That line's, in its file. 0 if it is not known."""
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
+    goes_on: bool = False
+    """It is of a check or the host, and is still failing."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -37,6 +39,9 @@ class Incident:
     """Those that fail or are slow, the worst first."""
     is_quiet: bool = False
     """It is open, but the trouble has stopped."""
+    is_muted: bool = False
+    recovered: bool = False
+    """One that closed without that had its check stopped, or its log fall silent."""
     ended_by: str = ""
     gravity: float = 0.0
     origins: tuple[str, ...] = ()

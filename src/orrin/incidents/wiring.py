@@ -64,7 +64,10 @@ class IncidentsFeature(Feature):
 
     def mend(self, key: str, *, is_withdrawn: bool = False) -> None:
         with self._core.store.transaction():
-            self._tracker.mend(key, self._core.clock.time(), is_withdrawn=is_withdrawn)
+            episode = self._tracker.mend(key, self._core.clock.time(), is_withdrawn=is_withdrawn)
+            if episode and episode.closed:
+                for listener in self.announcer.listeners:
+                    listener(episode)
         self.expect_new_ports()
 
     def expect_new_ports(self) -> None:
@@ -77,7 +80,11 @@ class IncidentsFeature(Feature):
         return {log: median(each.latest_seconds) for log, each in known if each.latest_seconds}
 
     def reports(self, episodes: Iterable[Episode]) -> list[Incident]:
-        return [wording.report(episode, self._core.clock) for episode in episodes]
+        clock, is_muted = self._core.clock, self.announcer.is_muted
+        return [
+            wording.report(e, clock, is_muted=not e.closed and is_muted(e, clock.time()))
+            for e in episodes
+        ]
 
     def workers(self) -> Builders:
         return {"incidents": self._worker}

@@ -97,7 +97,7 @@ def recovery(episode: Episode, clock: Clock) -> str:
     return f"Over{after}{totals}\nThe trouble, from {since}: “{title(episode)}”"
 
 
-def report(episode: Episode, clock: Clock) -> Incident:
+def report(episode: Episode, clock: Clock, *, is_muted: bool) -> Incident:
     quoted = [*(each.origin for each in episode.symptoms), *(c.origin for c in episode.clues)]
     quoted += [origins.of_file(p) for c in episode.conditions for p in (c.path, *c.logs) if p]
     return Incident(
@@ -113,7 +113,8 @@ def report(episode: Episode, clock: Clock) -> Incident:
                 origin=each.origin,
                 what=_counted(each),
                 first=clock.local(each.first),
-                last=clock.local(each.last),
+                last=clock.local(clock.time() if each.is_failing else each.last),
+                goes_on=each.is_failing,
                 lines=(each.sample.line, *each.sample.details),
                 number=each.sample.number,
                 before=tuple(each.sample.before),
@@ -124,6 +125,8 @@ def report(episode: Episode, clock: Clock) -> Incident:
         findings=tuple(episode.findings),
         routes=tuple(episode.routes(episode.lead.sign)),
         is_quiet=episode.closed is None and not episode.is_active(clock.time(), INTERVAL),
+        is_muted=is_muted,
+        recovered=episode.has_recovered,
         ended_by=episode.ended_by,
         gravity=episode.gravity,
         origins=tuple(dict.fromkeys(quoted)),

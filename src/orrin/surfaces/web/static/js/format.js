@@ -57,7 +57,7 @@ export function duration(seconds) {
 
 export function source({ origin, line, page }) {
   const names = { user: "you", host: "this machine", orrin: "Orrin" };
-  const place = page ? `, page ${page}` : line ? `, line ${line}` : "";
+  const place = page ? `, page ${page}` : line ? `, passage at line ${line}` : "";
   const name = origin.startsWith("check:") ? origin.slice("check:".length) : fileName(origin);
   return (names[origin] ?? name) + place;
 }

@@ -12,7 +12,9 @@ export const actionRoute = (name) => `actions/${encodeURIComponent(name)}`;
 export function standing(incident, now) {
   const length = duration(Math.max(secondsBetween(incident.opened, incident.closed ?? now), 1));
   return meta(
-    incident.closed ? tag("over", "good") : tag("open", "bad"),
+    !incident.closed && tag("open", "bad"),
+    incident.closed && (incident.recovered ? tag("over", "good") : tag("no recovery was seen")),
+    incident.is_muted && tag("muted"),
     incident.is_quiet && tag("the trouble has stopped", "warm"),
     incident.acknowledged && tag("acknowledged"),
     ["began ", time(incident.opened)],
@@ -58,13 +60,13 @@ export function muting(id, sources = []) {
   return asking("Mute", { title: "Hold notices back", body, verb: "Mute", action }, { id });
 }
 
-export function responses({ id, closed, acknowledged, evidence }) {
+export function responses({ id, closed, acknowledged, is_muted, evidence }) {
   const places = evidence.map(({ origin }) => origin.slice(origin.indexOf(":") + 1));
   const acknowledge = () =>
     send("POST", `incidents/${id}/acknowledge`).then(() => "You will hear only of its end.");
   return [
     !closed && !acknowledged && button("Acknowledge", acknowledge, { id: `acknowledge-${id}` }),
-    muting(`mute-${id}`, [...new Set(places)]),
+    !is_muted && muting(`mute-${id}`, [...new Set(places)]),
   ];
 }
 

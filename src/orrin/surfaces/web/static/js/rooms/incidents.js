@@ -66,7 +66,7 @@ function events({ incident, notices, runs }) {
   const symptoms = incident.evidence.map((each) => ({
     at: each.first,
     text: each.origin.startsWith("check:") ? each.what : `${source(each)}: ${each.what}`,
-    notes: [each.last !== each.first && ["until ", time(each.last)]],
+    notes: [each.goes_on ? "still failing" : each.last !== each.first && ["until ", time(each.last)]],
   }));
   const told = notices.map((each) => ({
     at: each.time,
@@ -79,7 +79,8 @@ function events({ incident, notices, runs }) {
     notes: [each.is_auto && "by itself", each.verdict !== "awaited" && each.verdict],
     more: output(each),
   }));
-  const closing = incident.ended_by ? `Closed. It ended when ${incident.ended_by}` : "Closed";
+  const how = incident.ended_by ? `Over. It ended when ${incident.ended_by}` : "Over";
+  const closing = incident.recovered ? how : "Closed, as its check was stopped or its log fell silent";
   const end = incident.closed ? [{ at: incident.closed, text: closing, notes: [] }] : [];
   return [...symptoms, ...tried, ...told, ...end]
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
