@@ -64,7 +64,7 @@ async function exists(name) {
   try {
     return Boolean(await get(route(name)));
   } catch (error) {
-    if (error instanceof Refusal && error.status === 404) return false;
+    if (error instanceof Refusal && [400, 404].includes(error.status)) return false;
     throw error;
   }
 }
@@ -109,7 +109,7 @@ const inputFields = ({ inputs, columns }) =>
   );
 
 /** An example for inputs that have one already takes its place. */
-const addingExample = (version) => ({
+const addingExample = (skill, version) => ({
   title: "Add an example",
   body: () =>
     h(
@@ -119,10 +119,13 @@ const addingExample = (version) => ({
       h("p.hint", "A new version is written from all the examples. This one is kept."),
     ),
   verb: "Learn again",
-  action({ output, ...given }) {
+  async action({ output, ...given }) {
     const inputs = Object.values(given);
     const others = version.examples.filter(([old]) => old.some((each, n) => each !== inputs[n]));
-    return learn(version.name, [...others, [inputs, output]], version.columns);
+    const said = await learn(version.name, [...others, [inputs, output]], version.columns);
+    // Learning starts a skill, which nobody asked of one that they had stopped.
+    if (skill.state === "disabled") await send("POST", `${route(skill.name)}/disable`);
+    return said;
   },
 });
 
@@ -264,7 +267,7 @@ function details(name, { version, against }) {
           ".actions",
           standing(skill),
           !skill.is_own &&
-            asking("Add an example", addingExample(numbered(skill.version)), { id: "add-example" }),
+            asking("Add an example", addingExample(skill, numbered(skill.version)), { id: "add-example" }),
           controls(skill),
           asking("Remove", remove, { id: "remove" }),
         ),
