@@ -136,5 +136,17 @@ def test_the_room_previews_approves_compares_and_rolls_back(shell, page, tmp_pat
     expect(page.get_by_role("dialog")).to_contain_text("Replace echo?")
     assert daemon.get("skills/echo")["skill"]["version"] == 3
     press("Replace the skill", "dove → DOVE")
+    press("Disable", "You turned it off")
+    page.get_by_role("button", name="Add an example").click()
+    page.get_by_role("dialog").get_by_role("textbox").first.fill("eel")
+    page.get_by_role("dialog").get_by_label("Output").fill("EEL")
+    press("Learn again", "eel → EEL")
+    eventually(lambda: daemon.get("skills/echo")["skill"]["state"] == "disabled")
+    press("Skills", "Teach a skill", role="link")
+    page.get_by_label("Name").fill("lower")
+    for number, word in enumerate(("Ant", "BEE", "Crow"), 1):
+        page.get_by_label(f"Input {number}").fill(word)
+        page.get_by_label(f"Output {number}").fill(word.lower())
+    press("Learn", "Crow → crow")
     press("Learning", "A skill that you asked for passed its check", role="link")
     assert problems == []
