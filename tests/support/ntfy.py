@@ -12,6 +12,12 @@ import httpx
 
 from support.live import eventually
 
+# All tests are one visitor, and a closed Orrin's subscription lasts until the next keepalive.
+_SHARED_BY_MANY_TESTS = (
+    "--visitor-request-limit-exempt-hosts=127.0.0.1",
+    "--visitor-subscription-limit=1000",
+)
+
 
 class NtfyServer:
     """Anyone may use a topic, except those that `protect` has been given."""
@@ -27,7 +33,7 @@ class NtfyServer:
             "NTFY_CACHE_FILE": str(folder / "cache.db"),
             "NTFY_PASSWORD": "hunter2",
         }
-        self._options = options or ("--visitor-request-limit-exempt-hosts=127.0.0.1",)
+        self._options = options or _SHARED_BY_MANY_TESTS
         self.http = httpx.Client(base_url=f"http://{self.host}", trust_env=False)
         self.start()
 
