@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from urllib.request import ProxyHandler, build_opener
 
 ORRIN = sys.argv[1]
-STATIC = Path(__file__).resolve().parents[1] / "src" / "orrin" / "web" / "static"
+STATIC = Path(__file__).resolve().parents[1] / "src" / "orrin" / "surfaces" / "web" / "static"
 
 
 def orrin(*arguments):
@@ -63,7 +63,9 @@ def use(log, screen):
     eventually("it embeds", lambda: not orrin("status")["unembedded"])
     assert json.loads(fetch(f"{url}/healthz"))["cycling"]
     assets = re.search(r"/assets/\w+", fetch(url).decode())[0]
-    for file in filter(Path.is_file, STATIC.rglob("*")):
+    files = list(filter(Path.is_file, STATIC.rglob("*")))
+    assert files, f"{STATIC} is empty"
+    for file in files:
         assert fetch(f"{url}{assets}/{file.relative_to(STATIC).as_posix()}"), file
     print("  it serves the page and all its files")
     orrin("backup")

@@ -143,11 +143,14 @@ def test_a_key_that_an_error_repeats_is_neither_shown_nor_stored(world, provider
     assert f"{name}-key".encode() not in world.stored_bytes()
 
 
-def test_a_missing_sdk_is_named_with_the_command_that_installs_it(world, name, monkeypatch):
+def test_only_a_provider_that_needs_an_sdk_asks_for_it_to_be_installed(world, name, monkeypatch):
     monkeypatch.setattr(gate, "is_installed", lambda _: False)
     result = ask(world)
-    assert result.problem is Problem.NO_SDK
-    assert f"pip install {PROFILES[name].package}" in result.reason
+    if package := {"anthropic": "anthropic", "gemini": "google-genai"}.get(name):
+        assert result.problem is Problem.NO_SDK
+        assert f"pip install {package}" in result.reason
+    else:
+        assert result.text == "OK"
 
 
 def test_a_local_models_thinking_is_left_out(connect, provider):
@@ -193,7 +196,9 @@ def test_a_model_that_thinks_past_its_allowance_is_given_room(connect, provider)
     assert len(provider.requests) == 3
 
 
-def test_where_there_is_no_pip_the_remedy_uses_uv(world, monkeypatch):
+def test_where_there_is_no_pip_the_remedy_uses_uv(connect, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "key")
+    world = connect("anthropic")
     monkeypatch.setattr(gate, "is_installed", lambda _: False)
     monkeypatch.setattr(installing, "find_spec", lambda _: None)
     assert "`uv pip install " in ask(world).reason

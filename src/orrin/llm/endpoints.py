@@ -9,33 +9,34 @@ from orrin.base.providers import Provider
 
 
 @dataclass(frozen=True, slots=True)
-class Profile:
-    address: str
-    model: str
-    key_variable: str
+class Sdk:
     module: str
     package: str
 
 
+@dataclass(frozen=True, slots=True)
+class Profile:
+    address: str
+    model: str
+    key_variable: str
+    sdk: Sdk | None = None
+
+
 PROFILES = {
-    Provider.OPENAI: Profile(
-        "https://api.openai.com/v1", "gpt-5.4-mini", "OPENAI_API_KEY", "openai", "openai"
-    ),
+    Provider.OPENAI: Profile("https://api.openai.com/v1", "gpt-5.4-mini", "OPENAI_API_KEY"),
     Provider.ANTHROPIC: Profile(
         "https://api.anthropic.com",
         "claude-haiku-5-5",
         "ANTHROPIC_API_KEY",
-        "anthropic",
-        "anthropic",
+        Sdk("anthropic", "anthropic"),
     ),
     Provider.GEMINI: Profile(
         "https://generativelanguage.googleapis.com",
         "gemini-flash-latest",
         "GOOGLE_API_KEY",
-        "google.genai",
-        "google-genai",
+        Sdk("google.genai", "google-genai"),
     ),
-    Provider.COMPATIBLE: Profile("", "default", "ORRIN_LLM_API_KEY", "openai", "openai"),
+    Provider.COMPATIBLE: Profile("", "default", "ORRIN_LLM_API_KEY"),
 }
 
 

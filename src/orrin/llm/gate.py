@@ -218,8 +218,8 @@ class Gate:
             return endpoint
         if self.choice.settings.llm_tool_only and caller not in callers.ALLOWED:
             return LlmError(Problem.NOT_ALLOWED, f"{caller} is not on the allowlist of callers")
-        if not is_installed(endpoint.profile.module):
-            command = install_command(endpoint.profile.package)
+        if (sdk := endpoint.profile.sdk) and not is_installed(sdk.module):
+            command = install_command(sdk.package)
             reason = (
                 f"the SDK for {endpoint.provider} is missing; run `{command}`, and restart Orrin"
             )
