@@ -1,1 +1,1 @@
-"""Measurements of the shipped paths with default settings. docs/benchmarks.md has the results."""
+"""Measurements of the shipped paths with default settings. docs/benchmarks/ has the results."""

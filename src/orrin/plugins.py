@@ -1,4 +1,4 @@
-"""What a plug-in imports. `docs/extending.md` is the tutorial and the reference.
+"""What a plug-in imports. `docs/extending.md` is the tutorial, and links to the reference.
 
 A package names a function in the entry-point group `orrin.plugins`. It is called with a
 `Registrar`, in a process of its own.
