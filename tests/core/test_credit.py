@@ -62,11 +62,13 @@ def test_unrated_errors_keep_arriving(world):
 def test_idle_replay_keeps_a_rating_from_being_crowded_out(world, monkeypatch, replays):
     if not replays:
         monkeypatch.setattr(LearnedValues, "replay", lambda _: None)
-    mute(world)
+    world.logs("WARN font fallback used for images")
+    world.agent.rate(world.agent.notices(held=True)[0].id, useful=False)
     for number in range(135):
-        world.logs(f"ERROR {nonsense(number)}")
+        world.logs(f"WARN {nonsense(number)}")
         world.run(minutes=6)
-    assert bool(world.logs(UNWANTED.format("videos"))) is not replays
+    world.logs("WARN font fallback used for videos")
+    assert (world.last_decision().chosen == "rest") is replays
 
 
 def test_a_memory_used_in_an_answer_pays_the_decision_that_stored_it_once(world):

@@ -42,6 +42,8 @@ def user_mentioned_it(moment: Moment) -> Iterator[Hypothesis]:
 
 @dataclass(frozen=True)
 class HappenedBefore:
+    """It favours nothing, since a rating already counts in the learned value."""
+
     precedents: Precedents
     clock: Clock
 
@@ -58,8 +60,7 @@ class HappenedBefore:
             what = "This" if precedent.times else "Much the same"
             verdict = "useful" if precedent.useful else "not useful"
             claim = f"{what} came up on {when}, and you rated it {verdict}"
-            favours = Urge.INTERRUPT if precedent.useful else Urge.KEEP
-            yield Evidence(claim, origins.USER, 0.9, favours)
+            yield Evidence(claim, origins.USER, 0.9)
 
         if moment.percepts:
             yield Hypothesis("has this happened before, and what was said then?", 0.8, gather)

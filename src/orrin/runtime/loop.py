@@ -46,7 +46,7 @@ def build_loop(core: Core, random: Random) -> Loop:
         settings=core.settings,
         faults=core.faults,
         random=random,
-        is_beyond_mutes=core.precedents.is_beyond_mutes,
+        precedents=core.precedents,
     )
     dashboard.follow(selector)
     workspace = Workspace(

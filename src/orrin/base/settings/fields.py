@@ -59,9 +59,13 @@ class CoreSettings(BaseModel):
     cost_prediction: bool = Field(
         default=True, description="A function's learned cost counts against it."
     )
-    selection: Literal["bandit", "fixed", "random"] = Field(
+    rut_breaker: bool = Field(
+        default=True, description="Running again and again without pay counts against a function."
+    )
+    selection: Literal["bandit", "dictionary", "fixed", "random"] = Field(
         default="bandit",
-        description="To compare with: `fixed` does what the winner calls for, `random` anything.",
+        description="To compare with: `fixed` does what the winner calls for, `dictionary` the same"
+        " unless the last rating on its topic says otherwise, and `random` anything.",
     )
     stuck_after: float = Field(
         default=120, ge=1, description="Seconds in one step before a worker counts as stuck."

@@ -71,6 +71,8 @@ class Rewarder:
 
     def _revise(self, due: Settlement) -> float:
         with self._lesson(due.function, due.decision, due.setting, due.reason, due.verdict):
+            if due.verdict and due.function != HOLD:
+                self._precedents.rate(due.decision, useful=due.reward > 0)
             return self._selector.revise(
                 due.function, due.decision, due.setting, due.reward, verdict=due.verdict
             )
@@ -78,7 +80,7 @@ class Rewarder:
     def _withdraw(self, due: Settlement, function: str) -> None:
         with self._lesson(function, due.decision, due.setting, due.reason, verdict=True):
             self._values.unlearn(due.decision)
-        self._precedents.rate(due.decision, useful=None)
+            self._precedents.rate(due.decision, useful=None)
         self._judge_inquiry(due.decision, 0.0, due.reason)
         self._on_verdict()
 
@@ -87,14 +89,13 @@ class Rewarder:
         self, function: str, decision: int, setting: Setting, because: str, verdict: bool = False
     ) -> Iterator[None]:
         """Record what the block does to a function's value in one setting."""
-        before = self._values.estimate(function, setting.context).value
+        before = self._selector.value_of(function, decision, setting)
         yield
-        after = self._values.estimate(function, setting.context).value
+        after = self._selector.value_of(function, decision, setting)
         self._lessons.note(function, decision, (before, after), because, verdict=verdict)
 
     def _pass_on(self, verdict: Settlement) -> None:
         """A rating also judges holding the notice back, and the investigation that led to it."""
-        self._precedents.rate(verdict.decision, useful=verdict.reward > 0)
         chosen = self._decisions.get(verdict.decision).chosen
         if chosen == HOLD:
             self._revise(replace(verdict, function=chosen, reward=min(verdict.reward, 0.0)))

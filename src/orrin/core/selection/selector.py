@@ -1,22 +1,24 @@
 """The contextual bandit: scores the eligible functions, and learns from their rewards."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from random import Random
 
 from orrin.base.settings import Settings
+from orrin.core.effects import standard
 from orrin.core.faults import Faults
 from orrin.core.selection import priors
 from orrin.core.selection.experience import LearnedValues
 from orrin.core.selection.features import context_of, source_of
 from orrin.core.selection.learner import Context, Estimate
 from orrin.core.selection.penalties import Costs, Habits
+from orrin.core.selection.precedents import Precedents
+from orrin.core.selection.ratings import Event
 from orrin.core.selection.registry import Registry
 from orrin.values import origins
 from orrin.values.decisions import Score
-from orrin.values.functions import Confident, Function, Moment, Spec
+from orrin.values.functions import HOLD, NOTIFY, Confident, Function, Moment, Spec
 from orrin.values.insight import Appraisal
-from orrin.values.percepts import REPORTABLE, Percept, Urge
+from orrin.values.percepts import IMPORTANT, REPORTABLE, Urge
 from orrin.values.regulation import Levels, Signal
 from orrin.values.workspace import Broadcast, Candidate, Welcome
 
@@ -55,7 +57,7 @@ class Selector:
         settings: Settings,
         faults: Faults,
         random: Random,
-        is_beyond_mutes: Callable[[Percept], bool],
+        precedents: Precedents,
     ) -> None:
         self._costs = state.costs
         self._habits = state.habits
@@ -64,7 +66,7 @@ class Selector:
         self._settings = settings
         self._faults = faults
         self._random = random
-        self._is_beyond_mutes = is_beyond_mutes
+        self._precedents = precedents
 
     def select(self, moment: Moment, broadcast: Broadcast, levels: Levels) -> Choice:
         setting = Setting(context_of(moment.focus), source_of(moment.focus))
@@ -91,7 +93,7 @@ class Selector:
         return all(totals.values()) and abs(max(totals[True]) - max(totals[False])) < reach
 
     def welcome_of(self, candidate: Candidate) -> Welcome:
-        if self._settings.selection != "bandit":
+        if self._settings.selection in ("fixed", "random"):
             return Welcome.UNKNOWN
         context = context_of(candidate)
         values = [
@@ -129,14 +131,50 @@ class Selector:
     def replay(self) -> None:
         self._values.replay()
 
+    def value_of(self, name: str, decision: int, setting: Setting) -> float:
+        """A function's learned value now, in the setting of an earlier decision."""
+        event = self._precedents.lead_of(decision) if name == NOTIFY else None
+        value = self._interest_in(event) if event else None
+        return self._values.estimate(name, setting.context).value if value is None else value
+
     def _estimate(self, spec: Spec, context: Context, focus: Candidate | None) -> Estimate:
-        """Shared words carry a rating some way, but it may never mute what it was not about."""
+        """The value of telling is the user's interest in the topic, once there are ratings.
+
+        For other functions shared words carry a rating, but never to mute what it was not about.
+        """
         estimate = self._values.estimate(spec.name, context)
-        if estimate.value < 0 and focus and spec.serves in (Urge.INTERRUPT, Urge.KEEP):
-            matters = (each for each in focus.percepts if each.intensity >= REPORTABLE)
-            if any(map(self._is_beyond_mutes, matters)):
-                return replace(estimate, value=0.0)
+        if self._settings.selection == "dictionary":
+            return Estimate(self._last_rating(focus) if spec.name == NOTIFY else 0.0, 0.0)
+        if focus is None or spec.serves not in (Urge.INTERRUPT, Urge.KEEP):
+            return estimate
+        if spec.name == NOTIFY and (value := self._interest(focus)) is not None:
+            is_own = focus.is_sequel and value >= 0  # to want a topic is not to want it twice
+            return estimate if is_own else replace(estimate, value=value)
+        is_least = spec.name == HOLD and focus.importance >= IMPORTANT  # it cannot be let go
+        is_beyond_mutes = self._precedents.ratings.is_beyond_mutes
+        if estimate.value < 0 and (is_least or any(map(is_beyond_mutes, _events(focus)))):
+            return replace(estimate, value=0.0)
         return estimate
+
+    def _interest(self, focus: Candidate) -> float | None:
+        """In the most wanted of its parts. What is muted is bound apart, with any sequels."""
+        values = list(map(self._interest_in, _events(focus)))
+        if all(value is None for value in values):
+            return None
+        lead, *rest = (value or 0.0 for value in values)
+        return lead if lead < -_CLEAR_FROM else max([lead, *rest])
+
+    def _interest_in(self, event: Event) -> float | None:
+        is_learning = self._settings.delayed_credit
+        return self._precedents.ratings.interest_in(event) if is_learning else None
+
+    def _last_rating(self, focus: Candidate | None) -> float:
+        """The baseline: a dictionary of the last rating on each topic, whatever its kind."""
+        if focus is None or focus.is_sequel:
+            return 0.0
+        last = map(self._precedents.ratings.last_on_its_topic, _events(focus))
+        values = [0.0 if useful is None else standard.verdict(useful=useful) for useful in last]
+        return max(values) if values and values[0] >= 0 else min(values, default=0.0)
 
     def _eligible(self, moment: Moment) -> list[Function]:
         duty = moment.focus.duty if moment.focus else None
@@ -168,11 +206,11 @@ class Selector:
         spec, fit = function.spec, self._fit(function, moment)
         if self._settings.selection == "random":
             return Score(spec.name, {"chance": round(self._random.random(), 4)})
-        if self._settings.selection == "fixed":
-            return Score(
-                spec.name, {"workspace": round(priors.workspace(spec, broadcast), 4), **fit}
-            )
         estimate = self._estimate(spec, setting.context, moment.focus)
+        if self._settings.selection != "bandit":
+            rated = {"learned value": estimate.value} if self._settings.selection != "fixed" else {}
+            called_for = round(priors.workspace(spec, broadcast), 4)
+            return Score(spec.name, {**rated, "workspace": called_for, **fit})
         leanings = {
             "workspace": 0.0,
             "deliberation": priors.deliberation(spec, moment.conclusion),
@@ -192,6 +230,8 @@ class Selector:
             "rut": self._habits.rut(spec, setting.source, moment.time),
             "devaluation": self._habits.devaluation(spec, setting.source, moment.time),
         }
+        if not self._settings.rut_breaker:
+            terms["rut"] = 0.0
         if moment.message:  # to be asked the same thing again is the user's doing, and no rut
             terms |= {"rut": 0.0, "devaluation": 0.0, **fit}
         return Score(spec.name, {name: round(value, 4) for name, value in terms.items()})
@@ -202,3 +242,8 @@ class Selector:
             return {}
         confidence = function.confidence(moment) if isinstance(function, Confident) else 0.0
         return {"confidence": round(priors.CONFIDENCE * confidence, 4)}
+
+
+def _events(focus: Candidate) -> list[Event]:
+    """The parts that could be told, the strongest first."""
+    return [Event.of(each) for each in focus.percepts if each.intensity >= REPORTABLE]

@@ -1,0 +1,172 @@
+"""Which of the user's ratings bear on an event, and what they say of telling it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from orrin.base.text.hashing import digest
+from orrin.core.selection.interest import Observation, interest
+from orrin.core.selection.sketches import NO_TOPIC, Sketch
+from orrin.values.decisions import CHANGE_OF_MIND
+from orrin.values.percepts import AS_GRAVE, Percept
+from orrin.values.workspace import GRAVE
+
+CLEARLY_MILDER = 3 * AS_GRAVE
+"""By so much, an event of another kind is covered by a mute of its topic in its own source."""
+
+
+class Event(NamedTuple):
+    kind: str
+    theme: bytes
+    sketch: Sketch
+    origin: str
+    time: float
+    intensity: float
+
+    @classmethod
+    def of(cls, p: Percept) -> "Event":
+        return cls(p.kind, digest(p.theme, 16), Sketch.of(p), p.origin, p.time, p.intensity)
+
+    @property
+    def topic(self) -> bytes:
+        """With none, it is its own."""
+        return self.theme if self.sketch.topic == NO_TOPIC else self.sketch.topic
+
+
+class Rating(NamedTuple):
+    decision: int
+    event: Event
+    useful: bool
+    explained: float = 0.0
+    """The chance that the notice was wanted for another topic in it."""
+
+
+class Ratings:
+    def __init__(self, ratings: Iterable[Rating], count_held: Callable[[Event], int]) -> None:
+        """They come oldest first. `count_held` counts the unrated events held on a topic."""
+        self._count_held = count_held
+        self._by_topic: dict[bytes, list[Rating]] = defaultdict(list)
+        self._by_theme: dict[bytes, list[Rating]] = defaultdict(list)
+        self._last: dict[bytes, bool] = {}
+        self.by_kind: dict[str, list[Rating]] = defaultdict(list)
+        for _, group in groupby(ratings, key=lambda each: each.decision):
+            parts = list(group)
+            for part in parts:
+                rating = part._replace(explained=self._explained(part, parts))
+                self._by_topic[part.event.sketch.topic].append(rating)
+                self._by_theme[part.event.theme].append(rating)
+                self.by_kind[part.event.kind].append(rating)
+            self._last |= {part.event.topic: part.useful for part in parts}
+
+    def last_on_its_topic(self, event: Event) -> bool | None:
+        return self._last.get(event.topic)
+
+    def interest_in(self, event: Event) -> float | None:
+        """From -1 to 1. None if nothing of its kind has been rated, and nothing else covers it.
+
+        A rating of the very same event outlasts those of its topic, until the user changes their
+        mind: it keeps a mute, and it cancels one.
+        """
+        if not (ratings := self.bearing_on(event)):
+            return 0.0 if event.kind in self.by_kind else None
+        value = _interest(ratings)
+        if ratings[0].event.kind != event.kind:
+            return min(value, 0.0)
+        same = [each for each in _standing(ratings) if each.event.theme == event.theme]
+        if not same:
+            return value
+        if not same[-1].useful:
+            return min(value, _interest(same[-1:]))
+        return max(value, 0.0 if ratings[-1].useful is False else _interest(same[-1:]))
+
+    def bearing_on(self, event: Event) -> list[Rating]:
+        """Oldest first: those of its own kind or, with none, those of graver kinds."""
+        near = self._near(event)
+        own = [each for each in near if each.event.kind == event.kind]
+        mutes = self._mutes_among(own, event)
+        is_excepted = bool(mutes) and event.intensity < GRAVE
+        wishes = [
+            each
+            for each in own  # to want what is grave takes back no mute of what is not
+            if each.useful and not (is_excepted and each.event.intensity >= GRAVE)
+        ]
+        graver = (
+            each
+            for each in near
+            if each.event.origin == event.origin and each.event.topic == event.topic
+            if each.event.intensity >= event.intensity + CLEARLY_MILDER
+            if each.event.kind != event.kind
+            if not (each.useful and each.event.intensity >= GRAVE)
+        )
+        return sorted([*mutes, *wishes] or graver, key=lambda each: each.decision)
+
+    def is_beyond_mutes(self, event: Event) -> bool:
+        """Whether all that was rated not useful, of its kind, was less grave or another thing."""
+        if all(each.useful for each in self.by_kind.get(event.kind, ())):
+            return False
+        own = [each for each in self._near(event) if each.event.kind == event.kind]
+        return not self._mutes_among(own, event)
+
+    def standing_of_its_kind(self, event: Event) -> list[Rating]:
+        """Oldest first, without any that the user has gone back on, or that cannot mute it."""
+        bearing = [each for each in self.bearing_on(event) if each.event.kind == event.kind]
+        return _standing(bearing)
+
+    def _near(self, event: Event) -> list[Rating]:
+        topics = dict.fromkeys((event.sketch.topic, NO_TOPIC))
+        on_topic = (
+            each
+            for topic in topics
+            for each in self._by_topic.get(topic, ())
+            if each.event.theme != event.theme
+            and event.sketch.is_on_the_topic_of(each.event.sketch)
+        )
+        return [*self._by_theme.get(event.theme, ()), *on_topic]
+
+    def _mutes_among(self, ratings: Sequence[Rating], event: Event) -> list[Rating]:
+        """A mute covers its topic, short of what is graver or may be another matter.
+
+        The whole of a thing failing is another matter until three details were rated. The same
+        failure of another thing is one until three events of the topic were rated or held.
+        """
+        least, sketch = event.intensity - AS_GRAVE, event.sketch
+        mutes = [each for each in ratings if not each.useful and each.event.intensity >= least]
+        rated = {each.event.sketch for each in mutes}
+        is_covered = (
+            len(rated) >= CHANGE_OF_MIND
+            or any(each.event.theme == event.theme for each in mutes)
+            or any(map(sketch.names_the_same_as, rated))
+        )
+        if is_covered:
+            return mutes
+        if not sketch.details:
+            return []
+        if not any(map(sketch.is_the_failure_of_another_thing, rated)):
+            return mutes
+        return mutes if len(rated) + self._count_held(event) >= CHANGE_OF_MIND else []
+
+    def _explained(self, rating: Rating, parts: Sequence[Rating]) -> float:
+        """A notice is useful if any one topic in it is, so one known to be wanted explains it."""
+        unwanted = 1.0
+        for topic in {each.event.topic for each in parts} - {rating.event.topic}:
+            unwanted *= {True: 0.0, None: 0.5, False: 0.9}[self._last.get(topic)]
+        return 1 - unwanted
+
+
+def _interest(ratings: Sequence[Rating]) -> float:
+    """A notice counts once, however many of its parts are on the topic."""
+    notices = {each.decision: each for each in ratings}.values()
+    return interest(Observation(each.event.time, each.useful, each.explained) for each in notices)
+
+
+def _standing(ratings: Sequence[Rating]) -> list[Rating]:
+    """Three like ratings in a row overrule the earlier ones that went the other way."""
+    verdicts = {each.decision: each.useful for each in ratings}
+    standing, run = list(ratings), 0
+    before = None
+    for decision, useful in verdicts.items():
+        run, before = run + 1 if useful == before else 1, useful
+        if run == CHANGE_OF_MIND:
+            standing = [r for r in standing if r.useful == useful or r.decision > decision]
+    return standing

@@ -1,0 +1,122 @@
+"""How ratings of a topic add up to telling or holding, and the dictionary that it is set against."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from orrin.base.clock import DAY
+from orrin.core.selection.interest import Observation, interest
+from orrin.senses.logs import rhythm
+from support.fakes import nonsense
+
+FAILURES = (
+    "lost its replica", "could not open the socket", "failed to parse the manifest",
+    "exceeded its quota", "dropped a shard", "cannot lock the journal",
+)  # fmt: skip
+
+
+@pytest.fixture
+def start(make_world):
+    def start(**settings):
+        world = make_world(idle_sleep=3600, **settings)
+        world.logs(*(f"INFO {nonsense(number)}" for number in range(8)))
+        return world
+
+    return start
+
+
+def rate(world, *lines, useful, hours=1):
+    """Log the lines, rate what they bring, whether it is told or held, and let time pass."""
+    world.logs(*lines)
+    latest = max((*world.agent.notices(), *world.agent.notices(held=True)), key=lambda n: n.id)
+    world.agent.rate(latest.id, useful=useful)
+    world.run(hours=hours)
+
+
+@given(st.lists(st.tuples(st.floats(0, 9 * DAY), st.booleans())), st.booleans())
+def test_three_like_ratings_settle_it_whatever_came_before(past, useful):
+    observations = [Observation(*each) for each in sorted(past)]
+    last = observations[-1].time if observations else 0
+    value = interest([*observations, *[Observation(last, useful)] * 3])
+    assert 0.9 < (value if useful else -value) <= 1
+
+
+@pytest.mark.parametrize(
+    ("selection", "hours", "is_told"),
+    [("bandit", 1, True), ("bandit", 24, False), ("dictionary", 1, False)],
+)
+def test_a_contrary_rating_is_a_slip_soon_after_and_a_change_of_mind_later(
+    start, selection, hours, is_told
+):
+    world = start(selection=selection)
+    for failure in FAILURES[:3]:
+        rate(world, f"ERROR search index {failure}", useful=True, hours=hours)
+    rate(world, f"ERROR search index {FAILURES[3]}", useful=False)
+    assert bool(world.logs(f"ERROR search index {FAILURES[4]}")) is is_told
+
+
+def test_an_error_that_was_called_useful_outlasts_one_mute_of_its_topic(start, monkeypatch):
+    monkeypatch.setattr(rhythm, "LONG_GONE", DAY)
+    world = start()
+    rate(world, "ERROR search index lost its replica", useful=True, hours=24)
+    rate(world, "ERROR search index exceeded its quota", useful=False)
+    assert world.logs("ERROR search index dropped a shard") == []
+    world.run(hours=1)
+    assert world.logs("ERROR search index lost its replica")
+
+
+@pytest.mark.parametrize(("selection", "is_told"), [("bandit", False), ("dictionary", True)])
+def test_praise_of_a_shared_notice_goes_to_the_topic_that_explains_it(start, selection, is_told):
+    world = start(selection=selection)
+    rate(world, "ERROR mail relay lost its lock", useful=True)
+    world.logs("ERROR mail relay dropped a message", "WARNING font loader is slow to start")
+    world.agent.rate(world.agent.notices()[-1].id, useful=True)
+    world.run(hours=1)
+    assert bool(world.logs("WARNING font loader skipped a glyph")) is is_told
+
+
+def test_praise_of_one_topic_does_not_carry_to_another_that_fails_alike(start):
+    world = start()
+    for part in ("socket", "queue", "journal"):
+        rate(world, f"WARNING mail relay fell back from the primary {part}", useful=True)
+    assert world.logs("WARNING font loader fell back from the primary queue") == []
+
+
+def test_a_mute_of_errors_covers_a_burst_of_warnings_but_not_of_errors(start):
+    world = start()
+    rate(world, "ERROR font loader lost its lock", useful=False)
+    assert world.logs(*["WARNING font loader is retrying"] * 60) == []
+    (held,) = [each for each in world.agent.notices(held=True) if "Burst" in each.text]
+    assert "you rated a similar" in world.agent.why(held.decision).reason
+    world.run(hours=1)
+    assert world.logs(*["ERROR font loader lost its lock"] * 60)
+
+
+@pytest.mark.parametrize(("selection", "is_told"), [("bandit", True), ("dictionary", False)])
+def test_a_mute_of_warnings_does_not_cover_errors(start, selection, is_told):
+    world = start(selection=selection)
+    for failure in FAILURES[:3]:
+        rate(world, f"WARNING search index {failure}", useful=False)
+    assert bool(world.logs(f"ERROR search index {FAILURES[4]}")) is is_told
+
+
+def test_to_want_a_fatal_error_takes_back_no_mute_of_lesser_ones(start):
+    world = start()
+    rate(world, "ERROR search index lost its replica", useful=False, hours=24)
+    rate(world, "FATAL search index exceeded its quota", useful=True)
+    assert world.logs("ERROR search index dropped a shard") == []
+
+
+def test_an_error_that_is_rated_down_while_it_is_held_stays_held(start):
+    world = start()
+    for failure in FAILURES[:5]:
+        rate(world, f"ERROR search index {failure}", useful=False)
+    assert len(world.told()) == 1
+
+
+def test_the_same_failure_of_another_thing_is_held_once_its_topic_has_been_held_twice(start):
+    world = start()
+    rate(world, "ERROR search index cannot lock the journal", useful=False)
+    for failure in (*FAILURES[3:5], "cannot lock the archive"):
+        assert world.logs(f"ERROR search index {failure}") == []
+        world.run(hours=1)
