@@ -1,4 +1,4 @@
-"""How ratings of a topic add up to telling or holding, and the dictionary that it is set against."""
+"""How ratings of a topic add up to telling or holding, beside a dictionary of them."""
 
 import pytest
 from hypothesis import given
@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from orrin.base.clock import DAY
 from orrin.core.selection.interest import Observation, interest
 from orrin.senses.logs import rhythm
+from orrin.values import origins
 from support.fakes import nonsense
 
 FAILURES = (
@@ -89,7 +90,10 @@ def test_a_mute_of_errors_covers_a_burst_of_warnings_but_not_of_errors(start):
     (held,) = [each for each in world.agent.notices(held=True) if "Burst" in each.text]
     assert "you rated a similar" in world.agent.why(held.decision).reason
     world.run(hours=1)
-    assert world.logs(*["ERROR font loader lost its lock"] * 60)
+    burst = {"kind": "log.burst", "origin": origins.of_log(str(world.log)), "gist": "font loader"}
+    assert world.perceive("of warnings", intensity=0.65, **burst).chosen == "hold"
+    world.run(hours=1)
+    assert world.perceive("of errors", intensity=0.75, **burst).chosen == "notify"
 
 
 @pytest.mark.parametrize(("selection", "is_told"), [("bandit", True), ("dictionary", False)])

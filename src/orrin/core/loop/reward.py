@@ -89,9 +89,9 @@ class Rewarder:
         self, function: str, decision: int, setting: Setting, because: str, verdict: bool = False
     ) -> Iterator[None]:
         """Record what the block does to a function's value in one setting."""
-        before = self._selector.value_of(function, decision, setting)
+        before = self._selector.value_of(function, decision, setting.context)
         yield
-        after = self._selector.value_of(function, decision, setting)
+        after = self._selector.value_of(function, decision, setting.context)
         self._lessons.note(function, decision, (before, after), because, verdict=verdict)
 
     def _pass_on(self, verdict: Settlement) -> None:

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -59,12 +59,13 @@ class LearnedValues:
     def estimate(self, function: str, context: Context) -> Estimate:
         return self._learners[function].estimate(context)
 
-    def typical(self, function: str) -> float | None:
-        """Its value now, averaged over its latest contexts. Any thread may ask."""
-        select = "SELECT context FROM experiences WHERE function = ? ORDER BY id DESC LIMIT ?"
+    def typical(self, function: str, value_in: Callable[[int, Context], float]) -> float | None:
+        """Its value now, averaged over its latest decisions and contexts. Any thread may ask."""
+        select = """SELECT decision, context FROM experiences
+            WHERE function = ? ORDER BY id DESC LIMIT ?"""
         with self._store.transaction():  # the loop learns only while it holds the store
             rows = self._store.rows(select, function, _TYPICAL_OF)
-            values = [self.estimate(function, codec.load(Context, c)).value for (c,) in rows]
+            values = [value_in(id_, codec.load(Context, context)) for id_, context in rows]
         return fmean(values) if values else None
 
     def learn(

@@ -60,7 +60,7 @@ class Precedents:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._ratings: Ratings | None = None
-        self._held: dict[tuple[str, bytes], int] = {}
+        self._held: dict[bytes, int] = {}
 
     def add(self, decision: int, percepts: Iterable[Percept], response: Urge) -> None:
         self._store.write_many(
@@ -164,13 +164,13 @@ class Precedents:
         return self._ratings
 
     def _count_held(self, event: Event) -> int:
-        if (key := (event.kind, event.sketch.topic)) not in self._held:
-            self._held[key] = self._store.value(
+        if (topic := event.sketch.topic) not in self._held:
+            self._held[topic] = self._store.value(
                 """SELECT count(DISTINCT theme) FROM precedents
-                WHERE kind = ? AND substr(sketch, 1, 4) = ? AND response = ? AND useful IS NULL""",
-                *(*key, Urge.KEEP),
+                WHERE substr(sketch, 1, 4) = ? AND response = ? AND useful IS NULL""",
+                *(topic, Urge.KEEP),
             )
-        return self._held[key]
+        return self._held[topic]
 
 
 def _event(kind: str, theme: bytes, sketch: bytes, *rest: Any) -> Event:

@@ -1,6 +1,7 @@
 """The contextual bandit: scores the eligible functions, and learns from their rewards."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from random import Random
 
 from orrin.base.settings import Settings
@@ -107,7 +108,8 @@ class Selector:
 
     def appraise(self, spec: Spec) -> Appraisal:
         """Any thread may ask."""
-        return Appraisal(self._values.typical(spec.name), self._costs.predict(spec))
+        value = self._values.typical(spec.name, partial(self.value_of, spec.name))
+        return Appraisal(value, self._costs.predict(spec))
 
     def learn(self, choice: Choice, moment: Moment, reward: float) -> float:
         """Learn from an immediate reward, and return how far it was from the learned value."""
@@ -131,11 +133,11 @@ class Selector:
     def replay(self) -> None:
         self._values.replay()
 
-    def value_of(self, name: str, decision: int, setting: Setting) -> float:
-        """A function's learned value now, in the setting of an earlier decision."""
+    def value_of(self, name: str, decision: int, context: Context) -> float:
+        """A function's learned value now, in the context of an earlier decision."""
         event = self._precedents.lead_of(decision) if name == NOTIFY else None
         value = self._interest_in(event) if event else None
-        return self._values.estimate(name, setting.context).value if value is None else value
+        return self._values.estimate(name, context).value if value is None else value
 
     def _estimate(self, spec: Spec, context: Context, focus: Candidate | None) -> Estimate:
         """The value of telling is the user's interest in the topic, once there are ratings.
