@@ -72,6 +72,12 @@ def alerts(rows: Sequence[dict[str, str]], lines: Sequence[str], run: Run) -> st
     )
 
 
+def loghub_lines(source: Path) -> list[str]:
+    lines = source.read_text(encoding="utf-8", errors="replace").rstrip("\n").split("\n")
+    is_labelled = source.name.startswith(LABELLED)
+    return [line.partition(" ")[2] for line in lines] if is_labelled else lines
+
+
 def loghub(data: Path, scratch: Path) -> None:
     scores, reports = [], []
     print(f"{'System':14}Orrin  drain3  notices")
@@ -79,10 +85,7 @@ def loghub(data: Path, scratch: Path) -> None:
         system = source.name.removesuffix("_2k.log")
         with open(f"{source}_structured.csv", encoding="utf-8", newline="") as file:
             rows = list(csv.DictReader(file))
-        lines = source.read_text(encoding="utf-8", errors="replace").rstrip("\n").split("\n")
-        if system in LABELLED:
-            lines = [line.partition(" ")[2] for line in lines]
-        log = scratch / "system.log"
+        lines, log = loghub_lines(source), scratch / "system.log"
         log.write_text("\n".join(lines) + "\n", encoding="utf-8")
         run, truth = replay(log, "--trace"), [row["EventId"] for row in rows]
         found = [event["pattern"] for event in run.events if event["event"] == "record"]

@@ -2,6 +2,7 @@ import uuid
 
 import pytest
 
+from orrin.senses.logs.listening import NewLines
 from orrin.values.host import Disk
 from support.fakes import Machine, nonsense
 
@@ -136,8 +137,8 @@ def test_a_different_line_is_not_hidden_by_an_episode(world):
 def test_a_mention_that_comes_while_the_last_is_on_its_way_is_told(world):
     world.agent.say("Tell me when app.log mentions OOM")
     (hear,) = world.features.logs.eager_listeners
-    hear(str(world.log), ["OOM score is 12"], "")
-    hear(str(world.log), ["OOM killer chose nginx"], "")
+    hear(str(world.log), NewLines(["OOM score is 12"]), "")
+    hear(str(world.log), NewLines(["OOM killer chose nginx"]), "")
     world.agent.settle()
     assert len(world.told()) == 2
 

@@ -126,8 +126,8 @@ class Window:
                 if each.seconds > rate.slower_than
                 and (each.subject == QUERIES) == (rate.of == "query")
             ]
-        elif rate.words:
-            examples = [line for line in lesson.for_listeners if rate.words in line.lower()]
+        elif rate.words and lesson.lines.may_mention([rate.words]):
+            examples = [line for line in lesson.lines.masked if rate.words in line.lower()]
         if examples:
             self._example = printable(examples[-1])
             return len(examples)

@@ -15,6 +15,7 @@ from orrin.goals.model import Aim, Goal, Report
 from orrin.goals.planner import reporting
 from orrin.goals.runner import GoalRunner
 from orrin.goals.types import GoalKind
+from orrin.senses.logs.listening import NewLines
 from orrin.senses.logs.records import Parser
 from orrin.senses.logs.requests import request_in
 from orrin.senses.logs.rotations import family_of
@@ -43,17 +44,16 @@ class Mentions:
     roots: Callable[[], Sequence[str]]
     logs: Callable[[], Sequence[str]]
 
-    def on_lines(self, path: str, lines: Sequence[str], heard_before: str) -> None:
+    def on_lines(self, path: str, lines: NewLines, heard_before: str) -> None:
         """Called in the transaction that moves the log's cursor, so no mention is lost."""
         family, now = family_of(path), self.runner.clock.time()
         watches = self.runner.repository.open_of(GoalKind.MENTION)
         goals = [g for g in watches if family_of(g.aim.path) in ("", family)]
-        text = "\n".join(lines).casefold() if goals else ""
         for goal in goals:
             phrases = _phrases(goal.aim)
-            if now >= goal.snoozed_until and any(each.casefold() in text for each in phrases):
+            if now >= goal.snoozed_until and lines.may_mention(phrases):
                 mentions = partial(_mentions, phrases)
-                unheard = lines[1:] if mentions(heard_before) else lines
+                unheard = lines.masked[1:] if mentions(heard_before) else lines.masked
                 if found := list(filter(mentions, unheard)):
                     self._on_mentions(goal, path, found, now)
 

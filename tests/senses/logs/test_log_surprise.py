@@ -252,7 +252,7 @@ def test_one_cause_in_800_logs_is_one_notice(world):
 
 def test_listeners_hear_every_live_line_masked(world, tmp_path):
     heard, old = [], tmp_path / "old.log"
-    world.features.logs.line_listeners.append(lambda _, lines: heard.extend(lines))
+    world.features.logs.line_listeners.append(lambda _, lines: heard.extend(lines.masked))
     world.append("INFO history", to=old)
     world.agent.watch(old)
     write(world, *TRACE, *TRACE, "password=hunter2")

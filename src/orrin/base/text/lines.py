@@ -32,7 +32,10 @@ def decode_lines(data: bytes, encoding: str) -> list[str]:
     """Narrow lines are decoded one by one, since a log's writers need not agree on an encoding."""
     if encoding != NARROW:
         return data.decode(encoding, errors="replace").removeprefix("\ufeff").split("\n")
-    return [_decode_line(line) for line in data.replace(b"\0", b"").split(b"\n")]
+    data = data.replace(b"\0", b"")
+    if data.isascii():
+        return decode(data).split("\n")
+    return [_decode_line(line) for line in data.split(b"\n")]
 
 
 def _decode_line(line: bytes) -> str:

@@ -8,7 +8,7 @@ from orrin.base.text.display import printable, shorten
 from orrin.base.text.secrets import mask_secrets
 from orrin.senses.feeds.figures import LONGEST_NAME, figures_in
 from orrin.senses.feeds.repository import Feed, FeedRepository, Value
-from orrin.senses.logs.records import masked_lines
+from orrin.senses.logs.listening import NewLines
 from orrin.senses.logs.timestamps import Calendar
 from orrin.senses.series.monitor import Monitor
 from orrin.senses.tables.numbers import LARGEST, decimal_mark, factor, read_number
@@ -39,7 +39,7 @@ class Gauges:
         """It notes each new series, and the decimal mark, in `feed`."""
         now = self._clock.time()
         calendar = Calendar(self._clock.zone, now)
-        found = [figures_in(line) for line in masked_lines(lines)]
+        found = [figures_in(line) for line in NewLines(lines).masked]
         cells = [figure.cell for _, figures in found for figure in figures]
         cells = [f"0{feed.decimal_mark}5", *cells, *cells]  # the mark so far only breaks a tie
         feed.decimal_mark = decimal_mark(enumerate(cells), ",")

@@ -80,7 +80,8 @@ class Event:
     def hides(self, line: str) -> bool:
         """Whether the line is a secret that only the lines before it give away, or Orrin's own."""
         hidden = self.in_key and " " not in line.strip()
-        hidden |= bool(self.label) and mask_secrets("\n".join([*self.label, line])).endswith(MASK)
+        if self.after_label or self.after_name:
+            hidden |= mask_secrets("\n".join([*self.label, line])).endswith(MASK)
         self.after_label, self.after_name = ends_in_a_label(line), names_a_secret(line)
         if "-----" in line and (edges := _KEY_EDGE.findall(line)):
             self.in_key = edges[-1] == "BEGIN"

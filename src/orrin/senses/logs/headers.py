@@ -1,6 +1,7 @@
 """Splits what surrounds a line's timestamp into its level, its source and its message."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from orrin.senses.logs import levels
@@ -8,7 +9,7 @@ from orrin.senses.logs.levels import Level
 from orrin.senses.logs.requests import request_in
 
 _SYSLOG = re.compile(
-    r" +[^\s\[\]]*[^\s:\[\]] +([^\s:\[]+|[^:\[]{1,60}(?=\[\d))(?:\[\d+\])?(?: \([^)]*\))?:(?: |$)"
+    r" ++[^\s\[\]]++(?<!:) ++([^\s:\[]++|[^:\[]{1,60}+(?=\[\d))(?:\[\d+\])?(?: \([^)]*\))?:(?: |$)"
 )
 _LETTER = re.compile(r"[\s\d]*\s([VDIWEF])[ /]([^:]{0,60}):")
 _GLOG = re.compile(r" +\w+ ([\w.-]+):\d+\] ")
@@ -38,7 +39,12 @@ class Parts(NamedTuple):
 def syslog_header(after: str) -> re.Match[str] | None:
     """The host and program that follow a syslog timestamp."""
     header = _SYSLOG.match(after)
-    return header if header and not levels.STATED.search(header[0]) else None
+    return header if header and not _states_a_level(after[: header.end(1) + 1]) else None
+
+
+@lru_cache(maxsize=1000)
+def _states_a_level(header: str) -> bool:
+    return bool(levels.STATED.search(header))
 
 
 def source_of(program: str) -> tuple[str, ...]:

@@ -11,21 +11,16 @@ from orrin.core.faults import Faults
 from orrin.senses.logs.activity import Activity, ActivityCounter, Source
 from orrin.senses.logs.envelopes import Line, Unwrapper
 from orrin.senses.logs.events import Event, Unfinished
+from orrin.senses.logs.listening import EagerListener, LineListener, NewLines
 from orrin.senses.logs.patterns import PatternSet
 from orrin.senses.logs.reader import Age, Harvest, LogReader
-from orrin.senses.logs.records import Parser, Record, begins_a_line, masked_lines
+from orrin.senses.logs.records import Parser, Record, begins_a_line
 from orrin.senses.logs.repository import LogRepository
 from orrin.senses.logs.rotations import family_of
 from orrin.senses.logs.silence import Uptime
 from orrin.senses.logs.timestamps import Calendar
 from orrin.values import origins
 from orrin.values.percepts import IMPORTANT, REPORTABLE, Happening, Percept, Post
-
-LineListener = Callable[[str, Sequence[str]], None]
-"""Is given a log's path and its new lines, masked, in the transaction that moves the cursor."""
-
-EagerListener = Callable[[str, Sequence[str], str], None]
-"""It hears an unfinished line too, and with the whole line, how much of it that was."""
 
 ECHOES_FOR = 10 * MINUTE
 """What was just reported of one log is no more news when another log says the same."""
@@ -43,7 +38,7 @@ class Lesson:
     event: Event
     harvest: Harvest
     activity: Activity
-    for_listeners: Sequence[str]
+    lines: NewLines
     heard_before: str
     is_unfinished: bool
 
@@ -160,11 +155,9 @@ class LineLearner:
         self._pattern_sets[family], self._counters[path] = pattern_set, reader.counter
         if len(self._counters) > _MOST_COUNTERS:
             del self._counters[next(iter(self._counters))]
-        # Masked here, since `keep` holds the store.
-        texts = (*label, *(line.text for line in lines))
-        masked = masked_lines(texts)[len(label) :] if age is not Age.HISTORY else ()
+        new = NewLines([line.text for line in lines] if age is not Age.HISTORY else (), label)
         return Lesson(
-            path, age, event, reader.harvest(), reader.counter.take(), masked, begun, is_unfinished
+            path, age, event, reader.harvest(), reader.counter.take(), new, begun, is_unfinished
         )
 
     def keep(self, lesson: Lesson) -> list[Percept]:
@@ -174,7 +167,7 @@ class LineLearner:
         if lesson.age is Age.HISTORY:
             self._store.flush()  # unlike later lines, it would not be known for history again
         self._witness(lesson.harvest.happenings)
-        if lines := lesson.for_listeners:
+        if lines := lesson.lines:
             calls = [
                 partial(f, lesson.path, lines, lesson.heard_before) for f in self._eager_listeners
             ]

@@ -4,6 +4,7 @@ import errno
 import os
 import re
 from enum import StrEnum
+from functools import cached_property
 
 
 class Level(StrEnum):
@@ -14,11 +15,11 @@ class Level(StrEnum):
     ERROR = "error"
     FATAL = "fatal"
 
-    @property
+    @cached_property
     def rank(self) -> int:
         return _RANKS[self]
 
-    @property
+    @cached_property
     def is_trouble(self) -> bool:
         return self.rank >= Level.TROUBLE.rank
 

@@ -1,10 +1,8 @@
 """One raw line into a record: its timestamp, its level and its words."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from orrin.base.text.display import SIGNATURE
 from orrin.base.text.secrets import mask_secrets
 from orrin.senses.logs import headers, levels, structured, timestamps
 from orrin.senses.logs.envelopes import Line
@@ -22,7 +20,8 @@ _CHANGE = re.compile(
 )
 _SENTENCE = re.compile(r"\W?(?:[A-Za-z]+\W+){3}")
 _COLLECTOR = re.compile(r"\]?\s*(?:\S+[:|] *)?")
-_NUMBERS = re.compile(r"[0-9a-f]{8}[0-9a-f-]*|[1-9][0-9a-f]*|0[0-9a-fx]+")
+_NUMBERS = re.compile(r"[0-9a-f](?:[0-9a-f]{7}[0-9a-f-]*+|(?<=[1-9])[0-9a-f]*+|(?<=0)[0-9a-fx]++)")
+"""Ids and numbers, but not a lone 0. A pattern that opens with one class is searched far faster."""
 
 
 class Wording(NamedTuple):
@@ -54,17 +53,15 @@ class Record(NamedTuple):
 
 def clean(line: str) -> str:
     """Without colour codes and stray bytes. JSON is left whole, so that it can be parsed."""
-    line = line if '{"' in line[:LONGEST] or line.startswith("{") else line[:LONGEST]
+    if len(line) > LONGEST and not ('{"' in line[:LONGEST] or line.startswith("{")):
+        line = line[:LONGEST]
     if not (line.isascii() and line.isprintable()):
         line = _NOISE.sub("", line).replace("\xa0", " ").replace("\u202f", " ")
     return line.rstrip()
 
 
-def masked_lines(lines: Iterable[str]) -> list[str]:
-    """Whole, but without secrets, colour codes and Orrin's own output."""
-    theirs = (line for line in lines if SIGNATURE not in line)
-    plain = (x if x.isascii() and x.isprintable() else _NOISE.sub("", x) for x in theirs)
-    return mask_secrets("\n".join(map(str.rstrip, plain))).splitlines()
+def without_noise(line: str) -> str:
+    return line if line.isascii() and line.isprintable() else _NOISE.sub("", line)
 
 
 def begins_a_line(text: str) -> bool:
@@ -108,7 +105,7 @@ class Parser:
         last = timestamps.find_repeat(line, first)
         before, after, day = line[: first.start()], line[last.end() :], last["date"] or "0"
         is_syslog = day[:3].isalpha() or (bool(last["zone"]) and "T" in last[0])
-        if _SENTENCE.match(before):  # the timestamp is at the end of the message, or inside it
+        if before and _SENTENCE.match(before):  # the timestamp ends the message, or is inside it
             before, after = "", f"{before} 0 {after}"
         header = headers.syslog_header(after) if is_syslog else None
         if '{"' in after and (record := self._parse_json_after(whole, first, header)):

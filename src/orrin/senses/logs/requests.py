@@ -23,12 +23,14 @@ _LAYOUTS = [
 ]
 _ANY_METHOD = re.compile(_METHOD)
 _SECONDS = {"ms": 1e-3, "us": 1e-6, "µs": 1e-6}
-_DURATION = re.compile(
-    r"""(?ix)(?<![\w.])(?P<number>\d{1,9}(?:\.\d+)?)\ ?(?P<unit>ms|[uµ]s|s|secs?|seconds)(?![\w/])
-    |\b(?:rt|request_time|query_time)[=:]\ ?(?P<named>\d{1,9}\.\d+)
-    |["\d]\ (?P<last>\d{1,5}\.\d{3})(?:\ [\d.-]+)?$"""
+_WITH_UNIT = re.compile(
+    r"(\d(?<![\w.]\d)\d{0,8}+(?:\.\d++)?) ?(?P<unit>ms|[uµ]s|s|secs?|seconds)(?![\w/])"
 )
-_WAIT = re.compile(r"(?i)\b(?:every|next|retry|retrying|sleep|wait|waiting|timeout|uptime|ago)\b")
+_NAMED_TIME = re.compile(
+    r"t(?:(?<=\brt)|(?:(?<=\brequest_t)|(?<=\bquery_t))ime)[=:] ?(\d{1,9}\.\d+)"
+)
+_LAST_FIELD = re.compile(r' (?<=["\d] )(\d{1,5}\.\d{3})(?: [\d.-]+)?$')
+_WAIT = re.compile(r"\b(?:every|next|retry|retrying|sleep|wait|waiting|timeout|uptime|ago)\b")
 _ID = re.compile(r".*\d.*\d.*|\d+|.{25,}")
 _ROUTE_DEPTH = 3
 
@@ -63,11 +65,13 @@ def seconds_in(line: str) -> float | None:
     >>> [seconds_in(t) for t in ("duration: 1500.0 ms", '200 5 "-" "curl" 0.250', "retry in 5 s")]
     [1.5, 0.25, None]
     """
-    found = _DURATION.search(line)
+    line = line.lower()
+    forms = _WITH_UNIT.search(line), _NAMED_TIME.search(line), _LAST_FIELD.search(line)
+    found = min(filter(None, forms), key=re.Match.start, default=None)
     if found is None or _WAIT.search(line, max(found.start() - 30, 0), found.end() + 5):
         return None
-    scale = _SECONDS.get((found["unit"] or "").lower(), 1.0)
-    return max(float(found["number"] or found["named"] or found["last"]) * scale, 1e-4)
+    scale = _SECONDS.get(found["unit"], 1.0) if found.re is _WITH_UNIT else 1.0
+    return max(float(found[1]) * scale, 1e-4)
 
 
 def route_of(path: str) -> str:

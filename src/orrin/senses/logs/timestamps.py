@@ -26,7 +26,7 @@ _TIMESTAMP = re.compile(
     )(?!\w)"""
 )
 _REACH = 130
-_PROSE = re.compile(r"(?i)\b(?:at|on|since|until|from|to|for|by|of|is|was|after|before)\b")
+_PROSE = re.compile(r"\b(?:at|on|since|until|from|to|for|by|of|is|was|after|before)\b")
 _FIELDS = re.compile(r"\d+|(?<![A-Za-z])[A-Za-z]{3}")
 _THREE_NUMBERS = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d\d|\d{4})")
 
@@ -42,15 +42,17 @@ def find(line: str) -> Timestamp | None:
         return timestamp
     before = line[: timestamp.start()]
     most = 5 if timestamp["date"] or not before[0].isalpha() else 0 if timestamp["epoch"] else 2
-    return timestamp if len(before.split()) <= most and not _PROSE.search(before) else None
+    return timestamp if len(before.split()) <= most and not _PROSE.search(before.lower()) else None
 
 
 def find_repeat(line: str, first: Timestamp) -> Timestamp:
     """Collectors put a timestamp of their own before the program's. This is the last of them."""
-    timestamp = _TIMESTAMP.search(line, first.end(), first.end() + 80) if first["epoch"] else None
-    between = line[first.end() : timestamp.start()] if timestamp else ""
-    is_header = len(between.split()) <= 2 and ":" not in between[-2:] and not _PROSE.search(between)
-    return timestamp if timestamp and timestamp["date"] and is_header else first
+    timestamp = first["epoch"] and _TIMESTAMP.search(line, first.end(), first.end() + 80)
+    if not (timestamp and timestamp["date"]):
+        return first
+    between = line[first.end() : timestamp.start()]
+    is_header = len(between.split()) <= 2 and ":" not in between[-2:]
+    return timestamp if is_header and not _PROSE.search(between.lower()) else first
 
 
 def is_ambiguous(timestamp: Timestamp) -> bool:

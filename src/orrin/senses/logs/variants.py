@@ -28,9 +28,8 @@ _THING = re.compile(
     |\b(?:service|unit|task|job|app|queue|topic|table|database|db|target|upstream|container)
         (?:_?name)?="?(?P<assigned>[a-z][a-z_-]{{1,40}})(?![\w.@-])"""
 )
-_CODE = re.compile(
-    r"(?i)\b(?:status|code|errno|signal|http)(?:[ _]code)?[ :=]{1,2}(\d{1,5})(?![\w.])"
-)
+_CODE_NAMES = "|".join(rf"{x}(?<!\w{x})" for x in ("status", "code", "errno", "signal", "http"))
+_CODE = re.compile(rf"(?:{_CODE_NAMES})(?:[ _]code)?[ :=]{{1,2}}(\d{{1,5}})(?![\w.])")
 
 
 def things_in(message: str) -> tuple[str, ...]:
@@ -44,7 +43,7 @@ def things_in(message: str) -> tuple[str, ...]:
 
 
 def codes_in(line: str) -> list[str]:
-    return [f"#{code}" for code in _CODE.findall(line)]
+    return [f"#{code}" for code in _CODE.findall(line.lower())]
 
 
 @lru_cache(maxsize=2000)

@@ -14,7 +14,8 @@ from orrin.senses.files.rules import Role
 from orrin.senses.files.wiring import FilesFeature
 from orrin.senses.hints import Hints
 from orrin.senses.logs import history, repository
-from orrin.senses.logs.learning import EagerListener, Lesson, LineLearner, LineListener, Reporter
+from orrin.senses.logs.learning import Lesson, LineLearner, Reporter
+from orrin.senses.logs.listening import EagerListener, LineListener
 from orrin.senses.logs.phrasing import NOVELTIES
 from orrin.senses.logs.sensor import LogSensor
 from orrin.senses.rules import model

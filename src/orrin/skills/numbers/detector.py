@@ -11,6 +11,7 @@ from orrin.base.store import Migration
 from orrin.base.text.forgotten import Forgotten
 from orrin.base.text.vocabulary import LINKS
 from orrin.base.worker import UNTIL_WOKEN, Wake
+from orrin.senses.logs.listening import NewLines
 from orrin.senses.logs.patterns import PatternSet
 from orrin.senses.logs.records import Parser
 from orrin.senses.logs.rotations import family_of
@@ -62,7 +63,7 @@ class NumberDetector:
         self._has_news = False
         self._rests_until = -inf
 
-    def on_lines(self, path: str, lines: Sequence[str]) -> None:
+    def on_lines(self, path: str, lines: NewLines) -> None:
         now, log = self._clock.time(), family_of(path)
         kept = [(log, line, now) for line in self._sample(lines, now) if self._is_wanted(log, line)]
         if kept:
@@ -107,12 +108,12 @@ class NumberDetector:
         rows = self._store.rows("SELECT id, line FROM skill_sightings")
         self._drop([id_ for id_, line in rows if forgotten.scrub(line) != line])
 
-    def _sample(self, lines: Sequence[str], now: float) -> Sequence[str]:
+    def _sample(self, lines: NewLines, now: float) -> Sequence[str]:
         self._looks = min(self._looks + LOOKS_A_SECOND * abs(now - self._looked), _BURST)
         self._looked = now
         if abs(now - self._sorts_since) >= DAY or len(self._sorts) > 5 * MOST_SIGHTINGS:
             self._sorts, self._sorts_since = Counter(), now
-        sample = lines[: min(int(self._looks), _LOOKS_A_BATCH)]
+        sample = lines.first(min(int(self._looks), _LOOKS_A_BATCH))
         self._looks -= len(sample)
         return sample
 

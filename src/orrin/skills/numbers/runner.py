@@ -9,8 +9,10 @@ from statistics import median_low
 
 from orrin.base.clock import DAY, MINUTE
 from orrin.base.errors import SkillError
+from orrin.base.text.secrets import mask_secrets
 from orrin.base.worker import UNTIL_WOKEN, Wake
 from orrin.senses.logs import timestamps
+from orrin.senses.logs.listening import NewLines
 from orrin.senses.logs.records import LONGEST
 from orrin.senses.logs.rotations import family_of
 from orrin.senses.series.monitor import Monitor
@@ -31,7 +33,7 @@ MOST_TOLD_A_DAY = 3
 
 
 class ExtractorRunner:
-    """The log sensor only queues lines. They are read here, at a bounded rate."""
+    """The log sensor only queues lines. They are masked and read here, at a bounded rate."""
 
     def __init__(
         self, library: Library, learners: Callable[[], Monitor], post: Post, wake: Wake
@@ -46,10 +48,10 @@ class ExtractorRunner:
         self._last_read: dict[str, float] = {}
         self._told: dict[str, list[float]] = defaultdict(list)
 
-    def on_lines(self, path: str, lines: Sequence[str]) -> None:
+    def on_lines(self, path: str, lines: NewLines) -> None:
         for skill, metric in self._running():
             if metric.log == family_of(path):
-                mine = _spread(lines, 20 * MOST_WAITING)
+                mine = _spread(lines.unmasked, 20 * MOST_WAITING)
                 for word in metric.words:
                     mine = [line for line in mine if word in line]
                 self.enqueue(skill.name, mine)
@@ -87,7 +89,7 @@ class ExtractorRunner:
         windows = self._by_age(lines, now)
         chosen = [line for window in windows.values() for line in window]
         try:
-            results = self._library.run(skill.name, [[line] for line in chosen])
+            results = self._library.run(skill.name, [[mask_secrets(line)] for line in chosen])
         except SkillError:
             return  # the library has counted it against the skill, if it was the skill's fault
         read = {
