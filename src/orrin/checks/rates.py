@@ -121,7 +121,7 @@ class Window:
         examples: list[str] = []
         if rate.slower_than:
             examples = [
-                quoted(each.record)
+                quoted(each.line)
                 for each in lesson.activity.timings
                 if each.seconds > rate.slower_than
                 and (each.subject == QUERIES) == (rate.of == "query")

@@ -113,7 +113,7 @@ class Baseline:
         slow: dict[str, Count] = {}
         requests = [each.seconds for each in timings[-_LATEST:] if each.subject != QUERIES]
         self.latest_seconds = [*self.latest_seconds, *requests][-_LATEST:]
-        for subject, time, seconds, record, number in timings:
+        for subject, time, seconds, line, number in timings:
             mean, seen = self.paces.get(subject, (0.0, 0))
             # A database is often set to log only its slow queries.
             is_judged = seen >= _FEWEST_TIMED or subject == QUERIES
@@ -128,7 +128,7 @@ class Baseline:
                 count.lines += 1
             else:
                 slow[subject] = Count(
-                    sign=Sign.SLOW, subject=subject, time=time, line=quoted(record), number=number
+                    sign=Sign.SLOW, subject=subject, time=time, line=quoted(line), number=number
                 )
         return iter(slow.values())
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from orrin.base.text.display import printable, shorten
 from orrin.base.text.secrets import mask_secrets
 from orrin.senses.logs import requests
+from orrin.senses.logs.envelopes import Line
 from orrin.senses.logs.levels import Level, is_crash
 from orrin.senses.logs.records import Record
 
@@ -54,6 +55,7 @@ class Sign(StrEnum):
 
 
 QUERIES = "queries"
+_HEALTHY = frozenset({Sign.SERVED, Sign.ROUTINE})
 
 
 @dataclass(slots=True, kw_only=True)
@@ -90,7 +92,8 @@ class Timing(NamedTuple):
     subject: str
     time: float
     seconds: float
-    record: Record
+    line: str
+    """Not yet masked."""
     number: int
 
 
@@ -106,11 +109,24 @@ class _Meaning(NamedTuple):
     """What the lines of a pattern are, judged once from one of them."""
 
     sign: Sign
+    subject: str
     is_request: bool
     is_timed: bool
+    is_repeatable: bool
 
 
 _Key = tuple[int, Sign, str]
+_Tallied = tuple[int, LineKind]
+
+
+class Entry(NamedTuple):
+    """Where a line was counted."""
+
+    text: str
+    meaning: _Meaning
+    time: float
+    key: _Key
+    tallied: _Tallied
 
 
 @dataclass(slots=True)
@@ -120,10 +136,10 @@ class _Sample:
     key: _Key
     record: Record
     source: Source
-    before: tuple[Record, ...]
-    details: deque[Record] = field(default_factory=lambda: deque(maxlen=_MOST_DETAILS))
+    before: tuple[str, ...]
+    details: deque[str] = field(default_factory=lambda: deque(maxlen=_MOST_DETAILS))
     exception: str = ""
-    after: list[Record] = field(default_factory=list)
+    after: list[str] = field(default_factory=list)
     count: Count | None = None
 
 
@@ -131,7 +147,7 @@ class _Sample:
 class Activity:
     counts: dict[_Key, Count] = field(default_factory=dict)
     timings: list[Timing] = field(default_factory=list)
-    tallies: Counter[tuple[int, LineKind]] = field(default_factory=Counter)
+    tallies: Counter[_Tallied] = field(default_factory=Counter)
     """By the second in which they were written."""
     quoted: list[tuple[Count, float]] = field(default_factory=list)
     """The counts that have just got their lines, or more lines after them, and when it was."""
@@ -143,8 +159,10 @@ class ActivityCounter:
 
     def __init__(self) -> None:
         self.activity = Activity()
+        self.last_entry: Entry | None = None
+        """Of the last line, if others like it can be counted with `repeat`."""
         self._meanings: dict[str, _Meaning] = {}
-        self._recent: deque[Record] = deque(maxlen=NEIGHBOURS)
+        self._recent: deque[str] = deque(maxlen=NEIGHBOURS)
         self._open: _Sample | None = None
         self._samples: dict[_Key, _Sample] = {}
         self._unfinished: list[_Sample] = []
@@ -155,7 +173,7 @@ class ActivityCounter:
         activity, self.activity, self._open = self.activity, Activity(), None
         for key, sample in self._samples.items():
             sample.count = count = activity.counts[key]
-            count.line, count.number = quoted(sample.record), sample.source.number
+            count.line, count.number = quoted(sample.record.text), sample.source.number
             count.before, count.details = _quoted(sample.before), _quoted(sample.details)
             count.exception = printable(shorten(mask_secrets(sample.exception), 300))
             self._extended[id(sample)] = sample
@@ -174,44 +192,76 @@ class ActivityCounter:
         self._open = None
         if self._unfinished:
             self._extend(record)
-        sign, subject, status = self._read(record, pattern, time, source)
+        meaning = self._meanings.get(pattern) or self._judge(record, pattern)
+        sign, subject, status = _read(meaning, record.text)
+        if meaning.is_timed and sign is not Sign.FAILED:
+            self._time(
+                subject if status else QUERIES,
+                time,
+                _seconds_of(record),
+                record.text,
+                source.number,
+            )
         key, level = (int(time // INTERVAL), sign, subject), record.wording.level
-        if is_first := key not in self.activity.counts:
-            level = Level.ERROR if sign is Sign.CRASH and not level.is_trouble else level
-            new = Count(sign=sign, subject=subject, time=time, lines=0, level=level, status=status)
-            self.activity.counts[key] = new
-        count = self.activity.counts[key]
+        count = self.activity.counts.get(key)
+        is_first = count is None
+        if count is None:
+            grave = Level.ERROR if sign is Sign.CRASH and not level.is_trouble else level
+            count = Count(
+                sign=sign, subject=subject, time=time, lines=0, level=grave, status=status
+            )
+            self.activity.counts[key] = count
         count.lines, count.time = count.lines + 1, time
-        if sign not in (Sign.SERVED, Sign.ROUTINE):
+        self.last_entry = None
+        if source.written:
+            tallied = (
+                int(source.written),
+                LineKind(pattern, level, status, subject * (status >= 400)),
+            )
+            self.activity.tallies[tallied] += 1
+            if meaning.is_repeatable:
+                self.last_entry = Entry(record.text, meaning, time, key, tallied)
+        if sign not in _HEALTHY:
             self.activity.has_trouble = True
             self._open = _Sample(key, record, source, tuple(self._recent))
             if is_first:
                 self._keep(self._open)
-        self._recent.append(record)
+        self._recent.append(record.text)
         return count if is_first and self._open else None
 
+    def repeat(self, entry: Entry, line: Line) -> bool:
+        """Count a line of the same shape, or return False if it must be added in full."""
+        _, meaning, time, key, tallied = entry
+        text, status = line.text.rstrip(), tallied[1].status
+        if meaning.is_request:
+            sign, route, own_status = _read(meaning, text)
+            if own_status != status or (status >= 400 and route != key[2]):
+                return False
+            key = key[0], sign, route
+        count = self.activity.counts.get(key)
+        if count is None or self._unfinished:
+            return False
+        count.lines += 1
+        self.activity.tallies[tallied] += 1
+        if meaning.is_timed and key[1] is not Sign.FAILED:
+            seconds = requests.seconds_in(text)
+            self._time(key[2] if status else QUERIES, time, seconds, text, line.number)
+        self._recent.append(text)
+        return True
+
     def add_detail(self, record: Record, *, is_exception: bool) -> None:
+        self.last_entry = None
         if sample := self._open:
-            sample.details.append(record)
+            sample.details.append(record.text)
             if is_exception and sample.key[1] in (Sign.ERROR, Sign.CRASH):
                 sample.exception = record.body
                 self._recount(sample)
 
-    def _read(
-        self, record: Record, pattern: str, time: float, source: Source
-    ) -> tuple[Sign, str, int]:
-        sign, is_request, is_timed = self._meanings.get(pattern) or self._judge(record, pattern)
-        subject, status = pattern if sign in (Sign.ERROR, Sign.CRASH) else "", 0
-        if is_request and (request := requests.request_in(record.text)):
-            status, subject = request.status, request.route
-            sign = _sign_of(status)
-        if is_timed and sign is not Sign.FAILED and (seconds := _seconds_of(record)):
-            timing = Timing(subject if status else QUERIES, time, seconds, record, source.number)
-            self.activity.timings.append(timing)
-        if source.written:
-            kind = LineKind(pattern, record.wording.level, status, subject * (status >= 400))
-            self.activity.tallies[int(source.written), kind] += 1
-        return sign, subject, status
+    def _time(
+        self, subject: str, time: float, seconds: float | None, line: str, number: int
+    ) -> None:
+        if seconds:
+            self.activity.timings.append(Timing(subject, time, seconds, line, number))
 
     def _recount(self, sample: _Sample) -> None:
         """One line that reports two kinds of exception stands for two errors."""
@@ -235,7 +285,7 @@ class ActivityCounter:
 
     def _extend(self, record: Record) -> None:
         for sample in self._unfinished:
-            sample.after.append(record)
+            sample.after.append(record.text)
             self._extended[id(sample)] = sample
         self._unfinished = [each for each in self._unfinished if len(each.after) < NEIGHBOURS]
 
@@ -250,16 +300,29 @@ class ActivityCounter:
         request = requests.request_in(text)
         is_request = bool(request and (not level.is_trouble or request.status >= 500))
         is_timed = (is_request or _QUERY.search(text)) and _seconds_of(record)
-        meaning = self._meanings[pattern] = _Meaning(sign, is_request, bool(is_timed))
+        meaning = self._meanings[pattern] = _Meaning(
+            sign,
+            pattern if sign in (Sign.ERROR, Sign.CRASH) else "",
+            is_request,
+            bool(is_timed),
+            is_repeatable=is_request == bool(request) and not _POSTGRES_DETAIL.search(text, 0, 200),
+        )
         return meaning
 
 
-def quoted(record: Record) -> str:
-    return printable(mask_secrets(record.text)[:400])
+def quoted(line: str) -> str:
+    return printable(mask_secrets(line)[:400])
 
 
-def _quoted(records: Iterable[Record]) -> list[str]:
-    return list(map(quoted, records))
+def _quoted(lines: Iterable[str]) -> list[str]:
+    return list(map(quoted, lines))
+
+
+def _read(meaning: _Meaning, line: str) -> tuple[Sign, str, int]:
+    """Its sign, subject and status."""
+    if meaning.is_request and (request := requests.request_in(line)):
+        return _sign_of(request.status), request.route, request.status
+    return meaning.sign, meaning.subject, 0
 
 
 def _seconds_of(record: Record) -> float | None:

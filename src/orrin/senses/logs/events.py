@@ -98,6 +98,13 @@ class Event:
         """Looks without changing anything."""
         return replace(self).place(record, time) is not Place.HEAD
 
+    def stands_alone(self, record: Record) -> bool:
+        """Whether the line that has just begun this event would begin one after any like it."""
+        if self.in_key or self.after_label or self.after_name or not record.own_timestamp:
+            return False
+        open_event = Event(self.pattern, Level.ERROR, self.time, program=record.program)
+        return open_event.place(record, self.time) is Place.HEAD
+
     def place(self, record: Record, time: float) -> Place:
         body = record.body
         if record.own_timestamp and body is record.text and not body[:1].isspace():

@@ -65,6 +65,12 @@ def access_status(after: str) -> Parts | None:
     )
 
 
+def without_path(line: str) -> tuple[str, str]:
+    """A web server's line less the path that was asked for, and its status. Others have none."""
+    request = _ACCESS.search(line) if " HTTP/" in line else None
+    return (line[: request.end(1)] + line[request.end() :], request[2]) if request else (line, "")
+
+
 def split(before: str, after: str, *, is_syslog: bool, letter: str = "") -> Parts:
     """`letter` is a level that was written as part of the timestamp.
 

@@ -1,6 +1,6 @@
 """From lines to stored patterns and posted percepts, whether a file or a program gave them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol
@@ -15,6 +15,7 @@ from orrin.senses.logs.listening import EagerListener, LineListener, NewLines
 from orrin.senses.logs.patterns import PatternSet
 from orrin.senses.logs.reader import Age, Harvest, LogReader
 from orrin.senses.logs.records import Parser, Record, begins_a_line
+from orrin.senses.logs.repeats import without_repeats
 from orrin.senses.logs.repository import LogRepository
 from orrin.senses.logs.rotations import family_of
 from orrin.senses.logs.silence import Uptime
@@ -143,8 +144,11 @@ class LineLearner:
             raw = [Line(begun), Line(rest), *raw[1:]]  # its writer died, and another went on
         lines = self._unwrap(path, raw, is_unfinished=is_unfinished)
         label = event.label
+        untaken: Iterable[Line] = lines[was_taken:]
+        if age is Age.LIVE and not is_unfinished:
+            untaken = without_repeats(lines[was_taken:], reader)
         records: Iterator[tuple[Record, int]] = (
-            (record, line.number) for line in lines[was_taken:] if (record := reader.parse(line))
+            (record, line.number) for line in untaken if (record := reader.parse(line))
         )
         if is_unfinished:
             records = iter(grave := [r for r in records if _tells_of_trouble(r[0])])

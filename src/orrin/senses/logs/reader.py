@@ -3,12 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from typing import NamedTuple
 
 from orrin.base.clock import HOUR, MINUTE
 from orrin.base.text.display import printable, shorten
 from orrin.base.text.secrets import mask_secrets
 from orrin.senses.logs import silence, timestamps, variants
-from orrin.senses.logs.activity import ActivityCounter, Source
+from orrin.senses.logs.activity import ActivityCounter, Entry, Source
 from orrin.senses.logs.envelopes import Line
 from orrin.senses.logs.events import Event, Place
 from orrin.senses.logs.levels import Level, is_state_dump
@@ -42,6 +43,14 @@ class Harvest:
     percepts: list[Percept] = field(default_factory=list)
     happenings: list[Happening] = field(default_factory=list)
     changed: dict[str, Pattern] = field(default_factory=dict)
+
+
+class Repeat(NamedTuple):
+    """What one more line like an earlier one adds to."""
+
+    pattern: Pattern
+    burst_size: int
+    entry: Entry
 
 
 class LogReader:
@@ -81,6 +90,27 @@ class LogReader:
         if place is not Place.HEAD:
             self.counter.add_detail(record, is_exception=place is Place.CAUSE)
         self.event.time = time
+
+    def repeatable(self, text: str) -> Repeat | None:
+        """Of the live line just taken, unless its numbers or its neighbours could matter."""
+        record, entry = self._head, self.counter.last_entry
+        if not (
+            record and entry and entry.text == text.rstrip() and self.event.stands_alone(record)
+        ):
+            return None
+        pattern = self._pattern_set.patterns[self.event.pattern]
+        has_codes = pattern.level.is_trouble and variants.codes_in(text)
+        return None if has_codes else Repeat(pattern, _burst_size(pattern), entry)
+
+    def repeat(self, repeat: Repeat, line: Line) -> bool:
+        """Count one more such line, or return False if it must be taken in full."""
+        pattern, burst_size, entry = repeat
+        if pattern.rhythm.in_window + 1 == burst_size or not self.counter.repeat(entry, line):
+            return False
+        pattern.count += 1
+        pattern.seen_before = pattern.last_seen
+        pattern.rhythm.in_window += 1
+        return True
 
     def listen(self, time: float, running: float) -> None:
         """Perceive the regular lines that are overdue."""
@@ -185,7 +215,7 @@ class LogReader:
 
     def _is_burst(self, pattern: Pattern) -> bool:
         rhythm, is_routine = pattern.rhythm, pattern.level is Level.INFO
-        if not (rhythm.is_bursting(60, 10) if is_routine else rhythm.is_bursting(20, 5)):
+        if rhythm.in_window != _burst_size(pattern):
             return False
         if rhythm.windows < _BASELINE_WINDOWS.get(pattern.level, 2):
             return False
@@ -198,6 +228,11 @@ class LogReader:
             if other.rhythm.bursts.times and (is_routine or other.level is not Level.INFO)
         )
         return rhythm.bursts.is_news(pattern.last_seen) and not in_a_surge
+
+
+def _burst_size(pattern: Pattern) -> int:
+    least, factor = (60, 10) if pattern.level is Level.INFO else (20, 5)
+    return pattern.rhythm.burst_size(least, factor)
 
 
 def _with_variant(pattern: Pattern, record: Record) -> tuple[Wording, str, bool]:

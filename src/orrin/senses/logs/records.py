@@ -64,6 +64,14 @@ def without_noise(line: str) -> str:
     return line if line.isascii() and line.isprintable() else _NOISE.sub("", line)
 
 
+def shape_of(text: str) -> str:
+    """
+    >>> shape_of("job 4f3a9c01 took 250 ms, 0 failed")
+    'job 1 took 1 ms, 0 failed'
+    """
+    return _NUMBERS.sub("1", text)
+
+
 def begins_a_line(text: str) -> bool:
     """Whether it starts with a timestamp, a level or a JSON record."""
     starts = (timestamps.find(text), levels.STATED.search(text, 0, 20))
@@ -145,7 +153,7 @@ class Parser:
     def _wording(self, before: str, after: str, is_syslog: bool, letter: str) -> Wording:
         if access := headers.access_status(after):
             return Wording(access.level, (), tuple(access.message.split()))
-        shape = hash((_NUMBERS.sub("1", before + after), is_syslog, letter))
+        shape = hash((shape_of(before + after), is_syslog, letter))
         if (wording := self._wordings.get(shape)) is None:
             if len(self._wordings) >= _MOST_REMEMBERED:
                 self._wordings.clear()

@@ -108,9 +108,9 @@ class Rhythm:
         """The line came at some unknown moment before `time`, so no gap can be measured."""
         self.last, self.missing = time, False
 
-    def is_bursting(self, least: int, factor: float) -> bool:
-        """True for the one line that takes a window past both `least` and `factor` times usual."""
-        return self.in_window >= least and self.in_window == max(least, int(factor * self.peak))
+    def burst_size(self, least: int, factor: float) -> int:
+        """The line of this window that takes it past both `least` and `factor` times usual."""
+        return max(least, int(factor * self.peak))
 
     def keeps_time(self) -> bool:
         # The fewer the gaps, the more alike they must be for that to be no accident.

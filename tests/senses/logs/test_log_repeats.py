@@ -1,0 +1,81 @@
+"""Counting a repeat must come to the same as reading it in full."""
+
+from random import Random
+
+import pytest
+
+from orrin.senses.logs.activity import Source
+from orrin.senses.logs.envelopes import Line
+from orrin.senses.logs.events import Event
+from orrin.senses.logs.patterns import PatternSet
+from orrin.senses.logs.reader import Age, LogReader
+from orrin.senses.logs.records import Parser
+from orrin.senses.logs.repeats import without_repeats
+
+NOW = 1_803_891_600
+PLAIN, SYSLOG = "2027-03-01 09:00:00 ", "Mar  1 09:00:00 box app[{n}]: "
+ACCESS = '10.0.0.{n} - - [01/Mar/2027:09:00:00 +0000] "GET /{page} HTTP/1.1" {status} 9 "-" "-" '
+COMMON = [
+    PLAIN + "INFO order {n} placed",
+    PLAIN + "tests ran: {few} failed",
+    PLAIN + "ERROR could not price order {n}",
+    PLAIN + "ERROR gateway said status {status}",
+    PLAIN + "WARNING cache entry {n} expired",
+    PLAIN + "INFO GET /{page} {status} {n} ms",
+    PLAIN + "LOG:  duration: {n}0.5 ms  statement: SELECT {few}",
+    SYSLOG + "sync {n} failed",
+    SYSLOG + "at frame{n}()",
+    ACCESS + "{few}.{n}00",
+]
+RARE = [
+    PLAIN + "DETAIL:  Key (id)=({n}) already exists.",
+    PLAIN + "INFO the new password:\n" + PLAIN + "INFO order {n} placed",
+    "Traceback (most recent call last):\n  File x\nKeyError: {n}",
+    "ValueError: no {n}",
+    SYSLOG + "Traceback (most recent call last):",
+    "",
+]
+
+
+def lines_of(random):
+    forms = random.sample(COMMON, random.randint(1, 4))
+    texts = (
+        random.choice(RARE if random.random() < 0.03 else forms).format(
+            n=random.randint(1, 9),
+            few=random.choice((0, 0, 3)),
+            page=random.choice(("cart", "cart/17", "login")),
+            status=random.choice((200, 200, 200, 403, 404, 502)),
+        )
+        for _ in range(200)
+    )
+    return [Line(text, number=n) for n, text in enumerate("\n".join(texts).split("\n"), 1)]
+
+
+def outcome(reads, sift):
+    patterns, found, taken = PatternSet(), [], 0
+    reader = LogReader("app.log", patterns, Event(), Parser())
+    for minute, lines in enumerate(reads):
+        time = NOW + 45 * minute
+        for line in sift(lines, reader):
+            taken += 1
+            if record := reader.parse(line):
+                reader.take(record, time, time, Age.LIVE, Source(line.number, time))
+        found.append((reader.harvest(), reader.counter.take()))
+    return (found, patterns.patterns, reader.event), taken
+
+
+def in_full(lines, _):
+    return lines
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_outcome_is_that_of_reading_every_line(seed):
+    random = Random(seed)
+    reads = [lines_of(random) for _ in range(4)]
+    assert outcome(reads, without_repeats)[0] == outcome(reads, in_full)[0]
+
+
+@pytest.mark.parametrize("form", [COMMON[0], COMMON[2], COMMON[7], COMMON[9]])
+def test_few_of_a_thousand_like_lines_are_read_in_full(form):
+    lines = [Line(form.format(n=n % 9 + 1, few=0, page=f"a/{n}", status=200)) for n in range(1000)]
+    assert outcome([lines], without_repeats)[1] < 20
