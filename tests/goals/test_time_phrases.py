@@ -36,6 +36,22 @@ ONCE = {
     "in a couple of hours": "03-01 12:18",
     "90 minutes from now": "03-01 11:48",
     "in 3 days": "03-04 10:18",
+    "in 2 more minutes": "03-01 10:20",
+    "in 1 1/2 hours": "03-01 11:48",
+    "in half a year": "09-01 10:18",
+    "Tuesday the week after next": "03-16 09:00",
+    "Friday week": "03-12 09:00",
+    "on the 15": "03-15 09:00",
+    "30-May-27": "05-30 09:00",
+    "Sunday 4/7": "07-04 09:00",
+    "Wednesday 4/7": "04-07 09:00",
+    "the last day in October": "10-31 09:00",
+    "Labor Day": "09-06 09:00",
+    "Memorial Day": "05-31 09:00",
+    "Palm Sunday": "03-21 09:00",
+    "at 1830 tomorrow": "03-02 18:30",
+    "ten thirty tomorrow morning": "03-02 10:30",
+    "tomorrow at 8 sharp": "03-02 08:00",
     "in 2 days at 9am": "03-03 09:00",
     "in a month": "04-01 10:18",
     "in 4 weeks": "03-29 10:18",
@@ -320,3 +336,19 @@ def test_any_words_give_a_future_time_or_a_question(words):
     with suppress(UnclearError):
         schedule = resolve(order.when, MONDAY)
         assert schedule.next_after(MONDAY.timestamp() - 1, BERLIN) >= MONDAY.timestamp()
+
+
+def test_days_counted_from_midnight_gain_no_day():
+    assert occasions(["in 5 days"], now=MONDAY.replace(hour=0, minute=0)) == "03-06 00:00"
+
+
+@pytest.mark.parametrize(("answer", "day"), [("this week", "03-04"), ("next week", "03-11")])
+def test_a_next_weekday_that_is_near_gets_a_question(answer, day):
+    with pytest.raises(UnclearError, match="Do you mean 4 March or 11 March"):
+        occasions(["next Thursday at 3pm"])
+    assert occasions(["next Thursday at 3pm", answer]) == f"{day} 15:00"
+
+
+def test_a_number_after_the_time_is_not_taken_for_the_task():
+    with pytest.raises(UnclearError):
+        resolve(understand("remind me tomorrow, 10 to call Ada").when, MONDAY)

@@ -171,7 +171,7 @@ class GoalTalk:
             raise UnclearError("Of what? Answer as in “to call the bank”.")
         with self._manager.store.transaction():
             goals = [self._manager.place(each, moment.decision) for each in _each_time(order)]
-        return " ".join([*map(self._promise, goals), *self._which_week(order, goals[0])])
+        return " ".join([*map(self._promise, goals), *self._which_week(order.when, goals[0])])
 
     def _digest(self) -> str:
         digest = self._digests.compose()
@@ -183,9 +183,9 @@ class GoalTalk:
     def _promise(self, goal: Goal) -> str:
         return promise(goal, self._manager.clock)
 
-    def _which_week(self, order: Order, goal: Goal) -> list[str]:
+    def _which_week(self, when: tuple[str, ...], goal: Goal) -> list[str]:
         """To some people, "next Friday" is never in this week."""
-        clock, found = self._manager.clock, _NEXT_DAY.search(" ".join(order.when))
+        clock, found = self._manager.clock, when and _NEXT_DAY.search(when[-1])
         if not (found and isinstance(goal.schedule, Once)):
             return []
         day = clock.local(goal.schedule.at)
@@ -227,7 +227,8 @@ class GoalTalk:
             zone = self._manager.clock.zone
             once = changed.once.describe(zone)
             return f"It comes on {once} this once, and otherwise {goal.schedule.describe(zone)}."
-        return " ".join(map(self._promise, changed.goals))
+        weeks = self._which_week(when, changed.goals[0])
+        return " ".join([*map(self._promise, changed.goals), *weeks])
 
     def _postpone(self, command: Command, now: float) -> str:
         """What is still to come once is moved. Anything else is snoozed, and keeps its schedule."""

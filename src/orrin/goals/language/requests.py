@@ -10,6 +10,7 @@ from orrin.goals.language.sought import QUOTED, phrases_in
 from orrin.goals.timing.locate import locate, locate_within
 from orrin.goals.timing.numbers import SPAN, in_figures
 from orrin.goals.timing.phrases import read
+from orrin.goals.timing.spelling import WEEKDAY
 from orrin.goals.types import GoalKind, Order
 
 LONGEST = 2000
@@ -166,7 +167,7 @@ _LEAD = rf"(?:(?P<lead>{_TIME_OPENER}\b.{{0,80}}?) )?"
 _WANT = r"(?:i(?: want| need|'d like| would like)|can i (?:get|have))"
 _MAKE = r"(?:set|add|create|make|schedule|give|send|start|new(?= reminder))"
 _SET = rf"(?:{_MAKE}(?: up| me)?|{_WANT})(?: an?)?"
-_REMIND = rf"(?:remind me|{_SET} reminder(?: for (?:me|myself)\b)?(?: for\b)?)"
+_REMIND = rf"(?:remind me(?: for(?= (?:{WEEKDAY}|today|tonight|tomorrow)\b))?|{_SET} reminder(?: for (?:me|myself)\b)?(?: for\b)?)"
 _NOTHING = r"(?:there(?: is|'s| are) )?(?:no (?:new )?\w+|nothing(?: new)?)"
 _NOTHING_ARRIVES = rf"{_NOTHING}(?: {_ARRIVES})? (?:in|into|to)"
 _GETS_NOTHING = r"(?:(?:does|has|did) ?n[o']t \w+ (?:an?|any)|(?:gets|has) no)(?: new)? \w+"

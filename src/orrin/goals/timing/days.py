@@ -2,6 +2,7 @@
 
 from calendar import monthrange
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, timedelta
 
 from dateutil.relativedelta import FR, MO, SA, SU, TH, TU, WE, relativedelta
@@ -17,6 +18,8 @@ FURTHEST = 50 * 365 * DAY
 TOO_FAR = "That is more than fifty years away. When do you mean?"
 
 _MUCH_NEARER = 3
+_TOO_NEAR_TO_BE_NEXT = timedelta(days=3)
+"""A day so near is called "Friday" or "this Friday", so "next Friday" may well be the one after."""
 _STAND_ALONE = {"every", "ahead", "which", "from_today", "nth", "holiday", "months_on", "years_on"}
 
 
@@ -31,7 +34,7 @@ def day_and_month(slots: Slots) -> tuple[int | None, int | None]:
 
 
 def possible_days(slots: Slots, today: date) -> list[date]:
-    day, month = day_and_month(slots)
+    day, month = day_and_month(_in_the_order_that_fits(slots, today))
     dated = slots.nth or slots.holiday if day is None else day
     if sum(each is not None for each in (dated, slots.ahead, slots.from_today, slots.which)) > 1:
         raise UnclearError("That names two different days. Which do you mean?")
@@ -57,6 +60,19 @@ def possible_days(slots: Slots, today: date) -> list[date]:
             f"{_spelled(days[0])} is not a {_name(slots.weekdays[0])}{hint}. Which day?"
         )
     return days
+
+
+def _in_the_order_that_fits(slots: Slots, today: date) -> Slots:
+    """In "Sunday 12/7", the weekday may show which figure is the month."""
+    if not (slots.day_or_month and slots.weekdays):
+        return slots
+    orders = (slots.day_or_month, slots.day_or_month[::-1])
+    firsts = (next(_dated(day, month, slots.year, today), None) for day, month in orders)
+    fitting = {each for each in firsts if each and each.weekday() in slots.weekdays}
+    if len(fitting) != 1:
+        return slots
+    (found,) = fitting
+    return replace(slots, day=found.day, month=found.month, day_or_month=None)
 
 
 def changed_day(was: date, change: Slots, today: date) -> date | None:
@@ -158,6 +174,8 @@ def _named(weekday: int, which: str | None, today: date) -> list[date]:
         return [today + week * (which == "next week") + timedelta(days=weekday - today.weekday())]
     if which and coming == today + timedelta(days=1):
         raise UnclearError(f"Do you mean tomorrow, or {_spelled(coming + week)}?")
+    if which and weekday > today.weekday() and coming - today <= _TOO_NEAR_TO_BE_NEXT:
+        raise which_of(coming, coming + week)
     return [coming + week] if which and coming == today else [coming, coming + week]
 
 

@@ -139,7 +139,8 @@ def _split_leading(text: str) -> tuple[str, str]:
     if opening and opening > size and words[opening - 1].lower() == "not":
         opening -= 1
     # Words between the time and "to" qualify the time in some way that was not understood.
-    if opening is not None and not (size and words[size - 1].endswith((":", ","))):
+    is_ended = size and words[size - 1].endswith((":", ","))
+    if opening is not None and (not is_ended or in_figures(words[size].lower())[0].isdigit()):
         size = opening if opening <= _MOST_WORDS else size
     return " ".join(words[:size]).rstrip(":,"), " ".join(words[size:])
 

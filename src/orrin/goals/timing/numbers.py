@@ -13,13 +13,16 @@ _SPELLED = re.compile(
 )
 _HUNDREDS = re.compile(r"\b(?:a|([1-9])) hundred(?:(?: and)? (\d\d?)\b)?")
 _FRACTIONS = [
-    (r"\b(?:3 quarters) of an hour", "45 minutes"),
-    (r"\b(?:a )?quarter (?:of an )?hour", "15 minutes"),
+    (r"\b(?:3[- ]quarters of an hour|3/4 ?(?:of an )?h(?:ou)?r?\b)", "45 minutes"),
+    (r"\b(?:(?:a )?quarter (?:of an )?hour|1/4 ?(?:of an )?h(?:ou)?r?\b)", "15 minutes"),
+    (r"\b(\d+) 1/2 ?(?=h)", r"\1.5 "),
+    (r"\b1/2 ?(?:an )?h(?:ou)?r?\b", "30 minutes"),
     (r"\b(?:a )?half[ -](?:an? )?(hour|minute|day)\b", r"0.5 \1"),
+    (r"\bhalf a year\b", "6 months"),
     (r"\ba couple (?:of )?", "2 "),
     (r"\ba fortnight", "2 weeks"),
     (r"\bfortnight\b", "2 weeks"),
-    (r"\ban? (?=second|minute|hour|day|week|month|year)", "1 "),
+    (r"\ban? (?=sec(?:ond)?\b|min(?:ute)?\b|hour|hr\b|day|week|month|year)", "1 "),
     (r"\b(\d+) and a half\b", r"\1.5"),
     (r"\b(\d+) (minute|hour|day)s? and a half\b", r"\1.5 \2"),
 ]
@@ -29,9 +32,9 @@ UNITS = {
     **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), ("seconds", 60)),
     **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), ("seconds", 3600)),
     **dict.fromkeys(("d", "day", "days"), ("days", 1)),
-    **dict.fromkeys(("w", "week", "weeks"), ("days", 7)),
+    **dict.fromkeys(("w", "wk", "wks", "week", "weeks"), ("days", 7)),
     **dict.fromkeys(("month", "months"), ("months", 1)),
-    **dict.fromkeys(("year", "years"), ("months", 12)),
+    **dict.fromkeys(("yr", "yrs", "year", "years"), ("months", 12)),
 }
 _UNIT = "|".join(sorted(UNITS, key=len, reverse=True))
 _AMOUNT = rf"\d{{1,6}}(?:[.,]\d{{1,2}})? ?(?:{_UNIT})"

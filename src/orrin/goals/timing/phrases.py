@@ -20,7 +20,8 @@ _MONTH = f"({MONTH})"
 _DAY = r"(\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?:(?:,? |,|[-/.]| of | in )(20\d\d))?"
 _EVERY = "(?:(?:of )?(?:every|each)|once(?: 1| per| every))"
-_PART = "(morning|afternoon|evening|night)"
+_PARTS = "morning|afternoon|evening|night"
+_PART = f"({_PARTS})"
 _HOUR = r"(\d{1,2}|noon|midnight)"
 
 
@@ -92,8 +93,12 @@ _UNIT_EVERY: dict[str, dict[str, float]] = {
 _HALF = r"(?: ?([ap])m)"
 _SPOKEN = r"(\d\d?)[ -](?:oh? |(?=\d\d))(\d\d?)"
 """As in "four thirty", once its numbers are in figures."""
+_BEFORE_A_PART = f"(?=,? (?:tonight|at night|(?:in the|this|tomorrow) (?:{_PARTS}|[ap]m)))"
 _FRAGMENTS: dict[str, Callable[..., Slots]] = {
-    rf"(?:in|after) (?:about )?({SPAN})(?: from now|'? time)?": lambda s: Slots(ahead=measure(s)),
+    rf"(?:in|after) (?:about |around |exactly |another )?({SPAN})(?: from now|'? time)?": (
+        lambda span: Slots(ahead=measure(span))
+    ),
+    "(?:of )?(?:the )?week after next": lambda: Slots(ahead={"days": 14}),
     rf"({SPAN}) (?:(?:from|after) (?:now|today)|later|hence)": lambda span: Slots(
         ahead=measure(span)
     ),
@@ -113,11 +118,13 @@ _FRAGMENTS: dict[str, Callable[..., Slots]] = {
     f"(?:this |(?:this |the )?(?:up)?coming )?({WEEKDAY})": lambda day: Slots(
         weekdays=_weekdays(day)
     ),
-    f"next ({WEEKDAY})": lambda day: Slots(weekdays=_weekdays(day), which="next"),
-    "(?:of )?(this week|next week)": lambda which: Slots(which=which),
+    f"(?:the |this )?next ({WEEKDAY})": lambda day: Slots(weekdays=_weekdays(day), which="next"),
+    f"({WEEKDAY}) week": lambda day: Slots(weekdays=_weekdays(day), shift={"days": 7}),
+    "(?:of |in )?(this week|next week)": lambda which: Slots(which=which),
     "(?:(?:at|over|for) the|the|this(?: coming)?) weekend": lambda: Slots(which="this weekend"),
     "next weekend": lambda: Slots(which="next weekend"),
     r"(?:the )?(\d{1,2})(?:st|nd|rd|th)(?: day)?": lambda day: Slots(day=int(day)),
+    r"on the (\d\d?)(?=$|,| at )": lambda day: Slots(day=int(day)),
     rf"({WEEKDAY}),? (?:the )?(1[3-9]|[23]\d|\d\d?(?= at | around ))(?=$|,| at | around )": (
         lambda weekday, day: Slots(weekdays=_weekdays(weekday), day=int(day))
     ),
@@ -125,16 +132,18 @@ _FRAGMENTS: dict[str, Callable[..., Slots]] = {
     "(?:of )?(this|next) year": lambda which: Slots(years_on=int(which == "next")),
     f"(?:of|in) {_MONTH}": lambda month: replace(_date("1", month, None), day=None),
     r"(?:of |in )?(20\d\d)": lambda year: Slots(year=int(year)),
-    f"(?:the )?({'|'.join(NTH)}) ({WEEKDAY})(?= of | in )": lambda nth, day: Slots(
-        nth=NTH[nth], weekdays=_weekdays(day)
+    f"(?:the )?({'|'.join(NTH)}) ({WEEKDAY})(?= of | in | (?:this|next) month)": lambda nth, day: (
+        Slots(nth=NTH[nth], weekdays=_weekdays(day))
     ),
-    f"(?:this |next )?({_HOLIDAY})": _holiday,
+    f"(?:this |next |the )?({_HOLIDAY})": _holiday,
     "(?:the )?end of (?:the |this )?year": lambda: Slots(day=31, month=12),
     "(?:the )?(?:end of (?:the )?day|eod)": lambda: _DAY_ENDS,
     rf"(?:the )?end of(?= to| (?:this |next )?{WEEKDAY}\b)": lambda: _DAY_ENDS,
     "(?:the )?(?:close of business|cob|end of (?:the )?work(?:ing)? ?day)": lambda: _time("17"),
-    "(?:the )?first(?: day)?(?= of)": lambda: Slots(day=1),
-    "(?:the )?(?:last day|end)(?= of)": lambda: Slots(day=LAST_DAY),
+    "(?:the )?(?:first(?: day)?|start|beginning)(?= of)|(?:the )?first day(?= in )": lambda: Slots(
+        day=1
+    ),
+    "(?:the )?(?:last day(?= of| in )|end(?= of))": lambda: Slots(day=LAST_DAY),
     "of the month": Slots,
     f"(?:the |every )?({'|'.join(NTH)}) ({WEEKDAY}) (?:of|in) (?:every|each) month": (
         lambda nth, day: Slots(every={"months": 1}, nth=NTH[nth], weekdays=_weekdays(day))
@@ -143,9 +152,11 @@ _FRAGMENTS: dict[str, Callable[..., Slots]] = {
         days_off=_weekdays(days)
     ),
     "(?:except|but not) (?:on |at |for )?weekends": lambda: Slots(days_off=(5, 6)),
-    f"(?:the )?{_DAY} (?:of )?{_MONTH}{_YEAR}": _date,
-    f"{_MONTH} (?:the )?{_DAY}{_YEAR}": lambda month, day, year: _date(day, month, year),
-    r"(20\d\d)[-/.](\d\d?)[-/.](\d\d?)": lambda y, m, d: Slots(
+    f"(?:the )?{_DAY}(?: day)? (?:of )?{_MONTH}{_YEAR}": _date,
+    f"(?:this )?{_MONTH},? (?:the )?{_DAY}{_YEAR}": lambda month, day, year: _date(
+        day, month, year
+    ),
+    r"(20\d\d)[-/. ](\d\d?)[-/. ](\d\d?)": lambda y, m, d: Slots(
         year=int(y), month=int(m), day=int(d)
     ),
     r"(\d\d?)/(\d\d?)(?:/(\d{4}|\d\d))?": _figures,
@@ -163,7 +174,8 @@ _FRAGMENTS: dict[str, Callable[..., Slots]] = {
     r"((?:utc|gmt) ?[-+]\d\d?(?::00)?)": _zone,
     f"({'|'.join(ABBREVIATIONS)})": _zone,
     r"(?:in )?([a-z][\w/+-]*(?: [a-z]+){0,2}?) time": _zone,
-    r"(\d\d?)(?=,? (?:tonight|at night|(?:in the|this) (?:morning|afternoon|evening)))": _time,
+    rf"(\d\d?){_BEFORE_A_PART}": _time,
+    f"{_SPOKEN}{_BEFORE_A_PART}": _time,
     "everyday": lambda: Slots(every={"days": 1}),
     f"(?:every|each) {_PART}": lambda part: Slots(every={"days": 1}, part=part),
     "(?:every|each) (?:week|work|working |business )day|(?:week|work)days": lambda: Slots(
@@ -174,6 +186,7 @@ _FRAGMENTS: dict[str, Callable[..., Slots]] = {
         every={"days": 7}, weekdays=_weekdays(days)
     ),
     rf"(\d{{1,2}})(?:[:.]?(\d\d))?{_HALF}": _time,
+    r"(?:at|by|around) (?:oh? )?(0\d|1[3-9]|2[1-3])([0-5]\d)(?: ?h(?:ours|rs)?)?": _time,
     r"half (\d\d?)(?: ?([ap])m)?": lambda hour, half: _time(hour, "30", half),
     r"(\d{1,2}):(\d\d)(?::00)?h?": _time,
     r"(?:at|by|around|and) (\d{1,2})(?:(?:\.|h)(\d\d))?(?![ ]?[ap]m\b|[:/])": _time,
@@ -182,9 +195,9 @@ _FRAGMENTS: dict[str, Callable[..., Slots]] = {
     rf"(\d{{1,2}}) o'?clock(){_HALF}?": _time,
     "(?:12 )?(noon|midnight)": _time,
     "midday": lambda: _time("noon"),
-    rf"(?:a )?(half|quarter|\d\d?)(?: minutes)? (past|after|to) {_HOUR}{_HALF}?": _past_or_to,
-    f"(?:in the )?{_PART}s?": lambda part: Slots(part=part),
-    "([ap]m)": lambda half: Slots(part=half),
+    rf"(?:a )?(half|quarter|\d\d?)(?: minutes)? (past|after|to|till?) {_HOUR}(?: o'?clock)?{_HALF}?": _past_or_to,
+    f"(?:in (?:the )?)?{_PART}s?": lambda part: Slots(part=part),
+    "(?:in the )?([ap]m)": lambda half: Slots(part=half),
 }
 _READERS = [(re.compile(f"(?:{p})(?![^ ,])"), build) for p, build in _FRAGMENTS.items()]
 _LINK = re.compile(

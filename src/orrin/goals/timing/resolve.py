@@ -141,7 +141,7 @@ def _first(slots: Slots, now: datetime, task: str) -> float:
 def _is_after_midnight(slots: Slots, at: time) -> bool:
     """Both "Friday at midnight" and "tonight at 1" fall on the day after the one they name."""
     late = at == time(0) or (slots.part == "night" and at.hour < 6)
-    return late and slots.names_a_day and slots.year is None
+    return bool(late and slots.times) and slots.names_a_day and slots.year is None
 
 
 def _recurring(

@@ -88,6 +88,8 @@ class Slots:
         day = Slots() if changes_day else replace(self, times=None, part=None)
         if self.every and changes_day and other.filled().keys() <= _COMPLETE_A_SERIES:
             day = Slots(every=self.every)
+        elif other.which in ("this week", "next week") and len(self.weekdays or ()) == 1:
+            day = Slots(weekdays=self.weekdays)
         times, part = when.times, when.part
         if other.times:
             times = tuple(new.settled_by(times[0]) if times else new for new in other.times)
