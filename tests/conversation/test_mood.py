@@ -35,7 +35,11 @@ Don't mute the backup log
 Never mute nginx
 stop, don't clear the list
 wait, don't cross off milk
-Don't unmute cron""".splitlines()
+Don't unmute cron
+Don't send that email
+Never order from that shop again
+You don't have to remind me
+Do not play any music""".splitlines()
 
 
 def kept(world):
@@ -86,11 +90,49 @@ def test_the_reply_shows_how_things_stand_or_how_to_ask(say):
         ("is tea on the shopping list if not add it", "Added"),
         ("I don't need eggs on the shopping list any more", "Removed"),
         ("Tell me if port 9 is not open", "I'll check"),
+        ("Don't send me alerts about redis", "Muted"),
         ("I don't eat pork", "Noted."),
+        ("Never been to Spain", "Noted."),
+        ("Remember: never mix bleach and ammonia", "Noted."),
     ],
 )
 def test_a_polite_request_or_one_that_is_a_negation_is_carried_out(say, text, reply):
     assert say(text).startswith(reply)
+
+
+def test_what_was_taken_for_a_prohibition_can_still_be_kept(say):
+    say("Never feed the dog grapes")
+    assert say("Remember that") == "Noted."
+    assert "grapes" in say("What should I never feed the dog?")
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("How do I cancel a reminder?", "as in “Cancel the reminder"),
+        ("how can I start a timer", "as in “Set a timer"),
+        ("What do I say to empty a list?", "as in “Clear the shopping list"),
+        ("How do I have you watch a directory?", "`orrin watch PATH`"),
+        ("how do I get notifications on my phone", "`orrin channels add`"),
+        ("How do I change a tyre?", "I don't know"),
+    ],
+)
+def test_a_question_of_how_to_use_it_gets_the_wording_or_the_command(world, question, answer):
+    assert answer in world.agent.say(question).text
+
+
+def test_a_question_of_how_goes_to_memory_first(say):
+    say("To cancel the alarm, hold the red key on the panel")
+    assert "red key" in say("How do I cancel the alarm?")
+
+
+def test_why_names_what_a_reply_rested_on(say):
+    say("What is my locker code?")
+    assert "from what you told me on 2027-03-01, since it has “locker”, “code”" in say("Why?")
+    say("What is my shoe size?")
+    assert "Nothing in your files" in say("Why did you say that?")
+    say("Add tea to the shopping list")
+    assert "as asking me to add to a list" in say("Why?")
 
 
 def test_each_example_is_an_order_and_only_a_digest_is_ordered_by_a_question(world):

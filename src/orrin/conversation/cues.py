@@ -5,7 +5,8 @@ shows in the small words and in the forms of the others, whatever the subject.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise, takewhile
 
 from orrin.base.text.periods import MONTHS, WEEKDAYS
@@ -14,6 +15,9 @@ from orrin.goals.language.requests import INDIRECTLY
 
 _ENDS = 300
 """What kind a long message is shows in this many characters at each end."""
+
+_MAIN_CLAUSE = 8
+"""Tokens, within which a message's first verb stands."""
 
 _TOKEN = re.compile(r"\S*\w[./]\w*[a-z]{2}\S*|[~/]\S+|\d[\w:.,/%-]*\b|\w+|'s|[:,]", re.IGNORECASE)
 _CONTRACTIONS = [
@@ -40,9 +44,16 @@ _OPENING = re.compile(
 )
 _INDIRECT = re.compile(rf"(?i)^{INDIRECTLY} ")
 _POLITE = re.compile(r"(?i)(?:please|pls|(?:can|could|would|will) (?:you|u))\b")
+_OBLIGATION = re.compile(
+    r"\b(?:should|must|gotta|ought|needs?|requires?|wish|(?:has|have|got|is time) to)\b"
+)
+"""What ought to be may be a request, though it has the form of a statement."""
 _WISH = re.compile(
     r"""(?x) \b(?:you|please|(?<!they\ )remind\ me|in\ the\ mood|feel\ like|needs\ (?:to\ be|\w+ed)
-    |(?:am|are)\ (?:look|seek|search|try|hop|want|wish|hunt|shopp|aim|wonder)ing|am\ interested
+    |be\ (?:reminded|woken|notified|alerted)|(?:am|are)\ \w+ing\ to\ (?:find|book|get\ an?)
+    |could\ (?:really\ )?(?:use|do\ with)|would\ appreciate|(?:and|so\ i)\ need|be\ needing
+    |(?:am|are|was)\ (?:look|seek|search|try|hop|want|wish|hunt|shopp|aim|wonder)ing
+    |am\ interested
     |(?:put|add|set)\ (?:it|that|them)\ (?:on|to|down|for))\b"""
 )
 _CLASSES = {
@@ -153,7 +164,8 @@ def seems_to_request(text: str) -> bool:
     is_bare = (first == "VERB" and second in (*_OBJECTS, "AT", "AND")) or second == "ME"
     is_order = is_bare and first in ("VERB", "WORD") and {*_FINITE, ":"}.isdisjoint(clause)
     wants_a_deed = classes[:3] == ["I", "WANT", "TO"] and classes[3] in ("VERB", "ORDER")
-    return is_order or wants_a_deed or (first == "I" and bool(_WISH.search(" ".join(tokens))))
+    is_a_wish = first == "I" and (_WISH.search(" ".join(tokens)) or _goes_on_to_order(tokens))
+    return is_order or wants_a_deed or bool(is_a_wish)
 
 
 def only_states(text: str) -> bool:
@@ -165,23 +177,35 @@ def only_states(text: str) -> bool:
     opens_with_a_verb = first in ("VERB", *_ASKING) or (first == "WORD" and second in _OBJECTS)
     has_a_verb = not _FINITE.isdisjoint(classes[1:]) and "WH" not in classes[:3]
     is_wish = ("I", "WANT") in pairwise(classes) or _WISH.search(" ".join(tokens))
-    has_order = any(
-        joint in (",", ":", "so", "then") and kind in ("ORDER", "VERB", "DO", "MODAL")
-        for joint, kind in zip(tokens, classes[1:], strict=False)
-    )
+    is_wish = is_wish or _OBLIGATION.search(" ".join(tokens[:_MAIN_CLAUSE]))
     is_a_clause = first in _OPEN_A_STATEMENT or (has_a_verb and not opens_with_a_verb)
-    return is_a_clause and not (is_wish or has_order or "WANT" in classes[:4])
+    return is_a_clause and not (is_wish or _goes_on_to_order(tokens) or "WANT" in classes[:4])
+
+
+def _goes_on_to_order(tokens: Sequence[str]) -> bool:
+    return any(
+        joint in (",", ":", "so", "then") and class_of(word) in ("ORDER", "VERB", "DO", "MODAL")
+        for joint, word in pairwise(tokens)
+    )
 
 
 def _opening(text: str) -> list[str]:
     return [*map(class_of, tokens_in(text)[:2]), "", ""][:2]
 
 
-def tokens_in(text: str) -> list[str]:
-    plain = gist(text)
+def tokens_in(text: str) -> tuple[str, ...]:
+    return _tokens(gist(text))
+
+
+def clear_cache() -> None:
+    _tokens.cache_clear()
+
+
+@lru_cache(maxsize=8)
+def _tokens(plain: str) -> tuple[str, ...]:
     for short, full in _CONTRACTIONS:
         plain = short.sub(full, plain)
-    return [fold(token) for token in _TOKEN.findall(plain)]
+    return tuple(map(fold, _TOKEN.findall(plain)))
 
 
 def _is_marked_as_question(text: str) -> bool:

@@ -49,7 +49,7 @@ class Responder:
         turn, response = self._respond(route, moment)
         if isinstance(response, Response) and response.topic:
             turn = replace(turn, referents=Referents(response.topic, response.topic))
-        self.turns.add(moment.percepts[0].id, moment.time, turn)
+        self.turns.add(moment.percepts[0].id, moment.time, replace(turn, decision=moment.decision))
         if route.intent.name == "forget":  # whether or not any memory had the words
             self.turns.blank()
         if isinstance(response, str):
@@ -70,7 +70,7 @@ class Responder:
         for name, slot in intent.slots.items():
             if slot.ask and message.slots[name] is None:
                 return replace(turn, text=message.text, lacks=name), slot.ask
-        if intent.name in _UNMET:
+        if intent.family in _UNMET:
             offers = tuple(each.name for each in message.slots.get("offers", ()))
             turn = replace(turn, text=route.typed, offers=offers)
         try:

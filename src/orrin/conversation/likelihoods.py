@@ -9,7 +9,7 @@ from platformdirs import user_cache_path
 
 from orrin.base.text.words import overlap, stem, words
 from orrin.conversation.classifier import Classifier, Examples, cached_fit, softmax
-from orrin.conversation.cues import gist, only_states, seems_to_request
+from orrin.conversation.cues import clear_cache, gist, only_states, seems_to_request
 from orrin.memory.encoder import Encoder, Vector
 from orrin.memory.model import Model
 from orrin.values.intents import Intent
@@ -59,6 +59,7 @@ class Likelihoods:
 
     def forget(self) -> None:
         self._vector.cache_clear()
+        clear_cache()
 
     def _likeness(self, one: str, other: str, encoder: Encoder | None) -> float:
         shared = overlap(set(map(stem, words(one))), set(map(stem, words(other))))

@@ -64,13 +64,15 @@ _SUPPOSING = re.compile(
 _FORBIDDING = re.compile(
     r"""(?x) (?:do\ not|never|no\ need\ to|let\ 's\ not
     |(?:can|could|would|will)\ you(?:\ please)?\ not
-    |you\ (?:must|should|need)\ (?:not|never)|i\ do\ not\ (?:want|need)\ you\ to
+    |you\ (?:must|should|need)\ (?:not|never)|you\ do\ not\ (?:have|need)\ to
+    |i\ do\ not\ (?:want|need)\ you\ to
     |i\ would\ (?:rather|prefer)\ you\ (?:did\ |do\ )?not)
     \ (?:(?:ever|you|please)\ )*(?!mind)(\w+)"""
 )
 _DENIAL = re.compile(
     r"""(?x) \b(?:not|never|no\ need)\ (?:(?:ever|yet|be|been|to|you|going|really|actually
-    |(?:want|need|mean|ask|tell|say)(?=\ (?:you\ )?to))\ )*(\w+)(?:(?<=want)\ .*?\b(\w+ed)\b)?"""
+    |(?:want|need|have|mean|ask|tell|say)(?=\ (?:you\ )?to))\ )*
+    (\w+)(?:(?<=want)\ .*?\b(\w+ed)\b)?"""
 )
 _SUBORDINATE = re.compile(
     r"\b(?:if|when|whenever|unless|that|sure|remind(?:er)?(?=.* (?:me|to) ))\b.*"
@@ -78,11 +80,12 @@ _SUBORDINATE = re.compile(
 _UNDOING = frozenset(map(stem, ("cancel", "clear", "delete", "empty", "erase", "remove", "take")))
 """The classifier can take one of these for another, so they count as verbs of every intent."""
 
+_TELLING_ME = re.compile(r"\b(?:send|message|show)(?= (?:me|us)\b| .*\b(?:alert|noti|warning))")
+_OF_A_TASTE = frozenset(map(stem, ("be", "been", "had", "know", "like", "care", "think", "mind")))
+"""With these, "don't" or "never" begins a statement that lacks its "I"."""
+
 _SAME_VERB = {
-    **dict.fromkeys(
-        ("alert", "warn", "notify", "ping", "bother", "nag", "message", "send", "show", "report"),
-        "tell",
-    ),
+    **dict.fromkeys(("alert", "warn", "notify", "ping", "bother", "nag", "report"), "tell"),
     **dict.fromkeys(("monitor", "watch"), "check"),
     "let": "forget",  # "don't let me forget"
 }
@@ -118,6 +121,15 @@ def mood_of(text: str, intent: Intent) -> Mood:
     return Mood.ORDER if any(_orders(each, usage) for each in others) else moods[asked]
 
 
+def forbids(text: str) -> bool:
+    """
+    >>> forbids("Never order from them again"), forbids("Never been to Spain")
+    (True, False)
+    """
+    found = _FORBIDDING.match(_clauses(text)[0])
+    return bool(found and stem(found[1]) not in _OF_A_TASTE and class_of(found[1]) != "PAST")
+
+
 @lru_cache(maxsize=256)
 def _usage(examples: tuple[str, ...]) -> _Usage:
     split = [_clauses(each) for each in examples]
@@ -132,7 +144,7 @@ def _usage(examples: tuple[str, ...]) -> _Usage:
 def _clauses(text: str) -> list[str]:
     parts = _CLAUSE_END.split(_QUOTED.sub("x", gist(text)))
     plain = (_FILLER.sub("", " ".join([*tokens_in(each), ""]), count=1).strip() for each in parts)
-    return list(filter(None, plain)) or [""]
+    return [_TELLING_ME.sub("tell", each) for each in plain if each] or [""]
 
 
 def _asking(clause: str) -> Mood:

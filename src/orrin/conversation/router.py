@@ -8,10 +8,11 @@ from typing import Any
 
 from orrin.base.text.words import sentences, terms, words
 from orrin.conversation.cues import asks
+from orrin.conversation.how_to import EXPLAINED, deed_in
 from orrin.conversation.likelihoods import OPEN_ENDED, Likelihoods
-from orrin.conversation.mood import Mood, mood_of
+from orrin.conversation.mood import Mood, forbids, mood_of
 from orrin.conversation.turns import Turn, Turns
-from orrin.conversation.wording import picked
+from orrin.conversation.wording import picked, says_to_keep
 from orrin.values.intents import Intent, Message, Slot
 
 SURE = 0.5
@@ -61,9 +62,13 @@ class Router:
         reading = _Reading(intents, text, time, self._turns.before(time))
         if route := reading.as_pick():
             return route
+        deed = deed_in(text)
+        if deed and (route := reading.as_how_to(deed, self._likely(deed, self._intents()))):
+            return route
         likely = self._likely(text, list(intents.values()))
         route = reading.as_exact(likely) or reading.as_sequel() or reading.as_likeliest(likely)
-        return reading.guarded(route, likely)
+        is_told_to_keep = route.intent.name == "remember" and says_to_keep(text)
+        return route if is_told_to_keep else reading.guarded(route, likely)
 
     def is_statement(self, sentence: str) -> bool:
         return self._likelihoods.of(sentence, self._intents())["remember"] >= SURE
@@ -91,6 +96,16 @@ class _Reading:
         if name is None or name not in self.intents:
             return None
         return replace(replace(self, text=last.text)._to(name), is_picked=True)
+
+    def as_how_to(self, deed: str, likely: Mapping[str, float]) -> Route | None:
+        """In "how do I cancel a reminder?", the deed is taken as it would be by itself."""
+        (name, likelihood), *_ = _likeliest(likely)
+        exact = replace(self, text=deed).as_exact(likely)
+        intent = exact.intent if exact else self.intents[name]
+        if not ((exact or likelihood >= SURE) and intent.examples and intent.family in EXPLAINED):
+            return None
+        question = self._to("question", is_tentative=True).message
+        return replace(self._to("help.wording", deed=intent), question=question)
 
     def as_exact(self, likely: Mapping[str, float]) -> Route | None:
         """Of several, the likeliest. One with no examples answers Orrin, and so comes first."""
@@ -162,8 +177,10 @@ class _Reading:
         return replace(withheld, question=question)
 
     def _mood(self, intent: Intent) -> Mood:
-        """A fact is no order, and may be negative or conditional."""
-        return Mood.ORDER if intent.name == "remember" else mood_of(self.text, intent)
+        """A fact may be negative or conditional, but "never do that" is no fact."""
+        if intent.name in OPEN_ENDED:
+            return Mood.NEGATION if forbids(self.text) else Mood.ORDER
+        return mood_of(self.text, intent)
 
     def _possible(self, likely: Mapping[str, float]) -> dict[str, float]:
         possible: dict[str, float] = defaultdict(float)

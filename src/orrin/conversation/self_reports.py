@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from orrin.base.clock import DAY
 from orrin.base.text.display import count, shorten
 from orrin.base.text.periods import period_in
-from orrin.base.text.words import terms
+from orrin.base.text.words import content_words, stem, terms
 from orrin.core.context import Core
+from orrin.memory.answering.quotes import place_of
 from orrin.memory.memories import Memories
 from orrin.values import origins
 from orrin.values.decisions import Decision
 from orrin.values.functions import Moment
 from orrin.values.intents import Intent, Message, Response, declared
+from orrin.values.memories import Memory
 from orrin.values.reasons import reason_for
 from orrin.values.reports import Notice
 
@@ -32,7 +34,14 @@ _OF_SILENCE = re.compile(
 _SILENCE_TERMS = frozenset(terms("hold held back didn't didnt wasn't not never"))
 _SAID_AS = dict(zip(terms("response latency outage"), ("slow", "slow", "fail"), strict=True))
 """What a notice calls the things that people ask about."""
-_OF_ANY_ACT = frozenset(terms("say said answer reply decide decision explain last reason get made"))
+_OF_ANY_ACT = frozenset(
+    terms("say said answer reply decide decision explain last reason get made know source think")
+)
+_TAKEN = {
+    "remember": "It read as a statement, so I kept it as a fact.",
+    "unsupported": "It read as a request for something that I cannot do.",
+    "unsure": "It was no clear order for anything that I can do, so I changed nothing.",
+}
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,8 @@ class SelfReports:
     core: Core
     memories: Memories
     watched: Callable[[], Sequence[str]]
+    taken_for: Callable[[int], Intent | None]
+    """The intent of the message that a decision answered."""
 
     def __iter__(self) -> Iterator[Intent]:
         intent = declared(__package__, verbatim=True, only_reads=True)
@@ -81,8 +92,27 @@ class SelfReports:
             return _explained(telling, about)
         if not (decision := self._asked_about(asked)):
             return "I have no record of doing that."
+        if grounds := self._grounds(decision):
+            return f"{grounds}\n`orrin why {decision.id}` has the numbers."
         focus = shorten(decision.subject)
         return _explained(decision, f"At {decision.time:%Y-%m-%d %H:%M} my focus was “{focus}”.")
+
+    def _grounds(self, decision: Decision) -> str:
+        """For a reply: what it rested on, or else how the message was taken."""
+        reply, intent = self.core.replies.of(decision.id), self.taken_for(decision.id)
+        if not (reply and intent and decision.said):
+            return ""
+        lead = f"At {decision.time:%Y-%m-%d %H:%M} you said “{shorten(decision.said)}”."
+        if intent.name != "question":
+            taken = _TAKEN.get(intent.family, f"I took that as asking me to {intent.does}.")
+            return f"{lead} {taken}"
+        if not (sources := self.memories.get(reply.sources[:_MOST_LISTED])):
+            return f"{lead} Nothing in your files, or that you told me, answered it surely enough."
+        held = set(terms(" ".join(each.text for each in sources)))
+        shared = [word for word in content_words(decision.said) if stem(word) in held]
+        match = f"it has “{'”, “'.join(shared)}”" if shared else "it was nearest in meaning"
+        places = "; ".join(dict.fromkeys(map(_source, sources)))
+        return f"{lead} I answered from {places}, since {match}."
 
     def _notice_on(self, subject: set[str], *, held: bool) -> tuple[Notice, Decision] | None:
         """The latest that has most of its words. Of those held back, with no words, the latest."""
@@ -144,6 +174,11 @@ class SelfReports:
             is_capped = _MOST_COUNTED in (len(seen), len(told))
             lines.append(f"and {'over ' * is_capped}{more:,} before those.")
         return Response("\n".join(lines), listed)
+
+
+def _source(memory: Memory) -> str:
+    is_told = memory.origin == origins.USER
+    return f"what {place_of(memory)} on {memory.time:%Y-%m-%d}" if is_told else place_of(memory)
 
 
 def _explained(decision: Decision, about: str) -> str:

@@ -35,6 +35,7 @@ class Turn:
     """The intents that the user was asked to pick from."""
     lacks: str = ""
     """The slot that the user was asked for."""
+    decision: int = 0
 
 
 class Turns:
@@ -48,6 +49,11 @@ class Turns:
     def of(self, message: int) -> Turn | None:
         saved = self._store.value("SELECT turn FROM turns WHERE message = ?", message)
         return codec.load(Turn, saved) if saved else None
+
+    def intent_of(self, decision: int) -> str:
+        """Empty if the message is no longer kept."""
+        select = "SELECT turn ->> 'intent' FROM turns WHERE turn ->> 'decision' = ?"
+        return self._store.value(select, decision) or ""
 
     def before(self, time: float) -> Turn:
         """The last, or an empty one if that is too long ago."""

@@ -7,7 +7,7 @@ from orrin.base.clock import MINUTE, VirtualClock
 from orrin.base.text.forgotten import Forgotten
 from orrin.base.text.words import sentences
 from orrin.base.worker import UNTIL_WOKEN, Worker
-from orrin.conversation import turns, wording
+from orrin.conversation import how_to, turns, wording
 from orrin.conversation.cues import may_state
 from orrin.conversation.functions import Responder, functions_of
 from orrin.conversation.likelihoods import Likelihoods
@@ -54,7 +54,8 @@ class ConversationFeature(Feature, Worker):
         self._intents = (
             *self._of_memory(),
             *SmallTalk(self.every_intent, proposals.refer),
-            *SelfReports(core, self._memory.memories, watched),
+            *how_to.intents(),
+            *SelfReports(core, self._memory.memories, watched, self._taken_for),
         )
         proposals.others.intents, proposals.others.offer = self.every_intent, self.turns.offer
 
@@ -113,6 +114,10 @@ class ConversationFeature(Feature, Worker):
                 if not self._core.registry.get(name):  # it was declared after the start
                     self._core.registry.register(self._responder(name))
         return self._routed[1]
+
+    def _taken_for(self, decision: int) -> Intent | None:
+        name = self.turns.intent_of(decision)
+        return next((each for each in self.every_intent() if each.name == name), None)
 
     def _responder(self, name: str) -> Responder:
         return Responder(replying(name), self._core, self._route, self.turns, self._told.answer)

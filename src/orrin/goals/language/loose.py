@@ -12,8 +12,9 @@ from orrin.goals.types import GoalKind, Order
 ALARM = "of your alarm"
 
 _PURPOSE = re.compile(
-    r"""(?ix) \b(?:to\ (?!go\ off|ring|sound|be\b|set|make|create|start|have|add|get\ (?:an?|up))
-    (?=[a-z])|about\ (?=[a-z])|that\ (?=(?:i|we|my|the|it)\b)|(?:called|named|saying)\ ).+"""
+    r"""(?ix) \b(?:to\ (?!go\ off|ring|sound|be\b|set|make|create|start|have|add|get\ (?:an?|up)
+    |need\ an?\ (?:timer|alarm))(?=[a-z])|about\ (?=[a-z])
+    |that\ (?=(?:i|we|my|the|it)\b)|(?:called|named|saying)\ ).+"""
 )
 _LABEL = re.compile(r"(?i)\bfor ((?:the|my) [a-z]+|[a-z]+ing)\b|\b([a-z]+) timer\b")
 _NO_LABEL = re.compile(

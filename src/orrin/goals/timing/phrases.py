@@ -22,7 +22,7 @@ _YEAR = r"(?:(?:,? |,|[-/.]| of | in )(20\d\d))?"
 _EVERY = "(?:(?:of )?(?:every|each)|once(?: 1| per| every))"
 _PARTS = "morning|afternoon|evening|night"
 _PART = f"({_PARTS})"
-_HOUR = r"(\d{1,2}|noon|midnight)"
+_HOUR = r"(\d{1,2}|noon|midnight)(?: o'?clock)?"
 
 
 def _weekdays(text: str) -> tuple[int, ...]:
@@ -195,7 +195,9 @@ _FRAGMENTS: dict[str, Callable[..., Slots]] = {
     rf"(\d{{1,2}}) o'?clock(){_HALF}?": _time,
     "(?:12 )?(noon|midnight)": _time,
     "midday": lambda: _time("noon"),
-    rf"(?:a )?(half|quarter|\d\d?)(?: minutes)? (past|after|to|till?) {_HOUR}(?: o'?clock)?{_HALF}?": _past_or_to,
+    rf"(?:a )?(half|quarter|\d\d?)(?: minutes)? (past|after|to|till?) {_HOUR}{_HALF}?": (
+        _past_or_to
+    ),
     f"(?:in (?:the )?)?{_PART}s?": lambda part: Slots(part=part),
     "(?:in the )?([ap]m)": lambda half: Slots(part=half),
 }
