@@ -62,7 +62,9 @@ class Workspace:
             self._state.incumbent = self._state.source = ""
             return Broadcast()
         fragments = [self._in_context(_candidate(percept), now) for percept in percepts]
-        situations = bind(fragments, self._welcome) if self._settings.binding else []
+        # A message wins whatever else waits, so its reply need not wait for the binding of that.
+        binds = self._settings.binding and not any(each.duty is Duty.REPLY for each in percepts)
+        situations = bind(fragments, self._welcome) if binds else []
         bids = [Bid(c, self._salience(c, now)) for c in (*situations, *fragments, *proposals)]
         # The sort is stable, so obligations are met in the order they arrived.
         ranked = sorted((b for b in bids if b.salience >= THRESHOLD), key=lambda b: -b.salience)
