@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from orrin.base.text.words import words
 from orrin.core.effects.replies import reply, replying
 from orrin.two_way.permissions import (
     NOT_FROM_A_CHANNEL,
@@ -171,6 +172,43 @@ def test_a_local_only_log_is_in_no_notice_snooze_or_report(world, private, phone
     assert any(text.startswith("Reminder") and "zebra" in text for text in world.told())
     assert "zebra" not in str(phone.texts())
     assert "the roof leaks" in phone.texts()[-1]
+
+
+def test_state_is_told_without_what_is_local_only(world, private, ask):
+    world.write("private/zebra.conf", "stripes = 1\n")
+    world.run(minutes=1)
+    world.write("private/zebra.conf", "stripes = 2\n")
+    world.logs("ERROR the roof leaks")
+    world.logs("FATAL zebra results leaked", to=private)
+    assert "stripes" in world.agent.say("What changed in zebra.conf?").text
+    assert ask("What changed in zebra.conf?").startswith("I have seen no change")
+    assert "the roof leaks" in ask("What was the last error?")
+    assert ask("Any errors today?").startswith("1 error line today")
+    assert "local-only" in ask("Is everything OK?")
+    for question in (
+        "Summarise my day",
+        "Show me the diff",
+        "Show me the log around the last error",
+        "List the incidents",
+        "Why is it down?",
+        "What caused incident 2?",
+    ):
+        reply = ask(question)
+        assert reply != NOT_WITH_LOCAL_ONLY
+        assert not {"zebra", "stripes", "clinic"} & set(words(reply)), reply
+
+
+def test_the_agenda_and_the_lists_are_told_without_what_is_local_only(world, private, ask):
+    for path, name in (("private/a", "Zebra"), ("b", "Choir")):
+        event = f"BEGIN:VEVENT\nUID:{name}\nDTSTART:20270303T180000\nSUMMARY:{name}\nEND:VEVENT"
+        world.write(f"{path}.ics", f"BEGIN:VCALENDAR\n{event}\nEND:VCALENDAR\n")
+        world.write(f"{path}.md", f"- [ ] Pay for the {name} due: 2027-03-04")
+    world.agent.settle()
+    for question in ("What's on this week?", "What's on my to-do list?"):
+        assert "Zebra" in world.agent.say(question).text
+        reply = ask(question)
+        assert ("Choir" in reply, "Zebra" in reply) == (True, False)
+    assert ask("Remind me a day before the zebra").startswith("I don't know the date")
 
 
 @pytest.mark.parametrize("is_marked", [False, True])

@@ -4,13 +4,18 @@ It reaches the clock and the guards without passing through each function that r
 holds for one that knows nothing of it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 from orrin.base.errors import InputError
 
 _SENT: ContextVar[tuple[float | None, bool]] = ContextVar("sent", default=(None, False))
+
+Screen = Callable[[str, str], bool]
+"""Given an origin and a text from it, whether the asker may be told."""
+
+_SCREEN: ContextVar[Screen | None] = ContextVar("screen", default=None)
 
 
 @contextmanager
@@ -20,6 +25,24 @@ def answering(sent: float, *, from_channel: bool) -> Iterator[None]:
         yield
     finally:
         _SENT.reset(token)
+
+
+@contextmanager
+def screened_by(screen: Screen) -> Iterator[None]:
+    token = _SCREEN.set(screen)
+    try:
+        yield
+    finally:
+        _SCREEN.reset(token)
+
+
+def is_screened() -> bool:
+    return _SCREEN.get() is not None
+
+
+def may_tell(origin: str, text: str = "") -> bool:
+    screen = _SCREEN.get()
+    return screen is None or screen(origin, text)
 
 
 def time_sent() -> float | None:

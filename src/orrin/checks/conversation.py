@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from orrin.base.answering import refuse_from_channel
+from orrin.base.answering import may_tell, refuse_from_channel
 from orrin.base.clock import MINUTE, Clock
 from orrin.base.text.display import duration
 from orrin.base.text.durations import DURATION
@@ -19,6 +19,7 @@ from orrin.checks.verdicts import Verdicts
 from orrin.senses.host import programs
 from orrin.values.functions import Moment
 from orrin.values.intents import Intent, Message, Response, Slot, examples_in
+from orrin.values.origins import of_file
 
 _ASKS_TO_BE_TOLD = re.compile(
     r"(?i)\b(?:(?:tell|alert|warn|notify|ping|message) me|let me know|watch|monitor)\b"
@@ -130,9 +131,12 @@ class CheckIntents:
     def _tell(self, message: Message, _: Moment) -> str | Response:
         text, name = message.text, _process_in(message.text)
         if found := self._spoken_of(text):
-            reports = sorted(map(self.verdicts.report, found), key=lambda r: r.state is State.UP)
+            every = sorted(map(self.verdicts.report, found), key=lambda r: r.state is State.UP)
+            reports = [r for r in every if may_tell(of_file(r.target), f"{r.target} {r.detail}")]
+            if not reports:
+                return "That check is of a path that is local-only. Ask me at the machine."
             lines = [self._wording(each) for each in reports[:_MOST_LISTED]]
-            lines += [f"And {len(found) - _MOST_LISTED} more."] * (len(found) > _MOST_LISTED)
+            lines += [f"And {len(found) - len(lines)} more."] * (len(found) > len(lines))
             return Response("\n".join(lines), topic=reports[0].name)
         if name and (process := next(programs.find(name), None)):
             return Response(f"{name} is running, as pid {process.pid}.", topic=name)

@@ -45,21 +45,21 @@ class Redactor:
 
     def allows(self, memory: Memory) -> bool:
         if memory.kind is MemoryKind.OBSERVATION:
-            return self._may_tell(memory.origin, memory.text)
+            return self.may_tell(memory.origin, memory.text)
         return not (self._marks and self._llm.is_local_only(memory.origin))
 
     def allows_own_words(self, text: str) -> bool:
         """Of a reply that cites nothing, but may name a path or list a snoozed notice."""
         goals = self._core.feature(GoalsFeature).repository.all(closed_too=True)
         quoted = (goal for goal in goals if goal.brings_back and goal.aim.text in text)
-        return self._may_tell(origins.ORRIN, text) and all(map(self._may_quote, quoted))
+        return self.may_tell(origins.ORRIN, text) and all(map(self._may_quote, quoted))
 
     def allows_incident(self, incident: Incident) -> bool:
         told = "\n".join([incident.cause, *incident.findings, incident.ended_by])
-        return all(self._may_tell(origin, told) for origin in incident.origins)
+        return all(self.may_tell(origin, told) for origin in incident.origins)
 
     def allows_check(self, check: CheckReport) -> bool:
-        return self._may_tell(origins.of_file(check.target), f"{check.target} {check.detail}")
+        return self.may_tell(origins.of_file(check.target), f"{check.target} {check.detail}")
 
     def notice(self, notice: Notice) -> Notice | None:
         """Its text is made again from the events that may be told, without the findings."""
@@ -107,7 +107,7 @@ class Redactor:
         return tuple(
             each
             for each in decision.percepts
-            if self._is_first_hand(each, kinds) and self._may_tell(each.origin, each.text)
+            if self._is_first_hand(each, kinds) and self.may_tell(each.origin, each.text)
         )
 
     def _is_first_hand(self, percept: Perceived, kinds: tuple[str, ...]) -> bool:
@@ -127,7 +127,7 @@ class Redactor:
             return told is not None and notice.text.partition("\n")[0] in told.text
         return False
 
-    def _may_tell(self, origin: str, text: str) -> bool:
+    def may_tell(self, origin: str, text: str) -> bool:
         """An event of a whole folder, or a move, can tell of a marked path within or beside it."""
         if not self._marks:
             return True

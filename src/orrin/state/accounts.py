@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from orrin.base.answering import is_screened, may_tell
 from orrin.base.text.display import count, shorten
 from orrin.base.text.words import words
 from orrin.core.effects.notices import Notices
 from orrin.memory.memories import Memories
-from orrin.senses.files.versions import Diff, Versions
+from orrin.senses.files.versions import Diff
 from orrin.senses.logs.activity import Sign
 from orrin.state.asking import Asked, name_of
 from orrin.state.incident_replies import MOST_LISTED, told
@@ -26,7 +27,6 @@ _NO_NAME = frozenset({"conf", "config", "settings"})
 @dataclass(frozen=True)
 class Accounts:
     records: Records
-    versions: Versions
     notices: Notices
     memories: Memories
 
@@ -46,7 +46,7 @@ class Accounts:
 
     def diff(self, asked: Asked) -> str:
         window = asked.window
-        diffs = self.versions.diffs(window.start if window else 0)
+        diffs = self.records.diffs(window.start if window else 0)
         diffs = [each for each in diffs if not window or each.time < window.end]
         if name := re.search(r"[\w.-]*\.[a-z]{2,}\b|\b\w+file\b", asked.text):
             diffs = [each for each in diffs if name_of(each.path).lower() == name[0]]
@@ -80,24 +80,26 @@ class Accounts:
             yield f"{lines}, with {count(sum(each.lines for each in errors), 'error')}"
             if errors:
                 yield f"The commonest, {errors[0].lines:,} times: {shorten(errors[0].example)}"
-        turns = self.records.history.excerpts([Sign.START, Sign.STOP])
+        turns = self.records.excerpts([Sign.START, Sign.STOP])
         for each in [each for each in turns if is_within(each.time)][:MOST_LISTED]:
             line = shorten(each.sample.line, 120)
             yield f"{stamp(each.time, asked.now)} {name_of(each.log)}: {line}"
-        diffs = [each for each in self.versions.diffs(window.start) if is_within(each.time)]
+        diffs = [each for each in self.records.diffs(window.start) if is_within(each.time)]
         yield from (_changed(each, asked) for each in diffs[:_MOST_NOTED])
         seen = self.memories.observed_between(window.start, window.end, _MOST_COUNTED)
         changed = {each.path for each in diffs}
         of_files = [
             m
             for m in seen
-            if origins.kind(m.origin) == "file" and origins.place(m.origin) not in changed
+            if origins.kind(m.origin) == "file"
+            and origins.place(m.origin) not in changed
+            and may_tell(m.origin, m.text)
         ]
         yield from (f"{each.time:%H:%M} {shorten(each.text)}" for each in of_files[:_MOST_NOTED])
         notices = [
             n
             for n in self.notices.latest(_MOST_COUNTED, held=False)
-            if is_within(n.time.timestamp())
+            if is_within(n.time.timestamp()) and not is_screened()  # a notice may quote any file
         ]
         for notice in [each for each in notices if each.incident is None][:_MOST_NOTED]:
             yield f"{notice.time:%H:%M} I told you: {shorten(notice.text)}"

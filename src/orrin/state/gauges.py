@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from math import exp
 
+from orrin.base.answering import may_tell
 from orrin.base.errors import InputError
 from orrin.senses.logs.activity import QUERIES
 from orrin.state.asking import Asked, name_of
@@ -11,6 +12,7 @@ from orrin.state.incident_replies import told
 from orrin.state.records import Records
 from orrin.values.host import Probe
 from orrin.values.intents import Message
+from orrin.values.origins import of_log
 
 _MOST_LISTED = 8
 _OF_A_PROCESS = re.compile(r"(?i)\b(?:using|process(?!or)|hog|eating|why|who|which)")
@@ -54,7 +56,8 @@ class Gauges:
 
     def latency(self, asked: Asked) -> str:
         feature, lines = self.records.feature, []
-        for log, seconds in list(feature.response_times().items())[:_MOST_LISTED]:
+        times = [(log, s) for log, s in feature.response_times().items() if may_tell(of_log(log))]
+        for log, seconds in times[:_MOST_LISTED]:
             paces = {
                 r: p for r, p in feature.repository.baseline(log).paces.items() if r != QUERIES
             }

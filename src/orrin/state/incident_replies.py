@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from orrin.base.answering import is_screened
 from orrin.base.clock import DAY, HOUR
 from orrin.base.text.display import count
 from orrin.incidents.types import Incident
@@ -30,11 +31,17 @@ class IncidentReplies:
                 lines += [f"- {told(each, asked.now)}", *(f"  {cause}" for cause in _causes(each))]
             return _about(found[0], lines)
         now, logs = asked.now.timestamp(), len(self.records.logs())
-        lines = [f"No incident is open. I watch {count(logs, 'log')} and this machine."]
+        verdict = "No incident is open"
+        if self.records.feature.repository.open():
+            verdict = "Something is wrong that I can't tell you of here"
+        lines = [f"{verdict}. I watch {count(logs, 'log')} and this machine."]
         hour = Window(now - HOUR, now + 1, "")
         if errors := sum(t.lines for t in self.records.totals(asked, hour) if t.level.is_trouble):
             lines.append(f"The last hour had {count(errors, 'error line')}.")
-        lines += [f"I cannot read {t}." for w in self.watches() for t in w.trouble][:MOST_LISTED]
+        unread = [each for watch in self.watches() for each in watch.trouble]
+        if is_screened() and unread:
+            unread = [count(len(unread), "path")]
+        lines += [f"I cannot read {each}." for each in unread[:MOST_LISTED]]
         if earlier := self.records.incidents_in(Window(now - DAY, now + 1, "")):
             return _about(earlier[-1], [*lines, f"The latest: {told(earlier[-1], asked.now)}"])
         return "\n".join(lines)

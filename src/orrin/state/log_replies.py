@@ -68,7 +68,7 @@ class LogReplies:
 
     def restart(self, asked: Asked) -> str | Response:
         is_stop = asked.has("stop|shut|go down|went down")
-        excerpts = self.records.history.excerpts([Sign.STOP if is_stop else Sign.START])
+        excerpts = self.records.excerpts([Sign.STOP if is_stop else Sign.START])
         found = [each for each in excerpts if asked.takes(each.log)]
         what = "stop" if is_stop else "start"
         if not found:
@@ -87,7 +87,7 @@ class LogReplies:
 
     def surroundings(self, asked: Asked) -> str | Response:
         """Only the lines around trouble, starts and stops are kept."""
-        excerpts = [each for each in self.records.history.excerpts() if asked.takes(each.log)]
+        excerpts = [each for each in self.records.excerpts() if asked.takes(each.log)]
         is_of_an_incident = asked.incident is not None or asked.has("incident|outage")
         if asked.window and (at := asked.window.moment):
             near = [e for e in excerpts if asked.window.start <= e.time < asked.window.end]
@@ -114,10 +114,9 @@ class LogReplies:
 
     def _last(self, asked: Asked) -> Excerpt | None:
         signs = (Sign.FAILED, Sign.REFUSED) if asked.statuses else _ERRORS
-        history = self.records.history
         found = [
             each
-            for each in history.excerpts(signs) or history.excerpts([Sign.FAILED])
+            for each in self.records.excerpts(signs) or self.records.excerpts([Sign.FAILED])
             if asked.takes(each.log)
             and (not asked.statuses or each.sample.status in asked.statuses)
             and (not asked.window or asked.window.start <= each.time < asked.window.end)

@@ -1,13 +1,17 @@
-"""What the replies are read from."""
+"""What the replies are read from, less whatever the asker may not be told."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 
+from orrin.base.answering import is_screened, may_tell
 from orrin.base.clock import Clock
+from orrin.base.text.display import count
 from orrin.incidents.types import Incident
 from orrin.incidents.wiring import IncidentsFeature
-from orrin.senses.logs.history import LogHistory, Total
-from orrin.state.asking import Asked, matches
+from orrin.senses.files.versions import Diff, Versions
+from orrin.senses.logs.activity import Sign
+from orrin.senses.logs.history import Excerpt, LogHistory, Total
+from orrin.state.asking import Asked, matches, name_of
 from orrin.state.windows import Window
 from orrin.values import origins
 from orrin.values.intents import Message
@@ -19,22 +23,41 @@ MOST_INCIDENTS = 100
 @dataclass(frozen=True)
 class Records:
     clock: Clock
-    logs: Callable[[], Sequence[str]]
+    every_log: Callable[[], Sequence[str]]
     history: LogHistory
+    versions: Versions
     feature: IncidentsFeature
+
+    def logs(self) -> list[str]:
+        return [each for each in self.every_log() if may_tell(origins.of_log(each))]
+
+    def excerpts(self, signs: Collection[Sign] = tuple(Sign)) -> list[Excerpt]:
+        return [e for e in self.history.excerpts(signs) if may_tell(origins.of_log(e.log))]
+
+    def diffs(self, since: float) -> list[Diff]:
+        return [each for each in self.versions.diffs(since) if may_tell(origins.of_file(each.path))]
+
+    def withheld(self) -> str:
+        """That an incident is open is always told, since silence must mean that all is well."""
+        if not is_screened():
+            return ""
+        if number := len(self.feature.repository.open()) - len(self.open_incidents()):
+            return f"Left out, as local-only: {count(number, 'open incident')}."
+        return "Logs that are local-only are left out." * (self.logs() != list(self.every_log()))
 
     def asked(self, message: Message) -> Asked:
         return Asked.read(message.text, self.clock.local(message.time), self.logs())
 
     def open_incidents(self) -> list[Incident]:
         """The gravest first."""
-        found = self.feature.reports(self.feature.repository.open())
+        found = self._told(self.feature.reports(self.feature.repository.open()))
         return sorted(found, key=lambda each: (each.is_quiet, -each.gravity, -each.id))
 
     def incidents_in(self, window: Window | None) -> list[Incident]:
         """Oldest first."""
         latest = self.feature.repository.latest(window.start if window else 0, MOST_INCIDENTS)
-        found = {each.id: each for each in (*self.feature.reports(latest), *self.open_incidents())}
+        reports = self._told(self.feature.reports(latest))
+        found = {each.id: each for each in (*reports, *self.open_incidents())}
         return [
             each
             for _, each in sorted(found.items())
@@ -44,7 +67,8 @@ class Records:
     def incident_meant(self, asked: Asked) -> Incident | None:
         """Of those that fit its words, the gravest that is open, or else the latest."""
         if asked.incident is not None:
-            return self.feature.reports([self.feature.repository.get(asked.incident)])[0]
+            named = self.feature.reports([self.feature.repository.get(asked.incident)])
+            return next(iter(self._told(named)), None)
         found = self.incidents_in(asked.window)
         if asked.window and (at := asked.window.moment) is not None:
             return min(found, key=lambda each: abs(each.opened.timestamp() - at), default=None)
@@ -53,7 +77,23 @@ class Records:
         return max(ongoing, key=lambda e: (not e.is_quiet, e.gravity, e.id), default=None)
 
     def totals(self, asked: Asked, window: Window) -> list[Total]:
-        return [t for t in self.history.totals(window.start, window.end) if asked.takes(t.log)]
+        totals = self.history.totals(window.start, window.end)
+        logs = {log for log in {each.log for each in totals} if may_tell(origins.of_log(log))}
+        return [each for each in totals if each.log in logs and asked.takes(each.log)]
+
+    def _told(self, incidents: list[Incident]) -> list[Incident]:
+        """A finding may quote any file, and a cause may quote a change to one."""
+        if not is_screened():
+            return incidents
+        changed = {each.path for each in self.versions.diffs()}
+        names = {name_of(path) for path in changed if not may_tell(origins.of_file(path))}
+
+        def is_told(incident: Incident) -> bool:
+            text = "\n".join([incident.title, incident.cause, incident.ended_by])
+            is_named = any(name in text for name in names)
+            return not is_named and all(may_tell(origin, text) for origin in incident.origins)
+
+        return [replace(each, findings=()) for each in incidents if is_told(each)]
 
 
 def concerns(incident: Incident, asked: Asked) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 
 from orrin.base.clock import HOUR
@@ -59,11 +60,11 @@ class StateFeature(Feature):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         files, logs = core.feature(FilesFeature), core.feature(LogsFeature)
-        records = Records(core.clock, logs.paths, logs.history, core.feature(IncidentsFeature))
-        incidents, lines = IncidentReplies(records, files.watches.report), LogReplies(records)
-        accounts = Accounts(
-            records, files.versions, core.notices, core.feature(MemoryFeature).memories
+        records = Records(
+            core.clock, logs.paths, logs.history, files.versions, core.feature(IncidentsFeature)
         )
+        incidents, lines = IncidentReplies(records, files.watches.report), LogReplies(records)
+        accounts = Accounts(records, core.notices, core.feature(MemoryFeature).memories)
         gauges, mutes = Gauges(records, core.probe), MuteReplies(records, Incidents(core))
         core.feature(GoalsFeature).digests.sections.append(accounts.for_a_digest)
         self._records = records
@@ -131,7 +132,11 @@ class StateFeature(Feature):
         return is_logged and not any(c.kind is Kind.HTTP for c in Checks(self._core).all())
 
     def _respond(self, reply: _Reply, message: Message, _moment: Moment) -> str | Response:
-        return reply(self._records.asked(message))
+        response = reply(self._records.asked(message))
+        if not (note := self._records.withheld()):
+            return response
+        response = Response(response) if isinstance(response, str) else response
+        return replace(response, text=f"{response.text}\n{note}")
 
 
 def _opens_with(verb: str, message: Message) -> bool:

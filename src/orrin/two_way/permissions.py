@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from orrin.base.answering import Screen, screened_by
 from orrin.conversation.functions import Responder
 from orrin.core.effects.replies import Replies, reply, replying
 from orrin.values.functions import Function, Moment
@@ -11,13 +12,16 @@ from orrin.values.outcomes import Outcome
 ALWAYS = frozenset(
     """question remember research help unsupported unsure.* courtesy.* clock.*
     schedule.reminder schedule.timer schedule.alarm schedule.appointment schedule.change
-    schedule.cancel schedule.withdraw schedule.confirm agenda.reminders
-    list.add list.clear list.remove list.tick watch.log watch.limit watch.folder""".split()  # noqa: SIM905
+    schedule.cancel schedule.withdraw schedule.confirm agenda.* state.* list.show list.add
+    list.clear list.remove list.tick watch.log watch.limit watch.folder""".split()  # noqa: SIM905
 )
-"""Whatever their replies quote of a file or a log, they list as a source."""
+"""What their replies quote of a file or a log, they list as a source or put to `may_tell`.
 
-UNLESS_LOCAL_ONLY = frozenset({"agenda.*", "digest", "list.show", "mute.list", "self.*", "state.*"})
-"""They may quote any file or log. A whole family is named only if it changes nothing."""
+A whole family is named only if it changes nothing.
+"""
+
+UNLESS_LOCAL_ONLY = frozenset({"digest", "mute.list", "self.*"})
+"""They may quote any file or log."""
 
 NOT_FROM_A_CHANNEL = "I can't do that from a channel. Ask me at the machine."
 NOT_WITH_LOCAL_ONLY = (
@@ -39,15 +43,26 @@ class Refuse:
 
 
 @dataclass(frozen=True)
+class _Screened(Responder):
+    screen: Screen
+
+    def run(self, moment: Moment) -> Outcome:
+        with screened_by(self.screen):
+            return super().run(moment)
+
+
+@dataclass(frozen=True)
 class Permissions:
     replies: Replies
-    has_local_only: Callable[[], bool]
+    screen: Callable[[], Screen | None]
+    """None while no path is local-only."""
 
     def admit(self, functions: list[Function], moment: Moment) -> list[Function]:
         """A refusal takes the place of those left out, so that no lesser reading is acted on."""
-        allowed = ALWAYS if self.has_local_only() else ALWAYS | UNLESS_LOCAL_ONLY
+        screen = self.screen()
+        allowed = ALWAYS if screen else ALWAYS | UNLESS_LOCAL_ONLY
         if functions and all(_names(each, moment) & allowed for each in functions):
-            return functions
+            return [_Screened(**vars(e), screen=screen) for e in functions] if screen else functions
         is_private = any(_names(each, moment) & UNLESS_LOCAL_ONLY for each in functions)
         return [Refuse(self.replies, NOT_WITH_LOCAL_ONLY if is_private else NOT_FROM_A_CHANNEL)]
 

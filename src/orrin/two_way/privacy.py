@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from orrin.base.answering import Screen
 from orrin.clients.redaction import Redactor
 from orrin.core.context import Core
 from orrin.core.effects.replies import StoredReply
@@ -24,6 +25,9 @@ class Privacy:
 
     def has_local_only(self) -> bool:
         return bool(self._marks.paths())
+
+    def screen(self) -> Screen | None:
+        return Redactor(self._core).may_tell if self.has_local_only() else None
 
     def screening(self, search: Search) -> Search:
         """A channel's question is answered from the rest."""

@@ -27,7 +27,7 @@ class TwoWayFeature(Feature):
         self._exchange = Exchange(core, roster, self._reception, self._owed, self.privacy)
         delivery.presenter = NoticePresenter(core, roster.two_way, acts, self.privacy)
         roster.two_way_trouble = self._exchange.trouble
-        core.registry.admit = Permissions(core.replies, self.privacy.has_local_only).admit
+        core.registry.admit = Permissions(core.replies, self.privacy.screen).admit
         core.on_activity(core.waker("two-way"))
 
     def workers(self) -> Builders:
