@@ -233,3 +233,54 @@ def test_an_event_is_found_by_its_name_with_its_place(world):
     world.run(seconds=20)
     for question in ("When is choir?", "where is the choir"):
         assert world.agent.say(question).text == "Wed 3 Mar 18:00: Choir (a.ics)\nWhere: Room 4"
+
+
+def due(world):
+    world.agent.settle()
+    return [f"{goal.next:%m-%d %H:%M}" for goal in world.agent.goals.all()]
+
+
+def test_a_reminder_follows_what_is_said_of_its_event(world):
+    world.agent.say("The dentist is on Friday at 3pm")
+    world.agent.say("Remind me a day before the dentist")
+    world.agent.say("The dentist moved to the 12th at 9am")
+    assert due(world) == ["03-11 09:00"]
+    world.agent.say("The dentist is cancelled")
+    assert due(world) == []
+    world.agent.say("The dentist is on 19 March at 2pm")
+    assert due(world) == ["03-18 14:00"]
+    world.run(days=18)
+    moved, cancelled, back, reminder = world.told()
+    assert "has a new time" in moved
+    assert "no longer on the agenda" in cancelled
+    assert "Thursday 18 March" in back
+    assert reminder == "Reminder: the dentist (Fri 19 Mar at 14:00)"
+
+
+def event(start):
+    lines = ("BEGIN:VEVENT", "UID:1", f"DTSTART:{start}", "SUMMARY:Recital", "END:VEVENT")
+    return "\n".join(["BEGIN:VCALENDAR", *lines, "END:VCALENDAR", ""])
+
+
+def test_a_reminder_follows_a_calendar_across_a_restart_and_comes_at_once_if_it_is_late(world):
+    world.write("a.ics", event("20270310T190000"))
+    world.agent.settle()
+    world.agent.say("Remind me 2 days before the recital to practise")
+    world.restart()
+    world.write("a.ics", event("20270317T180000"))
+    assert due(world) == ["03-15 18:00"]
+    world.run(minutes=1)
+    world.write("a.ics", event("20270302T180000"))
+    world.run(minutes=2)
+    assert "Reminder: practise" in world.told()
+
+
+@pytest.mark.parametrize(
+    ("order", "left"), [("Cancel it", []), ("Move it to 8pm", ["03-04 20:00"])]
+)
+def test_a_reminder_that_the_user_has_changed_follows_no_more(world, order, left):
+    world.agent.say("The dentist is on Friday at 3pm")
+    world.agent.say("Remind me a day before the dentist")
+    world.agent.say(order)
+    world.agent.say("The dentist moved to the 12th at 9am")
+    assert due(world) == left

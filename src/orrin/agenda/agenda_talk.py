@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from orrin.agenda.calendars import AHEAD
-from orrin.agenda.entries import Agenda
+from orrin.agenda.entries import ASKING, Agenda
 from orrin.agenda.spans import LONGEST, Span, day_in, days, span_in, spelled
 from orrin.agenda.types import Entry
 from orrin.base.text.display import count, duration
@@ -19,13 +19,6 @@ MOST_SHOWN = 30
 USUAL_SPAN = timedelta(days=6)
 
 _NOON = 12
-_ASKING = frozenset(
-    terms(
-        """agenda anything appointment away booked calendar check coming countdown date day diary
-        event far go got left long many meeting month more much next plan remaining schedule show
-        sleep soon tell till time until up week weekend"""
-    )
-)
 _OF_ONE_THING = re.compile(
     r"(?i)\b(?:whens?|wheres?|what (?:time|day)|date of|is (?:the|my)|did i|do i have an?)\b"
 )
@@ -55,10 +48,6 @@ class AgendaTalk:
         )
         yield intent("agenda.countdown", "count the days to something", self._countdown)
 
-    def find(self, words: str) -> tuple[str, datetime, bool] | None:
-        entry = self._about(words)
-        return (entry.text, entry.start, entry.has_time) if entry else None
-
     def for_a_digest(self, is_scheduled: bool) -> list[str]:
         now = self.agenda.clock.now()
         if not is_scheduled or now.hour >= _NOON:
@@ -78,7 +67,7 @@ class AgendaTalk:
     def _is_of_an_event(self, message: Message) -> bool:
         """A calendar's file is no note: only here are its times and recurrences understood."""
         found = _WHEN_OR_WHERE.match(message.text[:LONGEST])
-        if not (found and (wanted := set(terms(found["what"])) - _ASKING)):
+        if not (found and (wanted := set(terms(found["what"])) - ASKING)):
             return False
         now = self.agenda.clock.now()
         events = self.agenda.calendars.between(now, now + AHEAD)
@@ -102,7 +91,7 @@ class AgendaTalk:
 
     def _countdown(self, message: Message, _moment: Moment) -> str | Response:
         now, entry = self.agenda.clock.now(), self._about(message.text)
-        is_only_a_date = not set(terms(lift_times(message.text[:LONGEST])[0])) - _ASKING
+        is_only_a_date = not set(terms(lift_times(message.text[:LONGEST])[0])) - ASKING
         day = (
             entry.start.date()
             if entry
@@ -127,9 +116,7 @@ class AgendaTalk:
         return self.agenda.between(span.start, span.end)
 
     def _about(self, text: str) -> Entry | None:
-        wanted = set(terms(lift_times(text[:LONGEST])[0]))
-        subject = wanted - _ASKING or wanted & set(terms("appointment meeting"))
-        return self.agenda.next_about(subject) if subject else None
+        return next(iter(self.agenda.about(text)), None)
 
     def _response(self, lines: Sequence[str], entries: Sequence[Entry]) -> Response:
         ids = list(dict.fromkeys(each.memory for each in entries if each.memory))

@@ -1,14 +1,16 @@
 """The events of the .ics files in watched folders, with their recurrences spelt out."""
 
+import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from orrin.agenda.icalendar_child import MOST_SECONDS, Events
 from orrin.agenda.types import Entry
 from orrin.base import codec
+from orrin.base.answering import may_tell
 from orrin.base.clock import DAY, Clock
 from orrin.base.processes import Child, ChildGoneError
 from orrin.base.store import Migration, Store
@@ -18,6 +20,7 @@ from orrin.base.text.hashing import digest
 from orrin.base.text.secrets import mask_secrets
 from orrin.base.worker import UNTIL_WOKEN, Wake, Worker
 from orrin.senses.files.changes import Change, Verb
+from orrin.values import origins
 
 MIGRATIONS = (
     Migration(
@@ -52,6 +55,8 @@ class Calendars(Worker):
     store: Store
     clock: Clock
     wake: Wake
+    listeners: list[Callable[[], None]] = field(default_factory=list)
+    """Each is called when files have been read."""
 
     def on_change(self, change: Change) -> None:
         is_gone = change.verb in (Verb.DELETED, Verb.DROPPED)
@@ -66,16 +71,23 @@ class Calendars(Worker):
         now, select = self.clock.time(), "SELECT path FROM calendars WHERE due <= ? LIMIT ?"
         if paths := [path for (path,) in self.store.rows(select, now, _FILES_AT_ONCE)]:
             self._read(paths)
+            for listener in self.listeners:
+                listener()
             return 0.0
         due = self.store.value("SELECT min(due) FROM calendars")
         return UNTIL_WOKEN if due is None else float(due) - now
+
+    def is_behind(self) -> bool:
+        return bool(self.store.value("SELECT 1 FROM calendars WHERE due = 0 LIMIT 1"))
 
     def between(self, start: datetime, end: datetime) -> Iterator[Entry]:
         """Any that overlaps the span. One that is in several files comes once."""
         rows = self.store.rows(
             """SELECT min(path), start, end, summary, max(place) FROM calendar_events
-            WHERE end >= ? AND start <= ? GROUP BY start, end, summary""",
+            WHERE end >= ? AND start <= ? AND path NOT IN (SELECT value FROM json_each(?))
+            GROUP BY start, end, summary""",
             *(str(start.date() - timedelta(days=2)), str(end.date() + timedelta(days=2))),
+            json.dumps(self._withheld()),
         )
         for path, first, last, summary, place in rows:
             begins, ends, has_time = self._local(first), self._local(last), "T" in first
@@ -88,7 +100,8 @@ class Calendars(Worker):
 
     def troubles(self) -> list[str]:
         rows = self.store.rows("SELECT path, trouble FROM calendars WHERE trouble != '' LIMIT 3")
-        return [f"I cannot read {_name(path)}: {trouble}." for path, trouble in rows]
+        withheld = self._withheld()
+        return [f"I cannot read {_name(at)}: {what}." for at, what in rows if at not in withheld]
 
     def forget(self, forgotten: Forgotten) -> None:
         """An event, or a place, stays out though its file is read again."""
@@ -100,6 +113,10 @@ class Calendars(Worker):
             if place and any(forgotten.unquote(e) != e for e in (place, f"LOCATION:{place}")):
                 self.store.write("UPDATE calendar_events SET place = '' WHERE place = ?", place)
                 self.store.write("REPLACE INTO forgotten_events VALUES (?)", digest(place, 8))
+
+    def _withheld(self) -> list[str]:
+        rows = self.store.rows("SELECT path FROM calendars")
+        return [path for (path,) in rows if not may_tell(origins.of_file(path))]
 
     def _read(self, paths: Sequence[str]) -> None:
         today = self.clock.now().date()

@@ -10,16 +10,27 @@ from orrin.agenda import facts
 from orrin.agenda.calendars import AHEAD, Calendars
 from orrin.agenda.lists import Lists
 from orrin.agenda.marks import Marks
+from orrin.agenda.spans import LONGEST
 from orrin.agenda.types import Entry
+from orrin.base.answering import is_screened
 from orrin.base.clock import DAY, Clock
 from orrin.base.text.display import shorten
 from orrin.base.text.words import terms
 from orrin.goals import occasions
 from orrin.goals.repository import GoalRepository
+from orrin.goals.timing.locate import lift_times
 from orrin.goals.types import GoalKind
 from orrin.memory.memories import Memories
 
 MOST_OF_A_SERIES = 7
+ASKING = frozenset(
+    terms(
+        """agenda anything appointment away booked calendar check coming countdown date day diary
+        event far go got left long many meeting month more much next plan remaining schedule show
+        sleep soon tell till time until up week weekend"""
+    )
+)
+"""Words of a question that do not say which entry it is about."""
 
 _RETOLD_WITHIN = 14 * DAY
 _MOST_RETOLD = 100
@@ -48,25 +59,33 @@ class Agenda:
         ]
         return sorted(found, key=lambda each: (each.start, each.has_time))
 
-    def next_about(self, wanted: Set[str]) -> Entry | None:
-        """The soonest of those that have most of the terms. A reminder of it is the last resort."""
+    def about(self, text: str, but_for: Set[str] = frozenset()) -> list[Entry]:
+        """Those to come that have most of its words, soonest first. Reminders are the last resort.
+
+        `but_for` holds sources to leave out.
+        """
+        said = set(terms(lift_times(text[:LONGEST])[0]))
+        if not (wanted := said - ASKING or said & set(terms("appointment meeting"))):
+            return []
         now = self.clock.now()
         today = self.midnight(now.date())
         ahead = [
             *self.between(today, today + AHEAD, 2),
             *self._facts(today + AHEAD, today + _FURTHEST, 1),
         ]
-        shared = {each: len(wanted & set(terms(each.text))) for each in ahead}
-        able = [
-            each
+        fits = {
+            each: (len(wanted & set(terms(each.text))), not each.source.startswith("goal "))
             for each in ahead
-            if shared[each] > len(wanted) / 2 and each.start >= (now if each.has_time else today)
-        ]
-        return min(able, key=lambda e: (-shared[e], e.source.startswith("goal ")), default=None)
+            if each.source not in but_for and each.start >= (now if each.has_time else today)
+        }
+        best = max(fits.values(), default=(0, False))
+        return [each for each in fits if fits[each] == best and best[0] > len(wanted) / 2]
 
     def _reminders(self, start: datetime, end: datetime, most: int) -> Iterator[Entry]:
         zone, first, last = self.clock.zone, start.timestamp(), end.timestamp()
         for goal in self.goals.open_of(GoalKind.REMINDER):
+            if is_screened() and goal.brings_back.startswith("notice"):  # it may quote any file
+                continue
             times = takewhile(lambda at: at < last, occasions.from_on(goal, first, zone))
             for at in islice(times, most):
                 when = self.clock.local(at)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from orrin.base.answering import may_tell
 from orrin.base.clock import HOUR
 from orrin.base.store import Migration, Store
 from orrin.base.worker import Worker
@@ -41,13 +42,13 @@ class Marks(Worker):
         return 0.0 if self._mark_more() else HOUR
 
     def marked(self, kind: str, since: float) -> list[Memory]:
-        """Oldest first, and none that has been corrected."""
+        """Oldest first, and none that has been corrected or is withheld from the asker."""
         while self._mark_more():
             pass
         select = "SELECT memory FROM agenda_marks WHERE kind = ? AND until >= ?"
         rows = self._store.rows(f"{select} ORDER BY memory DESC LIMIT ?", kind, since, MOST_MARKED)
         found = self._memories.get([id_ for (id_,) in reversed(rows)])
-        return [memory for memory in found if not memory.replaced]
+        return [memory for memory in found if not memory.replaced and may_tell(memory.origin)]
 
     def _mark_more(self) -> bool:
         store = self._store

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from orrin.agenda import calendars, facts, lists, marks, tasks
+from orrin.agenda import calendars, facts, following, lists, marks, tasks
 from orrin.agenda.agenda_talk import AgendaTalk
 from orrin.agenda.clock_talk import ClockTalk
 from orrin.agenda.entries import Agenda
@@ -17,7 +17,12 @@ from orrin.values.intents import Intent
 
 
 class AgendaFeature(Feature):
-    migrations = (*marks.MIGRATIONS, *calendars.MIGRATIONS, *lists.MIGRATIONS)
+    migrations = (
+        *marks.MIGRATIONS,
+        *calendars.MIGRATIONS,
+        *lists.MIGRATIONS,
+        *following.MIGRATIONS,
+    )
 
     def __init__(self, core: Core) -> None:
         super().__init__(core)
@@ -30,16 +35,22 @@ class AgendaFeature(Feature):
         talk = AgendaTalk(self.agenda)
         self._intents = (*talk, *ListTalk(self.lists, memories, core.clock), *ClockTalk(core.clock))
         core.feature(FilesFeature).watches.listeners.append(events.on_change)
-        goals.talk.find_dated = talk.find
+        self._following = goals.talk.events = following.Following(core, self.agenda, goals.manager)
+        events.listeners.append(self._following.look_again)
         goals.digests.sections.append(talk.for_a_digest)
 
     def intents(self) -> Iterable[Intent]:
         return self._intents
 
     def workers(self) -> Builders:
-        return {"agenda": lambda: self.agenda.marks, "calendars": lambda: self.agenda.calendars}
+        return {
+            "agenda": lambda: self.agenda.marks,
+            "calendars": lambda: self.agenda.calendars,
+            "following": lambda: self._following,
+        }
 
     def forget(self, forgotten: Forgotten) -> None:
         facts.clear_caches()
+        self._following.forget(forgotten)
         self.lists.forget(forgotten)
         self.agenda.calendars.forget(forgotten)

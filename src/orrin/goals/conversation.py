@@ -1,10 +1,9 @@
 """Goals in conversation. What is unclear gets a question, and the next message can answer it."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from math import inf
 
 from orrin.base.clock import HOUR, MINUTE, Clock
@@ -12,7 +11,7 @@ from orrin.base.errors import InputError, NotFoundError, UnclearError
 from orrin.base.store import Checkpoints
 from orrin.goals import occasions
 from orrin.goals.digests import Digests
-from orrin.goals.language.anchors import anchored
+from orrin.goals.language.anchors import Anchored, Events, anchored
 from orrin.goals.language.changes import Command
 from orrin.goals.language.loose import ALARM
 from orrin.goals.language.references import JUST_NOW, Naming
@@ -45,9 +44,6 @@ _A_TASK = re.compile(r"(?i)(?:to|about|that) ")
 _OF_THAT = ("about it", "about that", "of it", "of that")
 _GOAL_WORD = re.compile(r"(?i)\b(?:goal|remind|alarm|timer|watch|expectation|digest)|^#?\d+$|^it\b")
 
-FindDated = Callable[[str], tuple[str, datetime, bool] | None]
-"""The next thing that some words name: what it is, when, and whether that is a time of day."""
-
 
 @dataclass(slots=True)
 class _Pending:
@@ -73,7 +69,7 @@ class GoalTalk:
         self._manager = manager
         self._naming = Naming(manager.repository, manager.clock)
         self._digests = digests
-        self.find_dated: FindDated = lambda _: None
+        self.events: Events | None = None
 
     def request_in(self, message: Message) -> Request | None:
         """By the exact forms, or as the answer to a question."""
@@ -108,12 +104,22 @@ class GoalTalk:
         checkpoints = Checkpoints(self._manager.store)
         pending = checkpoints.restore("goal question", _Pending)
         pending.order = pending.command = None
+        anchor = event = None
+        if isinstance(request, Order) and request.kind is GoalKind.REMINDER:
+            if message.topic and request.text.lower() in _OF_THAT:
+                request = replace(request, text=f"about {message.topic}")
+            if anchor := self._anchor_of(request, message):
+                event = self.events and self.events.find(anchor.subject)
+                request = anchor.order(*event) if event else anchor.undated()
         try:
-            if isinstance(request, Order) and request.kind is GoalKind.REMINDER:
-                request, unknown = self._with_its_subject(request, message)
-                if unknown:
-                    raise UnclearError(f"I don't know the date of “{unknown}”. When is it?")
-            text = self._carry_out(request, moment)
+            if anchor and not event:
+                raise UnclearError(f"I don't know the date of “{anchor.subject}”. When is it?")
+            if anchor and event and self.events:
+                goal = self._manager.place(anchor.order(*event), moment.decision)
+                self.events.follow(goal.id, anchor, *event)
+                text = self._promise(goal)
+            else:
+                text = self._carry_out(request, moment)
         except UnclearError as question:
             pending.asked = moment.time
             pending.order = request if isinstance(request, Order) else None
@@ -124,22 +130,10 @@ class GoalTalk:
         checkpoints.save()
         return text
 
-    def _with_its_subject(self, order: Order, message: Message) -> tuple[Order, str]:
-        """Puts in what the conversation or the agenda says. Also what it has no date for."""
-        if message.topic and order.text.lower() in _OF_THAT:
-            order = replace(order, text=f"about {message.topic}")
+    def _anchor_of(self, order: Order, message: Message) -> Anchored | None:
         found = None if order.when[1:] else anchored(plainly(message.text))
-        if not found:
-            return order, ""
-        is_that = found.subject.lower() in ("it", "that") and message.topic
-        subject = message.topic if is_that else found.subject
-        if not (dated := self.find_dated(subject)):
-            offset = f"{found.offset} {found.time_of_day}".strip()
-            return Order(order.kind, found.task or f"about {subject}", (offset,)), subject
-        what, start, has_time = dated
-        at = found.time_of_day or (f"at {start:%H:%M}" if has_time else "")
-        when = f"{found.offset} {start:%Y-%m-%d} {at}".strip()
-        return Order(order.kind, found.task or what, (when,)), ""
+        is_that = found and found.subject.lower() in ("it", "that") and message.topic
+        return replace(found, subject=message.topic) if found and is_that else found
 
     def _carry_out(self, request: Request, moment: Moment) -> str:
         match request:

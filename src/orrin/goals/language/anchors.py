@@ -2,9 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
 
 from orrin.goals.timing.locate import lift_times
 from orrin.goals.timing.phrases import read
+from orrin.goals.types import GoalKind, Order
 
 _OFFSET = re.compile(
     r"""(?ix) \b(?P<span>(?:(?:half\ an?|a\ couple\ of|an?|the|\d+|[a-z]+(?:-[a-z]+)?)\ )
@@ -21,6 +24,26 @@ class Anchored:
     """As in "1 day before"."""
     time_of_day: str
     task: str
+
+    def order(self, start: datetime, has_time: bool) -> Order:
+        """It has only the user's words, since the event may be from a file that is local-only."""
+        its_time = f" at {start:%H:%M}" * has_time
+        text = self.task or f"about {self.subject} ({start:%a} {start.day} {start:%b}{its_time})"
+        when = f"{self.offset} {start:%Y-%m-%d} {self.time_of_day or its_time.strip()}"
+        return Order(GoalKind.REMINDER, text, (when.strip(),))
+
+    def undated(self) -> Order:
+        """The answer to "when is it?" completes its time."""
+        when = f"{self.offset} {self.time_of_day}".strip()
+        return Order(GoalKind.REMINDER, self.task or f"about {self.subject}", (when,))
+
+
+class Events(Protocol):
+    def find(self, subject: str) -> tuple[datetime, bool] | None:
+        """When the next thing that it names starts, and whether that is a time of day."""
+
+    def follow(self, goal: int, anchored: Anchored, start: datetime, has_time: bool) -> None:
+        """Keep a reminder in step with its event."""
 
 
 def anchored(text: str) -> Anchored | None:
