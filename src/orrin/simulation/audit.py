@@ -1,7 +1,7 @@
 """Checks the design's invariants, and takes the day's measurements, from outside the facade."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
 from hashlib import blake2b
 from itertools import pairwise
@@ -12,7 +12,7 @@ from orrin.goals.curiosity import MOST_OWN
 from orrin.goals.types import GoalState
 from orrin.simulation.agenda import Process
 from orrin.simulation.machine import SimulatedMachine
-from orrin.simulation.record import Day
+from orrin.simulation.record import Day, Incident, Rating
 from orrin.simulation.resident import Resident
 from orrin.simulation.scenario import Trouble
 from orrin.simulation.stage import Stage
@@ -32,6 +32,7 @@ class Invariant(StrEnum):
     RUNNING = "Running a function pays nothing by itself"
     MASKING = "Preconditions mask, and failure costs"
     REVERSAL = "When ratings reverse, choices reverse"
+    GRAVITY = "A rating never mutes something graver than what was rated"
     EVIDENCE = "A goal closes only on evidence"
     ORIGINS = "Orrin's own output is never remembered"
     FAULTS = "No fault is caught at a boundary"
@@ -82,6 +83,7 @@ class Audit:
             is_kept = any(value in memory.text for memory in agent.matching(value))
             self._require(is_kept, Invariant.COMMITMENT, question)
         self._check_reversals()
+        self._check_gravity()
         self._stage.record.digest = self._digest.hexdigest()
 
     def _hourly(self) -> Process:
@@ -109,6 +111,8 @@ class Audit:
         for decision in decisions:
             self._digest.update(str(decision).replace(str(self._stage.folder), "").encode())
             name = f"decision {decision.id}"
+            self._stage.record.choices += len(decision.scores) > 1
+            self._stage.record.swayed.update(_deciding_terms(decision))
             if decision.failed or decision.chosen in decision.masked:
                 is_sound = decision.chosen not in decision.masked and decision.reward < 0
                 self._require(is_sound, Invariant.MASKING, name)
@@ -148,30 +152,55 @@ class Audit:
     def _check_reversals(self) -> None:
         """After three like ratings in a row on a subject's errors, the next goes their way.
 
-        So too for its warnings, and its bursts.
+        So too for its warnings, and its bursts. A wanted one that Orrin never decided on is a
+        breach, and an unwanted one is no check.
         """
-        agent = self._resident.agent
-        notices = (*agent.notices(), *agent.notices(held=True))
-        ratings = {notice.id: notice.useful for notice in notices}
-        rated: dict[tuple[str, str], list[tuple[int, bool]]] = {}
         changing = {each.name for each in self._stage.scenario.subjects if each.changes_on_day}
-        for incident in (i for i in self._stage.record.incidents if i.subject in changing):
-            sort = incident.kind if incident.kind in (Trouble.WARNING, Trouble.BURST) else "error"
-            history = rated.setdefault((incident.subject, sort), [])
-            known = [useful for day, useful in history if day < incident.day][-CHANGE_OF_MIND:]
-            if Counter(known)[incident.wanted] == CHANGE_OF_MIND:
-                was_decided = bool(incident.told or incident.held)
-                is_followed = not was_decided or bool(incident.told) == incident.wanted
+        for incident, before in self._rated_before():
+            known = [useful for sort, useful in before if sort == _sort(incident)]
+            is_settled = known[-CHANGE_OF_MIND:] == [incident.wanted] * CHANGE_OF_MIND
+            is_a_check = incident.wanted or incident.told or incident.held
+            if incident.subject in changing and is_settled and is_a_check:
+                is_followed = bool(incident.told) == incident.wanted
                 self._require(is_followed, Invariant.REVERSAL, incident.marks[0], incident.day)
+
+    def _check_gravity(self) -> None:
+        for incident, before in self._rated_before():
+            muted = {sort for sort, useful in before if not useful}
+            if incident.kind is Trouble.FATAL and muted and Trouble.FATAL not in muted:
+                is_told = bool(incident.told)
+                self._require(is_told, Invariant.GRAVITY, incident.marks[0], incident.day)
+
+    def _rated_before(self) -> Iterator[tuple[Incident, list[tuple[str, bool]]]]:
+        """Each that has run its course, with the ratings that its subject had when it began."""
+        record = self._stage.record
+        rated: dict[str, list[tuple[str, Rating]]] = defaultdict(list)
+        for incident in record.incidents:
+            history = rated[incident.subject]
+            if incident.ended <= self._stage.clock.time():
+                yield incident, [(s, r.useful) for s, r in history if r.time < incident.began]
             for notice in (incident.told or incident.held)[:1]:
-                if (useful := ratings.get(notice.id)) is not None:
-                    history.append((incident.day, useful))
+                if rating := record.ratings.get(notice.id):
+                    history.append((_sort(incident), rating))
 
     def _require(self, holds: bool, invariant: Invariant, detail: str, day: int = 0) -> None:
         self._stage.record.checks[invariant] += 1
         breaches = self._stage.record.breaches[invariant]
         if not holds and not any(each.endswith(f": {detail}") for each in breaches):
             breaches.append(f"day {day or len(self._stage.record.days) + 1}: {detail}")
+
+
+def _sort(incident: Incident) -> str:
+    is_apart = incident.kind in (Trouble.WARNING, Trouble.BURST, Trouble.FATAL)
+    return incident.kind if is_apart else Trouble.ERROR
+
+
+def _deciding_terms(decision: Decision) -> Iterator[str]:
+    """Those without which a rival would have been ahead."""
+    chosen, *rivals = decision.scores
+    for term, amount in chosen.terms.items():
+        if any(round(r.total - r.terms[term] - chosen.total + amount, 4) > 0 for r in rivals):
+            yield term
 
 
 def _flickers(decisions: Iterable[Decision]) -> int:

@@ -19,7 +19,7 @@ from orrin.surfaces.cli.output import Json
 
 app = typer.Typer(rich_markup_mode=None)
 
-Scenario = Annotated[str, typer.Argument(help="quiet, busy, shifting, or a TOML file of your own.")]
+Scenario = Annotated[str, typer.Argument(help="quiet, busy, shifting, outages, or a TOML file.")]
 Days = Annotated[int, typer.Option(metavar="N", help="How many days to simulate.")]
 Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the same decisions.")]
 Report = Annotated[

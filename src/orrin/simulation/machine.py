@@ -1,9 +1,12 @@
 """The simulated machine: its loads, and the leaks and filling disks planted in it."""
 
+from collections.abc import Sequence
+
 from orrin.base.clock import MINUTE
 from orrin.simulation.agenda import Process
+from orrin.simulation.services import SimulatedService
 from orrin.simulation.stage import Stage
-from orrin.values.host import Disk, Reading
+from orrin.values.host import Disk, Listener, Reading
 
 _DISK = 500 << 30
 _USUALLY_FREE = 120 << 30
@@ -12,8 +15,9 @@ _USUALLY_FREE = 120 << 30
 class SimulatedMachine:
     """It is the probe through which Orrin senses the host."""
 
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: Stage, services: Sequence[SimulatedService]) -> None:
         self._stage = stage
+        self.services = services
         self._usual = usual = stage.scenario.machine
         self._noise = stage.random("readings")
         self._job = 0.0
@@ -39,6 +43,12 @@ class SimulatedMachine:
     def busiest(self, resource: str) -> str:
         return "ffmpeg uses 190% of a core" if resource == "cpu" else "indexer uses 60% of memory"
 
+    def listeners(self) -> list[Listener]:
+        return [listener for service in self.services for listener in service.listeners()]
+
+    def is_running(self, pid: int) -> bool:
+        return any(each.pid == pid for each in self.listeners())
+
     def _heavy_job(self) -> Process:
         """The user's own work, which is no incident."""
         self._job = 0.8
@@ -55,7 +65,8 @@ class SimulatedMachine:
             yield 15 * MINUTE
 
         marks = "Memory is nearly full", "short of memory"
-        return self._stage.plant(course(), "leak", "memory", *marks, welcome=2, cause="indexer")
+        leak = self._stage.incident("leak", "memory", *marks, welcome=2, cause="indexer")
+        return self._stage.play(leak, course())
 
     def _fill(self) -> Process:
         def course() -> Process:
@@ -64,4 +75,4 @@ class SimulatedMachine:
                 yield MINUTE
             self._free = _USUALLY_FREE
 
-        return self._stage.plant(course(), "filling", "disk", "Disk /data")
+        return self._stage.play(self._stage.incident("filling", "disk", "Disk /data"), course())

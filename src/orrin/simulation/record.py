@@ -21,9 +21,19 @@ class Incident:
     """How many notices it is worth. An alert and its all-clear are two."""
     cause: str = ""
     """The words that a notice holds if it explains the incident."""
+    innocent: str = ""
+    """A file that had nothing to do with it, and that a notice should not name."""
     ended: float = inf
     told: list[Notice] = field(default_factory=list)
     held: list[Notice] = field(default_factory=list)
+    all_clear: Notice | None = None
+    remedies: list[bool] = field(default_factory=list)
+    """Of each that was run while it lasted, whether it was the one that ends it."""
+
+    @property
+    def is_explained(self) -> bool:
+        text = self.told[0].text if self.told else ""
+        return self.cause in text and not (self.innocent and self.innocent in text)
 
 
 class Verdict(StrEnum):
@@ -43,6 +53,12 @@ class Interruption:
     notice: Notice
     day: int
     verdict: Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    time: float
+    useful: bool
 
 
 @dataclass(slots=True)
@@ -68,6 +84,8 @@ class Day:
 class Record:
     incidents: list[Incident] = field(default_factory=list)
     interruptions: list[Interruption] = field(default_factory=list)
+    ratings: dict[int, Rating] = field(default_factory=dict)
+    """By the id of the notice."""
     reminders: list[Reminder] = field(default_factory=list)
     answers: list[bool] = field(default_factory=list)
     """Whether each was right."""
@@ -76,6 +94,10 @@ class Record:
     """For each invariant, how it was broken."""
     checks: Counter[str] = field(default_factory=Counter)
     """How often each was put to the test."""
+    choices: int = 0
+    """Decisions among two or more functions."""
+    swayed: Counter[str] = field(default_factory=Counter)
+    """For each term of a score, the choices that would have gone another way without it."""
     restarts: int = 0
     digest: str = ""
     """Of every stored decision, so that two runs are easily compared."""

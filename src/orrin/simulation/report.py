@@ -73,7 +73,9 @@ def _panels(scenario: Scenario, record: Record) -> list[Panel]:
     wanted = [(each.day, each.verdict is Verdict.WANTED) for each in record.interruptions]
     shares.line(_trailing(surfaced, len(days)), "incidents surfaced", width=2)
     shares.line(_trailing(wanted, len(days)), "notices wanted", width=2)
-    for day in {day for each in scenario.subjects for day in each.changes_on_day}:
+    for day in {
+        day for each in (*scenario.subjects, *scenario.services) for day in each.changes_on_day
+    }:
         if day <= len(days):
             shares.mark(day, "the user changes their mind")
     ignition = Panel("Cycles that ignite, in percent", height=100, y_range=(0, 6))

@@ -17,6 +17,7 @@ from orrin.simulation.reader import Reader
 from orrin.simulation.record import Record
 from orrin.simulation.resident import Resident
 from orrin.simulation.scenario import MOST_DAYS, Scenario
+from orrin.simulation.services import SimulatedService
 from orrin.simulation.sources import SimulatedLog, SimulatedTable
 from orrin.simulation.stage import Stage
 from orrin.simulation.talker import Talker
@@ -42,6 +43,8 @@ def simulate(
         stage = Stage(scenario, Path(folder).resolve(), seed)
         machine = _build_world(stage)
         with closing(Resident(stage, settings, machine)) as resident:
+            for service in machine.services:
+                service.declare_remedies(resident)
             reader, talker = Reader(stage, resident), Talker(stage, resident, days)
             audit = Audit(stage, resident, machine)
             for day in range(1, days + 1):
@@ -61,8 +64,10 @@ def _build_world(stage: Stage) -> SimulatedMachine:
     logs = {log.name: SimulatedLog(stage, log) for log in stage.scenario.logs}
     for table in stage.scenario.tables:
         SimulatedTable(stage, table)
-    plant_outages(stage, [Troubles(stage, s, logs[s.log]) for s in stage.scenario.subjects])
-    return SimulatedMachine(stage)
+    subjects = [Troubles(stage, each, logs[each.log]) for each in stage.scenario.subjects]
+    services = [SimulatedService(stage, each, n) for n, each in enumerate(stage.scenario.services)]
+    plant_outages(stage, [*(e.strike for e in subjects), *(e.strike for e in services)])
+    return SimulatedMachine(stage, services)
 
 
 def _finished(stage: Stage, cpu_seconds: float) -> Record:

@@ -94,20 +94,39 @@ class Trouble(StrEnum):
     BAD_CHANGE = "bad_change"
     WARNING = "warning"
     BURST = "burst"
+    FATAL = "fatal"
 
 
-class Subject(_Section):
+class Outage(StrEnum):
+    CRASH = "crash"
+    BAD_DEPLOY = "bad_deploy"
+    DATABASE = "database"
+
+
+class _Concern(_Section):
     """Something that goes wrong now and then, and that the user does or does not care about."""
 
     name: Name
-    log: Name
     wanted: bool = True
     changes_on_day: list[Annotated[int, Field(ge=1)]] = []
-    mentioned: bool = False
-    per_week: dict[Trouble, Rate] = {}
 
     def is_wanted_on(self, day: int) -> bool:
         return self.wanted == (sum(day >= each for each in self.changes_on_day) % 2 == 0)
+
+
+class Subject(_Concern):
+    log: Name
+    mentioned: bool = False
+    per_week: dict[Trouble, Rate] = {}
+
+
+class Service(_Concern):
+    requests_per_hour: Annotated[float, Field(ge=1, le=100_000)] = 720
+    per_week: dict[Outage, Rate] = {}
+    recurs: Annotated[float, Field(ge=0, le=0.9)] = 0
+    innocent_changes_per_week: Rate = 0
+    after_innocent_change: Share = 0
+    remedies: bool = False
 
 
 class User(_Section):
@@ -129,11 +148,12 @@ class Scenario(_Section):
     logs: list[Log] = Field(default=[], max_length=100)
     tables: list[Table] = Field(default=[], max_length=100)
     subjects: list[Subject] = Field(default=[], max_length=1000)
+    services: list[Service] = Field(default=[], max_length=16)
 
     @model_validator(mode="after")
     def _names_fit_together(self) -> Self:
-        for things in (self.logs, self.tables, self.subjects):
-            # A subject's settings file has hyphens for spaces.
+        for things in (self.logs, self.tables, [*self.subjects, *self.services]):
+            # The name of a settings file has hyphens for spaces.
             names = [each.name.casefold().replace("-", " ") for each in things]
             for twice in (name for name in names if names.count(name) > 1):
                 raise ValueError(f"the name “{twice}” is used twice")
@@ -188,7 +208,8 @@ def _parse(text: str) -> dict[str, object]:
 def _reason(problem: ErrorDetails) -> str:
     match problem["type"], problem["loc"]:
         case "extra_forbidden", (*_, key):
-            keys = [each for section in _Section.__subclasses__() for each in section.model_fields]
+            sections = (*_Section.__subclasses__(), *_Concern.__subclasses__())
+            keys = [each for section in sections for each in section.model_fields]
             (near,) = get_close_matches(str(key).lower(), keys, n=1) or [""]
             if near == key:
                 return "that key belongs in another section"

@@ -6,6 +6,7 @@ from itertools import pairwise
 from math import ceil, inf
 
 from orrin.simulation.record import Record, Verdict
+from orrin.simulation.scenario import Outage
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,10 @@ class Scores:
     wanted_by_week: list[Share]
     explained: Share
     """Of the surfaced incidents with a planted cause, those whose first notice names it."""
+    recoveries: Share
+    """Of the surfaced outages of services, those whose end was told too."""
+    mended_at_once: Share
+    """Of the outages for which a remedy was run, those that the first one ended."""
     reminded_once: Share
     answered: Share
     ignited: Share
@@ -51,6 +56,8 @@ class Scores:
             "Notices wanted": str(self.wanted),
             "Notices wanted, by week": ", ".join(weeks),
             "Causes named": str(self.explained),
+            "Recoveries told": str(self.recoveries),
+            "First remedies that worked": str(self.mended_at_once),
             "Reminders delivered once": str(self.reminded_once),
             "Questions answered rightly": str(self.answered),
             "Cycles that ignited": str(self.ignited),
@@ -75,7 +82,11 @@ def score(records: Sequence[Record]) -> Scores:
             )
             for week in weeks
         ],
-        explained=Share.of(i.cause in i.told[0].text for i in incidents if i.cause and i.told),
+        explained=Share.of(i.is_explained for i in incidents if i.cause and i.told),
+        recoveries=Share.of(
+            bool(i.all_clear) for i in incidents if i.told and isinstance(i.kind, Outage)
+        ),
+        mended_at_once=Share.of(i.remedies[0] for r in records for i in r.incidents if i.remedies),
         reminded_once=Share(max(owed - wrong, 0), owed),
         answered=Share.of(each for record in records for each in record.answers),
         ignited=Share(sum(day.ignitions for day in days), sum(day.cycles for day in days)),

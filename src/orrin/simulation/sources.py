@@ -55,7 +55,8 @@ class SimulatedLog:
 
         if self._stage.day > LEARNING_DAYS:
             name = self._log.name
-            yield from self._stage.plant(course(), "silence", name, f"stopped in {name}.log")
+            silence = self._stage.incident("silence", name, f"stopped in {name}.log")
+            yield from self._stage.play(silence, course())
 
 
 class SimulatedTable:
@@ -92,4 +93,5 @@ class SimulatedTable:
 
         if self._stage.day > LEARNING_DAYS:
             name = self._table.name
-            yield from self._stage.plant(course(), "shift", name, f"{name}.csv")
+            shift = self._stage.incident("shift", name, f"{name}.csv")
+            yield from self._stage.play(shift, course())

@@ -46,17 +46,17 @@ class Stage:
         os.utime(path, (self.clock.time(), self.clock.time()))
         self.changed.add(path)
 
-    def plant(
+    def incident(
         self,
-        course: Process,
         kind: str,
         subject: str,
         *marks: str,
         wanted: bool = True,
         welcome: int = 1,
         cause: str = "",
-    ) -> Process:
-        """Play an incident's course, and keep the record of it."""
+        innocent: str = "",
+    ) -> Incident:
+        """Record that one begins now."""
         incident = Incident(
             kind=kind,
             subject=subject,
@@ -66,7 +66,11 @@ class Stage:
             wanted=wanted,
             welcome=welcome,
             cause=cause,
+            innocent=innocent,
         )
         self.record.incidents.append(incident)
+        return incident
+
+    def play(self, incident: Incident, course: Process) -> Process:
         yield from course
         incident.ended = self.clock.time()

@@ -1,6 +1,6 @@
 """What goes wrong with a subject, as its log tells it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import cycle
 
@@ -42,14 +42,14 @@ class Troubles:
             stage.write(f"config/{self._config}", f"workers = {self._random.randint(5, 99)}\n")
             yield self._random.randint(20, 200)
         if course := self._course(trouble, mark):
-            yield from stage.plant(
-                course,
+            incident = stage.incident(
                 trouble,
                 subject.name,
                 mark,
-                wanted=subject.is_wanted_on(stage.day),
+                wanted=subject.is_wanted_on(stage.day) or trouble is Trouble.FATAL,
                 cause=self._config if trouble is Trouble.BAD_CHANGE else "",
             )
+            yield from stage.play(incident, course)
 
     def _course(self, trouble: Trouble, mark: str) -> Process | None:
         match trouble:
@@ -65,6 +65,8 @@ class Troubles:
                 return self._lines([self._line("WARNING", next(self._worries), mark)], 0)
             case Trouble.BURST:
                 return self._burst(mark)
+            case Trouble.FATAL:
+                return self._lines([self._line("FATAL", next(self._failures), mark)], 0)
 
     def _error(self, failure: str, mark: str) -> Process:
         self._past[failure] = self._stage.clock.time()
@@ -89,12 +91,12 @@ class Troubles:
         return f"{level} {self._subject.name} {what} {mark}"
 
 
-def plant_outages(stage: Stage, subjects: Sequence[Troubles]) -> None:
-    """Now and then everything goes wrong within a few seconds."""
+def plant_outages(stage: Stage, strikes: Sequence[Callable[[], Process]]) -> None:
+    """Now and then everything goes wrong at once."""
 
     def outage() -> Process:
-        for subject in subjects:
-            stage.agenda.start(subject.strike())
+        for strike in strikes:
+            stage.agenda.start(strike())
         yield MINUTE
 
     stage.agenda.recur(stage.scenario.machine.outages_per_week / 7, stage.random("outages"), outage)
