@@ -2,17 +2,16 @@
 
 import argparse
 from collections import Counter
-from pathlib import Path
 
-from benchmarks.lives import Life, live_all
+from benchmarks.lives import Life, live_all, parse_with_seeds
 from orrin.simulation.audit import Invariant
 from orrin.simulation.record import Record
 from orrin.simulation.scenario import shipped
 from orrin.simulation.scores import Share, score
 
 
-def report(name: str, records: list[Record]) -> bool:
-    scores = score(records)
+def report(name: str, by_seed: dict[int, Record]) -> bool:
+    scores = score(records := list(by_seed.values()))
     first, fourth = (scores.wanted_by_week[week].value or 0 for week in (0, 3))
     checks = {
         "90% surfaced": (scores.surfaced.value or 0) >= 0.9,
@@ -32,12 +31,17 @@ def report(name: str, records: list[Record]) -> bool:
         "Never put to the test": [
             str(i) for i in Invariant if not any(r.checks[i] for r in records)
         ],
+        "Checks of reversal; gravity": [
+            sum(r.checks[i] for r in records) for i in (Invariant.REVERSAL, Invariant.GRAVITY)
+        ],
+        "Choices": sum(record.choices for record in records),
+        "Swayed by": dict(sum((record.swayed for record in records), Counter())),
         "Restarts": sum(record.restarts for record in records),
         "CPU seconds, slowest run": round(max(record.cpu_seconds for record in records)),
     }
     for title, text in rows.items():
         print(f"  {title:<28}{text}")
-    for seed, record in enumerate(records):
+    for seed, record in by_seed.items():
         for rule, how in record.breaches.items():
             if how:
                 print(f"  seed {seed}: {rule}: {'; '.join(how[:3])}")
@@ -52,16 +56,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenarios", nargs="*", default=shipped())
     parser.add_argument("--days", type=int, default=28, help="28 or more")
-    parser.add_argument("--seeds", type=int, default=10)
-    parser.add_argument("--jobs", type=int)
-    parser.add_argument("--keep", type=Path, help="a folder for the runs, to resume from")
-    options = parser.parse_args()
-
-    seeds = range(options.seeds)
+    options, seeds = parse_with_seeds(parser)
     lives = [Life(name, options.days, seed) for seed in seeds for name in options.scenarios]
     records = live_all(lives, options.jobs, options.keep)
     passed = [
-        report(name, [records[life] for life in lives if life.scenario == name])
+        report(name, {life.seed: records[life] for life in lives if life.scenario == name})
         for name in options.scenarios
     ]
     if options.days > 60:

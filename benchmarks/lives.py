@@ -1,5 +1,6 @@
 """Runs many simulations side by side, for the gate and the ablations."""
 
+import argparse
 import os
 import pickle
 from collections.abc import Iterable
@@ -19,6 +20,15 @@ class Life(NamedTuple):
     days: int
     seed: int
     settings: tuple[tuple[str, object], ...] = ()
+
+
+def parse_with_seeds(parser: argparse.ArgumentParser) -> tuple[argparse.Namespace, range]:
+    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--jobs", type=int)
+    parser.add_argument("--keep", type=Path, help="a folder for the runs, to resume from")
+    options = parser.parse_args()
+    return options, range(options.first_seed, options.first_seed + options.seeds)
 
 
 def live(life: Life, keep: Path | None) -> Record:

@@ -33,7 +33,7 @@ class RecordedMachine:
         return any(each.pid == pid for each in self.listening)
 
 
-def replay(recording: Recording) -> list[Told]:
+def replay(recording: Recording, **settings: object) -> list[Told]:
     by_second = defaultdict(list)
     for change in recording.changes:
         by_second[math.ceil(change.time)].append(change)
@@ -45,9 +45,9 @@ def replay(recording: Recording) -> list[Told]:
         # The servers were up before the watch began.
         for change in by_second.pop(first):
             apply(change, logs, machine, clock.time())
-        settings = Settings(embeddings=False)
+        chosen = Settings(embeddings=False, **settings)
         with Orrin(
-            Path(temporary, "home"), clock=clock, seed=0, settings=settings, probe=machine
+            Path(temporary, "home"), clock=clock, seed=0, settings=chosen, probe=machine
         ) as agent:
             agent.watch(logs)
             for second in range(first, math.ceil(recording.length) + 1):

@@ -124,3 +124,20 @@ def test_the_same_failure_of_another_thing_is_held_once_its_topic_has_been_held_
     for failure in (*FAILURES[3:5], "cannot lock the archive"):
         assert world.logs(f"ERROR search index {failure}") == []
         world.run(hours=1)
+
+
+def test_a_mute_stays_with_its_log_until_three_logs_have_it(start):
+    world = start()
+    for name in ("staging", "test", "preview"):
+        (notice,) = world.logs("ERROR web worker was killed", to=world.notes / f"{name}.log")
+        world.agent.rate(notice.id, useful=False)
+        world.run(minutes=5)
+    assert world.logs("ERROR web worker was killed", to=world.notes / "demo.log") == []
+
+
+def test_a_mute_carries_to_the_next_days_file_of_a_log(start):
+    world = start()
+    (notice,) = world.logs("ERROR web worker was killed", to=world.notes / "web-2027-03-01.log")
+    world.agent.rate(notice.id, useful=False)
+    world.run(minutes=5)
+    assert world.logs("ERROR web worker lost its lock", to=world.notes / "web-2027-03-02.log") == []

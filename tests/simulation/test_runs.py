@@ -1,4 +1,5 @@
 import os
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from orrin.simulation.audit import Invariant
 from orrin.simulation.run import simulate
 from orrin.simulation.scenario import load_scenario
 from orrin.simulation.scores import score
+from orrin.simulation.sources import SimulatedLog
 
 CROWDED = """
 about = "<b>One</b> crowded hour a day"
@@ -34,6 +36,46 @@ wanted = false
 per_week = { error = 14, warning = 14 }
 """
 
+SHOP = """
+[machine]
+awake = [9, 12]
+[user]
+facts_per_day = 0
+reminders_per_day = 0
+[[services]]
+name = "shop"
+remedies = true
+recurs = 0.3
+after_innocent_change = 1
+per_week = { crash = 10, database = 10 }
+"""
+
+FICKLE = """
+[machine]
+awake = [9, 10]
+[user]
+rates = 1
+misrates = 0
+reviews_held = 1
+[[logs]]
+name = "app"
+[[subjects]]
+name = "mail relay"
+log = "app"
+changes_on_day = [3]
+per_week = { error = 35, fatal = 5 }
+"""
+
+
+@pytest.fixture
+def live(tmp_path):
+    def live(text, days, **settings):
+        (tmp_path / "mine.toml").write_text(text)
+        scenario, settings = load_scenario(str(tmp_path / "mine.toml")), Settings(**settings)
+        return simulate(scenario, days=days, seed=0, settings=settings)
+
+    return live
+
 
 @pytest.fixture
 def crowded(tmp_path):
@@ -57,9 +99,7 @@ def test_a_short_life_passes_the_gate():
     assert scores.reminded_once.value == 1
     assert scores.answered.value >= 0.9
     assert record.restarts > 2
-    # A muted subject still slips through now and then; the benchmark's page has the rate.
-    slips, checks = record.breaches.pop(Invariant.REVERSAL), record.checks[Invariant.REVERSAL]
-    assert len(slips) < 0.05 * checks
+    assert record.checks[Invariant.REVERSAL] > 20
     assert {rule: how for rule, how in record.breaches.items() if how} == {}
 
 
@@ -87,6 +127,38 @@ def test_the_audit_catches_a_broken_invariant(crowded, monkeypatch):
     record = simulate(scenario, days=2, seed=0, settings=Settings(ignition_gate=False))
     assert record.breaches[Invariant.IGNITION]
     assert record.breaches[Invariant.RUNNING]
+
+
+def test_the_audit_catches_a_learner_that_does_not_reverse(live):
+    assert live(FICKLE, days=5, selection="fixed").breaches[Invariant.REVERSAL]
+
+
+def test_a_wanted_error_that_was_never_decided_on_is_a_breach(live, monkeypatch):
+    add, written = SimulatedLog.add, count()
+
+    def lose_the_later_errors(log, *lines):
+        if not lines[0].startswith("ERROR") or next(written) < 12:
+            add(log, *lines)
+
+    monkeypatch.setattr(SimulatedLog, "add", lose_the_later_errors)
+    assert live(FICKLE.replace("[3]", "[9]"), days=3).breaches[Invariant.REVERSAL]
+
+
+@pytest.mark.parametrize(("selection", "is_broken"), [("bandit", False), ("dictionary", True)])
+def test_only_the_dictionary_lets_a_mute_of_errors_hide_a_fatal_one(live, selection, is_broken):
+    record = live(FICKLE.replace("[3]", "[1]"), days=4, selection=selection)
+    assert record.checks[Invariant.GRAVITY]
+    assert bool(record.breaches[Invariant.GRAVITY]) is is_broken
+
+
+def test_a_service_fails_is_mended_and_recovers_and_no_innocent_change_is_blamed(live):
+    record = live(SHOP, days=2)
+    scores = score([record])
+    assert scores.surfaced.part == scores.surfaced.whole > 2
+    assert scores.explained.part > 0
+    assert not any("shop.conf" in each.notice.text for each in record.interruptions)
+    assert scores.recoveries.part > 2
+    assert {True, False} == {each for outage in record.incidents for each in outage.remedies}
 
 
 def test_the_report_shows_plots_and_keeps_text_as_text(shell, crowded, page):

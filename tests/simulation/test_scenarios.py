@@ -28,7 +28,7 @@ def load(tmp_path):
 
 
 def test_the_shipped_scenarios_load():
-    assert shipped() == ["busy", "quiet", "shifting"]
+    assert shipped() == ["busy", "outages", "quiet", "shifting"]
     assert all(load_scenario(name.title()).subjects for name in shipped())
 
 
@@ -65,6 +65,9 @@ def test_the_user_changes_their_mind_on_each_day_named(load):
         ("error = 2", "error = 1e-320", "0, or at least"),
         pytest.param("error = 2", f"error = {'9' * 5000}", "digits", id="a huge number"),
         ("[[logs]]", '[[subjects]]\nname = "mail-relay"\nlog = "app"\n[[logs]]', "used twice"),
+        ("[[logs]]", '[[services]]\nname = "mail relay"\n[[logs]]', "used twice"),
+        ("[[logs]]", '[[services]]\nname = "a"\nremedies = "reboot"\n[[logs]]', "valid boolean"),
+        ("[[logs]]", '[[services]]\nname = "a"\nremedy = true\n[[logs]]', "did you mean remedies"),
         pytest.param(GOOD, "\n", "it is empty", id="nothing"),
     ],
 )
@@ -74,7 +77,7 @@ def test_a_mistake_is_named(load, old, new, message):
 
 
 def test_an_unknown_scenario_lists_the_shipped_ones():
-    with pytest.raises(InputError, match="busy, quiet, shifting"):
+    with pytest.raises(InputError, match="busy, outages, quiet, shifting"):
         load_scenario("noisy")
 
 

@@ -165,9 +165,10 @@ class SimulatedService:
         yield 20
 
     def _serve(self) -> Process:
-        """While all is well a minute's lines are written together, as a buffered log is."""
+        """While all is well lines are written together now and then, as a buffered log is."""
+        flushes = self._stage.random(f"flushes of {self._service.name}")
         while True:
-            yield MINUTE
+            yield flushes.randint(30, 150)
             self._answer_requests()
 
     def _answer_requests(self) -> None:

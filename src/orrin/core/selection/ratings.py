@@ -1,5 +1,6 @@
 """Which of the user's ratings bear on an event, and what they say of telling it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
@@ -8,12 +9,15 @@ from typing import NamedTuple
 from orrin.base.text.hashing import digest
 from orrin.core.selection.interest import Observation, interest
 from orrin.core.selection.sketches import NO_TOPIC, Sketch
+from orrin.values import origins
 from orrin.values.decisions import CHANGE_OF_MIND
 from orrin.values.percepts import AS_GRAVE, Percept
 from orrin.values.workspace import GRAVE
 
 CLEARLY_MILDER = 3 * AS_GRAVE
 """By so much, an event of another kind is covered by a mute of its topic in its own source."""
+
+_NUMBER = re.compile(r"[-_.]?\d+")
 
 
 class Event(NamedTuple):
@@ -32,6 +36,11 @@ class Event(NamedTuple):
     def topic(self) -> bytes:
         """With none, it is its own."""
         return self.theme if self.sketch.topic == NO_TOPIC else self.sketch.topic
+
+    @property
+    def log(self) -> str:
+        """Without numbers, which only date or count the files of one log. Empty if it has none."""
+        return _NUMBER.sub("", self.origin) if origins.kind(self.origin) == "log" else ""
 
 
 class Rating(NamedTuple):
@@ -114,6 +123,10 @@ class Ratings:
         return _standing(bearing)
 
     def _near(self, event: Event) -> list[Rating]:
+        """Of the same thing or its topic, in its own log.
+
+        Staging's errors read as production's do, so other logs count only once there are three.
+        """
         topics = dict.fromkeys((event.sketch.topic, NO_TOPIC))
         on_topic = (
             each
@@ -122,7 +135,12 @@ class Ratings:
             if each.event.theme != event.theme
             and event.sketch.is_on_the_topic_of(each.event.sketch)
         )
-        return [*self._by_theme.get(event.theme, ()), *on_topic]
+        by_log: dict[str, list[Rating]] = defaultdict(list)
+        for each in (*self._by_theme.get(event.theme, ()), *on_topic):
+            by_log[each.event.log].append(each)
+        if event.log in by_log or len(by_log) < CHANGE_OF_MIND:
+            return by_log[event.log]
+        return [each for ratings in by_log.values() for each in ratings]
 
     def _mutes_among(self, ratings: Sequence[Rating], event: Event) -> list[Rating]:
         """A mute covers its topic, short of what is graver or may be another matter.
