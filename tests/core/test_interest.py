@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orrin.base.clock import DAY
-from orrin.core.selection.interest import Observation, interest
+from orrin.core.selection.interest import interest
 from orrin.senses.logs import rhythm
 from orrin.values import origins
 from support.fakes import nonsense
@@ -36,9 +36,8 @@ def rate(world, *lines, useful, hours=1):
 
 @given(st.lists(st.tuples(st.floats(0, 9 * DAY), st.booleans())), st.booleans())
 def test_three_like_ratings_settle_it_whatever_came_before(past, useful):
-    observations = [Observation(*each) for each in sorted(past)]
-    last = observations[-1].time if observations else 0
-    value = interest([*observations, *[Observation(last, useful)] * 3])
+    last = max((time for time, _ in past), default=0)
+    value = interest([*sorted(past), *[(last, useful)] * 3])
     assert 0.9 < (value if useful else -value) <= 1
 
 
@@ -74,6 +73,16 @@ def test_praise_of_a_shared_notice_goes_to_the_topic_that_explains_it(start, sel
     world.agent.rate(world.agent.notices()[-1].id, useful=True)
     world.run(hours=1)
     assert bool(world.logs("WARNING font loader skipped a glyph")) is is_told
+
+
+def test_to_ask_for_a_held_notice_unmutes_only_the_topic_that_was_once_wanted(start):
+    world = start()
+    rate(world, "ERROR font loader lost its lock", useful=False)
+    rate(world, "ERROR mail relay lost its lock", useful=True, hours=24)
+    rate(world, "ERROR mail relay dropped a message", useful=False, hours=24)
+    rate(world, "ERROR font loader skipped a glyph", "ERROR mail relay is stuck", useful=True)
+    assert world.logs("ERROR font loader exceeded its quota") == []
+    assert world.logs("ERROR mail relay exceeded its quota")
 
 
 def test_praise_of_one_topic_does_not_carry_to_another_that_fails_alike(start):
@@ -128,11 +137,12 @@ def test_the_same_failure_of_another_thing_is_held_once_its_topic_has_been_held_
 
 def test_a_mute_stays_with_its_log_until_three_logs_have_it(start):
     world = start()
-    for name in ("staging", "test", "preview"):
-        (notice,) = world.logs("ERROR web worker was killed", to=world.notes / f"{name}.log")
+    for name, failure in zip(("staging", "test", "preview"), FAILURES, strict=False):
+        (notice,) = world.logs(f"ERROR web worker {failure}", to=world.notes / f"{name}.log")
         world.agent.rate(notice.id, useful=False)
         world.run(minutes=5)
     assert world.logs("ERROR web worker was killed", to=world.notes / "demo.log") == []
+    assert "you rated" in world.agent.why(world.agent.notices(held=True)[-1].decision).reason
 
 
 def test_a_mute_carries_to_the_next_days_file_of_a_log(start):

@@ -63,7 +63,11 @@ name = "app"
 name = "mail relay"
 log = "app"
 changes_on_day = [3]
-per_week = { error = 35, fatal = 5 }
+per_week = { error = 35 }
+[[subjects]]
+name = "ad tracker"
+log = "app"
+per_week = { warning = 35 }
 """
 
 
@@ -129,8 +133,11 @@ def test_the_audit_catches_a_broken_invariant(crowded, monkeypatch):
     assert record.breaches[Invariant.RUNNING]
 
 
-def test_the_audit_catches_a_learner_that_does_not_reverse(live):
-    assert live(FICKLE, days=5, selection="fixed").breaches[Invariant.REVERSAL]
+@pytest.mark.parametrize(("selection", "is_broken"), [("bandit", False), ("fixed", True)])
+def test_the_audit_catches_a_learner_that_does_not_reverse(live, selection, is_broken):
+    record = live(FICKLE, days=5, selection=selection)
+    assert record.checks[Invariant.REVERSAL]
+    assert bool(record.breaches[Invariant.REVERSAL]) is is_broken
 
 
 def test_a_wanted_error_that_was_never_decided_on_is_a_breach(live, monkeypatch):
@@ -146,7 +153,8 @@ def test_a_wanted_error_that_was_never_decided_on_is_a_breach(live, monkeypatch)
 
 @pytest.mark.parametrize(("selection", "is_broken"), [("bandit", False), ("dictionary", True)])
 def test_only_the_dictionary_lets_a_mute_of_errors_hide_a_fatal_one(live, selection, is_broken):
-    record = live(FICKLE.replace("[3]", "[1]"), days=4, selection=selection)
+    muted = FICKLE.replace("[3]", "[1]").replace("error = 35", "error = 35, fatal = 5")
+    record = live(muted, days=4, selection=selection)
     assert record.checks[Invariant.GRAVITY]
     assert bool(record.breaches[Invariant.GRAVITY]) is is_broken
 

@@ -23,8 +23,8 @@ HABITUATION = 0.7
 HABITUATION_HALF_LIFE = HOUR
 PRIMING = 0.05
 PRIMING_HALF_LIFE = MINUTE
-SEQUEL_FROM = 0.7
-"""The share of a topic's priming that must be left: 30 seconds, the window of binding."""
+SEQUEL_FROM = 0.8
+"""The share of a topic's priming that must be left, which lasts about 20 seconds."""
 
 PATIENCE = 0.01
 """Salience gained for each second of waiting, by a percept that matters."""

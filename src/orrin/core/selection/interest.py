@@ -6,7 +6,6 @@ not, whose chance of changing grows with the time between two ratings.
 
 from collections.abc import Iterable
 from math import exp
-from typing import NamedTuple
 
 from orrin.base.clock import DAY
 
@@ -17,29 +16,21 @@ RECONSIDERED_AT_ONCE = 0.02
 """The chance that a view is formed anew between two ratings, however close they are."""
 
 
-class Observation(NamedTuple):
-    time: float
-    useful: bool
-    explained: float = 0.0
-    """The chance that the notice was wanted for another topic in it."""
-
-
-def interest(observations: Iterable[Observation]) -> float:
-    """From -1, surely unwanted, to 1. They come oldest first, and the last view stands.
+def interest(ratings: Iterable[tuple[float, bool]]) -> float:
+    """From -1, surely unwanted, to 1. Each is a time and whether useful, oldest first.
 
     One contrary rating is a slip an hour after the others, but a change of mind a day after.
+    Time with no rating changes nothing, since what is held is seldom rated again.
 
-    >>> liked = [Observation(0, True)] * 5
-    >>> [round(interest([*liked, Observation(time, False)]), 1) for time in (3600, DAY)]
+    >>> liked = [(0, True)] * 5
+    >>> [round(interest([*liked, (time, False)]), 1) for time in (3600, DAY)]
     [0.1, -0.8]
     """
     wanted, last = 0.5, 0.0
-    for time, useful, explained in observations:
+    for time, useful in ratings:
         stands = (1 - RECONSIDERED_AT_ONCE) * exp(-abs(time - last) / RECONSIDERED_EVERY)
         wanted, last = stands * wanted + (1 - stands) / 2, time
-        if_wanted = USEFUL_IF_WANTED
-        if_not = explained * USEFUL_IF_WANTED + (1 - explained) * USEFUL_IF_UNWANTED
-        if not useful:
-            if_wanted, if_not = 1 - USEFUL_IF_WANTED, 1 - USEFUL_IF_UNWANTED
+        if_wanted = USEFUL_IF_WANTED if useful else 1 - USEFUL_IF_WANTED
+        if_not = USEFUL_IF_UNWANTED if useful else 1 - USEFUL_IF_UNWANTED
         wanted = wanted * if_wanted / (wanted * if_wanted + (1 - wanted) * if_not)
     return 2 * wanted - 1

@@ -116,7 +116,7 @@ class Precedents:
             *(event.theme, Urge.EXAMINE),
         )
         rated = reversed(self.ratings.standing_of_its_kind(event))
-        for _, then, useful, _ in sorted(rated, key=lambda each: each.event.theme != event.theme):
+        for _, then, useful in sorted(rated, key=lambda each: each.event.theme != event.theme):
             is_same = then.theme == event.theme
             if is_same or event.sketch.likeness(then.sketch) >= ALIKE_FROM:
                 return Precedent(then.time, then.origin, useful, times * is_same)

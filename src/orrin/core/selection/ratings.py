@@ -7,11 +7,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from orrin.base.text.hashing import digest
-from orrin.core.selection.interest import Observation, interest
+from orrin.core.selection.interest import interest
 from orrin.core.selection.sketches import NO_TOPIC, Sketch
 from orrin.values import origins
 from orrin.values.decisions import CHANGE_OF_MIND
-from orrin.values.percepts import AS_GRAVE, Percept
+from orrin.values.percepts import AS_GRAVE, IMPORTANT, Percept
 from orrin.values.workspace import GRAVE
 
 CLEARLY_MILDER = 3 * AS_GRAVE
@@ -47,8 +47,6 @@ class Rating(NamedTuple):
     decision: int
     event: Event
     useful: bool
-    explained: float = 0.0
-    """The chance that the notice was wanted for another topic in it."""
 
 
 class Ratings:
@@ -57,19 +55,18 @@ class Ratings:
         self._count_held = count_held
         self._by_topic: dict[bytes, list[Rating]] = defaultdict(list)
         self._by_theme: dict[bytes, list[Rating]] = defaultdict(list)
-        self._last: dict[bytes, bool] = {}
-        self.by_kind: dict[str, list[Rating]] = defaultdict(list)
+        self._verdicts: dict[bytes, list[bool]] = defaultdict(list)
+        self._verdicts_by_kind: dict[str, set[bool]] = defaultdict(set)
+        self.dictionary: dict[bytes, bool] = {}
+        """The last rating on each topic, whatever its kind. Only the baseline goes by it."""
         for _, group in groupby(ratings, key=lambda each: each.decision):
             parts = list(group)
-            for part in parts:
-                rating = part._replace(explained=self._explained(part, parts))
-                self._by_topic[part.event.sketch.topic].append(rating)
-                self._by_theme[part.event.theme].append(rating)
-                self.by_kind[part.event.kind].append(rating)
-            self._last |= {part.event.topic: part.useful for part in parts}
-
-    def last_on_its_topic(self, event: Event) -> bool | None:
-        return self._last.get(event.topic)
+            self.dictionary |= {each.event.topic: each.useful for each in parts}
+            for each in self._meant(parts):
+                self._by_topic[each.event.sketch.topic].append(each)
+                self._by_theme[each.event.theme].append(each)
+                self._verdicts_by_kind[each.event.kind].add(each.useful)
+                self._verdicts[each.event.topic].append(each.useful)
 
     def interest_in(self, event: Event) -> float | None:
         """From -1 to 1. None if nothing of its kind has been rated, and nothing else covers it.
@@ -78,7 +75,7 @@ class Ratings:
         mind: it keeps a mute, and it cancels one.
         """
         if not (ratings := self.bearing_on(event)):
-            return 0.0 if event.kind in self.by_kind else None
+            return 0.0 if event.kind in self._verdicts_by_kind else None
         value = _interest(ratings)
         if ratings[0].event.kind != event.kind:
             return min(value, 0.0)
@@ -112,7 +109,7 @@ class Ratings:
 
     def is_beyond_mutes(self, event: Event) -> bool:
         """Whether all that was rated not useful, of its kind, was less grave or another thing."""
-        if all(each.useful for each in self.by_kind.get(event.kind, ())):
+        if False not in self._verdicts_by_kind.get(event.kind, ()):
             return False
         own = [each for each in self._near(event) if each.event.kind == event.kind]
         return not self._mutes_among(own, event)
@@ -164,18 +161,23 @@ class Ratings:
             return mutes
         return mutes if len(rated) + self._count_held(event) >= CHANGE_OF_MIND else []
 
-    def _explained(self, rating: Rating, parts: Sequence[Rating]) -> float:
-        """A notice is useful if any one topic in it is, so one known to be wanted explains it."""
-        unwanted = 1.0
-        for topic in {each.event.topic for each in parts} - {rating.event.topic}:
-            unwanted *= {True: 0.0, None: 0.5, False: 0.9}[self._last.get(topic)]
-        return 1 - unwanted
+    def _meant(self, parts: Sequence[Rating]) -> Sequence[Rating]:
+        """A notice is useful if any one topic in it is, so praise goes to the likeliest."""
+
+        def promise(part: Rating) -> tuple[bool, bool, bool]:
+            past = self._verdicts.get(part.event.topic, [])
+            is_liked, may_be_liked = past[-1:] == [True], any(past) or not past
+            return is_liked, may_be_liked, is_liked or part.event.intensity >= IMPORTANT
+
+        best = max(map(promise, parts))
+        topics = {each.event.topic for each in parts if promise(each) == best}
+        return [each for each in parts if not each.useful or each.event.topic in topics]
 
 
 def _interest(ratings: Sequence[Rating]) -> float:
     """A notice counts once, however many of its parts are on the topic."""
     notices = {each.decision: each for each in ratings}.values()
-    return interest(Observation(each.event.time, each.useful, each.explained) for each in notices)
+    return interest((each.event.time, each.useful) for each in notices)
 
 
 def _standing(ratings: Sequence[Rating]) -> list[Rating]:

@@ -174,7 +174,7 @@ class Selector:
         """The baseline: a dictionary of the last rating on each topic, whatever its kind."""
         if focus is None or focus.is_sequel:
             return 0.0
-        last = map(self._precedents.ratings.last_on_its_topic, _events(focus))
+        last = (self._precedents.ratings.dictionary.get(each.topic) for each in _events(focus))
         values = [0.0 if useful is None else standard.verdict(useful=useful) for useful in last]
         return max(values) if values and values[0] >= 0 else min(values, default=0.0)
 
