@@ -171,7 +171,9 @@ def seems_to_request(text: str) -> bool:
 def only_states(text: str) -> bool:
     """Whether it has a subject and a verb, and neither a question, a wish nor an order."""
     tokens = tokens_in(text)
-    if len(classes := list(map(class_of, tokens))) < 4 or not may_state(text):
+    classes = list(map(class_of, tokens))
+    is_terse = classes[:1] == ["I"] and classes[2:] in (["WORD"], ["WORDS"])  # "I take zinc"
+    if not (len(classes) > 3 or is_terse) or not may_state(text):
         return False
     first, second, *_ = classes
     opens_with_a_verb = first in ("VERB", *_ASKING) or (first == "WORD" and second in _OBJECTS)

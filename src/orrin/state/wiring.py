@@ -37,6 +37,8 @@ _NEEDS = {
     "state.memory": r".*(?:mem|\bram\b|swap)",
     "state.cpu": r".*(?:cpu|core|process|load|busy|slow|sluggish|\bfans?\b|\bhot\b|batter|charg"
     r"|machine|computer|laptop|server|\btop\b)",
+    "state.latency": r".*(?:time|latenc|fast|slow|quick|speed|long|respon|load|perform|lag|snapp"
+    r"|sluggish|tak|\bms\b|\bp\d\d)",
     "state.diff": r"(?=.*(?:chang|edit|diff|modif|touch|updat|alter|\bnew\b))"
     r".*(?:\w\.[a-z]{2,}\b|\.env\b|\wfile\b|\b(?:config|settings|diff\b))",
 }
