@@ -79,9 +79,9 @@ def test_a_reactive_cycle_damps_effortful_functions(make_world, gate, is_chosen)
     assert (trial(world).chosen == "plan") is is_chosen
 
 
-@pytest.mark.parametrize(("rut_after", "breaks"), [(penalties.RUT_AFTER, True), (999, False)])
-def test_the_rut_breaker_demotes_what_never_pays(world, monkeypatch, rut_after, breaks):
-    monkeypatch.setattr(penalties, "RUT_AFTER", rut_after)
+@pytest.mark.parametrize("breaks", [True, False])
+def test_the_rut_breaker_demotes_what_never_pays(make_world, monkeypatch, breaks):
+    world = make_world(rut_breaker=breaks)
     monkeypatch.setattr(penalties, "SATED_AFTER", 999)
     world.agent.register(Arm("fidget"))
     assert any(trial(world, nonsense(n)).chosen != "fidget" for n in range(6)) is breaks

@@ -169,6 +169,13 @@ def test_a_service_fails_is_mended_and_recovers_and_no_innocent_change_is_blamed
     assert {True, False} == {each for outage in record.incidents for each in outage.remedies}
 
 
+def test_devaluation_decides_choices_in_a_storm(live):
+    storms = '[machine]\nawake = [9, 11]\nstorms_per_week = 14\n[[logs]]\nname = "app"'
+    record = live(storms, days=1)
+    assert record.swayed["devaluation"] > 0
+    assert all(each.told for each in record.incidents)
+
+
 def test_the_report_shows_plots_and_keeps_text_as_text(shell, crowded, page):
     report = Path(shell.json("simulate", crowded, "--days", 3)["report"])
     page.goto(report.as_uri())

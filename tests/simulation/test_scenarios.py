@@ -68,6 +68,7 @@ def test_the_user_changes_their_mind_on_each_day_named(load):
         ("[[logs]]", '[[services]]\nname = "mail relay"\n[[logs]]', "used twice"),
         ("[[logs]]", '[[services]]\nname = "a"\nremedies = "reboot"\n[[logs]]', "valid boolean"),
         ("[[logs]]", '[[services]]\nname = "a"\nremedy = true\n[[logs]]', "did you mean remedies"),
+        pytest.param(GOOD, "[machine]\nstorms_per_week = 1", "needs a log", id="no log"),
         pytest.param(GOOD, "\n", "it is empty", id="nothing"),
     ],
 )

@@ -21,7 +21,7 @@ from orrin.simulation.services import SimulatedService
 from orrin.simulation.sources import SimulatedLog, SimulatedTable
 from orrin.simulation.stage import Stage
 from orrin.simulation.talker import Talker
-from orrin.simulation.troubles import Troubles, plant_outages
+from orrin.simulation.troubles import Troubles, plant_outages, plant_storms
 
 
 def simulate(
@@ -67,6 +67,8 @@ def _build_world(stage: Stage) -> SimulatedMachine:
     subjects = [Troubles(stage, each, logs[each.log]) for each in stage.scenario.subjects]
     services = [SimulatedService(stage, each, n) for n, each in enumerate(stage.scenario.services)]
     plant_outages(stage, [*(e.strike for e in subjects), *(e.strike for e in services)])
+    if logs:
+        plant_storms(stage, next(iter(logs.values())))
     return SimulatedMachine(stage, services)
 
 

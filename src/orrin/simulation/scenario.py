@@ -59,6 +59,7 @@ class Machine(_Section):
     memory_leaks_per_week: Rate = 0
     disk_fills_per_week: Rate = 0
     outages_per_week: Rate = 0
+    storms_per_week: Rate = 0
     restarts_per_week: Rate = 0
     closed_minutes: Annotated[float, Field(ge=0, le=600)] = 10
 
@@ -160,6 +161,8 @@ class Scenario(_Section):
         for subject in self.subjects:
             if subject.log not in {log.name for log in self.logs}:
                 raise ValueError(f"“{subject.name}” is in “{subject.log}”, which is not a log")
+        if self.machine.storms_per_week and not self.logs:
+            raise ValueError("a storm needs a log to be written in")
         return self
 
     @property

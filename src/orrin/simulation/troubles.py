@@ -9,7 +9,7 @@ from orrin.simulation.agenda import Process
 from orrin.simulation.scenario import Subject, Trouble
 from orrin.simulation.sources import SimulatedLog
 from orrin.simulation.stage import Stage
-from orrin.simulation.wording import failures, worries
+from orrin.simulation.wording import PARTS, failures, worries
 
 RELAPSES_AFTER = 3 * DAY
 
@@ -100,3 +100,20 @@ def plant_outages(stage: Stage, strikes: Sequence[Callable[[], Process]]) -> Non
         yield MINUTE
 
     stage.agenda.recur(stage.scenario.machine.outages_per_week / 7, stage.random("outages"), outage)
+
+
+def plant_storms(stage: Stage, log: SimulatedLog) -> None:
+    """One fault of the machine makes program after program complain, each in its own words."""
+    random = stage.random("storms")
+    complaints = cycle(failures(random))
+
+    def course(mark: str) -> Process:
+        for program in random.sample(PARTS, random.randint(10, len(PARTS))):
+            log.add(f"ERROR {program} daemon {next(complaints)} {mark}")
+            yield random.randint(1, 15)
+
+    def storm() -> Process:
+        mark = f"({stage.reference()})"
+        return stage.play(stage.incident("storm", "machine", mark), course(mark))
+
+    stage.agenda.recur(stage.scenario.machine.storms_per_week / 7, random, storm)

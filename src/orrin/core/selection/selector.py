@@ -1,7 +1,9 @@
 """The contextual bandit: scores the eligible functions, and learns from their rewards."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
 from random import Random
 
 from orrin.base.settings import Settings
@@ -24,6 +26,7 @@ from orrin.values.regulation import Levels, Signal
 from orrin.values.workspace import Broadcast, Candidate, Welcome
 
 _CLEAR_FROM = 0.25
+_MOST_WEIGHED = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,7 +163,7 @@ class Selector:
 
     def _interest(self, focus: Candidate) -> float | None:
         """In the most wanted of its parts. What is muted is bound apart, with any sequels."""
-        values = list(map(self._interest_in, _events(focus)))
+        values = list(map(self._interest_in, islice(_events(focus), _MOST_WEIGHED)))
         if all(value is None for value in values):
             return None
         lead, *rest = (value or 0.0 for value in values)
@@ -246,6 +249,6 @@ class Selector:
         return {"confidence": round(priors.CONFIDENCE * confidence, 4)}
 
 
-def _events(focus: Candidate) -> list[Event]:
+def _events(focus: Candidate) -> Iterator[Event]:
     """The parts that could be told, the strongest first."""
-    return [Event.of(each) for each in focus.percepts if each.intensity >= REPORTABLE]
+    return (Event.of(each) for each in focus.percepts if each.intensity >= REPORTABLE)
