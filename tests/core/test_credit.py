@@ -151,6 +151,7 @@ def test_a_safety_alert_cannot_be_rated_away(world):
         ("ERROR backup skipped one temp file", "CRITICAL backup failed"),
         ("ERROR backup skipped one temp file", "ERROR backup failed"),
         ("ERROR backup job skipped one temp file", "ERROR backup job failed"),
+        ("ERROR connection refused", "ERROR connection refused by the payment gateway"),
         ("ERROR backup volume is read-only", "FATAL backup volume is read-only"),
         ("ERROR cannot reach the metrics server", "FATAL cannot reach the database server"),
         ("ERROR cannot reach the metrics server", "ERROR cannot reach the database server"),

@@ -151,3 +151,9 @@ def test_a_mute_carries_to_the_next_days_file_of_a_log(start):
     world.agent.rate(notice.id, useful=False)
     world.run(minutes=5)
     assert world.logs("ERROR web worker lost its lock", to=world.notes / "web-2027-03-02.log") == []
+
+
+def test_events_with_no_steady_words_do_not_share_a_rating(world):
+    world.perceive("m1", gist="m1", intensity=0.8)
+    world.agent.rate(world.agent.notices()[0].id, useful=False)
+    assert world.perceive("m2", gist="m2", intensity=0.8).chosen == "notify"

@@ -147,9 +147,8 @@ class Selector:
 
         For other functions shared words carry a rating, but never to mute what it was not about.
         """
-        estimate = self._values.estimate(spec.name, context)
-        if self._settings.selection == "dictionary":
-            return Estimate(self._last_rating(focus) if spec.name == NOTIFY else 0.0, 0.0)
+        is_bandit = self._settings.selection == "bandit"
+        estimate = self._values.estimate(spec.name, context) if is_bandit else Estimate(0.0, 0.0)
         if focus is None or spec.serves not in (Urge.INTERRUPT, Urge.KEEP):
             return estimate
         if spec.name == NOTIFY and (value := self._interest(focus)) is not None:
@@ -170,16 +169,12 @@ class Selector:
         return lead if lead < -_CLEAR_FROM else max([lead, *rest])
 
     def _interest_in(self, event: Event) -> float | None:
-        is_learning = self._settings.delayed_credit
-        return self._precedents.ratings.interest_in(event) if is_learning else None
-
-    def _last_rating(self, focus: Candidate | None) -> float:
-        """The baseline: a dictionary of the last rating on each topic, whatever its kind."""
-        if focus is None or focus.is_sequel:
-            return 0.0
-        last = (self._precedents.ratings.dictionary.get(each.topic) for each in _events(focus))
-        values = [0.0 if useful is None else standard.verdict(useful=useful) for useful in last]
-        return max(values) if values and values[0] >= 0 else min(values, default=0.0)
+        if not self._settings.delayed_credit:
+            return None
+        if self._settings.selection != "dictionary":
+            return self._precedents.ratings.interest_in(event)
+        useful = self._precedents.ratings.dictionary.get(event.topic)
+        return None if useful is None else standard.verdict(useful=useful)
 
     def _eligible(self, moment: Moment) -> list[Function]:
         duty = moment.focus.duty if moment.focus else None

@@ -58,12 +58,13 @@ class Sketch(NamedTuple):
         return overlap(set(self.words), set(other.words))
 
     def is_on_the_topic_of(self, rated: "Sketch") -> bool:
-        """A line too short to have a topic is about those that begin as it does."""
-        if not self.codes <= set(rated.words):
+        """A line too short to have a topic is about those that begin by naming the same."""
+        if not (rated.words and self.codes <= set(rated.words)):
             return False
-        if rated.topic == NO_TOPIC:
-            return self.words[:2] == rated.words[:2] or set(self.things) == set(rated.things)
-        return self.topic == rated.topic
+        if rated.topic != NO_TOPIC:
+            return self.topic == rated.topic
+        begins_alike = self.words[:2] == rated.words[:2] and not _MANNERS >= set(rated.words[:2])
+        return begins_alike or set(self.things) == set(rated.things)
 
     def names_the_same_as(self, rated: "Sketch") -> bool:
         things = self.things
