@@ -63,7 +63,7 @@ class Sketch(NamedTuple):
             return False
         if rated.topic != NO_TOPIC:
             return self.topic == rated.topic
-        begins_alike = self.words[:2] == rated.words[:2] and not _MANNERS >= set(rated.words[:2])
+        begins_alike = self.words[:2] == rated.words[:2] and not set(rated.words[:2]) <= _MANNERS
         return begins_alike or set(self.things) == set(rated.things)
 
     def names_the_same_as(self, rated: "Sketch") -> bool:
