@@ -1,9 +1,10 @@
 from dataclasses import replace
+from datetime import timedelta
 
 import apsw
 import pytest
 
-from orrin.goals.executive import TICK, TURNS
+from orrin.goals.executive import TICK, TURNS, Executive
 from orrin.goals.model import Aim, Goal, Report
 from orrin.goals.planner import MOST_TRIES, REPORT, Planner, Step, Waiting, reporting
 from orrin.goals.reporting import DeliverReport
@@ -86,3 +87,11 @@ def test_an_llm_step_is_planned_only_when_available_and_allowed(available, allow
     )
     goal = Goal(aim=Aim(kind=GoalKind.BRIEF, llm_callable_by=frozenset(allowed)), created=0, due=0)
     assert [each.name for each in planner.plan(goal)] == [expected]
+
+
+def test_on_a_virtual_clock_a_waiting_goal_costs_no_steps(world, monkeypatch):
+    world.agent.say("Remind me in 3 days to water the ferns")
+    steps, step = [], Executive.step
+    monkeypatch.setattr(Executive, "step", lambda self: steps.append(1) or step(self))
+    world.agent.run_for(timedelta(hours=2))
+    assert len(steps) < 10

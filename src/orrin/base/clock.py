@@ -17,6 +17,9 @@ DAY = 24 * HOUR
 class Clock(ABC):
     zone: tzinfo
 
+    longest_nap = inf
+    """For a worker that waits for a time of day."""
+
     @abstractmethod
     def time(self) -> float:
         """Seconds since the epoch. While a message is answered, it is when that was sent."""
@@ -42,6 +45,9 @@ class Clock(ABC):
 
 class SystemClock(Clock):
     """With no zone it follows the system's, which changes when a laptop travels."""
+
+    longest_nap = MINUTE
+    """A nap is timed by a clock that does not see suspension, or the wall clock being set."""
 
     def __init__(self, zone: tzinfo | None = None) -> None:
         self.zone = zone or _system_zone()

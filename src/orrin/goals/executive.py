@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from math import inf
 
-from orrin.base.clock import MINUTE, Clock
+from orrin.base.clock import Clock
 from orrin.base.worker import UNTIL_WOKEN, Worker
 from orrin.goals.clock_changes import ClockChanges
 from orrin.goals.repository import GoalRepository, Lane
@@ -14,8 +14,6 @@ TURNS = {Lane.USER: 20, Lane.OWN: 2}
 """In each tick. Prompt goals are not counted, and go between any two other turns."""
 
 _PROMPT_BATCH = 50
-_LONGEST_NAP = MINUTE
-"""A nap is timed by a clock that does not see suspension, or the wall clock being set."""
 
 
 class Executive(Worker):
@@ -69,8 +67,6 @@ class Executive(Worker):
             if (due := self._repository.next_due(lane)) is not None:
                 must_wait = lane in TURNS and (not self._turns[lane] or self._is_paused())
                 times.append(max(due, self._tick_began + TICK) if must_wait else due)
-        if times:
-            return min(max(min(times) - self._clock.time(), 0.0), _LONGEST_NAP)
-        return (
-            _LONGEST_NAP if any(map(self._repository.is_awaited, self._versions)) else UNTIL_WOKEN
-        )
+        if not (times or any(map(self._repository.is_awaited, self._versions))):
+            return UNTIL_WOKEN
+        return min(max(min(times, default=inf) - self._clock.time(), 0.0), self._clock.longest_nap)

@@ -36,6 +36,7 @@ def replay(feeds: Sequence[Feed], audience: Audience, settings: Settings) -> lis
         TemporaryDirectory(prefix="orrin-replay-") as folder,
         closing(Engine(Home(folder), clock, unhurried, probe=None, seed=0)) as engine,
     ):
+        engine.core.store.forgo_durability()
         stage = Stage(engine, audience)
         for _ in heapq.merge(*(feed.play(stage) for feed in feeds)):
             pass

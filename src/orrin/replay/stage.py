@@ -92,7 +92,7 @@ class Stage:
     def _run(self, seconds: float) -> None:
         core = self.core
         cycles = core.telemetry.heartbeat.tally.cycles
-        self._driver.run_for(seconds)
+        self._driver.carry_on(seconds)
         tally = core.telemetry.heartbeat.tally
         incidents = core.clock.time() + self._driver.sleep_left("incidents")
         self._due = min(tally.last_cycle + tally.pause, incidents)

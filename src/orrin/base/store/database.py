@@ -94,6 +94,12 @@ class Store:
         with self._block:
             self._must_commit = True
 
+    def forgo_durability(self) -> None:
+        """For a database that will be thrown away: a commit no longer waits for the disk."""
+        with self._lock:
+            self.flush()
+            self.rows("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")
+
     def compact(self) -> None:
         """Give free pages back to the system, and fold the write-ahead log into the database."""
         with self._lock:
