@@ -164,6 +164,15 @@ def test_a_disabled_skill_stays_off_when_it_is_rolled_back(world):
     assert (skill.version, skill.state) == (1, "disabled")
 
 
+def test_a_disabled_skill_stays_off_in_a_new_version_until_it_is_approved(world):
+    world.agent.add_skill("loud", LOUD, [(["a"], "A")])
+    world.agent.skills.disable("loud")
+    world.agent.add_skill("loud", LOUDER, [(["a"], "A!")])
+    skill = world.agent.skills.get("loud").skill
+    assert (skill.version, skill.state, arms(world)) == (2, "disabled", [])
+    assert world.agent.skills.approve("loud").skill.state == "active"
+
+
 def test_a_changed_file_is_not_run_until_it_is_checked(world):
     agent = world.agent
     file = world.home / agent.add_skill("loud", LOUD, [(["a"], "A")]).current.file

@@ -80,14 +80,15 @@ class Library:
         current = report.current
         edited = pipeline.writer.read(current.file) if report.skill.is_changed else None
         if edited is None:
-            self._restore(current)
+            pipeline.examine(_checkable(current))
+            pipeline.put_in_use(current, enable=True)
             return
         try:
             source = decode(edited)
         except InputError as error:
             raise SkillError(f"cannot read {current.file}: {error}") from None
         draft = replace(_checkable(current), source=source, author=Author.EDITOR)
-        pipeline.produce_and_check(replace(draft, unseen=0, questions=()))
+        pipeline.produce_and_check(replace(draft, unseen=0, questions=()), enable=True)
         pipeline.writer.write(current.file, current.source)
 
     def roll_back(self, name: str, number: int | None = None) -> None:
@@ -99,10 +100,7 @@ class Library:
                 raise SkillError(f"{skill.name} has no earlier version")
         version = self.pipeline.manifest.version(skill.name, number)
         self.pipeline.examine(_checkable(version))
-        with self.pipeline.store.transaction():
-            self.pipeline.put_in_use(version)
-            if skill.state is SkillState.DISABLED:
-                self.disable(skill.name)
+        self.pipeline.put_in_use(version)
 
     def compare(self, name: str, old: int | None = None, new: int | None = None) -> list[str]:
         """A unified diff. By default, the version in use against the one before, or its file."""
@@ -146,10 +144,6 @@ class Library:
         for width in widths - {inputs}:
             raise SkillError(f"{name} takes {count(inputs, 'input')}, not {width}")
         return source.decode()
-
-    def _restore(self, version: Version) -> None:
-        self.pipeline.examine(_checkable(version))
-        self.pipeline.put_in_use(version)
 
     def _count_run(self, skill: Skill, *, worked: bool) -> None:
         with self.pipeline.store.transaction():

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 
 from orrin.base import codec
-from orrin.base.errors import SkillError
+from orrin.base.errors import NotFoundError, SkillError
 from orrin.base.store import Migration, Store
 from orrin.skills.examples import is_text, quoted
 from orrin.skills.types import Skill, Version
@@ -32,7 +32,7 @@ Listener = Callable[[str, Skill | None], None]
 """Told when a skill's state or version changes, or that it is gone."""
 
 
-class UnknownSkillError(SkillError, LookupError):
+class UnknownSkillError(SkillError, NotFoundError):
     """No skill or version goes by that name or number."""
 
 

@@ -13,7 +13,7 @@ from orrin.core.effects.ledger import Ledger
 from orrin.skills.examples import has_secret, quoted, texts_of
 from orrin.skills.manifest import Manifest
 from orrin.skills.sandbox import Sandbox, StoppedError
-from orrin.skills.types import Check, Draft, Example, Review, Skill, Version
+from orrin.skills.types import Check, Draft, Example, Review, Skill, SkillState, Version
 from orrin.skills.writer import Writer, check_name, file_for
 from orrin.values.outcomes import Effect, EffectKind
 
@@ -46,7 +46,9 @@ class Pipeline:
     ledger: Ledger
     review: Callable[[Draft], Review]
 
-    def produce_and_check(self, draft: Draft, decision: int = ASKED_FOR) -> Version:
+    def produce_and_check(
+        self, draft: Draft, decision: int = ASKED_FOR, *, enable: bool = False
+    ) -> Version:
         """Make a draft the version in use. If it is refused, nothing is written or changed."""
         check_name(draft.name)
         review, check = self.examine(draft)
@@ -68,7 +70,7 @@ class Pipeline:
                 check=check,
                 reward=self.ledger.enter(_effect(draft), decision, self.clock.time()),
             )
-            self.put_in_use(version)
+            self.put_in_use(version, enable=enable)
         return version
 
     def examine(self, draft: Draft) -> tuple[Review, Check]:
@@ -91,10 +93,14 @@ class Pipeline:
             return mask_secrets(result.error)
         return f"it gave {quoted([result.output])}, not {quoted([example[1]])}"
 
-    def put_in_use(self, version: Version) -> None:
-        """For a version that has just been examined. It starts with a clean record."""
+    def put_in_use(self, version: Version, *, enable: bool = False) -> None:
+        """For a version that has just been examined. It starts with a clean record.
+
+        A skill that the user has disabled stays so, unless they `enable` it.
+        """
         now = self.clock.time()
         with self.store.transaction():
+            before = self.manifest.find(version.name)
             self.writer.write(version.file, version.source)
             skill = Skill(
                 name=version.name,
@@ -105,6 +111,8 @@ class Pipeline:
                 since=now,
                 last_worked=now,
             )
+            if before and before.state is SkillState.DISABLED and not enable:
+                skill = replace(skill, state=before.state, reason=before.reason)
             self.manifest.save(skill, version)
 
 

@@ -23,7 +23,7 @@ from orrin.surfaces.web.page import add_page
 from orrin.surfaces.web.server import QuietServer
 from orrin.surfaces.web.stream import Streams
 
-_STATUS: dict[type[Exception], int] = {InputError: 400, SkillError: 400, NotFoundError: 404}
+_STATUS: dict[type[Exception], int] = {NotFoundError: 404, InputError: 400, SkillError: 400}
 
 
 class Backend:

@@ -64,7 +64,7 @@ async function exists(name) {
   try {
     return Boolean(await get(route(name)));
   } catch (error) {
-    if (error instanceof Refusal && [400, 404].includes(error.status)) return false;
+    if (error instanceof Refusal && error.status === 404) return false;
     throw error;
   }
 }
@@ -109,7 +109,7 @@ const inputFields = ({ inputs, columns }) =>
   );
 
 /** An example for inputs that have one already takes its place. */
-const addingExample = (skill, version) => ({
+const addingExample = (version) => ({
   title: "Add an example",
   body: () =>
     h(
@@ -119,13 +119,10 @@ const addingExample = (skill, version) => ({
       h("p.hint", "A new version is written from all the examples. This one is kept."),
     ),
   verb: "Learn again",
-  async action({ output, ...given }) {
+  action({ output, ...given }) {
     const inputs = Object.values(given);
     const others = version.examples.filter(([old]) => old.some((each, n) => each !== inputs[n]));
-    const said = await learn(version.name, [...others, [inputs, output]], version.columns);
-    // Learning starts a skill, which nobody asked of one that they had stopped.
-    if (skill.state === "disabled") await send("POST", `${route(skill.name)}/disable`);
-    return said;
+    return learn(version.name, [...others, [inputs, output]], version.columns);
   },
 });
 
@@ -267,7 +264,7 @@ function details(name, { version, against }) {
           ".actions",
           standing(skill),
           !skill.is_own &&
-            asking("Add an example", addingExample(skill, numbered(skill.version)), { id: "add-example" }),
+            asking("Add an example", addingExample(numbered(skill.version)), { id: "add-example" }),
           controls(skill),
           asking("Remove", remove, { id: "remove" }),
         ),
