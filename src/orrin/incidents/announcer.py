@@ -61,6 +61,11 @@ class Announcer:
             self.has_seen_a_start = True
             self._wake()
 
+    def tell_listeners(self, episode: Episode) -> None:
+        for listener in self.listeners:
+            with self._core.faults.boundary("incident listener"), self._core.store.transaction():
+                listener(episode)
+
     def screen(self, percepts: Sequence[Percept], now: float) -> list[Percept]:
         """The percepts to post in place of the logs' own."""
         repository = self._repository
@@ -132,9 +137,7 @@ class Announcer:
                 own and now > episode.told_at and not self._core.notices.has_told_of(episode.id)
             )
             return own if is_held else []
-        for listener in self.listeners:
-            with self._core.faults.boundary("incident listener"), self._core.store.transaction():
-                listener(episode)
+        self.tell_listeners(episode)
         return news
 
     def _recovery(self, episode: Episode, now: float) -> Iterator[Percept]:

@@ -66,8 +66,7 @@ class IncidentsFeature(Feature):
         with self._core.store.transaction():
             episode = self._tracker.mend(key, self._core.clock.time(), is_withdrawn=is_withdrawn)
             if episode and episode.closed:
-                for listener in self.announcer.listeners:
-                    listener(episode)
+                self.announcer.tell_listeners(episode)
         self.expect_new_ports()
 
     def expect_new_ports(self) -> None:
