@@ -12,11 +12,7 @@ import httpx
 
 from support.live import eventually
 
-# All tests are one visitor, and a closed Orrin's subscription lasts until the next keepalive.
-_SHARED_BY_MANY_TESTS = (
-    "--visitor-request-limit-exempt-hosts=127.0.0.1",
-    "--visitor-subscription-limit=1000",
-)
+_SHARED_BY_MANY_TESTS = ("--visitor-request-limit-exempt-hosts=127.0.0.1",)
 
 
 class NtfyServer:

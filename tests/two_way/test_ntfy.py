@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from orrin import InputError
 from orrin.base.errors import StoreError
 from orrin.delivery.channels import CUT, MOST_PARTS
+from orrin.delivery.errors import DeliveryError
 from orrin.delivery.links import split
 from orrin.delivery.outbox import Outbox
 from orrin.delivery.services.ntfy import Ntfy
@@ -44,6 +45,15 @@ def test_from_nothing_to_a_rated_notice_and_an_answer(shell, ntfy):
     eventually(lambda: len(phone.texts()) == 4)
     assert "Okafor" in phone.texts()[-1]
     assert phone.topic not in shell.run("channels").stdout + daemon.screen()
+
+
+def test_hanging_up_ends_a_subscription_at_once(ntfy):
+    service = Ntfy(f"ntfy://{ntfy.host}/")
+    events = service.listen(service.open().cursor)
+    assert next(events) is None  # the server has opened it
+    service.hang_up()
+    with pytest.raises(DeliveryError):
+        list(events)
 
 
 def test_a_rating_from_the_phone_is_learned_from(world, phone, press):

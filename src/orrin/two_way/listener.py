@@ -28,6 +28,7 @@ class Listener(Thread):
         self.offered: Incoming | None = None
         self.trouble = ""
         self._service = service
+        self._connected: Service | None = None
         self._cursor = cursor
         self._wake = wake
         self._faults = faults
@@ -40,9 +41,11 @@ class Listener(Thread):
         self._is_taken.set()
 
     def end(self) -> None:
-        """A read that is under way runs out, and what it brings is left with the service."""
+        """What a read that is under way brings is left with the service."""
         self._is_over.set()
         self._is_taken.set()
+        if self._connected:
+            self._connected.hang_up()
 
     def run(self) -> None:
         pause = FIRST_RETRY / 2
@@ -67,7 +70,8 @@ class Listener(Thread):
         return 0.0
 
     def _listen(self) -> None:
-        for incoming in self._service().listen(self._cursor):
+        self._connected = self._service()
+        for incoming in self._connected.listen(self._cursor):
             self._note("")
             self._last_heard = time.monotonic()
             self._is_taken.clear()

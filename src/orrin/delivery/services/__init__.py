@@ -49,5 +49,8 @@ class Service(ABC):
         The service is not told that one has arrived until the next is asked for.
         """
 
+    def hang_up(self) -> None:  # noqa: B027 - a poll soon ends by itself
+        """From another thread: end the connection that `listen` holds."""
+
     def release(self) -> None:  # noqa: B027 - most have nothing to give back
         """Undo whatever `open` set up, as the channel is removed."""

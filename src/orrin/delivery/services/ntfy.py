@@ -2,6 +2,7 @@
 
 import json
 import re
+import socket
 import time
 from base64 import b64encode
 from collections.abc import Iterator
@@ -101,6 +102,7 @@ class Ntfy(Service):
         self._page = f"{self._server}/{self._topic}"
         self._login = _authorization(unquote(login), self._options)
         self.destination = f"{self.host}/{self._topic}"
+        self._streams: set[socket.socket] = set()
 
     def open(self) -> Opened:
         if not all(self._rights(self._login)):
@@ -155,6 +157,12 @@ class Ntfy(Service):
                 else:
                     yield None
 
+    def hang_up(self) -> None:
+        """A server allows an address only so many subscriptions. Closing would not end a read."""
+        for stream in list(self._streams):
+            with suppress(OSError):
+                stream.shutdown(socket.SHUT_RDWR)
+
     def _events(self, **query: str | int) -> Iterator[tuple[_Event, float]]:
         """Each with the seconds by which the server's clock is behind this machine's."""
         timeout = httpx2.Timeout(web.TIMEOUT, read=web.TIMEOUT if query["poll"] else _SILENCE)
@@ -162,6 +170,9 @@ class Ntfy(Service):
         with web.request("GET", f"{self._page}/json", **options) as response:
             web.check(response)
             lag = time.time() - _time_of(response)
+            stream = response.extensions["network_stream"].get_extra_info("socket")
+            if not query["poll"]:
+                self._streams.add(stream)
             try:
                 for line in _lines(response):
                     yield codec.load(_Event, line), lag
@@ -170,6 +181,8 @@ class Ntfy(Service):
                     raise
             except ValueError:
                 raise DeliveryError(_NOT_NTFY) from None
+            finally:
+                self._streams.discard(stream)
 
     def _holds(self, sequence: str, text: str) -> bool:
         own = self._events(poll=1, since="all", title=TITLE)
