@@ -255,6 +255,7 @@ def test_a_reminder_follows_what_is_said_of_its_event(world):
     assert "no longer on the agenda" in cancelled
     assert "Thursday 18 March" in back
     assert reminder == "Reminder: the dentist (Fri 19 Mar at 14:00)"
+    assert not any("new time" in each.text for each in world.agent.recall("dentist new time"))
 
 
 def event(start):

@@ -126,6 +126,11 @@ def test_a_question_of_how_goes_to_memory_first(say):
     assert "red key" in say("How do I cancel the alarm?")
 
 
+def test_a_bare_name_is_looked_up(say):
+    say("Ada Byron is my landlady")
+    assert "landlady" in say("Ada Byron")
+
+
 def test_why_names_what_a_reply_rested_on(say):
     say("What is my locker code?")
     assert "from what you told me on 2027-03-01, since it has “locker”, “code”" in say("Why?")

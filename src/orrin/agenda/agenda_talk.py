@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from orrin.agenda.calendars import AHEAD
-from orrin.agenda.entries import ASKING, Agenda
+from orrin.agenda.entries import ASKING, Agenda, named_by
 from orrin.agenda.spans import LONGEST, Span, day_in, days, span_in, spelled
 from orrin.agenda.types import Entry
 from orrin.base.text.display import count, duration
@@ -116,7 +116,7 @@ class AgendaTalk:
         return self.agenda.between(span.start, span.end)
 
     def _about(self, text: str) -> Entry | None:
-        return next(iter(self.agenda.about(text)), None)
+        return next(iter(named_by(text, self.agenda.to_come())), None)
 
     def _response(self, lines: Sequence[str], entries: Sequence[Entry]) -> Response:
         ids = list(dict.fromkeys(each.memory for each in entries if each.memory))

@@ -1,6 +1,6 @@
 """The agenda: reminders, dated facts, tasks that are due and calendars, in order of time."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from itertools import islice, takewhile
@@ -59,27 +59,16 @@ class Agenda:
         ]
         return sorted(found, key=lambda each: (each.start, each.has_time))
 
-    def about(self, text: str, but_for: Set[str] = frozenset()) -> list[Entry]:
-        """Those to come that have most of its words, soonest first. Reminders are the last resort.
-
-        `but_for` holds sources to leave out.
-        """
-        said = set(terms(lift_times(text[:LONGEST])[0]))
-        if not (wanted := said - ASKING or said & set(terms("appointment meeting"))):
-            return []
+    def to_come(self) -> dict[Entry, frozenset[str]]:
+        """Each entry with its terms, soonest first."""
         now = self.clock.now()
         today = self.midnight(now.date())
         ahead = [
             *self.between(today, today + AHEAD, 2),
             *self._facts(today + AHEAD, today + _FURTHEST, 1),
         ]
-        fits = {
-            each: (len(wanted & set(terms(each.text))), not each.source.startswith("goal "))
-            for each in ahead
-            if each.source not in but_for and each.start >= (now if each.has_time else today)
-        }
-        best = max(fits.values(), default=(0, False))
-        return [each for each in fits if fits[each] == best and best[0] > len(wanted) / 2]
+        terms_of = {text: frozenset(terms(text)) for text in {each.text for each in ahead}}
+        return {e: terms_of[e.text] for e in ahead if e.start >= (now if e.has_time else today)}
 
     def _reminders(self, start: datetime, end: datetime, most: int) -> Iterator[Entry]:
         zone, first, last = self.clock.zone, start.timestamp(), end.timestamp()
@@ -134,3 +123,16 @@ class Agenda:
                         source=item.source or f"{item.list} list",
                         memory=item.memory,
                     )
+
+
+def named_by(text: str, entries: Mapping[Entry, Set[str]]) -> list[Entry]:
+    """Those that have most of its words. Reminders are the last resort."""
+    said = set(terms(lift_times(text[:LONGEST])[0]))
+    wanted = said - ASKING or said & set(terms("appointment meeting"))
+    fits = {
+        entry: (shared, not entry.source.startswith("goal "))
+        for entry, held in entries.items()
+        if (shared := len(wanted & held)) > len(wanted) / 2
+    }
+    best = max(fits.values(), default=None)
+    return [entry for entry, fit in fits.items() if fit == best]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from orrin.agenda.entries import Agenda
+from orrin.agenda.entries import Agenda, named_by
 from orrin.agenda.types import Entry
 from orrin.base import codec
 from orrin.base.clock import DAY, MINUTE
@@ -52,7 +52,7 @@ class Following(Worker):
         core.on_activity(self._wake)
 
     def find(self, subject: str) -> tuple[datetime, bool] | None:
-        entry = next(iter(self._events(subject)), None)
+        entry = next(iter(named_by(subject, self._events())), None)
         return (entry.start, entry.has_time) if entry else None
 
     def follow(self, goal: int, anchored: Anchored, start: datetime, has_time: bool) -> None:
@@ -71,8 +71,9 @@ class Following(Worker):
         seen = (period, said, self._agenda.memories.last_written())
         if seen != self._seen and not self._agenda.calendars.is_behind():
             self._seen = seen
+            events = self._events()
             for id_, link in links:
-                self._keep_in_step(id_, link)
+                self._keep_in_step(id_, link, named_by(link.anchored.subject, events))
         return LOOKS_AGAIN_AFTER - into
 
     def forget(self, forgotten: Forgotten) -> None:
@@ -82,8 +83,7 @@ class Following(Worker):
             if any(forgotten.unquote(each) != each for each in said):
                 self._drop(id_)
 
-    def _keep_in_step(self, id_: int, link: _Link) -> None:
-        events = self._events(link.anchored.subject)
+    def _keep_in_step(self, id_: int, link: _Link, events: list[Entry]) -> None:
         event = min(events, key=lambda e: abs(e.start.timestamp() - link.start), default=None)
         with self._core.store.transaction():
             goal = self._goals.repository.get(id_)
@@ -95,7 +95,7 @@ class Following(Worker):
             elif not (event or link.is_off):
                 self._goals.cancel(id_, "cancelled, as its event is no longer on the agenda")
                 self._keep(id_, replace(link, is_off=True))
-                self._tell(link, f"is no longer on the agenda, so goal {id_} is cancelled.")
+                self._tell(id_, link, f"is no longer on the agenda, so goal {id_} is cancelled.")
 
     def _move(self, goal: Goal, link: _Link, event: Entry) -> None:
         clock, order = self._core.clock, link.anchored.order(event.start, event.has_time)
@@ -108,20 +108,21 @@ class Following(Worker):
             self._goals.cancel(goal.id, f"replaced by goal {new.id}, as its event moved")
         self._drop(goal.id)
         self.follow(new.id, link.anchored, event.start, event.has_time)
-        self._tell(link, f"has a new time, so I'll {new.title(clock.zone)} (goal {new.id}).")
+        news = f"has a new time, so I'll {new.title(clock.zone)} (goal {new.id})."
+        self._tell(goal.id, link, news)
 
-    def _events(self, subject: str) -> list[Entry]:
+    def _events(self) -> dict[Entry, frozenset[str]]:
         """A reminder that follows an event is not that event."""
         followers = {f"goal {id_}" for id_, _ in self._links()}
-        return self._agenda.about(subject, but_for=followers)
+        return {e: held for e, held in self._agenda.to_come().items() if e.source not in followers}
 
-    def _tell(self, link: _Link, news: str) -> None:
+    def _tell(self, goal: int, link: _Link, news: str) -> None:
         self._core.inbox.post(
             Percept(
                 kind="agenda.followed",
                 text=f"“{link.anchored.subject}” {news}",
-                origin=origins.USER,
-                theme="agenda.followed",
+                origin=origins.ORRIN,
+                theme=f"agenda.followed:{goal}",
                 time=self._core.clock.time(),
                 intensity=IMPORTANT,
                 urge=Urge.INTERRUPT,

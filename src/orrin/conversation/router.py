@@ -151,7 +151,9 @@ class _Reading:
         threshold = _MEMORY_FIRST.get(family, _USUALLY_MEMORY_FIRST)
         if route.intent.name == "unsure" and asks(self.text):
             threshold = 0.0  # an answer from memory is better than a question back
-        is_doubt = route.intent.name == "unsure" or (asks(self.text) and family != "remember")
+        is_a_name = family == "unsupported" and len(words(self.text)) < 3 and self.text.istitle()
+        may_ask = is_a_name or (asks(self.text) and family != "remember")
+        is_doubt = route.intent.name == "unsure" or may_ask
         if is_doubt and dict(others).get("question", 0) >= threshold:
             return replace(route, question=self._to("question", is_tentative=True).message)
         return route

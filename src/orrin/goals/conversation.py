@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from math import inf
 
 from orrin.base.clock import HOUR, MINUTE, Clock
@@ -104,22 +104,14 @@ class GoalTalk:
         checkpoints = Checkpoints(self._manager.store)
         pending = checkpoints.restore("goal question", _Pending)
         pending.order = pending.command = None
-        anchor = event = None
-        if isinstance(request, Order) and request.kind is GoalKind.REMINDER:
-            if message.topic and request.text.lower() in _OF_THAT:
-                request = replace(request, text=f"about {message.topic}")
-            if anchor := self._anchor_of(request, message):
-                event = self.events and self.events.find(anchor.subject)
-                request = anchor.order(*event) if event else anchor.undated()
+        request, anchor = _with_its_subject(request, message)
+        event = self.events.find(anchor.subject) if anchor and self.events else None
+        if anchor:
+            request = anchor.order(*event) if event else anchor.undated()
         try:
-            if anchor and not event:
-                raise UnclearError(f"I don't know the date of “{anchor.subject}”. When is it?")
-            if anchor and event and self.events:
-                goal = self._manager.place(anchor.order(*event), moment.decision)
-                self.events.follow(goal.id, anchor, *event)
-                text = self._promise(goal)
-            else:
-                text = self._carry_out(request, moment)
+            text = (
+                self._follow(anchor, event, moment) if anchor else self._carry_out(request, moment)
+            )
         except UnclearError as question:
             pending.asked = moment.time
             pending.order = request if isinstance(request, Order) else None
@@ -130,10 +122,12 @@ class GoalTalk:
         checkpoints.save()
         return text
 
-    def _anchor_of(self, order: Order, message: Message) -> Anchored | None:
-        found = None if order.when[1:] else anchored(plainly(message.text))
-        is_that = found and found.subject.lower() in ("it", "that") and message.topic
-        return replace(found, subject=message.topic) if found and is_that else found
+    def _follow(self, anchor: Anchored, event: tuple[datetime, bool] | None, moment: Moment) -> str:
+        if not (event and self.events):
+            raise UnclearError(f"I don't know the date of “{anchor.subject}”. When is it?")
+        goal = self._manager.place(anchor.order(*event), moment.decision)
+        self.events.follow(goal.id, anchor, *event)
+        return self._promise(goal)
 
     def _carry_out(self, request: Request, moment: Moment) -> str:
         match request:
@@ -272,6 +266,18 @@ class GoalTalk:
         """To snooze the goal for its sake would also hold back those before it."""
         named = occasions.named(goal, self._naming.part(goal, target), self._manager.clock.now())
         return bool(named) and named[0].usual != goal.usual
+
+
+def _with_its_subject(request: Request, message: Message) -> tuple[Request, Anchored | None]:
+    """Puts in what "that" stands for. Also the event that a reminder counts from, if any."""
+    if not (isinstance(request, Order) and request.kind is GoalKind.REMINDER):
+        return request, None
+    if message.topic and request.text.lower() in _OF_THAT:
+        request = replace(request, text=f"about {message.topic}")
+    anchor = None if request.when[1:] else anchored(plainly(message.text))
+    if anchor and message.topic and anchor.subject.lower() in ("it", "that"):
+        anchor = replace(anchor, subject=message.topic)
+    return request, anchor
 
 
 def _each_time(order: Order) -> list[Order]:
