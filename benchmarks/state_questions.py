@@ -187,7 +187,7 @@ def verdicts(file: Path, cases: list[list[str]]) -> Iterator[tuple[str, bool, st
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("questions", choices=["development", "unseen"])
+    parser.add_argument("questions", choices=["development", "unseen", "fresh"])
     parser.add_argument("runs", nargs="+", help="names in lab/recordings, such as aside-1")
     parser.add_argument("--mistakes", action="store_true", help="list them")
     options = parser.parse_args()
