@@ -9,10 +9,9 @@ import psutil
 import pytest
 import torch
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
 from torch.nn import functional
 
-from orrin.memory.reader import reader
+from orrin.memory.reader import reader, spans
 from support.live import eventually
 
 STORY = (
@@ -73,7 +72,7 @@ def test_neither_it_nor_its_conversion_imports_pytorch():
 
 
 def test_with_broken_weights_it_says_why_and_orrin_still_answers(make_world, tmp_path):
-    for name in ("model.safetensors", "tokenizer.json", "config.json"):
+    for name in ("model.safetensors", "config.json", "vocab.json", "merges.txt"):
         (tmp_path / name).write_text("nonsense")
     world = make_world(embeddings=True, reader=True, reader_model=str(tmp_path))
     world.write("a.md", "The rent is 900 euros.")
@@ -131,9 +130,11 @@ def test_an_unsure_answer_makes_the_inner_loop_read_further(make_world):
 
 def test_the_converted_network_agrees_with_the_weights_in_pytorch(world):
     own = world.features.memory.reader
-    weights_file, vocabulary, config_file = own.files.find()
-    tokenizer = Tokenizer.from_file(vocabulary).compile()
-    ids = torch.tensor(tokenizer.encode((QUESTION, STORY)).ids)
+    weights_file, config_file, *vocabulary = own.files.find()
+    tokenizer = spans.load_tokenizer(*vocabulary)
+    assert tokenizer.encode("Hello world").ids == [31414, 232]
+    assert 2 not in tokenizer.encode("</s>").ids
+    ids = torch.tensor([0, *tokenizer.encode(QUESTION).ids, 2, 2, *tokenizer.encode(STORY).ids, 2])
     with open(config_file) as file:
         starts, ends = roberta(load_file(weights_file), json.load(file), ids).T
     first, last = starts[1:].argmax() + 1, ends[1:].argmax() + 1

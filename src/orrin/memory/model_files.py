@@ -11,7 +11,7 @@ from orrin.base.processes import Child, ChildGoneError
 VOCABULARY = "tokenizer.json"
 REVISIONS = {
     "Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9",
-    "deepset/tinyroberta-squad2": "12b287c9df677e28b07f0a023850dba68c997dbf",
+    "deepset/roberta-base-squad2": "adc3b06f79f797d1c575d5479d6f5efe54a9e3b4",
 }
 """Stored vectors are of no use with other weights, and the reader's thresholds are for its own."""
 

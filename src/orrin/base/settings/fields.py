@@ -79,10 +79,10 @@ class CoreSettings(BaseModel):
         description="A sentence encoder in ONNX form: a repository on huggingface.co, or a folder.",
     )
     reader: bool = Field(
-        default=True, description="Off: answers go by structure and rules, which saves 330 MB."
+        default=True, description="Off: answers go by structure and rules, which saves 500 MB."
     )
     reader_model: str = Field(
-        default="deepset/tinyroberta-squad2",
+        default="deepset/roberta-base-squad2",
         min_length=1,
         description="A RoBERTa model for SQuAD 2.0: a repository on huggingface.co, or a folder.",
     )

@@ -62,7 +62,7 @@ class Shape(Enum):
     CODE = r"\d|\[secret\]|\b(?-i:[A-Z]{4,})\b"
     PHONE = r"\d(?:[\ ().-]{0,2}\d){5,}"
     EMAIL = r"\w@\w"
-    REASON = r"\b(?:because|since|due\ to|so\ that|so|as|owing\ to|thanks\ to|reason|to\ \w+|for)\b"
+    REASON = r"\b(?:because|since|due\ to|so|as(?!\ (?:in|an?)\b)|owing\ to|reason|to\ \w+|for)\b"
 
     def is_in(self, text: str) -> bool:
         """People and names have no pattern: they are told by their place in the sentence."""

@@ -40,7 +40,7 @@ BELIEVED = 0.5
 SURE = 0.8
 """Below this confidence, the inner loop searches again and reads further."""
 
-READ_AT_FIRST, READ_AT_MOST = 2, 4
+READ_AT_FIRST, READ_AT_MOST = 2, 3
 MOST_JOINED = 2
 _FOR_EACH_WORD = 8
 """Later statements that are looked at."""

@@ -28,18 +28,18 @@ _LONGEST_SHOWN = 1500
 _MOST_SHOWN = 200
 _LONGEST_CODE = 160
 
-# A logistic regression of whether the sentence pointed at is right, fitted on the development
-# sets of `benchmarks/reading.py`. The base is lowered, since a wrong answer is worse than none.
-_BASE = -4.3
-_FOR_MARGIN = 0.135
-_FOR_BEING_FIRST = 2.45
-_FOR_THE_PAGE, _FOR_THE_SENTENCE = 2.4, 2.3
+# A logistic regression of whether the sentence pointed at is right, fitted on the questions of
+# `benchmarks/reading.py`.
+_BASE = -3.65
+_FOR_MARGIN = 0.25
+_FOR_BEING_FIRST = 2.25
+_FOR_THE_PAGE, _FOR_THE_SENTENCE = 3.0, 2.25
 
-_MARGIN_FOR_EACH_WORD = 2.0
+_MARGIN_FOR_EACH_WORD = 1.0
 """The fewer of the question's words a page has, the less the reader's doubt can be overruled."""
 _ENOUGH_WORDS = 3
 _FEW_WORDS = 20
-_CLEAR = 5.0
+_CLEAR = 2.5
 """The margin below which a terse line must also look like what is asked for."""
 _PLAINLY = 0.7
 
@@ -98,7 +98,9 @@ def answer_by_reading(
     is_list = len(touched) > 1
     short = "" if question.is_yes_or_no or is_list else short
     quote = Quote(text, page.memory, touched[0].line, short, keeps_lines=is_list)
-    answer = Answer.of(quote, min(1 / (1 + exp(-odds)), _PLAINLY if is_list else 1.0))
+    quote = _with_a_neighbour(quote, touched[0], page, question)
+    is_laid_out = is_list or touched[0].block.form is Form.ROW  # it was trained on prose
+    answer = Answer.of(quote, min(1 / (1 + exp(-odds)), _PLAINLY if is_laid_out else 1.0))
     if answer.confidence < _PLAINLY and span.margin < 0:
         return replace(answer, lead=f"Perhaps: {answer.lead or 'this'}")
     return answer
@@ -206,6 +208,21 @@ def _quoted(short: str, touched: Sequence[Statement], page: Page) -> str:
     at = page.statements.index(first)
     before = page.statements[at - 1].text if at and first.carries_on else first.lead_in
     return f"{before} {text}" if before and len(before) + len(text) < LONGEST_QUOTE else text
+
+
+def _with_a_neighbour(quote: Quote, own: Statement, page: Page, question: Question) -> Quote:
+    """A sentence of prose is quoted with the one beside it, if that has more of the question."""
+    at = page.statements.index(own)
+    if quote.text != " ".join(own.text.split()) or _is_terse(own):
+        return quote
+    pairs = (page.statements[start : start + 2] for start in (at - 1, at) if start >= 0)
+    wider = (
+        replace(quote, text=" ".join(f"{pair[0].text} {pair[1].text}".split()), line=pair[0].line)
+        for pair in pairs
+        if len(pair) == 2 and pair[0].block == pair[1].block
+    )
+    fitting = [quote, *(each for each in wider if len(each.text) <= LONGEST_QUOTE)]
+    return max(fitting, key=lambda each: _words_held(question, each.text))
 
 
 def _around(short: str, text: str) -> str:

@@ -11,12 +11,12 @@ from orrin.base.processes import Child, ChildGoneError
 from orrin.base.text.hashing import digest
 from orrin.base.worker import UNTIL_WOKEN, WHILE_PAUSED, Worker
 from orrin.core.faults import Faults
-from orrin.memory.model_files import VOCABULARY, ModelFiles
+from orrin.memory.model_files import ModelFiles
 from orrin.memory.reader.spans import Span
 
 IDLE_SECONDS = 30.0
 LONGEST_WAIT = 20.0
-_FILES = (("model.safetensors",), (VOCABULARY,), ("config.json",))
+_FILES = (("model.safetensors",), ("config.json",), ("vocab.json",), ("merges.txt",))
 _NETWORK_VERSION = 1
 """Raise it when `network.py` builds another graph, so that the one in the cache is not used."""
 
@@ -93,7 +93,7 @@ class Reader:
         network, found = self.network(), self.files.find() if self.files else None
         if not (network and found):
             raise ReaderError("its files have gone")
-        self._child = Child("orrin.memory.reader.spans", network, found[1], str(IDLE_SECONDS))
+        self._child = Child("orrin.memory.reader.spans", str(IDLE_SECONDS), network, *found[2:])
         if span := _exchange(self._child, request):
             return span
         raise ReaderError("its process crashed")
@@ -140,7 +140,7 @@ class Installer(Worker):
         if now < self._next_try:
             return self._next_try - now
         self._next_try = now + HOUR
-        weights, _, config = found
+        weights, config, *_ = found
         module = "orrin.memory.reader.network"
         self._converter = Child(module, weights, config, network, niceness=5)
         return 0.0

@@ -1,8 +1,11 @@
 """Finds the words of a passage that answer a question. Run as a module, it serves `Reader`."""
 
+import json
 import sys
 from dataclasses import dataclass
 from itertools import accumulate
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -24,15 +27,22 @@ class Span:
     """The log of how much likelier it is than that the passage has no answer."""
 
 
-class SpanFinder:
-    def __init__(self, network: str, vocabulary: str) -> None:
-        from tokenizers import Tokenizer
+def load_tokenizer(vocabulary: str, merges: str) -> Any:
+    """RoBERTa's byte-level BPE. It has no special tokens, so a "</s>" in a note is only text."""
+    from tokenizers import Tokenizer
 
+    _version, *pairs = Path(merges).read_text(encoding="utf-8").splitlines()
+    model = {"type": "BPE", "vocab": json.loads(Path(vocabulary).read_bytes()), "merges": pairs}
+    by_bytes = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True}
+    parts = {"version": "1.0", "model": model, "pre_tokenizer": by_bytes, "decoder": by_bytes}
+    return Tokenizer.from_str(json.dumps(parts)).compile()
+
+
+class SpanFinder:
+    def __init__(self, network: str, vocabulary: str, merges: str) -> None:
         from orrin.memory.encoder import open_session
 
-        tokenizer = Tokenizer.from_file(vocabulary)
-        tokenizer.truncation = tokenizer.padding = None
-        self._tokenizer = tokenizer.compile()
+        self._tokenizer = load_tokenizer(vocabulary, merges)
         self._session = open_session(network)
 
     def find(self, question: str, passage: str, skip: int) -> Span:
@@ -57,13 +67,11 @@ class SpanFinder:
         return Span(start, end, float(scores.max() - logits[0].sum()))
 
     def _ids(self, text: str) -> list[int]:
-        """A "</s>" in a note is only text."""
-        encode = self._tokenizer.encode
-        return encode(text, add_special_tokens=False, encode_special_tokens=True).ids
+        return list(self._tokenizer.encode(text).ids)
 
 
 if __name__ == "__main__":
     parent = Parent()
-    finder = SpanFinder(*sys.argv[1:3])
-    for request in parent.requests(float(sys.argv[3])):
+    finder = SpanFinder(*sys.argv[2:])
+    for request in parent.requests(float(sys.argv[1])):
         parent.send(finder.find(*request))
