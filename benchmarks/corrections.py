@@ -4,6 +4,7 @@ import argparse
 import re
 import tempfile
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -12,8 +13,24 @@ from orrin import Orrin, VirtualClock
 BOTH_HOLD = "both hold"
 
 
-def outcomes(lines: list[str], *, prefix: str) -> Iterator[tuple[bool, str, str]]:
-    """A reply is right when its first quotation has the words that are wanted."""
+@dataclass(frozen=True)
+class Outcome:
+    case: str
+    reply: str
+    is_right: bool
+    """Its first quotation has the words that are wanted."""
+    is_shown: bool
+    """One of its quotations has them, or it has none."""
+    is_alone: bool
+
+
+def sections(file: Path) -> Iterator[tuple[str, list[str]]]:
+    for section in file.read_text().split("\n[")[1:]:
+        name, *lines = section.splitlines()
+        yield name, lines
+
+
+def outcomes(lines: list[str], *, prefix: str) -> Iterator[Outcome]:
     cases = [line.split(" => ") for line in lines]
     clock = VirtualClock(datetime(2027, 3, 1, tzinfo=UTC))
     with tempfile.TemporaryDirectory() as home, Orrin(home, clock=clock, seed=0) as agent:
@@ -25,8 +42,9 @@ def outcomes(lines: list[str], *, prefix: str) -> Iterator[tuple[bool, str, str]
             agent.say(prefix + later)
         for told, question, wanted in cases:
             text = agent.say(question).text
-            first = re.search("“(.*?)”", text)
-            yield bool(first and wanted in first[1]), f"{told} => {question}", text
+            held = [wanted in quote for quote in re.findall("“(.*?)”", text)]
+            is_shown = any(held) or not held
+            yield Outcome(f"{told} => {question}", text, any(held[:1]), is_shown, held == [True])
 
 
 def main() -> None:
@@ -39,20 +57,21 @@ def main() -> None:
     options = parser.parse_args()
     prefix = "Remember that " * options.remember
     for file in sorted(options.path.glob("*.txt")) or [options.path]:
-        sections = dict(block.split("]\n", 1) for block in file.read_text().split("\n[")[1:])
-        results = {
-            name: list(outcomes(body.splitlines(), prefix=prefix))
-            for name, body in sections.items()
-        }
-        standing = results.pop(BOTH_HOLD, [])
-        changed = [each for section in results.values() for each in section]
+        changed: list[Outcome] = []
+        standing: list[Outcome] = []
+        for name, lines in sections(file):
+            (standing if name.startswith(BOTH_HOLD) else changed).extend(
+                outcomes(lines, prefix=prefix)
+            )
         print(
-            f"{file.stem}: {sum(right for right, _, _ in changed)} of {len(changed)} changes seen;"
-            f" {sum(right for right, _, _ in standing)} of {len(standing)} facts left standing"
+            f"{file.stem}: {sum(each.is_right for each in changed)} of {len(changed)} changes seen,"
+            f" {sum(not each.is_shown for each in changed)} gave only the old fact;"
+            f" {sum(each.is_right for each in standing)} of {len(standing)} facts left standing,"
+            f" {sum(each.is_alone for each in standing)} of them alone"
         )
-        for right, case, reply in (*changed, *standing):
-            if options.mistakes and not right:
-                print(f"    {case}\n        {reply!r}")
+        for each in (*changed, *standing):
+            if options.mistakes and not each.is_right:
+                print(f"    {each.case}\n        {each.reply!r}")
 
 
 if __name__ == "__main__":

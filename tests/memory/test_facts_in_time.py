@@ -362,6 +362,82 @@ def test_a_fact_in_doubt_is_never_given_alone(world, ask, fact, later, question)
     assert cited(world, question) == [later, fact]
 
 
+@pytest.mark.parametrize("embeddings", [True, False])
+def test_a_later_word_on_the_subject_is_shown_in_whatever_words(make_world, embeddings):
+    world = make_world(embeddings=embeddings)
+    cases = [
+        ("My car is a Golf", "I blorfed the Golf", "What is my car?"),
+        ("I have a loan of 300 euros", "The loan is history", "How much is my loan?"),
+        ("Our tenant is Bilal", "Bilal did a runner", "Who is our tenant?"),
+        ("I take warfarin", "The doctor says the warfarin has to go", "What do I take?"),
+        ("The lunch is at Dishoom", "Dishoom is full, so it's Wahaca", "Where is the lunch?"),
+        ("My laptop is a Dell", "I sold the Dell, I might rent one", "What is my laptop?"),
+        ("My cleaner is Lucy", "Lucy leaves on Friday", "Who is my cleaner?"),
+    ]
+    for column in (0, 1):
+        tell(world, *(f"Remember that {case[column]}" for case in cases), days=7)
+    for fact, later, question in cases:
+        assert {fact, later} == set(cited(world, question))
+
+
+def test_how_unknown_words_sound_decides_which_comes_first(make_world):
+    def reply(later, **settings):
+        world = make_world(**settings)
+        tell(world, "My car is a Golf", days=7)
+        tell(world, later)
+        return world.agent.say("What is my car?").text.splitlines()
+
+    assert reply("I junked the Golf", embeddings=True)[0] == "This may have changed."
+    assert reply("I admired the Golf", embeddings=False)[0] == "This may have changed."
+    assert reply("I admired the Golf", embeddings=True) == [
+        "a Golf",
+        "“My car is a Golf” (you told me, 2027-03-01)",
+        "Later: “I admired the Golf” (you told me, 2027-03-08)",
+    ]
+
+
+def test_a_change_that_shares_no_word_goes_with_the_fact_nearest_in_meaning(make_world):
+    world = make_world(embeddings=True)
+    tell(world, "I'm vegetarian", "I live in York", days=7)
+    tell(world, "I eat meat these days")
+    assert cited(world, "Am I vegetarian?") == ["I eat meat these days", "I'm vegetarian"]
+    assert cited(world, "Where do I live?") == ["I live in York"]
+
+
+@pytest.mark.parametrize(("days", "is_shown"), [(0, True), (1, False)])
+def test_a_pronoun_is_about_the_fact_just_told(world, days, is_shown):
+    tell(world, "My bike is a Trek", days=days)
+    tell(world, "Remember that Sam nicked it")
+    assert ("Sam nicked it" in cited(world, "What is my bike?")) == is_shown
+
+
+def test_a_later_doubt_does_not_crowd_out_an_earlier_one(world):
+    told = ["My car is a Golf", "I junked the Golf", "I photographed the Golf"]
+    tell(world, *told)
+    assert cited(world, "What is my car?") == told[::-1]
+
+
+def test_what_was_ended_may_have_been_taken_up_again(world, ask):
+    tell(world, "I take zinc", "I stopped taking zinc", "Remember that I'm back on the zinc")
+    assert ask("What do I take?").startswith("This may have changed.\n“I'm back on the zinc”")
+
+
+def test_news_of_a_fact_is_kept_however_it_is_worded_but_an_order_is_not(make_world):
+    world = make_world(embeddings=True)
+    tell(world, "Choir is on Tuesdays", "The heating comes on at 6")
+    said = ["choir has folded", "turn off the heating", "choir times"]
+    assert [world.agent.say(each).intent == "remember" for each in said] == [True, False, False]
+    assert cited(world, "When is choir?")[0] == said[0]
+
+
+def test_a_later_daily_note_ends_what_an_earlier_one_says(ask):
+    notes = {
+        "2027-02-01": "I take metformin every morning.",
+        "2027-02-20": "Stopped metformin.",
+    }
+    assert ask("What do I take every morning?", **notes).startswith("That has ended.")
+
+
 def test_a_doubt_does_not_hide_an_ending(world, ask):
     tell(world, "I owe Priya 50 euros", "I paid Priya back", "Priya and I are cousins")
     assert ask("How much do I owe Priya?").startswith("That has ended.")

@@ -54,6 +54,11 @@ def test_it_answers_what_the_rules_cannot_and_leads_with_the_short_answer(world,
     )
 
 
+def test_the_sentence_beside_the_answer_is_quoted_if_it_has_more_of_the_question(world):
+    text = world.agent.say("After the committee's search, when did the span carry traffic?").text
+    assert text.startswith("1974\n“After a long search")
+
+
 def test_it_runs_in_a_child_only_when_needed_and_ends_when_idle(world, monkeypatch):
     monkeypatch.setattr(reader, "IDLE_SECONDS", 0.5)
     world.agent.remember("My locker is 12")

@@ -8,11 +8,12 @@ from orrin.base.errors import InputError
 from orrin.base.text.display import shorten
 from orrin.base.text.forgotten import Forgotten
 from orrin.base.text.secrets import MASK
+from orrin.base.text.words import query_terms
 from orrin.core.context import Core
 from orrin.core.effects.replies import Replies
 from orrin.llm.wiring import LlmFeature
 from orrin.memory.answering.answerer import Answerer
-from orrin.memory.answering.changes import change_in
+from orrin.memory.answering.changes import change_in, is_a_report
 from orrin.memory.answering.facts import theme_of
 from orrin.memory.answering.inquiry import Inquiry, Way
 from orrin.memory.answering.quotes import place_of
@@ -52,6 +53,13 @@ class Remember:
         change = change_in(message.text)
         is_terse = change.corrects and change.is_bare and bool(change.topic)
         return is_terse and self._last_spoken_of() is not None
+
+    def is_news_of_a_fact(self, message: Message) -> bool:
+        """As "choir has folded" is. Were it not kept, the old fact would go on being given."""
+        text, change = message.text, change_in(message.text)
+        if change.corrects and change.topic and "i mean" in text.lower():
+            return self._last_spoken_of() is not None
+        return is_a_report(text) and bool(self.memories.told_with(query_terms(text), 1))
 
     def keep(self, fact: str, moment: Moment, about: str = "") -> str:
         """Store a fact, and return what to say of that. `about` is what its pronoun means."""

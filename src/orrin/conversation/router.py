@@ -67,6 +67,7 @@ class Router:
             return route
         likely = self._likely(text, list(intents.values()))
         route = reading.as_exact(likely) or reading.as_sequel() or reading.as_likeliest(likely)
+        route = reading.rescued(route)
         is_told_to_keep = route.intent.name == "remember" and says_to_keep(text)
         return route if is_told_to_keep else reading.guarded(route, likely)
 
@@ -156,6 +157,13 @@ class _Reading:
         is_doubt = route.intent.name == "unsure" or may_ask
         if is_doubt and dict(others).get("question", 0) >= threshold:
             return replace(route, question=self._to("question", is_tentative=True).message)
+        return route
+
+    def rescued(self, route: Route) -> Route:
+        if route.intent.family in (*_NEVER_OFFERED, "question"):
+            for name, intent in self.intents.items():
+                if intent.rescues and intent.rescues((own := self._to(name)).message):
+                    return own if intent.applies(own.message) else route
         return route
 
     def guarded(self, route: Route, likely: Mapping[str, float]) -> Route:

@@ -131,6 +131,7 @@ class ConversationFeature(Feature, Worker):
             slots={"fact": Slot(wording.fact_in)},
             applies=lambda message: may_state(message.text),
             recognises=lambda m: _is_plainly_to_keep(m.text) or told.remember.is_a_correction(m),
+            rescues=told.remember.is_news_of_a_fact,
             verbatim=True,
         )
         yield intent(

@@ -32,8 +32,14 @@ class Keywords:
 
     def holding(self, terms: Sequence[str]) -> Ids:
         """The memories that hold all of the terms, in order of id."""
+        return self._matching(_quoted(terms))
+
+    def holding_any(self, terms: Sequence[str]) -> Ids:
+        return self._matching(" OR ".join(_quoted([term]) for term in terms) or '""')
+
+    def _matching(self, query: str) -> Ids:
         # One string crosses into Python many times faster than a row for each id.
-        ids = self._store.value("SELECT group_concat(rowid) FROM keywords(?)", _quoted(terms))
+        ids = self._store.value("SELECT group_concat(rowid) FROM keywords(?)", query)
         return np.fromstring(ids or "", dtype=np.int64, sep=",")
 
     def unused(self, terms: Iterable[str]) -> frozenset[str]:

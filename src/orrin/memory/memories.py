@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import PurePath
 
 from orrin.base.clock import DAY, MINUTE, Clock
@@ -111,11 +111,21 @@ class Memories:
 
     def told_with(self, terms: Sequence[str], limit: int, *, after: float = 0) -> list[Memory]:
         """What the user said with any of the terms. Newest first."""
-        ids = {id_ for term in terms for id_ in self.keywords.holding([term]).tolist()}
+        if not (ids := self.keywords.holding_any(terms).tolist()):
+            return []
         return self._select(
             f"""json_each(?) CROSS JOIN memories AS m ON m.id = value
             WHERE {_BY_THE_USER} AND time >= ? ORDER BY time DESC, m.id DESC LIMIT ?""",
-            *(json.dumps(list(ids)), after, limit),
+            *(json.dumps(ids), after, limit),
+        )
+
+    def told_next(self, memory: Memory, within: timedelta) -> list[Memory]:
+        """What the user said straight after it, if anything."""
+        start = memory.time.timestamp()
+        return self._select(
+            f"""memories AS m WHERE {_BY_THE_USER} AND time BETWEEN ?1 AND ?2
+            AND (time > ?1 OR id > ?3) ORDER BY time, id LIMIT 1""",
+            *(start, start + within.total_seconds(), memory.id),
         )
 
     def last_told(self, limit: int) -> list[Memory]:

@@ -106,6 +106,19 @@ class Vectors:
             return []
         return [ids[index] for index in np.argsort(-(vectors @ query), kind="stable")[:limit]]
 
+    def neighbours(self, id_: int, limit: int) -> dict[int, float]:
+        """The memories nearest to this one, with their cosines."""
+        found, own = self.of([id_])
+        return self.cosines(id_, self.nearest(own[0], limit)) if found else {}
+
+    def cosines(self, id_: int, others: Sequence[int]) -> dict[int, float]:
+        """For those of the others that have a vector, if this memory has one."""
+        ids, vectors = self.of([id_, *others])
+        if id_ not in ids:
+            return {}
+        cosines = zip(ids, (vectors @ vectors[ids.index(id_)]).tolist(), strict=True)
+        return {other: cosine for other, cosine in cosines if other != id_}
+
     def load_more(self) -> bool:
         """Take in the signs of some vectors that are new, and say whether there were any."""
         with self._store.transaction():

@@ -67,6 +67,8 @@ class Intent:
     """A quick precondition that changes nothing. If it fails, the next likeliest is taken."""
     recognises: Callable[[Message], bool] | None = None
     """An exact reading, which settles the matter whatever the router makes of the wording."""
+    rescues: Callable[[Message], bool] | None = None
+    """A reading that is tried before the message is declined, or is looked up without asking."""
     only_reads: bool = False
     """Any other intent is not taken for a question about its deed, a supposition or a negation."""
     shown_by: str = ""

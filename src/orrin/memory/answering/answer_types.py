@@ -45,7 +45,7 @@ class Shape(Enum):
     TIME = f"{_CLOCK}|{_DATE}|{_PART_OF_DAY}|{_OFTEN}"
     CLOCK = _CLOCK
     DATE = _DATE
-    YEAR = _YEAR
+    YEAR = rf"{_YEAR}|\byear\ \d"
     FREQUENCY = _OFTEN
     LENGTH = rf"""(?:{_NUMBER}|\ban?)[\ -]?(?:{_SPAN}|[ck]?m\b|met|mile|f[eo]+t|inch|page|word)
         |\b(?:since|until)\b"""

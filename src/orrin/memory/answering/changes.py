@@ -68,11 +68,12 @@ _LONGEST = 400
 _UNREAL = re.compile(
     r"""(?x) \b(?: might | maybe | perhaps | nearly | almost | should(?!\ be\b) | if | wish
     | (?:thinking|thought)\ (?:of|about) | considering
-    | (?:didn|haven|hasn)\ t | (?:did|have|has)\ not
     | (?:want|wants|need|needs|hope|hoping|tempted|trying)\ to )\b"""
 )
+_NOT_DONE = re.compile(r"\b(?:(?:didn|haven|hasn) t|(?:did|have|has) not)\b")
 _CORRECTS = re.compile(
-    r"""(?x) ^(?:no|nope|wait|oops|whoops|oh\ no|sorry)\b(?!\ (?:longer|more|one))
+    r"""(?x) ^(?:(?:oh|ah|hm+|um+|er+|no|wait)\ )*
+    (?:no|nope|nah|wait|oops|whoops|sorry|(?:hang|hold)\ on)\b(?!\ (?:longer|more|one))
     | \b(?: actually | correction | typo | mistaken? | (?:\w+\ (?:that|it)\ )?wrong | misread
     | misspoke | mixed\ up | i\ meant? | make\ (?:that|it) | (?:scratch|strike|ignore)\ that
     | turns\ out | in\ fact | (?:that|it)\ should\ (?:be|have\ been|say) | my\ bad | rather )\b"""
@@ -94,9 +95,13 @@ _ASIDE = re.compile(
     r"\b(?:because|since|as it|last|yesterday|today|ago|this (?:morning|afternoon|evening))\b"
 )
 """What follows says why or when, and not what."""
-_BETWEEN_CLAUSES = re.compile(r"[,;] (?!\d{3})|:? - | (?:and|but|so) (?![A-Z](?!\b))")
+_BETWEEN_CLAUSES = re.compile(
+    r"[,;] (?!\d{3})|:? - | (?:and|but|so) (?![A-Z](?!\b)|I (?:are|have|were|went)\b)"
+)
 _DENIALS = frozenset({"not", "t", "never", "nobody"})
 _PERFECT = frozenset({"ve", "has", "have", "had", "s", "been", "was", "were", "got", "just"})
+_HAPPENING = frozenset({"s", "has", "have", "is", "are", "was", "were"})
+_ASKS_OR_ADDRESSES = frozenset({"what", "when", "where", "who", "which", "why", "how", "you"})
 _PARTICLE_WITHIN = 5
 
 
@@ -113,16 +118,17 @@ def change_in(text: str) -> Change:
     >>> [change_in(each).force.name for each in ("I sold it", "I sell pots", "I nearly quit")]
     ['ENDS', 'NONE', 'UNREAL']
     """
-    tokens = tokens_of(text[:_LONGEST])
-    plain = " ".join(token.word for token in tokens)
-    if _UNREAL.search(plain) or text.endswith("?"):
+    real = [each for each in map(tokens_of, clauses(text)) if not _UNREAL.search(_plain(each))]
+    if not real or _goes_on(text) or text.endswith("?") or text.lower().startswith("if "):
         return Change(force=Force.UNREAL)
+    tokens = [token for clause in real for token in clause]
+    plain = _plain(tokens)
     corrections, changes, ends = (each.findall(plain) for each in (_CORRECTS, _CHANGES, _ENDS))
     deeds = list(_deeds(tokens))
     forces = {deed.force for deed in deeds}
     forces |= {Force.CHANGES} if corrections or changes or ", not " in text else set()
     forces |= {Force.ENDS} if ends else set()
-    forces |= {Force.MAY_END} if _DENIALS.intersection(plain.split()) else set()
+    forces |= {Force.MAY_END} if _DENIALS.intersection(_NOT_DONE.sub("", plain).split()) else set()
     spent = {word for phrase in (*corrections, *changes, *ends) for word in phrase.split()}
     spent = spent.union(_DENIALS, *(deed.words for deed in deeds))
     telling = [token for token in tokens if token.is_content and token.word not in spent]
@@ -140,6 +146,37 @@ def change_in(text: str) -> Change:
         undoes=frozenset().union(*(_undone_by(deed, tokens) for deed in deeds)),
         replaces=frozenset(english().key(" ".join(_REPLACED.findall(plain))).split()),
     )
+
+
+def is_a_report(text: str) -> bool:
+    """It says what has happened or is happening, though it may lack its "I" or its "the".
+
+    >>> [is_a_report(each) for each in ("choir has folded", "stopped it", "stop it", "gym closed?")]
+    [True, True, False, False]
+    """
+    said, lexicon = [token.word for token in tokens_of(text[:_LONGEST])], english()
+    if len(said) < 2 or "?" in text or not _ASKS_OR_ADDRESSES.isdisjoint(said):
+        return False
+    is_definite = said[0] in DETERMINERS
+    verb = said[1 + is_definite : 2 + is_definite]
+    is_done = any(lexicon.is_past(word) or word == "did" for word in verb) and len(said) > 2
+    has_happened = is_done or not _HAPPENING.isdisjoint(verb) or lexicon.is_past(said[0])
+    is_an_owner = verb == ["s"] and change_in(text).force <= Force.NONE  # "Ana's number"
+    return has_happened and not is_an_owner and (is_definite or not _is_an_order(said[0]))
+
+
+def _is_an_order(first: str) -> bool:
+    return first in english().verbs or first in ("let", "it", "that", "there")
+
+
+def _goes_on(text: str) -> bool:
+    """As "I haven't stopped" says."""
+    denied = _NOT_DONE.split(_plain(tokens_of(text[:_LONGEST])))[1:]
+    return any(english().key(rest).partition(" ")[0] in english().endings for rest in denied)
+
+
+def _plain(tokens: Sequence[Token]) -> str:
+    return " ".join(token.word for token in tokens)
 
 
 def _undone_by(deed: _Deed, tokens: Sequence[Token]) -> frozenset[str]:

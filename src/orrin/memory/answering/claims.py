@@ -151,6 +151,11 @@ class Claim:
         is_passive = any(self._lexicon.is_past(token.word) for token in value)
         return verb in ("was", "were") and not (is_passive or self._question.is_past)
 
+    def lacks_a_name(self) -> bool:
+        """As "The beach is near the hotel" does, to one who asks "Which hotel are we in?"."""
+        cues, named = self._question.cues, self._lexicon.named
+        return any(c.role is Role.KIND and c.key in named for c in cues) and not self.names()
+
     def places_a_deed(self) -> bool:
         """As "The car is insured in Leeds" does, to one who asks where the car is."""
         question, lexicon = self._question, self._lexicon

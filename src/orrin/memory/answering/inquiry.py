@@ -9,21 +9,19 @@ from functools import cached_property
 from orrin.base.text.words import query_terms
 from orrin.memory.answering import reading
 from orrin.memory.answering.answer_types import Shape
-from orrin.memory.answering.answers import best_sentences, most_to_the_point
-from orrin.memory.answering.bearing import Sequel
+from orrin.memory.answering.answers import best_sentences
 from orrin.memory.answering.joining import rewordings
 from orrin.memory.answering.lexicon import english
 from orrin.memory.answering.matching import ALIKE
 from orrin.memory.answering.meanings import Meanings
 from orrin.memory.answering.pages import Page
 from orrin.memory.answering.questions import Question, understand
-from orrin.memory.answering.quotes import Answer, Quote
+from orrin.memory.answering.quotes import Answer
+from orrin.memory.answering.sequels import Sequels
 from orrin.memory.answering.structure import answer_from_structure
 from orrin.memory.answering.tallies import Tally
 from orrin.memory.answering.timeline import as_of_now
-from orrin.memory.answering.tokens import tokens_of
 from orrin.memory.memories import Memories
-from orrin.values import origins
 from orrin.values.memories import Memory, MemoryKind
 
 Allows = Callable[[Memory], bool]
@@ -42,9 +40,6 @@ SURE = 0.8
 
 READ_AT_FIRST, READ_AT_MOST = 2, 3
 MOST_JOINED = 2
-_FOR_EACH_WORD = 8
-"""Later statements that are looked at."""
-_MOST_WORDS = 8
 NEAREST_NOTES = 3
 _LAID_OUT = 8
 """Pages whose structure is looked at."""
@@ -229,27 +224,8 @@ class Inquiry:
                 yield replace(answer, quotes=quotes, is_history=False, is_derived=True)
 
     def _as_of_now(self, question: Question, answer: Answer) -> Answer:
-        return as_of_now(question, answer, self._sequels, self._meanings)
-
-    def _sequels(self, fact: Quote) -> list[Sequel]:
-        """What came after a fact, and was recalled, shares a word with it or could undo it."""
-        source, memories, lexicon = fact.source, self._memories, english()
-        if source.kind is MemoryKind.OBSERVATION:
-            return []
-        keys = [t.key for t in tokens_of(f"{self._question.text} {fact.text}") if t.is_content]
-        wanted = [{key} for key in dict.fromkeys(keys)][:_MOST_WORDS]
-        wanted.append(lexicon.undoing(set(keys)))
-        replies = memories.amendments_of(source)
-        near = [*replies, *self.recalled]
-        for terms in map(lexicon.index_terms, wanted):
-            near += memories.told_with(terms, _FOR_EACH_WORD, after=source.time.timestamp())
-        return [
-            Sequel(quote, is_reply=page.memory in replies)
-            for page in self._pages_of(list(dict.fromkeys(near)))
-            if _may_outdate(page.memory, source)
-            for each in most_to_the_point(page, self._question)
-            if (quote := Quote(each.text, page.memory, each.line)).order > fact.order
-        ]
+        sequels = Sequels(question, self._memories, self.recalled, self._pages_of)
+        return as_of_now(question, answer, sequels, self._meanings)
 
     def _pages_of(self, memories: Sequence[Memory]) -> list[Page]:
         return [
@@ -275,11 +251,3 @@ def _query(question: Question, text: str) -> str:
         text = undated if query_terms(undated) else text
     implying = english().implying({cue.key for cue in question.cues})
     return " ".join([text, *sorted(implying)]) if question.shape is Shape.PLACE else text
-
-
-def _may_outdate(later: Memory, fact: Memory) -> bool:
-    """A client's note outdates only its own, and one speaker's word does not another's."""
-    if later.kind is MemoryKind.TOLD:
-        is_heeded = later.origin in (origins.USER, fact.origin)
-        return is_heeded and later.speaker == fact.speaker
-    return later.kind is MemoryKind.PASSAGE and fact.kind is MemoryKind.TOLD and not fact.speaker

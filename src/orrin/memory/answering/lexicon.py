@@ -67,6 +67,8 @@ class Lexicon:
         self.endings = self.keys(table["endings"])
         self.doubtful_endings = self.keys(table["doubtful_endings"])
         self.changes = self.keys(table["changes"])
+        self.everyday = self.keys(table["everyday"])
+        self.narrow = self.keys(table["narrow"])
         self.ties = self.keys(table["ties"])
         self.money = self.keys(table["money"])
         self.numbers = frozenset(map(self.key, NUMBER_WORDS))

@@ -103,6 +103,7 @@ class Match:
         is_second_best = self._claim.is_narrower() or self._claim.is_bygone()
         is_second_best = is_second_best or self._claim.places_a_deed()
         is_second_best = is_second_best or self._claim.has_its_verb_as_a_noun()
+        is_second_best = is_second_best or self._claim.lacks_a_name()
         return sum(grades) / len(grades) - _SECOND_BEST * is_second_best
 
     def is_near_miss(self, meanings: Meanings | None, *, is_personal: bool) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from orrin.memory.answering.tones import tone_of
 from orrin.memory.encoder import Encoder, Vector
 
 _MOST_WORDS = 24
@@ -26,8 +27,8 @@ class Meanings:
         """To the question."""
         return float(self._vector(sentence) @ self._vector(self._question))
 
-    def between(self, one: str, other: str) -> float:
-        return float(self._vector(one) @ self._vector(other))
+    def tone_of(self, words: str) -> float:
+        return tone_of(words, self._encoder)
 
     def _vector(self, text: str) -> Vector:
         if text not in self._vectors:

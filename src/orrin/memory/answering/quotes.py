@@ -74,6 +74,8 @@ class Answer:
     """From 0 to 1."""
     is_history: bool = False
     """Its quotes are words on one matter from different times, the latest first."""
+    afterword: Quote | None = None
+    """One of its quotes that was said later, and seems to change nothing."""
     is_derived: bool = False
     """It is worked out from several facts or from their dates, so no one passage bears it out."""
 
@@ -95,5 +97,6 @@ class Answer:
         lead = shorten(self.lead, LONGEST_SHORT)
         says_it_all = lead == shorten(first.text).rstrip(".") and not rest
         earlier = "Earlier: " * self.is_history
-        lines = ["" if says_it_all else lead, str(first), *(f"{earlier}{each}" for each in rest)]
+        labelled = (f"{'Later: ' if each == self.afterword else earlier}{each}" for each in rest)
+        lines = ["" if says_it_all else lead, str(first), *labelled]
         return "\n".join(filter(None, lines))

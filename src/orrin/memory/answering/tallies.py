@@ -10,14 +10,16 @@ from functools import cached_property
 from orrin.base.text.words import sentences, words
 from orrin.memory.answering.amounts import Amount, amounts_in
 from orrin.memory.answering.answer_types import Shape
-from orrin.memory.answering.bearing import Effect, Fact, Sequel
+from orrin.memory.answering.bearing import Effect, effect_on
 from orrin.memory.answering.changes import Force, change_in
 from orrin.memory.answering.claims import Claim
+from orrin.memory.answering.comparison import Fact
 from orrin.memory.answering.days import day_of, days_in
 from orrin.memory.answering.lexicon import english
 from orrin.memory.answering.modality import says_otherwise
 from orrin.memory.answering.questions import Cue, Question, Role
 from orrin.memory.answering.quotes import Answer, Quote
+from orrin.memory.answering.sequels import Sequel
 from orrin.memory.answering.tokens import keys_of, tokens_of
 from orrin.memory.memories import Memories
 from orrin.values.memories import Memory
@@ -126,7 +128,7 @@ class Tally:
     def _is_ended(self, item: _Item, ending: Quote) -> bool:
         fact = Fact(self._question, item.quote, None)
         names_it = not fact.marks.isdisjoint(keys_of(tokens_of(ending.text)))
-        return names_it and fact.effect_of(Sequel(ending)) is Effect.ENDS
+        return names_it and effect_on(fact, Sequel(ending)) is Effect.ENDS
 
     def _amended(self, item: _Item) -> _Item:
         """As by "Sorry, it was 25"."""

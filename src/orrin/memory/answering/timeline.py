@@ -5,30 +5,52 @@ Spans are worked out when a question is asked, so forgetting a correction opens 
 """
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from orrin.memory.answering.answer_types import Shape
 from orrin.memory.answering.answers import MOST_QUOTES
-from orrin.memory.answering.bearing import Effect, Fact, Sequel
+from orrin.memory.answering.bearing import Effect, effect_on
 from orrin.memory.answering.changes import Force, change_in, clauses
+from orrin.memory.answering.comparison import Fact, signals_change
 from orrin.memory.answering.facts import theme_of
 from orrin.memory.answering.lexicon import english
 from orrin.memory.answering.look_alikes import fits_better
 from orrin.memory.answering.meanings import Meanings
 from orrin.memory.answering.questions import Question
 from orrin.memory.answering.quotes import Answer, Quote
+from orrin.memory.answering.sequels import Sequel, Sequels
 from orrin.memory.answering.short_answers import short_answer
 from orrin.memory.answering.tokens import keys_of, tokens_of
 from orrin.values import origins
-from orrin.values.memories import MemoryKind
+from orrin.values.memories import Memory, MemoryKind
 
 ENDED = "That has ended."
 MAY_HAVE_CHANGED = "This may have changed."
 
-Sequels = Callable[[Quote], Sequence[Sequel]]
-_Closing = tuple[Quote, Effect]
-_Span = tuple[Fact, _Closing | None]
+
+@dataclass(frozen=True)
+class _Span:
+    fact: Fact
+    effects: dict[Quote, Effect]
+    """Of the statements that bear on it, the latest first."""
+
+    @property
+    def closings(self) -> list[Quote]:
+        """Those that may have closed it. Mere doubts do not crowd out a plain word."""
+        found = [quote for quote, effect in self.effects.items() if effect is not Effect.ADDS]
+        plain = [quote for quote in found if self.effects[quote] is not Effect.CASTS_DOUBT][:1]
+        doubts = found[: found.index(plain[0])] if plain else found
+        return [*doubts[: MOST_QUOTES - len(plain)], *plain]
+
+    @property
+    def effect(self) -> Effect | None:
+        """That of the last word on it. A doubt undoes an ending only if it tells of a change."""
+        closings = self.closings
+        for quote in closings:
+            if quote == closings[-1] or signals_change(quote.text, change_in(quote.text)):
+                return self.effects[quote]
+        return None
 
 
 def as_of_now(
@@ -41,84 +63,98 @@ def as_of_now(
     if question.wants_history:
         return replace(answer, quotes=answer.quotes[: MOST_QUOTES if question.wants_all else 1])
     facts = [Fact(question, quote, meanings) for quote in answer.quotes]
-    endings = [fact for fact in facts if _tells_of_an_ending(question, fact.quote)]
-    stated = [fact for fact in facts if fact not in endings]
-    spans = _spans(stated, sequels)
-    ended = [span for span in spans if span[1] and span[1][1] is Effect.ENDS]
-    unended = [span for span in spans if span not in ended]
-    if question.wants_all:
-        quotes = [closing[0] if closing else fact.quote for fact, closing in unended + ended]
-        quotes = list(dict.fromkeys(quotes or [fact.quote for fact in endings]))
-        return replace(answer, lead="", quotes=quotes[:MOST_QUOTES])
+    if question.is_yes_or_no:  # "I have a piano" answers better than "I had the piano tuned"
+        facts.sort(key=lambda fact: bool(fact.value))
+    endings = [fact.quote for fact in facts if _tells_of_an_ending(question, fact.quote)]
+    spans = _spans([fact for fact in facts if fact.quote not in endings], sequels)
     if not spans:
-        return replace(answer, lead="", quotes=[endings[0].quote])
-    first, closing = (unended or spans)[0]
-    if closing is None:
-        return _with_endings(_with_rivals(question, unended, answer), ended)
-    quote, effect = closing
-    if effect is Effect.ENDS and any(fact.quote.source == quote.source for fact in endings):
-        return Answer(ENDED, [quote], answer.confidence, is_derived=True)
-    if effect is Effect.CHANGES:
-        lead = (
-            replace(quote, short=_new_value(question, first, quote)).dated_short()
-            or MAY_HAVE_CHANGED
-        )
-    else:
-        lead = ENDED if effect is Effect.ENDS else MAY_HAVE_CHANGED
-    if question.is_past and effect is not Effect.CHANGES:
-        lead = first.quote.dated_short()  # it was so, whatever has come of it
-    return Answer(lead, [quote, first.quote], answer.confidence, is_history=True, is_derived=True)
+        return replace(answer, lead="", quotes=endings[: MOST_QUOTES if question.wants_all else 1])
+    if question.wants_all:
+        return _listed(spans, answer)
+    held = [span for span in spans if span.effect in (None, Effect.CHANGES)]
+    first = (held or [span for span in spans if span.effect is not Effect.ENDS] or spans)[0]
+    if first.closings:
+        return _closed(first, answer, endings)
+    ruled = _with_rivals(question, held, answer)
+    return _with_later_words(ruled, first, [span for span in spans if span is not first])
 
 
 def _spans(facts: Sequence[Fact], sequels: Sequels) -> list[_Span]:
     """The latest are settled first, since a like fact that has itself ended changes no other."""
-    closings: dict[Fact, _Closing | None] = {}
-    gone: set[Quote] = set()
+    spans: dict[Fact, _Span] = {}
+    gone: set[tuple[Memory, str]] = set()
     for fact in sorted(facts, key=lambda each: each.quote.order, reverse=True):
         own = [
             sequel
             for sequel in sequels(fact.quote)
-            if not any(_is_the_same(sequel.quote, quote) for quote in gone)
+            if (sequel.quote.source, sequel.quote.text) not in gone
             if not any(_is_meant_instead(other, fact, sequel) for other in facts)
         ]
-        closings[fact] = closing = _closing(fact, own)
-        if closing and closing[1] is Effect.ENDS and not change_in(fact.quote.text).is_marked:
-            gone.add(fact.quote)
-    return [(fact, closings[fact]) for fact in facts]
-
-
-def _is_the_same(one: Quote, other: Quote) -> bool:
-    return (one.source, one.text) == (other.source, other.text)
+        own.sort(key=lambda each: each.quote.order, reverse=True)
+        effects = {each.quote: effect for each in own if (effect := effect_on(fact, each))}
+        spans[fact] = span = _Span(fact, effects)
+        is_over = span.effect in (Effect.ENDS, Effect.CASTS_DOUBT)
+        if is_over and change_in(fact.quote.text).force is Force.NONE:
+            gone.add((fact.quote.source, fact.quote.text))
+    # "I pawned the gold watch" has the words of "What watch do I have?", but is no such fact.
+    doubts = {
+        (quote.source, quote.text)
+        for span in spans.values()
+        for quote, effect in span.effects.items()
+        if effect in (Effect.CASTS_DOUBT, Effect.ADDS) and change_in(quote.text).force
+    }
+    return [spans[each] for each in facts if (each.quote.source, each.quote.text) not in doubts]
 
 
 def _is_meant_instead(other: Fact, fact: Fact, sequel: Sequel) -> bool:
-    """The statement ends the other fact, by a word that sets the two apart."""
+    """The statement is about the other fact, by a word that sets the two apart."""
     if other.quote.order >= sequel.quote.order or fact.value <= other.keys:
         return False
     change = change_in(sequel.quote.text)
-    if change.force < Force.MAY_END or change.is_marked or sequel.is_reply:
+    if change.is_marked or sequel.is_reply or not fits_better(change, other.keys, fact.keys):
         return False
-    return fits_better(change, other.keys, fact.keys) and other.effect_of(sequel) is not None
+    return effect_on(other, sequel) is not None
 
 
-def _closing(fact: Fact, sequels: Sequence[Sequel]) -> _Closing | None:
-    """The latest that bears on it. A mere doubt hides nothing plainer."""
-    doubt = None
-    for sequel in sorted(sequels, key=lambda each: each.quote.order, reverse=True):
-        if (effect := fact.effect_of(sequel)) is Effect.CASTS_DOUBT:
-            doubt = doubt or (sequel.quote, effect)
-        elif effect:
-            return sequel.quote, effect
-    return doubt
+def _listed(spans: Sequence[_Span], answer: Answer) -> Answer:
+    """What holds comes first, and a fact that is in doubt comes after the doubt."""
+    quotes: list[Quote] = []
+    for span in sorted(spans, key=lambda each: (each.effect is Effect.ENDS, bool(each.closings))):
+        if len(quotes) < MOST_QUOTES:
+            is_gone = span.effect in (Effect.ENDS, Effect.CHANGES)
+            quotes += span.closings if is_gone else [*span.closings, span.fact.quote]
+    is_derived = any(span.closings for span in spans)
+    return replace(answer, lead="", quotes=_distinct(quotes), is_derived=is_derived)
 
 
-def _with_endings(answer: Answer, ended: Sequence[_Span]) -> Answer:
-    """What holds is followed by any later word that a like fact has ended."""
-    later = [end[0] for _, end in ended if end and end[0].order > answer.quotes[0].order]
-    if not later or answer.is_derived:
-        return answer
-    quotes = list(dict.fromkeys([*answer.quotes, *later]))
-    return replace(answer, quotes=quotes[:MOST_QUOTES], is_derived=True)
+def _closed(span: _Span, answer: Answer, endings: Sequence[Quote]) -> Answer:
+    """The later words and then the fact, with the plainest lead that they bear out."""
+    fact, closings, lead = span.fact, span.closings, MAY_HAVE_CHANGED
+    if span.effect is Effect.ENDS:
+        lead = ENDED
+        if [quote.source for quote in closings] == [quote.source for quote in endings[:1]]:
+            return Answer(lead, closings, answer.confidence, is_derived=True)
+    if span.effect is Effect.CHANGES:
+        value = _new_value(fact.question, fact, closings[-1])
+        lead = replace(closings[-1], short=value).dated_short() or lead
+    elif fact.question.is_past and not change_in(closings[0].text).corrects:
+        lead = fact.quote.dated_short()  # it was so, whatever has come of it
+    quotes = [*closings, fact.quote]
+    return Answer(lead, quotes, answer.confidence, is_history=True, is_derived=True)
+
+
+def _with_later_words(answer: Answer, own: _Span, others: Sequence[_Span]) -> Answer:
+    """What holds is followed by any word that a like fact has ended, and by the last remark."""
+    closings = (span.closings[0] for span in others if span.closings and not answer.is_derived)
+    later = [quote for quote in closings if quote.order > own.fact.quote.order]
+    quoted = (span for span in (own, *others) if span.fact.quote in answer.quotes)
+    afterword = next((quote for span in quoted for quote in span.effects), None)
+    quotes = _distinct([*answer.quotes, *later[: MOST_QUOTES - 1], *filter(None, [afterword])])
+    return replace(answer, quotes=quotes, afterword=afterword, is_derived=len(quotes) > 1)
+
+
+def _distinct(quotes: Sequence[Quote]) -> list[Quote]:
+    return list({(quote.source, quote.text): quote for quote in quotes}.values())
 
 
 def _tells_of_an_ending(question: Question, quote: Quote) -> bool:
@@ -147,10 +183,11 @@ def _new_value(question: Question, old: Fact, quote: Quote) -> str:
 
 def _with_rivals(question: Question, spans: Sequence[_Span], answer: Answer) -> Answer:
     """Where nothing says that the later of two values ends the earlier, both are shown."""
-    (latest, _), *others = spans
+    latest, others = spans[0].fact, spans[1:]
     lead = answer.lead if latest.quote == answer.quotes[0] else latest.quote.dated_short()
-    for fact, closing in others:
-        rival = closing[0] if closing else fact.quote
+    for span in others:
+        fact = span.fact
+        rival = next(iter(span.closings), fact.quote)
         if rival.source != latest.quote.source and _is_at_odds(question, latest, fact):
             is_earlier = rival.order < latest.quote.order
             quotes = [latest.quote, rival]

@@ -42,6 +42,12 @@ def tokens_of(text: str) -> list[Token]:
     ]
 
 
+def possible_verbs(tokens: Sequence[Token]) -> list[Token]:
+    """Those that are no names, and follow no word such as "the"."""
+    pairs = zip(["", *(token.word for token in tokens)], tokens, strict=False)
+    return [token for word, token in pairs if word not in DETERMINERS and not token.is_name]
+
+
 def phrase_at(tokens: Sequence[Token], start: int) -> Sequence[Token]:
     """The longest known phrase that starts there, or else the one word."""
     lexicon = english()
