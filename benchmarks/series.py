@@ -8,7 +8,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -16,23 +16,23 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 from random import Random
-from statistics import median
+from statistics import mean, median
+from unittest.mock import patch
 
+from orrin.base.clock import DAY, HOUR
+from orrin.senses.series import extremes, forecasts, incidents, shapes
 from orrin.senses.series.budget import Spending
-from orrin.senses.series.forecasts import Forecasts
-from orrin.senses.series.incidents import MARGINS, Incidents
-from orrin.senses.series.misses import Way
+from orrin.senses.series.misses import Miss
 from orrin.senses.series.series import Series
 
 FALSE_ALARM = 0.11
 """NAB's standard profile, in which a hit and a miss each weigh 1."""
 
-GRID = [
-    dict.fromkeys(Way, rest) | {Way.JUMP: jump, Way.DRIFT: drift, Way.WEEK: week}
-    for jump, drift, week, rest in product(
-        (1.0, 1.05, 1.1, 1.2), (1.1, 1.2, 1.4), (1.2, 1.5, 3.0), (1.1, 1.2, 1.4)
-    )
-]
+MEMORIES = (50, 100, 8 * HOUR), (28, 250, DAY)
+VIGILANCES = 0.7, 0.85
+SPANS_PER_DELAY = 2, 4, 8
+MARGINS = 1.1, 1.15, 1.2, 1.25, 1.3, 1.4
+WARINESSES = 0.0, 0.02, 0.04
 
 
 @dataclass(frozen=True)
@@ -122,27 +122,37 @@ def through_the_command(files: Sequence[Labelled]) -> None:
     print(f"  {total / cpu:,.0f} rows a second of CPU, start-up included")
 
 
-def scores_by_margins(file: Labelled) -> list[float]:
-    forecasts = Forecasts()
-    misses = [forecasts.see(v, time) for v, time in zip(file.values, file.times, strict=True)]
-    scores = []
-    for margins in GRID:
-        judge, rows = (
-            Incidents().judge,
-            enumerate(zip(misses, file.values, file.times, strict=True)),
-        )
-        scores.append(file.score(row for row, seen in rows if judge(*seen, margins)))
-    return scores
+def scores_by_choice(file: Labelled) -> Iterator[float]:
+    """For each choice of constants, with all the detectors and without each in turn."""
+    for (windows, values, seconds), vigilance, delay in product(
+        MEMORIES, VIGILANCES, SPANS_PER_DELAY
+    ):
+        with (
+            patch.multiple(extremes, WINDOWS=windows, WINDOW=values, WINDOW_LASTS=seconds),
+            patch.object(shapes, "VIGILANCE", vigilance),
+            patch.object(forecasts, "SPAN_PER_DELAY", delay),
+        ):
+            misses = list(map(forecasts.Forecasts().see, file.values, file.times))
+        for omitted in None, *forecasts.TRAITS:
+            kept = [[miss for miss in each if miss.way is not omitted] for each in misses]
+            for margin, wariness in product(MARGINS, WARINESSES):
+                with patch.multiple(incidents, MARGIN=margin, WARINESS=wariness):
+                    yield file.score(alarms(file, kept))
+
+
+def alarms(file: Labelled, misses: Sequence[Sequence[Miss]]) -> list[int]:
+    begun = map(incidents.Incidents().judge, misses, file.values, file.times)
+    return [row for row, miss in enumerate(begun) if miss]
 
 
 def cross_validated(files: Sequence[Labelled]) -> None:
-    """Each series is scored with the margins that do best on all the others."""
-    table = [scores_by_margins(file) for file in files]
+    """Each series is scored with the choice that does best on all the others."""
+    table = [list(scores_by_choice(file)) for file in files]
     totals = [sum(column) for column in zip(*table, strict=True)]
-    held_out = sum(row[max(range(len(GRID)), key=lambda i: totals[i] - row[i])] for row in table)
-    print(f"Without the loop, shipped margins: {scaled(totals[GRID.index(MARGINS)], files):.1f}")
-    print(f"  margins chosen with each series left out: {scaled(held_out, files):.1f}")
-    print(f"  mean over all {len(GRID)} choices: {scaled(sum(totals) / len(GRID), files):.1f}")
+    choices = range(len(totals))
+    held_out = sum(row[max(choices, key=lambda i: totals[i] - row[i])] for row in table)
+    print(f"Without the loop, chosen with each series left out: {scaled(held_out, files):.1f}")
+    print(f"  mean over all {len(totals):,} choices: {scaled(mean(totals), files):.1f}")
 
 
 def healthy(path: Path) -> None:

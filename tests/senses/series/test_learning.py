@@ -1,8 +1,12 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from orrin.base import codec
+from orrin.senses.series.incidents import Incidents
+from orrin.senses.series.misses import Miss, Way
 from orrin.senses.series.series import Series
 from support.tables import MONDAY, daily, rows
 
@@ -66,6 +70,60 @@ def test_one_huge_spike_does_not_hide_a_smaller_one_later():
 def test_an_incident_that_comes_again_days_later_is_news_again():
     found = incidents(rows(lambda day: 50 + 40 * (day in (3, 6)), days=8))
     assert [when for when, _ in found] == [3, 6]
+
+
+@pytest.mark.parametrize("start", range(1500, 1600, 20))
+def test_a_long_incident_does_not_hide_the_next_wherever_it_falls(start):
+    def load(day):
+        row = round(day * 288)
+        return 50 + 90 * (start <= row < start + 30) + 40 * (row == 2592)
+
+    found = incidents(rows(load, days=10, minutes=5))
+    assert [(round(when * 288), way) for when, way in found] == [(start, "jump"), (2592, "jump")]
+
+
+@pytest.mark.parametrize("lasts", [0.1, 0.5, 1])
+def test_the_end_of_an_incident_is_not_another(lasts):
+    found = incidents(rows(lambda day: 50 - 40 * (5 <= day < 5 + lasts), days=10, minutes=5))
+    assert found == [(5, "jump")]
+
+
+def test_a_fall_from_an_incident_to_far_below_the_old_level_is_another():
+    found = incidents(rows(lambda day: 50 if day < 5 else 90 * (day < 5.5), days=6, minutes=5))
+    assert found == [(5, "jump"), (5.5, "jump")]
+
+
+def test_a_spike_on_the_first_day_does_not_hide_a_smaller_one_on_the_second():
+    spikes = {0.25: 90, 1.75: 30}
+    found = incidents(rows(lambda day: 50 + spikes.get(day, 0), days=2, minutes=5))
+    assert [when for when, _ in found] == [0.25, 1.75]
+
+
+@pytest.mark.parametrize(
+    ("misses", "begun"),
+    [
+        ({0: Way.JUMP, 1: Way.JUMP}, []),
+        ({0: Way.JUMP, 5: Way.SHIFT}, [5]),
+        ({0: Way.DRIFT, 5: Way.SWELL}, []),
+        ({0: Way.JUMP, 20: Way.SHIFT}, []),
+    ],
+)
+def test_slight_misses_add_up_if_different_detectors_make_them_together(misses, begun):
+    judge = Incidents().judge
+    seen = [[Miss(misses[row], 1.15, seen=9)] if row in misses else [] for row in range(30)]
+    assert [row for row, each in enumerate(seen) if judge(each, 9, 60 * row)] == begun
+
+
+def test_a_series_saved_without_a_detector_gains_it():
+    pairs = rows(lambda day: 50 + 40 * (day == 9), days=10)
+    incidents(pairs[:300], series := Series())
+    saved = json.loads(codec.dump(series))
+    for way in "jitter", "shape":
+        for part in saved["forecasts"], *map(saved["forecasts"].get, ("extremes", "unlearned")):
+            del part[way]
+    resumed = codec.load(Series, json.dumps(saved))
+    assert incidents(pairs[300:], resumed) == [(9, "jump")]
+    assert resumed.forecasts.shape.is_ready
 
 
 def test_a_series_that_is_saved_and_loaded_carries_on_exactly_and_stays_small():

@@ -58,6 +58,27 @@ def test_one_count_more_is_news_only_of_a_series_that_is_well_known(told, row, n
     assert len(told({"workers": lambda n: 40 + (n == row)}, rows=row + 5)) == notices
 
 
+def test_a_series_that_starts_to_flap_within_its_usual_range_is_told(told):
+    random = Random(0)
+
+    speeds = [random.uniform(40, 60) for _ in range(60)]
+
+    def fan(row):
+        return round(random.gauss(speeds[row // 31], 0.5) + (row >= 1500) * 3 * (-1) ** row, 2)
+
+    erratic = "fan in app.csv has become erratic, around a level of about"
+    texts = told({"fan": fan}, rows=1550)
+    assert [text for text in texts if text.startswith(erratic)] == [texts[-1]]
+
+
+def test_usual_values_in_an_unusual_order_are_told(told):
+    random = Random(0)
+    cycle = ([10] * 13 + [40] * 12) * 60
+    cycle[1420] = 10
+    (text,) = told({"pump": lambda row: round(random.gauss(cycle[row], 1), 2)}, len(cycle))
+    assert text.startswith("pump in app.csv has moved in an unfamiliar way: it is now")
+
+
 def test_a_reset_is_no_news_and_a_surge_three_days_later_is(told):
     random = Random(0)
     hits = counter(lambda row: random.gauss(500, 20) * (5 if 1764 <= row < 1770 else 1), [900])

@@ -15,7 +15,7 @@ class Average:
 
     def learn(self, value: float, memory: int) -> float:
         self.count += 1
-        self.mean += (value - self.mean) / min(self.count, memory)
+        self.mean += (value - self.mean) / (self.count if self.count < memory else memory)
         return self.mean
 
 
@@ -41,7 +41,7 @@ class SturdyAverage:
         error = value - self.mean
         if self.count > _TOO_FEW_TO_JUDGE and 0 < (limit := _OUTLYING * self.spread) < abs(error):
             error = limit if error > 0 else -limit
-        taken, weight = self.mean + error, min(self.count, memory)
+        taken, weight = self.mean + error, self.count if self.count < memory else memory
         self.mean += error / weight
         if self.count > 1:
             self.spread += (abs(error) - self.spread) / weight

@@ -1,13 +1,17 @@
 """Small forecasters. Each says how far a value is from what it expected, and judges nothing."""
 
 from dataclasses import dataclass, field
+from math import log
 from typing import NamedTuple, Protocol
 
-from orrin.senses.series.average import Average
+from orrin.senses.series.average import Average, SturdyAverage
 from orrin.senses.series.rhythm import Rhythm
 
 RECENT, LEVEL, SLOW, LONG = 12, 96, 48, 384
 """The spans of the averages, in values."""
+
+_LONGEST_STEP = 6.0
+"""In spreads: from one end of the usual range to the other."""
 
 Residual = tuple[float, float, float, float]
 """The error, what was seen, and the lowest and highest that were expected."""
@@ -16,10 +20,12 @@ Residual = tuple[float, float, float, float]
 class Traits(NamedTuple):
     noise_gain: float
     """About how much of a series' white noise shows in the error."""
-    youth: int
+    span: int = 1
+    """The values over which the error builds up."""
+    youth: int = 20
     """The extremes of this many errors are taken to be half as wide as they will become."""
-    is_gradual: bool = False
-    """The error builds up over several values."""
+    has_unit: bool = True
+    """The error is in the series' own unit, and not a ratio."""
 
 
 class Detector(Protocol):
@@ -67,6 +73,33 @@ class LevelChart:
 
 
 @dataclass(slots=True)
+class RangeChart:
+    """An EWMA chart of spread, on a log scale and for rises only (Crowder and Hamilton, 1992).
+
+    Spread is measured by the moving range, the step from one value to the next. Steps are capped,
+    so that one spike is not a rise in spread.
+    """
+
+    level: SturdyAverage = field(default_factory=SturdyAverage)
+    last: float = 0.0
+    quick: Average = field(default_factory=Average)
+    slow: Average = field(default_factory=Average)
+
+    @property
+    def is_ready(self) -> bool:
+        return self.slow.count >= LEVEL
+
+    def see(self, value: float, hour: int) -> Residual:
+        step = abs(value - self.last) if self.level.count else 0.0
+        if 0 < (longest := _LONGEST_STEP * self.level.spread) < step:
+            step = longest
+        self.level.learn(value, LONG)
+        self.last, level = value, self.level.mean
+        lately, before = self.quick.learn(step, RECENT), self.slow.learn(step, LEVEL)
+        return log(lately / before) if lately > before > 0 else 0.0, value, level, level
+
+
+@dataclass(slots=True)
 class SeasonalBand:
     """The distance from a band for each hour of a period (after Brutlag, 2000).
 
@@ -86,4 +119,5 @@ class SeasonalBand:
         if not (expected := self.rhythm.learn(hour, value)):
             return None
         low, high = expected
-        return self.distance.learn(value - min(max(value, low), high), self.span), value, low, high
+        outside = value - high if value > high else value - low if value < low else 0.0
+        return self.distance.learn(outside, self.span), value, low, high

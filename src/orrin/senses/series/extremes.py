@@ -1,17 +1,15 @@
 """How far a prediction error has gone before."""
 
 from dataclasses import dataclass, field
+from heapq import nlargest, nsmallest
 
-from orrin.base.clock import DAY
+from orrin.base.clock import DAY, HOUR
 
 WARM_UP = 24
-WINDOWS = 28
-WINDOW = 250
-"""A window is at least this many values and at least a day, so a weekly event recurs in memory."""
+WINDOWS = 50
+WINDOW, WINDOW_LASTS = 100, 8 * HOUR
+"""A window is at least this many values and this long, so a weekly event recurs in memory."""
 
-_SETTLED = 8
-_LONGEST_APART = 100
-_DISCOUNT = 0.7
 _CENTRE_MEMORY = 2000
 
 
@@ -19,8 +17,7 @@ _CENTRE_MEMORY = 2000
 class Extremes:
     """The extremes of recent windows. They assume nothing about how errors are distributed.
 
-    Once there are enough windows the most extreme is left out: one incident does not make the next
-    one normal, but two do. Until then an incident that stands out is discounted.
+    The most extreme is left out: one incident does not make the next one normal, but two do.
     """
 
     count: int = 0
@@ -33,7 +30,6 @@ class Extremes:
     window_began: float = 0.0
     window_count: int = 0
     is_apart: bool = False
-    had_incident: bool = False
 
     def exceeded_by(self, error: float, youth: int) -> float:
         """The error as a multiple of the furthest that is usual on its side.
@@ -50,36 +46,36 @@ class Extremes:
         """Give an incident a short window of its own, so that it is soon over and left out."""
         if not self.is_apart:
             self._begin_window(error, time)
-            self.is_apart = self.had_incident = True
+            self.is_apart = True
 
     def learn(self, error: float, time: float) -> None:
-        if not self.count or self._is_window_over(time):
+        may_be_over = self.window_count >= WINDOW or self.is_apart
+        if not self.count or (may_be_over and self._is_window_over(time)):
             self._begin_window(error, time)
         self.count += 1
         self.window_count += 1
-        self.centre += (error - self.centre) / min(self.count, _CENTRE_MEMORY)
+        weight = self.count if self.count < _CENTRE_MEMORY else _CENTRE_MEMORY
+        self.centre += (error - self.centre) / weight
         if error > self.highs[-1]:
             self.highs[-1], self.high = error, max(error, self.high)
         elif error < self.lows[-1]:
             self.lows[-1], self.low = error, min(error, self.low)
 
     def _is_window_over(self, time: float) -> bool:
-        day_is_up = abs(time - self.window_began) >= DAY
-        if self.is_apart:
-            return self.window_count >= (WARM_UP if day_is_up else _LONGEST_APART)
-        return day_is_up and self.window_count >= WINDOW
+        if self.window_count < WINDOW:
+            return self.window_count >= WARM_UP and abs(time - self.window_began) >= DAY
+        return self.is_apart or abs(time - self.window_began) >= WINDOW_LASTS
 
     def _begin_window(self, error: float, time: float) -> None:
         lows, highs = self.lows[-WINDOWS:], self.highs[-WINDOWS:]
-        self.low = min(error, self._usual(sorted(lows) or [error]))
-        self.high = max(error, self._usual(sorted(highs, reverse=True) or [error]))
+        if lows:
+            lows[-1], highs[-1] = _rounded(lows[-1]), _rounded(highs[-1])
+        self.low = min(error, max(nsmallest(2, lows), default=error))
+        self.high = max(error, min(nlargest(2, highs), default=error))
         self.lows, self.highs = [*lows, error], [*highs, error]
         self.window_began, self.window_count, self.is_apart = time, 0, False
 
-    def _usual(self, furthest_first: list[float]) -> float:
-        first, second = (furthest_first * 2)[:2]
-        if len(furthest_first) >= _SETTLED:
-            return second
-        reach = _DISCOUNT * (first - self.centre)
-        stands_out = self.had_incident and abs(reach) > abs(second - self.centre)
-        return self.centre + reach if stands_out else first
+
+def _rounded(error: float) -> float:
+    """Further digits decide nothing, and would double the size of a saved series."""
+    return float(f"{error:.4g}")

@@ -12,6 +12,7 @@ from orrin.senses.series.detectors import (
     SLOW,
     Detector,
     LevelChart,
+    RangeChart,
     Residual,
     SeasonalBand,
     Smoothing,
@@ -20,27 +21,32 @@ from orrin.senses.series.detectors import (
 from orrin.senses.series.extremes import WARM_UP, Extremes
 from orrin.senses.series.misses import Miss, Way
 from orrin.senses.series.rhythm import Rhythm
+from orrin.senses.series.shapes import RUN, Shapes
 
 TRAITS = {
-    Way.JUMP: Traits(noise_gain=1.0, youth=10),
-    Way.SHIFT: Traits(noise_gain=0.18, youth=30, is_gradual=True),
-    Way.DRIFT: Traits(noise_gain=0.09, youth=120, is_gradual=True),
-    Way.SWELL: Traits(noise_gain=0.09, youth=120, is_gradual=True),
-    Way.HOUR: Traits(noise_gain=1.0, youth=10),
-    Way.WEEK: Traits(noise_gain=0.3, youth=30, is_gradual=True),
+    Way.JUMP: Traits(noise_gain=1.0),
+    Way.SHIFT: Traits(noise_gain=0.18, span=RECENT, youth=40),
+    Way.DRIFT: Traits(noise_gain=0.09, span=SLOW, youth=240),
+    Way.SWELL: Traits(noise_gain=0.09, span=SLOW, youth=240),
+    Way.HOUR: Traits(noise_gain=1.0),
+    Way.WEEK: Traits(noise_gain=0.3, span=RECENT, youth=240),
+    Way.JITTER: Traits(noise_gain=0.15, span=RECENT, youth=40, has_unit=False),
+    Way.SHAPE: Traits(noise_gain=0.7, span=RUN),
 }
-GRADUAL = tuple(way for way, traits in TRAITS.items() if traits.is_gradual)
 
 BEYOND_NOISE = 4.5
 """Standard deviations. Noise alone sets a record now and then, and that is no news."""
+
+SPAN_PER_DELAY = 4
+"""An error is learned a quarter of its span late, or while it builds it would be its own limit."""
 
 _FAR_OUT = 3.0
 _TOWERING = 8.0
 _STEP_PER_DEVIATION = 1.128
 """The mean distance between two draws from a standard normal distribution."""
 
-_HEAD_START = 6
-"""A gradual error is learned this many values late, or it would be its own extremes."""
+_SPREAD_PER_DEVIATION = 0.798
+"""The mean distance of one such draw from the mean."""
 
 
 @dataclass(slots=True)
@@ -55,11 +61,20 @@ class Forecasts:
     week: SeasonalBand = field(
         default_factory=lambda: SeasonalBand(Rhythm(7 * 24, memory=3, needs=2), span=RECENT)
     )
+    jitter: RangeChart = field(default_factory=RangeChart)
+    shape: Shapes = field(default_factory=Shapes)
     sturdy: SturdyAverage = field(default_factory=SturdyAverage)
     steps: SturdyAverage = field(default_factory=SturdyAverage)
     last: float = 0.0
-    extremes: dict[Way, Extremes] = field(default_factory=lambda: {w: Extremes() for w in TRAITS})
-    unlearned: dict[Way, list[float]] = field(default_factory=lambda: {w: [] for w in GRADUAL})
+    extremes: dict[Way, Extremes] = field(default_factory=dict)
+    unlearned: dict[Way, list[float]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        """Also gives a saved series the detectors that it lacks."""
+        for way, traits in TRAITS.items():
+            self.extremes.setdefault(way, Extremes())
+            if traits.span > 1:
+                self.unlearned.setdefault(way, [])
 
     def see(self, value: float, time: float, crowd: int = 1) -> list[Miss]:
         """The errors beyond both their past extremes and noise. `time` is local, in seconds.
@@ -76,11 +91,11 @@ class Forecasts:
                 excess = extremes.exceeded_by(error, traits.youth)
                 if excess > 1 and self._is_news(way, error, value, crowd):
                     misses.append(Miss(way, excess, residual[1], residual[2], residual[3]))
-                    if excess > _FAR_OUT and not traits.is_gradual:
+                    if excess > _FAR_OUT and traits.span == 1:
                         extremes.set_apart(error, time)
-            if traits.is_gradual:
+            if traits.span > 1:
                 (waiting := self.unlearned[way]).append(error)
-                if len(waiting) >= _HEAD_START:
+                if len(waiting) > traits.span // SPAN_PER_DELAY:
                     extremes.learn(waiting.pop(0), time)
             else:
                 extremes.learn(error, time)
@@ -108,6 +123,8 @@ class Forecasts:
             self.swell.see(value, hour),
             self.hour.see(value, hour),
             self.week.see(value, hour),
+            self.jitter.see(value, hour),
+            self.shape.see(value, hour),
         )
 
     def _detector(self, way: Way) -> Detector:
@@ -131,8 +148,15 @@ class Forecasts:
         return min(day.distance(value), week.distance(value)) < to_explain / 3
 
     def _noise(self, way: Way, crowd: int) -> float:
-        """The largest error that the series' jitter could explain; more while little is known."""
+        """The largest error that the series' noise could explain; more while little is known."""
         deviations = sqrt(BEYOND_NOISE**2 + 2 * log(crowd))
         doubt = 1 + 2 * RECENT / min(self.extremes[way].count, self.steps.count)
-        deviation = TRAITS[way].noise_gain * self.steps.mean / _STEP_PER_DEVIATION
-        return deviations * doubt * deviation
+        traits = TRAITS[way]
+        return deviations * doubt * traits.noise_gain * (self._deviation if traits.has_unit else 1)
+
+    @property
+    def _deviation(self) -> float:
+        """Of the noise. Steps overstate it for a zigzag, and spread for a series that wanders."""
+        return min(
+            self.steps.mean / _STEP_PER_DEVIATION, self.sturdy.spread / _SPREAD_PER_DEVIATION
+        )

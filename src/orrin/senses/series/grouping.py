@@ -106,6 +106,11 @@ class Grouper:
         if way is Way.WEEK:
             day = f"{self._clock.local(departure.time):%A}"
             return f"{subject} is {figure(seen)}, where {usual} is usual at this time on a {day}"
+        if way is Way.JITTER:
+            return f"{subject} has become erratic, around a level of {usual}"
+        if way is Way.SHAPE:
+            now = f"it is now {figure(seen)}, and its recent level is {usual}"
+            return f"{subject} has moved in an unfamiliar way: {now}"
         if way is Way.JUMP:
             verb = "jumped" if seen > low else "dropped"
             return f"{subject} {verb} to {figure(seen)}, from a recent level of {usual}"

@@ -46,6 +46,12 @@ MIGRATIONS = (
             '$.forecasts.level', '$.forecasts.day', '$.forecasts.off_week'
         ) WHERE json_valid(state)""",
     ),
+    Migration(
+        "senses.series_extremes",
+        """UPDATE series SET state = replace(
+            replace(state, ',"had_incident":true', ''), ',"had_incident":false', ''
+        )""",
+    ),
 )
 
 KEPT_FOR = 400 * DAY
