@@ -1,4 +1,5 @@
 import json
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -8,6 +9,7 @@ from orrin.base import codec
 from orrin.senses.series.incidents import Incidents
 from orrin.senses.series.misses import Miss, Way
 from orrin.senses.series.series import Series
+from orrin.senses.series.shapes import Shapes
 from support.tables import MONDAY, daily, rows
 
 
@@ -112,6 +114,12 @@ def test_slight_misses_add_up_if_different_detectors_make_them_together(misses, 
     judge = Incidents().judge
     seen = [[Miss(misses[row], 1.15, seen=9)] if row in misses else [] for row in range(30)]
     assert [row for row, each in enumerate(seen) if judge(each, 9, 60 * row)] == begun
+
+
+def test_vigilance_falls_until_noise_is_seldom_a_new_shape():
+    shapes, random = Shapes(), Random(0)
+    errors = [shapes.see(random.gauss(50, 5), hour=0)[0] for _ in range(2000)]
+    assert sum(map(bool, errors[1000:])) < 500
 
 
 def test_a_series_saved_without_a_detector_gains_it():

@@ -25,13 +25,13 @@ from orrin.senses.series.shapes import RUN, Shapes
 
 TRAITS = {
     Way.JUMP: Traits(noise_gain=1.0),
-    Way.SHIFT: Traits(noise_gain=0.18, span=RECENT, youth=40),
+    Way.SHIFT: Traits(noise_gain=0.18, span=RECENT, youth=60),
     Way.DRIFT: Traits(noise_gain=0.09, span=SLOW, youth=240),
     Way.SWELL: Traits(noise_gain=0.09, span=SLOW, youth=240),
     Way.HOUR: Traits(noise_gain=1.0),
     Way.WEEK: Traits(noise_gain=0.3, span=RECENT, youth=240),
-    Way.JITTER: Traits(noise_gain=0.15, span=RECENT, youth=40, has_unit=False),
-    Way.SHAPE: Traits(noise_gain=0.7, span=RUN),
+    Way.JITTER: Traits(noise_gain=0.15, span=RECENT, youth=60, has_unit=False),
+    Way.SHAPE: Traits(noise_gain=0.6, span=RUN),
 }
 
 BEYOND_NOISE = 4.5

@@ -13,6 +13,12 @@ VIGILANCE = 0.85
 """How alike the shapes of one category must be, where 0 allows the series' whole range."""
 MOST_CATEGORIES = 24
 
+_LOOSENING, _TIGHTENING = 0.01, 0.0025
+"""Vigilance falls whenever a category is forgotten, and creeps back with each value.
+
+So at most about one value in four begins a category, and plain noise is held by wide ones.
+"""
+
 Shape = tuple[float, ...]
 """The last `RUN` values less the recent level, then that level. A trend moves only the last."""
 
@@ -34,6 +40,8 @@ class Shapes:
     level: Average = field(default_factory=Average)
     lowest: float = 0.0
     highest: float = 0.0
+    slack: float = 0.0
+    """How far vigilance has fallen."""
     centres: list[Shape] = field(default_factory=list)
     radii: list[float] = field(default_factory=list)
     """Of the categories. The one used longest ago is last, and is the first to be forgotten."""
@@ -48,6 +56,7 @@ class Shapes:
         self.run = (*self.run[1:], value)
         level = self.level.learn(value, LEVEL)
         error = self._learn((*map(sub, self.run, repeat(level)), level))
+        self.slack = self.slack - _TIGHTENING if self.slack > _TIGHTENING else 0.0
         if not self.lowest <= value <= self.highest:
             self.lowest, self.highest = min(self.lowest, value), max(self.highest, value)
         return error, value, level, level
@@ -62,14 +71,16 @@ class Shapes:
         if gap <= 0:
             self._put_first(self.centres.pop(nearest), self.radii.pop(nearest))
             return 0.0
-        if 2 * self.radii[nearest] + gap <= (1 - VIGILANCE) * self._diagonal:
+        if 2 * self.radii[nearest] + gap <= (1 - VIGILANCE + self.slack) * self._diagonal:
             centre, radius = self.centres.pop(nearest), self.radii.pop(nearest)
             pull = gap / 2 / (radius + gap)
             moved = [a + pull * (b - a) for a, b in zip(centre, shape, strict=True)]
             self._put_first(tuple(moved), radius + gap / 2)
         else:
             self._put_first(shape, 0.0)
-            del self.centres[MOST_CATEGORIES:], self.radii[MOST_CATEGORIES:]
+            if len(self.centres) > MOST_CATEGORIES:
+                del self.centres[-1], self.radii[-1]
+                self.slack += _LOOSENING
         return gap
 
     @property
