@@ -89,7 +89,7 @@ def run(agent: Orrin, name: str, cases: list[Case], *, mistakes: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("xquad", type=Path, nargs="?")
-    parser.add_argument("--only", choices=("development", "held-out"))
+    parser.add_argument("--only", choices=("development", "held-out", "held-out-2"))
     parser.add_argument("--no-reader", action="store_true")
     parser.add_argument("--mistakes", action="store_true", help="list them")
     options = parser.parse_args()

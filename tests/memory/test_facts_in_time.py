@@ -32,6 +32,7 @@ def test_a_correction_replaces_what_it_corrects(world, ask):
         ("I take metformin", "I don't take metformin any more", "What do I take?"),
         ("My gym is PureFit", "I cancelled my gym membership", "Which gym do I go to?"),
         ("I drive a Skoda", "I sold the Skoda", "What do I drive?"),
+        ("I work at Siemens", "I got laid off last week", "Where do I work?"),
         ("I owe Tom 50 euros", "I paid it back", "How much do I owe Tom?"),
     ],
 )
@@ -73,6 +74,9 @@ def test_when_unsure_both_are_shown_with_their_dates_the_latest_first(world, ask
             "How many drawers has the freezer?",
         ),
         ("I drive a Skoda", "I washed the Skoda", "What do I drive?"),
+        ("The tiler is called Ben", "I've been taken off call", "What is the tiler called?"),
+        ("Jorge's wife is called Lucia", "My wife quit her job", "Who is Jorge's wife?"),
+        ("The vet is on Mill Road", "My vet is Dr Shaw", "Where is the vet?"),
         ("My locker number is 12", "Actually my desk number is 9", "What is my locker number?"),
     ],
 )
@@ -436,6 +440,11 @@ def test_a_later_daily_note_ends_what_an_earlier_one_says(ask):
         "2027-02-20": "Stopped metformin.",
     }
     assert ask("What do I take every morning?", **notes).startswith("That has ended.")
+
+
+def test_what_a_person_ends_does_not_end_who_they_are(world, ask):
+    tell(world, "My wife is Lucia", "My wife quit her job")
+    assert not ask("Who is my wife?").startswith("That has ended.")
 
 
 def test_a_doubt_does_not_hide_an_ending(world, ask):

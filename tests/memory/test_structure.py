@@ -146,3 +146,9 @@ def test_any_markdown_keeps_its_lines_and_its_statements_stay_within_them(text):
     for passage in split(lines):
         page = page_of(passage.text, title=passage.title)
         assert all(0 <= each.line <= passage.text.count("\n") for each in page.statements)
+
+
+def test_a_comment_labels_the_command_under_it(ask):
+    note = "```sh\n# Rotate the logs\nlogctl rotate\n\n# Restart the queue\nqctl bounce\n```"
+    reply = ask("How do I restart the queue?", runbook=note)
+    assert reply.startswith("“# Restart the queue\nqctl bounce” (runbook.md, line 5,")

@@ -56,9 +56,7 @@ class Remember:
 
     def is_news_of_a_fact(self, message: Message) -> bool:
         """As "choir has folded" is. Were it not kept, the old fact would go on being given."""
-        text, change = message.text, change_in(message.text)
-        if change.corrects and change.topic and "i mean" in text.lower():
-            return self._last_spoken_of() is not None
+        text = message.text
         return is_a_report(text) and bool(self.memories.told_with(query_terms(text), 1))
 
     def keep(self, fact: str, moment: Moment, about: str = "") -> str:

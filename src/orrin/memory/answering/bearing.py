@@ -11,7 +11,7 @@ from orrin.memory.answering.changes import Force
 from orrin.memory.answering.comparison import Comparison, Fact
 from orrin.memory.answering.lexicon import english
 from orrin.memory.answering.look_alikes import has_another_doer, is_of_a_part, is_of_another
-from orrin.memory.answering.remarks import is_a_plain_remark, odds_of_a_change
+from orrin.memory.answering.remarks import has_its_own_object, is_a_plain_remark, odds_of_a_change
 from orrin.memory.answering.sequels import LEAST_NEAR, Sequel
 from orrin.values.memories import MemoryKind
 
@@ -90,13 +90,15 @@ def _is_on_its_subject(pair: Comparison) -> bool:
     if pair.shared:
         return not 0 < pair.sequel.nearness < _UNRELATED
     is_by_its_verb = pair.repeats_its_deed and not pair.has_its_own_subject
+    is_by_its_verb &= pair.fact.question.about_the_asker or not pair.fact.subject
     return (is_by_its_verb and (pair.signals_change or not pair.strangers)) or _is_near(pair)
 
 
 def _is_near(pair: Comparison) -> bool:
     """It may change something, and no earlier fact is nearer to it."""
     sequel, least = pair.sequel, _NEAR
-    if pair.has_its_own_subject and not pair.repeats_its_deed:
+    is_of_its_own = pair.has_its_own_subject or (pair.fact.subject and has_its_own_object(pair))
+    if is_of_its_own and not pair.repeats_its_deed:
         least = _NEAR_WITH_ITS_OWN_SUBJECT
     elif pair.change.is_marked and pair.has_another_value and not pair.fact.question.is_yes_or_no:
         least = _NEAR_WITH_A_NEW_VALUE

@@ -91,7 +91,7 @@ class Fact:
         units = {lexicon.key(unit) for unit in _UNIT.findall(self.quote.text)}
         plain = lexicon.light | lexicon.numbers | lexicon.members("colour") | lexicon.minor
         names = {token.key for token in news if token.is_name}
-        return keys - self.deeds - units - (plain - names)
+        return keys - self.deeds - units - _NAMING - (plain - names)
 
     @cached_property
     def subject(self) -> list[set[str]]:
@@ -183,7 +183,7 @@ class Comparison:
         is_where = self.fact.question.shape in (Shape.PLACE, Shape.ADDRESS)
         if self.change.force is Force.CHANGES and not is_where:
             bare &= {cue.key for cue in cues if cue.is_head}
-        doers = self.change.doers
+        doers = self.change.doers - english().light
         is_to_us = any(token.word in ("me", "us") for token in self.tokens)
         is_by_them = not doers or not doers.isdisjoint(self.fact.words) or is_to_us
         return is_by_them and not self.change.undoes.isdisjoint(bare)
@@ -268,14 +268,17 @@ class Comparison:
     def strangers(self) -> list[Token]:
         """The words of its topic that neither the fact nor the question has."""
         lexicon, fact = english(), self.fact
-        known = fact.words.union(lexicon.light, lexicon.general, lexicon.ties)
+        known = fact.words | lexicon.light | lexicon.general
+        if self.change.doers.isdisjoint(fact.words):  # "My wife quit her job" ends no marriage
+            known |= lexicon.ties
         known = known.union(
             *(lexicon.alike(c.key) for c in fact.question.cues), *map(lexicon.alike, fact.deeds)
         )
         return [
             token
             for token in self.change.topic
-            if known.isdisjoint({token.key, *lexicon.same(token.key), *lexicon.members(token.key)})
+            if known.isdisjoint({token.key, *lexicon.same(token.key)})
+            and fact.words.isdisjoint(lexicon.members(token.key))
             and not (is_of_time(token) or token.word.endswith("ly"))
             and not (token.key in self.change.doers and token.key in lexicon.members("job"))
         ]

@@ -51,10 +51,12 @@ def _is_of_another_person(pair: Comparison) -> bool:
     fact = pair.fact
     if pair.later.has_another_owner():
         return True
-    is_unnamed = bool(fact.parties) and fact.parties.isdisjoint(pair.keys)
+    whose = fact.parties - english().people or fact.parties  # of "Jorge's wife", Jorge
+    is_unnamed = bool(whose) and whose.isdisjoint(pair.keys)
     if has_another_doer(pair) and (pair.repeats_its_deed or not _names_the_very_thing(pair)):
         return is_unnamed or not fact.parties
-    return is_unnamed and not (pair.has_value or pair.leans_on_it) and _names_someone(pair)
+    names_its_value = bool(pair.shared & fact.marks - english().people)
+    return is_unnamed and not (names_its_value or pair.leans_on_it) and _names_someone(pair)
 
 
 def _names_the_very_thing(pair: Comparison) -> bool:
@@ -67,7 +69,8 @@ def _names_the_very_thing(pair: Comparison) -> bool:
 def _names_someone(pair: Comparison) -> bool:
     people = english().members("famili")
     is_of_the_speaker = (
-        pair.tokens[0].word in FIRST_PERSON and not pair.fact.question.about_the_asker
+        pair.tokens[0].word in FIRST_PERSON | {"my", "our"}
+        and not pair.fact.question.about_the_asker
     )
     return is_of_the_speaker or any(t.is_name or t.key in people for t in pair.strangers)
 

@@ -43,7 +43,8 @@ def has_another_value(fact: Claim, later: Claim, question: Question, *, is_marke
         case Shape.PLACE:
             is_placed = Shape.PLACE.is_in(later.text) or any(t.word == "home" for t in news)
             is_placed |= bool(re.search(r"\bwith (?:the|my|our) ", later.text))
-            return bool(names) or (
+            is_placed |= bool(re.search(r"\bfor [A-Z]", later.text))
+            return (bool(names) and (is_placed or is_marked)) or (
                 is_placed and any(t in topic and not is_of_time(t) for t in news)
             )
         case Shape.ANY:

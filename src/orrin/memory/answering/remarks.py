@@ -13,16 +13,16 @@ from orrin.memory.answering.new_values import is_of_time
 from orrin.memory.answering.tokens import DETERMINERS, possible_verbs, tokens_of
 
 WEIGHTS = {
-    "base": 0.7,
-    "signals a change": 1.0,
-    "another value": 1.2,
-    "several clauses": 1.0,
+    "base": 0.8,
+    "signals a change": 0.9,
+    "another value": 1.1,
+    "several clauses": 1.2,
     "tone": 1.7,
     "everyday deed": -0.7,
     "own object": -1.1,
-    "value of another sort": -0.9,
+    "value of another sort": -0.7,
     "undoes something else": -1.2,
-    "one occasion": -1.0,
+    "one occasion": -1.1,
 }
 """Of a logistic regression, which `benchmarks/change_weights.py` fits."""
 
@@ -55,7 +55,7 @@ def evidence(pair: Comparison) -> dict[str, float]:
         "several clauses": not pair.is_simple,
         "tone": pair.tone,
         "everyday deed": _is_everyday(pair),
-        "own object": _has_its_own_object(pair),
+        "own object": has_its_own_object(pair),
         "value of another sort": _has_a_value_of_another_sort(pair),
         "undoes something else": _undoes_something_else(pair),
         "one occasion": bool(_ONE_OCCASION.search(pair.text)),
@@ -117,7 +117,7 @@ def _is_everyday(pair: Comparison) -> bool:
     )
 
 
-def _has_its_own_object(pair: Comparison) -> bool:
+def has_its_own_object(pair: Comparison) -> bool:
     """As "Pip chewed my slippers" has, beside "My dog is Pip"."""
     said = [token for token in pair.tokens if not is_of_time(token)]
     leads = DETERMINERS | {"of", "its", "some", "new"}

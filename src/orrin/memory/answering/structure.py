@@ -26,6 +26,7 @@ _NEAR_WORD = 0.6
 _FIELD = re.compile(r"(?s)([^\n:]{1,60}?)(?:::? | [-\u2013\u2014=] )\s*(\S.*)")
 _NAMING = ("title", "name", "aliases")
 """The fields of front matter that say what a note is about."""
+_COMMENTED = re.compile(r"(?m)^(?:#|//) (.+)(?:\n(?!#|//).+)+")
 _FAQ_MARK = re.compile(r"^[QA][:.] +")
 _ASKS_HOW = re.compile(r"(?i)how (?:do|can|to|should|would)\b|.*\bcommand\b")
 _COLUMNS = {
@@ -195,12 +196,20 @@ def _entries(page: Page, question: Question) -> Iterator[_Entry]:
             quote = _listed(each.lead_in, [each.text], each, page)
             first_line = each.text.partition("\n")[0]
             yield _Entry((f"{each.lead_in or heading}",), quote, 0.8, 0.3, first_line)
+            yield from _commented(each, page)
     yield from _lists(statements, heading, page)
     if heading and statements and statements[0].text != heading:
         is_faq = heading.endswith("?")
         yield _Entry(
             (heading,), _run(statements, page), 1.0 if is_faq else 0.6, 0.5 if is_faq else 1.0
         )
+
+
+def _commented(code: Statement, page: Page) -> Iterator[_Entry]:
+    """In a block of commands, each comment labels the lines under it."""
+    for found in _COMMENTED.finditer(code.text):
+        line = code.line + code.text.count("\n", 0, found.start())
+        yield _Entry((found[1],), Quote(found[0], page.memory, line, keeps_lines=True), 0.9, 0.3)
 
 
 def _cells(row: Block, page: Page) -> Iterator[_Entry]:
