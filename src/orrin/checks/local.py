@@ -59,12 +59,13 @@ def _of_unit(unit: dict[str, str]) -> Result:
     """One that runs once and ends is sound as long as its last run was."""
     state, step, result = (unit.get(key, "") for key in ("ActiveState", "SubState", "Result"))
     is_done = unit.get("Type") == "oneshot" and result == "success"
-    detail = f"{state} ({step})" + f", with the result {result}" * (result not in ("", "success"))
+    detail = state + f" ({step})" * (step != state)
+    detail += f", with the result “{result}”" * (result not in ("", "success"))
     if state in ("active", "reloading") or is_done:
         return Result(detail)
     if state in ("activating", "deactivating") and not step.startswith("auto-restart"):
         return Result(detail, is_pending=True)
-    return Result(f"it is {detail}", fault=state)
+    return Result(f"its state is {detail}", fault=state)
 
 
 def try_files(check: Check, status: Status, now: float) -> Result:

@@ -57,6 +57,7 @@ async function update(shown) {
     byId("room").ariaBusy = "false";
     byId("room").style.minHeight = "";
   } catch (error) {
+    if (error.status === 404) shown.isPolled = false;
     if (!(error instanceof Refusal)) console.warn(error);
     else if (shown === room && error.status !== 401) announce("failure", explain(error));
   }
