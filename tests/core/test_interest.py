@@ -80,9 +80,26 @@ def test_to_ask_for_a_held_notice_unmutes_only_the_topic_that_was_once_wanted(st
     rate(world, "ERROR font loader lost its lock", useful=False)
     rate(world, "ERROR mail relay lost its lock", useful=True, hours=24)
     rate(world, "ERROR mail relay dropped a message", useful=False, hours=24)
-    rate(world, "ERROR font loader skipped a glyph", "ERROR mail relay is stuck", useful=True)
-    assert world.logs("ERROR font loader exceeded its quota") == []
+    crowd = (f"ERROR font loader {failure}" for failure in (*FAILURES, "skipped a glyph"))
+    rate(world, *crowd, "ERROR mail relay is stuck", useful=True)
+    assert world.logs("ERROR font loader ran out of handles") == []
     assert world.logs("ERROR mail relay exceeded its quota")
+
+
+def test_muted_topics_that_come_together_are_held_apart(start):
+    world = start()
+    for subject in ("font loader", "mail relay"):
+        rate(world, f"ERROR {subject} lost its lock", useful=False)
+    world.logs("ERROR font loader skipped a glyph", "ERROR mail relay is stuck")
+    assert len(world.held()) == 2
+
+
+def test_a_mute_of_an_error_that_came_back_covers_new_errors_of_its_topic(start):
+    world = start()
+    rate(world, "ERROR font loader lost its lock", useful=True, hours=24)
+    rate(world, "ERROR font loader lost its lock", useful=False)
+    assert "is back" in world.told()[-1]
+    assert world.logs("ERROR font loader skipped a glyph") == []
 
 
 def test_praise_of_one_topic_does_not_carry_to_another_that_fails_alike(start):

@@ -25,6 +25,13 @@ def test_errors_that_follow_one_another_on_a_topic_interrupt_once(world):
     assert [text.startswith("More of the same") for text in world.held()] == [True, True]
 
 
+def test_a_sequel_does_not_make_news_of_another_that_came_with_it(make_world):
+    world = make_world(binding=False)
+    world.logs(f"ERROR payment gateway {CASCADE[0]}")
+    world.run(seconds=5)
+    assert world.logs(*(f"ERROR payment gateway {failure}" for failure in CASCADE[1:])) == []
+
+
 def test_without_writeback_each_error_of_a_cascade_interrupts(make_world):
     world = make_world(workspace_writeback=False)
     cascade(world)

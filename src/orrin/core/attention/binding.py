@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from orrin.base.text.words import topic
 from orrin.values import origins
 from orrin.values.workspace import Candidate, Welcome
 
@@ -27,8 +28,7 @@ def bind(fragments: Sequence[Candidate], welcome_of: WelcomeOf) -> list[Candidat
     welcomes: dict[int, Welcome] = {}
     for group in _groups(fragments):
         welcomes |= {id(each): welcome_of(each) for each in group if id(each) not in welcomes}
-        for side in (False, True):
-            parts = [each for each in group if (welcomes[id(each)] is Welcome.MUTED) == side]
+        for parts in _sides(group, welcomes):
             near = [each for each in parts if abs(_time(each) - _time(parts[0])) <= WINDOW]
             if len(near) > 1:
                 situation = _compose(near[0], near[1:], welcomes)
@@ -48,6 +48,15 @@ def _groups(fragments: Sequence[Candidate]) -> Iterator[list[Candidate]]:
                 by_entity[entity].append(fragment)
     yield from (group for group in by_entity.values() if len(group) > 1)
     yield from (group for group in by_kind.values() if len(group) >= CROWD)
+
+
+def _sides(group: Sequence[Candidate], welcomes: Mapping[int, Welcome]) -> list[list[Candidate]]:
+    """Short of a crowd, each muted topic is held by itself, so it can be asked for by itself."""
+    muted = [each for each in group if welcomes[id(each)] is Welcome.MUTED]
+    by_topic: dict[str, list[Candidate]] = defaultdict(list)
+    for each in muted:
+        by_topic[topic(each.percepts[0].gist) if len(muted) < CROWD else ""].append(each)
+    return [[e for e in group if welcomes[id(e)] is not Welcome.MUTED], *by_topic.values()]
 
 
 def _time(fragment: Candidate) -> float:

@@ -29,6 +29,7 @@ SEQUEL_FROM = 0.8
 PATIENCE = 0.01
 """Salience gained for each second of waiting, by a percept that matters."""
 
+_AFTER_A_SEQUEL = 0.999
 _OBLIGATION = 3.0
 _MOST_RIVALS = 5
 
@@ -83,10 +84,12 @@ class Workspace:
         for key in (winner.theme, *winner.entities):
             self._state.primed.clear(key)
             self._state.primed.add(key, PRIMING, now, PRIMING_HALF_LIFE)
+        # Short of 1 after a sequel, so that what came at the same instant is a sequel too.
+        level = _AFTER_A_SEQUEL if winner.is_sequel else 1
         for percept in winner.percepts[:MOST_NAMED]:
             for key in _topics(percept):
                 self._state.topics.clear(key)
-                self._state.topics.add(key, 1, now, PRIMING_HALF_LIFE)
+                self._state.topics.add(key, level, now, PRIMING_HALF_LIFE)
         return winner.nudges
 
     def start_afresh(self) -> None:

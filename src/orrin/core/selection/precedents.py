@@ -43,6 +43,10 @@ MOST_ON_A_TOPIC = 24
 _MOST_WITHOUT_A_TOPIC = 200
 _MOST_PARTS = 20
 _EVENT = "kind, theme, sketch, origin, time, intensity"
+_GRAVITY = """max(intensity, (origin LIKE 'log:%') * (
+    SELECT intensity FROM precedents WHERE theme = rated.theme ORDER BY decision LIMIT 1
+))"""
+"""An error that comes back is less surprising than it was when new, but no less grave."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,12 +154,12 @@ class Precedents:
         """Kept between two ratings, since a flood asks thousands of times."""
         if self._ratings is None:
             rows = self._store.rows(
-                f"""SELECT decision, useful, {_EVENT} FROM (
+                f"""SELECT decision, useful, kind, theme, sketch, origin, time, {_GRAVITY} FROM (
                     SELECT *, row_number() OVER (
                         PARTITION BY kind, substr(sketch, 1, 4), useful ORDER BY decision DESC
                     ) AS place
                     FROM precedents INDEXED BY precedents_rated WHERE useful NOT NULL
-                ) WHERE place <= iif(substr(sketch, 1, 4) = ?, ?, ?)
+                ) AS rated WHERE place <= iif(substr(sketch, 1, 4) = ?, ?, ?)
                 ORDER BY decision DESC LIMIT ?""",
                 *(NO_TOPIC, _MOST_WITHOUT_A_TOPIC, MOST_ON_A_TOPIC, MOST_RATINGS),
             )
