@@ -76,6 +76,7 @@ def test_when_unsure_both_are_shown_with_their_dates_the_latest_first(world, ask
         ("I drive a Skoda", "I washed the Skoda", "What do I drive?"),
         ("The tiler is called Ben", "I've been taken off call", "What is the tiler called?"),
         ("Jorge's wife is called Lucia", "My wife quit her job", "Who is Jorge's wife?"),
+        ("I drive a Clio", "My neighbour sold his Clio", "What do I drive?"),
         ("The vet is on Mill Road", "My vet is Dr Shaw", "Where is the vet?"),
         ("My locker number is 12", "Actually my desk number is 9", "What is my locker number?"),
     ],
@@ -376,6 +377,8 @@ def test_a_later_word_on_the_subject_is_shown_in_whatever_words(make_world, embe
         ("I take warfarin", "The doctor says the warfarin has to go", "What do I take?"),
         ("The lunch is at Dishoom", "Dishoom is full, so it's Wahaca", "Where is the lunch?"),
         ("My laptop is a Dell", "I sold the Dell, I might rent one", "What is my laptop?"),
+        ("I am the club treasurer", "Raj is treasurer now", "Am I the club treasurer?"),
+        ("I have a Prime membership", "I let Prime go", "Do I have a Prime membership?"),
         ("My cleaner is Lucy", "Lucy leaves on Friday", "Who is my cleaner?"),
     ]
     for column in (0, 1):
@@ -445,6 +448,12 @@ def test_a_later_daily_note_ends_what_an_earlier_one_says(ask):
 def test_what_a_person_ends_does_not_end_who_they_are(world, ask):
     tell(world, "My wife is Lucia", "My wife quit her job")
     assert not ask("Who is my wife?").startswith("That has ended.")
+
+
+def test_a_statement_with_no_words_changes_nothing(world):
+    for text in ("My car is a Golf", "👍 !"):
+        world.agent.remember(text)
+    assert cited(world, "What is my car?") == ["My car is a Golf"]
 
 
 def test_a_doubt_does_not_hide_an_ending(world, ask):

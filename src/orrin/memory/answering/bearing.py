@@ -59,7 +59,9 @@ def effect_on(fact: Fact, sequel: Sequel) -> Effect | None:
 
 
 def may_bear(pair: Comparison) -> bool:
-    if pair.change.force is Force.UNREAL or not _is_on_its_subject(pair) or is_of_another(pair):
+    if not pair.tokens or pair.change.force is Force.UNREAL:
+        return False
+    if not _is_on_its_subject(pair) or is_of_another(pair):
         return False
     return not pair.fact.question.is_past or _mends_the_past(pair)
 

@@ -32,7 +32,7 @@ _LONGEST = 400
 _PRONOUNS = frozenset({"it", "that", "them", "they", "he", "she"})
 _DENIES_OR_LIMITS = re.compile(
     r"""(?x) \b(?: not | t | never | no | nobody | none | without | since | until | ex | former
-    | enough    | (?:my|our|the|his|her|their|s)\ (?:last|final) | for\ good | ^back )\b"""
+    | enough | (?:my|our|the|his|her|their|s)\ (?:last|final) | for\ good | ^back )\b"""
 )
 _PARTICLE = re.compile(
     r"""(?x) \b(?: off | out | away | back | through | (?:up|down|over)(?!\ (?:the|a)\ \w+\ \w)
@@ -242,8 +242,8 @@ class Comparison:
 
     def _without_news_of_other_things(self) -> str:
         """In "The Skoda needs new tyres", nothing is said to have changed."""
-        lexicon, words_ = english(), self.fact.words
-        known = words_.union(lexicon.minor, {"place", "one"}, *map(lexicon.alike, words_))
+        lexicon, own = english(), self.fact.words
+        known = own.union(lexicon.minor, {"place", "one"}, *map(lexicon.alike, own))
 
         def kept(found: re.Match[str]) -> str:
             return found[1] if known.isdisjoint(lexicon.key(found[1]).split()) else found[0]

@@ -53,7 +53,9 @@ def _is_of_another_person(pair: Comparison) -> bool:
         return True
     whose = fact.parties - english().people or fact.parties  # of "Jorge's wife", Jorge
     is_unnamed = bool(whose) and whose.isdisjoint(pair.keys)
-    if has_another_doer(pair) and (pair.repeats_its_deed or not _names_the_very_thing(pair)):
+    may_succeed = pair.change.is_marked and not fact.parties and bool(pair.shared)
+    is_their_own = pair.repeats_its_deed or not _names_the_very_thing(pair)
+    if has_another_doer(pair) and is_their_own and not may_succeed:
         return is_unnamed or not fact.parties
     names_its_value = bool(pair.shared & fact.marks - english().people)
     return is_unnamed and not (names_its_value or pair.leans_on_it) and _names_someone(pair)
@@ -61,9 +63,9 @@ def _is_of_another_person(pair: Comparison) -> bool:
 
 def _names_the_very_thing(pair: Comparison) -> bool:
     """As "Mum sold the Golf" does, but not "Mum gave up golf"."""
-    pairs = pairwise(pair.tokens)
-    is_definite = any(a.word in DETERMINERS and b.key in pair.shared for a, b in pairs)
-    return is_definite or not pair.shared.isdisjoint(pair.fact.names - english().nationalities)
+    before = {a.word for a, b in pairwise(pair.tokens) if b.key in pair.shared}
+    is_named = not pair.shared.isdisjoint(pair.fact.names - english().nationalities)
+    return before.isdisjoint({"his", "her", "their"}) and (is_named or bool(before & DETERMINERS))
 
 
 def _names_someone(pair: Comparison) -> bool:

@@ -66,7 +66,7 @@ def is_a_plain_remark(pair: Comparison) -> bool:
     """It is one clause, of a form that is known to change nothing."""
     if not pair.is_simple or pair.sequel.is_reply:
         return False
-    if _undoes_something_else(pair):
+    if _undoes_something_else(pair) and pair.change.deeds & english().narrow:
         return pair.shared <= pair.fact.names or _has_a_value_of_another_sort(pair)
     if _MISSED_ONCE.search(pair.text):
         return not Shape.DATE.is_in(pair.fact.quote.text)
