@@ -40,6 +40,14 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
+def test_every_page_is_in_its_index():
+    for folder in ("docs", "docs/reference", "docs/benchmarks"):
+        index = ROOT / ("" if folder == "docs" else folder) / "README.md"
+        targets = re.findall(r"\]\(([^)#]+)", index.read_text())
+        listed = {index.parent / target for target in targets}
+        assert set((ROOT / folder).glob("*.md")) - listed - {index} == set()
+
+
 def test_the_manual_names_every_command():
     page = (ROOT / "docs" / "running.md").read_text()
     assert set(COMMANDS) <= set(re.findall(r"`(?:orrin )?([\w-]+)", page))
