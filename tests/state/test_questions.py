@@ -50,6 +50,14 @@ def unmet(world, expected):
     }
 
 
+def test_around_an_incident_it_is_the_incident_and_not_the_last_thing_asked_of(outage):
+    outage.agent.remember("The lease ends on 30 September.")
+    outage.agent.say("When does the lease end?")
+    assert unmet(outage, {"Is it fixed?": "still going on"}) == {}
+    outage.agent.say("When does the lease end?")
+    assert outage.agent.say("Remind me a week before it ends").intent == "schedule"
+
+
 def test_an_outage_is_told_of_while_it_lasts_and_once_it_is_over(outage):
     during = {
         "status": "Requests to /checkout are failing with 502",

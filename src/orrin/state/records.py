@@ -53,6 +53,10 @@ class Records:
         found = self._told(self.feature.reports(self.feature.repository.open()))
         return sorted(found, key=lambda each: (each.is_quiet, -each.gravity, -each.id))
 
+    def has_had_trouble_since(self, time: float) -> bool:
+        repository = self.feature.repository
+        return bool(repository.open() or repository.latest(time, 1))
+
     def incidents_in(self, window: Window | None) -> list[Incident]:
         """Oldest first."""
         latest = self.feature.repository.latest(window.start if window else 0, MOST_INCIDENTS)

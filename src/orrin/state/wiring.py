@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
-from orrin.base.clock import HOUR
+from orrin.base.clock import HOUR, MINUTE
 from orrin.checks.operations import Checks
 from orrin.checks.types import Kind
 from orrin.core.context import Core
@@ -54,6 +54,8 @@ _A_DEED = re.compile(
 _IS_THE_SITE_UP = re.compile(
     r"(?i)(?:is )?(?:the |my |our )?(?:web ?)?(?:site|shop) (?:up|down|online|ok|working)\W*"
 )
+
+_IN_MIND_FOR = 15 * MINUTE
 
 _Reply = Callable[[Asked], str | Response]
 
@@ -117,7 +119,7 @@ class StateFeature(Feature):
         return self._intents
 
     def _applies(self, name: str, message: Message) -> bool:
-        text = message.text
+        text = self._as_meant(message).text
         if len(text) > LONGEST or name.startswith("mute"):
             return len(text) <= LONGEST
         if _A_DEED.match(text) or not re.match(_NEEDS.get(name, ""), text.lower()):
@@ -125,6 +127,14 @@ class StateFeature(Feature):
         if name == "state.moment" and not self._records.asked(message).window:
             return False
         return not is_of_something_else(text, self._records.logs())
+
+    def _as_meant(self, message: Message) -> Message:
+        """Around an incident, "is it fixed?" is not about the lease that was last asked of."""
+        about = message.slots.get("about")
+        if not (about and is_of_something_else(f"is {about}", self._records.logs())):
+            return message
+        is_fresh = self._records.has_had_trouble_since(message.time - _IN_MIND_FOR)
+        return replace(message, text=message.text.replace(about, "it", 1)) if is_fresh else message
 
     def _is_of_an_unchecked_site(self, message: Message) -> bool:
         """With no check to ask, the last hour's requests still tell."""
@@ -134,7 +144,7 @@ class StateFeature(Feature):
         return is_logged and not any(c.kind is Kind.HTTP for c in Checks(self._core).all())
 
     def _respond(self, reply: _Reply, message: Message, _moment: Moment) -> str | Response:
-        response = reply(self._records.asked(message))
+        response = reply(self._records.asked(self._as_meant(message)))
         if not (note := self._records.withheld()):
             return response
         response = Response(response) if isinstance(response, str) else response
