@@ -182,3 +182,9 @@ def test_a_ping_address_needs_no_token_and_is_good_for_its_job_alone(shell):
         as_token = {"Authorization": f"Bearer {secret}"}
         assert script.get(f"{daemon.url}/api/checks", headers=as_token).status_code == 401
     assert not any(secret.encode() in file.read_bytes() for file in shell.home.glob("orrin.db*"))
+
+
+def test_a_bare_word_that_names_a_folder_is_not_taken_for_a_process(shell):
+    (shell.folder / "backups").mkdir()
+    assert "write ./backups" in shell.run("checks", "add", "backups").stderr
+    assert shell.json("checks") == []

@@ -350,6 +350,7 @@ def test_checks_are_set_and_asked_about_in_words(world, service, worker):
     world.run(minutes=5)
     assert " is up, and has been for 5 minutes" in world.agent.say("Is the site up?").text
     process.kill()
+    process.wait()
     world.run(minutes=1)
     assert world.told() == [f"{name} is not running: no process has that name"]
     assert " is down" in world.agent.say(f"is {name} running?").text
@@ -377,4 +378,11 @@ def test_when_only_some_come_back_that_is_told(world, serve):
     world.run(hours=1)
     assert world.told()[1:] == [
         "Back again: one\nBut still: two is down: the connection is refused"
+    ]
+
+
+def test_a_program_that_is_installed_but_stopped_can_be_checked_in_words(world):
+    world.agent.say("Tell me if mkfifo stops running")
+    assert [(each.kind, each.target) for each in world.agent.checks.all()] == [
+        ("process", "mkfifo")
     ]

@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+import shutil
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -88,7 +89,7 @@ class CheckIntents:
             return CheckOrder(target=rate, kind=Kind.RATE)
         every = re.search(rf"(?i)\bevery ({DURATION})", text)
         within = re.search(rf"(?i)\b(?:in|for|than|over|within)(?: the last)? ({DURATION})", text)
-        target = _target_in(text) or _running(_process_in(text))
+        target = _target_in(text) or _program(_process_in(text))
         if not target and len(known := self._spoken_of(text)) == 1 and not within:
             return known[0]
         if not (target := target or self._folder(text) or _running(text.split()[-1].strip("."))):
@@ -187,6 +188,11 @@ class CheckIntents:
 def _running(name: str) -> str:
     """A word is taken for a program's name only if such a program is running."""
     return name if name and next(programs.find(name), None) else ""
+
+
+def _program(name: str) -> str:
+    """Where the sentence calls it one, it is enough that it is installed."""
+    return name if name and shutil.which(name) else _running(name)
 
 
 def _target_in(text: str) -> str:

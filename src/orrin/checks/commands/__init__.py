@@ -144,9 +144,17 @@ def discover(
 
 def _target(words: list[str], kind: Kind | None) -> str:
     """The daemon may be in another folder."""
+    from orrin.checks.orders import kind_of
+    from orrin.senses.host import programs
+
     if len(words) > 1 and all(map(os.path.lexists, words)):
         raise InputError("put the glob in quotes, or the shell turns it into today's files")
     typed = " ".join(words)
+    is_bare = kind is None and kind_of(typed) is Kind.PROCESS and os.sep not in typed
+    if is_bare and os.path.isdir(typed) and not next(programs.find(typed), None):
+        raise InputError(
+            f"“{typed}” could be a folder or a process; write ./{typed}, or add `--kind process`"
+        )
     is_relative = typed.startswith(("./", "../")) or (
         os.sep in typed and os.path.lexists(typed.partition(os.sep)[0])
     )
@@ -171,10 +179,12 @@ def _say_if_stopped() -> None:
 
 
 def _lines(check: CheckReport) -> Iterator[str]:
-    target = f" {check.target}" * (not check.target.endswith(check.name))
+    what = str(check.kind)
+    if not check.target.endswith(check.name):
+        what = check.target if check.kind is Kind.HTTP else f"{what} {check.target}"
     pace = f", every {duration(check.every)}" * bool(check.every and check.kind is not Kind.RATE)
     since = f" since {check.since:%Y-%m-%d %H:%M}" * (check.state is not State.UNKNOWN)
-    yield f"Check {check.id}, {check.name} ({check.kind}{target}{pace}): {check.state}{since}"
+    yield f"Check {check.id}, {check.name} ({what}{pace}): {check.state}{since}"
     if check.state is not State.PAUSED:
         took = (
             ""
