@@ -16,6 +16,9 @@ from dataclasses import asdict, dataclass
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, NoReturn
 
+_ONCE_GUARDED = ("/bin/sh", "-c", 'read -r go && exec "$@" </dev/null', "orrin")
+"""It waits for a line, so that a command never starts if Orrin is killed before its guard runs."""
+
 
 class ChildGoneError(Exception):
     """The process has ended."""
@@ -38,7 +41,7 @@ def run(
     folder: str | None = None,
     environment: Mapping[str, str] | None = None,
 ) -> Finished:
-    """With no shell and no input. Raises OSError if it cannot be started.
+    """No shell reads its words, and it has no input. Raises OSError if it cannot be started.
 
     Its output goes to a nameless file, as a server that it leaves running would hold a pipe open.
     One that `is_guarded` is held to its time even if Orrin is killed.
@@ -47,10 +50,10 @@ def run(
 
     with TemporaryFile("a+b") as output:
         process = subprocess.Popen(
-            command,
+            [*_ONCE_GUARDED, *command] if is_guarded else command,
             cwd=folder,
             env=environment,
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE if is_guarded else subprocess.DEVNULL,
             stdout=output,
             stderr=subprocess.STDOUT,
             start_new_session=True,
@@ -58,7 +61,8 @@ def run(
         status: int | None = None
         guard = _guard(process.pid, seconds) if is_guarded else None
         try:
-            status = process.wait(seconds)
+            process.communicate(b"\n" if guard else None, seconds)
+            status = process.returncode
         except subprocess.TimeoutExpired:
             _kill_group(process.pid)
             process.wait()
