@@ -27,9 +27,10 @@ from orrin.senses.logs import tail, timestamps
 from orrin.senses.logs.activity import Source
 from orrin.senses.logs.envelopes import Line, Unwrapper
 from orrin.senses.logs.events import Event
+from orrin.senses.logs.listening import NewLines
 from orrin.senses.logs.patterns import PatternSet
 from orrin.senses.logs.reader import Age, LogReader
-from orrin.senses.logs.records import Parser, masked_lines
+from orrin.senses.logs.records import Parser
 from orrin.senses.tables.layout import split
 from orrin.senses.tables.survey import Known, survey
 
@@ -87,7 +88,7 @@ def log(text: str) -> None:
     harvest = reader.harvest()
     for kept in (reader.event, *harvest.percepts, *harvest.changed.values()):
         codec.dump(kept).encode()
-    for line in masked_lines(lines):
+    for line in NewLines(lines).masked:
         figures_in(line)
 
 

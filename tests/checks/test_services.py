@@ -105,6 +105,7 @@ def test_checks_and_logs_of_one_outage_are_one_incident(world, service, worker):
     site.serve(120)
     service.stop()
     process.kill()
+    process.wait()
     site.outage(120)
     (incident,) = world.agent.incidents.all()
     assert len({each.origin for each in incident.evidence}) == 5
