@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from orrin.base.errors import InputError
 from orrin.base.text.display import shorten
@@ -10,16 +11,19 @@ from orrin.base.text.forgotten import Forgotten
 from orrin.base.text.secrets import MASK
 from orrin.base.text.words import query_terms
 from orrin.core.context import Core
-from orrin.core.effects.replies import Replies
+from orrin.core.effects.replies import Replies, StoredReply
 from orrin.llm.wiring import LlmFeature
+from orrin.memory.answering.amounts import amounts_in
 from orrin.memory.answering.answerer import Answerer
-from orrin.memory.answering.changes import change_in, is_a_report
+from orrin.memory.answering.changes import change_in, is_a_report, tells_of_someone
 from orrin.memory.answering.facts import theme_of
 from orrin.memory.answering.inquiry import Inquiry, Way
+from orrin.memory.answering.items import completed, denied_in
 from orrin.memory.answering.quotes import place_of
 from orrin.memory.erasures import Erasures
 from orrin.memory.extent import Naming
 from orrin.memory.memories import Draft, Memories
+from orrin.memory.operations import rate
 from orrin.memory.wiring import MemoryFeature
 from orrin.native.types import UNLEARNED
 from orrin.native.wiring import NativeFeature
@@ -36,6 +40,14 @@ Unlearn = Callable[[Forgotten], bool]
 """Takes words out of what has been learned apart from memory. True if they may have been there."""
 
 REFERRED = Done("drafted a reply, to be weighed against the LLM")
+_MARKED_WRONG = "Sorry. I've marked that answer as wrong. Tell me the whole fact and I'll keep it."
+_IS_WRONG = re.compile(
+    r"""(?ix) (?:(?:no|nope|sorry|hm+)\W+)*
+    (?:(?:that|this|it|you)(?:\ answer)?(?:\W?s|\ is|\W?re|\ are)?\ )?
+    (?:(?:just|all|totally|completely)\ )?
+    (?: (?:the\ )?wrong(?:\ answer|\ one)? | incorrect | false
+    | (?:not|isn\W?t)\ (?:right|true|correct|it) )\W*"""
+)
 _NAME_IT = "I forgot nothing. Name some of the words of the one thing to forget."
 _NO_SUBJECT = re.compile(r"(?i)everything|anything|something|it\b.*|what i (?:just )?said")
 
@@ -44,26 +56,38 @@ _NO_SUBJECT = re.compile(r"(?i)everything|anything|something|it\b.*|what i (?:ju
 class Remember:
     memories: Memories
     replies: Replies
+    mark_wrong: Callable[[StoredReply], None]
 
     def __call__(self, message: Message, moment: Moment) -> str:
+        if reply := self._answer_called_wrong(message.text):
+            self.mark_wrong(reply)
+            return _MARKED_WRONG
         return self.keep(message.slots["fact"], moment, message.slots.get("about") or "")
 
     def is_a_correction(self, message: Message) -> bool:
         """Of the fact just told or quoted, as "Make that eight" is, however like an order."""
         change = change_in(message.text)
         is_terse = change.corrects and change.is_bare and bool(change.topic)
-        return is_terse and self._last_spoken_of() is not None
+        if self._answer_called_wrong(message.text):
+            return True
+        return is_terse and bool(self._last_spoken_of())
 
     def is_news_of_a_fact(self, message: Message) -> bool:
         """As "choir has folded" is. Were it not kept, the old fact would go on being given."""
         text = message.text
-        return is_a_report(text) and bool(self.memories.told_with(query_terms(text), 1))
+        change = change_in(text)
+        if change.corrects and "?" not in text and self.memories.told_with(sorted(change.about), 1):
+            return True
+        if completed(text, [each.text for each in self.memories.last_told(1)]) != text:
+            return "?" not in text
+        is_known = is_a_report(text) and bool(self.memories.told_with(query_terms(text), 1))
+        return is_known or tells_of_someone(text)
 
     def keep(self, fact: str, moment: Moment, about: str = "") -> str:
         """Store a fact, and return what to say of that. `about` is what its pronoun means."""
         theme, change = theme_of(fact, about=about), change_in(fact)
         before = self.memories.current_on(theme) if theme else None
-        meant = self._last_spoken_of() if change.is_bare and not theme else None
+        meant = self._meant_by(fact) if change.is_bare and not theme else None
         id_ = self.memories.add(
             Draft(
                 text=fact,
@@ -87,13 +111,25 @@ class Remember:
             text += " I can't tell what that corrects, so nothing is replaced. Say the whole fact."
         return text
 
-    def _last_spoken_of(self) -> Memory | None:
-        """The fact that the last reply quoted or took note of. An amendment stands for its fact."""
+    def _answer_called_wrong(self, text: str) -> StoredReply | None:
+        """The last reply, if it quoted something and the text only calls it wrong."""
+        latest = self.replies.latest(1) if _IS_WRONG.fullmatch(text) else []
+        return next((reply for reply in latest if reply.sources), None)
+
+    def _meant_by(self, correction: str) -> Memory | None:
+        """Of the items of a sum, only one whose old amount it names."""
+        spoken_of, denied = self._last_spoken_of(), denied_in(correction)
+        sums = {each: {a.number for a in amounts_in(each.text)} for each in spoken_of}
+        if spoken_of[1:] and all(sums.values()) and spoken_of[0].id < spoken_of[-1].id:
+            spoken_of = [each for each in reversed(spoken_of) if sums[each] & denied]
+        return next((self.memories.amended_by(each) or each for each in spoken_of), None)
+
+    def _last_spoken_of(self) -> list[Memory]:
+        """The facts that the last reply quoted or took note of."""
         for reply in self.replies.latest(1):
             noted = [each for each in self.memories.last_told(1) if each.decision == reply.decision]
-            for memory in self.memories.get(reply.sources[:1]) or noted:
-                return self.memories.amended_by(memory) or memory
-        return None
+            return self.memories.get(reply.sources) or noted
+        return []
 
 
 @dataclass(frozen=True)
@@ -171,7 +207,7 @@ class Forget:
 class MemoryReplies:
     def __init__(self, core: Core) -> None:
         self._memory = memory = core.feature(MemoryFeature)
-        self.remember = Remember(memory.memories, core.replies)
+        self.remember = Remember(memory.memories, core.replies, partial(rate, core, useful=False))
         llm = core.feature(LlmFeature).answers
         self.answer = Answer(None, memory.answerer, self.remember, llm.refer, llm.offers.may_send)
         self.arms = {way.value: replace(self.answer, way=way) for way in Way}

@@ -14,9 +14,19 @@ from orrin.values.outcomes import Credit
 from orrin.values.reports import Progress
 
 if TYPE_CHECKING:
+    from orrin.core.context import Core
+    from orrin.core.effects.replies import StoredReply
     from orrin.memory.wiring import MemoryFeature
 
 MOST_RECALLED = 1000
+
+
+def rate(core: "Core", reply: "StoredReply", *, useful: bool) -> None:
+    """Pay the decision that sent the reply, and the one that drafted it."""
+    reason = f"you rated the reply {'useful' if useful else 'not useful'}"
+    drafted = core.decisions.find(reply.drafted_in) if reply.drafted_in else None
+    for each in filter(None, (core.decisions.get(reply.decision), drafted)):
+        core.decisions.credit(Credit(each.id, verdict(useful=useful), reason, each.chosen))
 
 
 class MemoryOperations(Operations):
@@ -100,10 +110,7 @@ class MemoryOperations(Operations):
         )
         if reply is None:
             raise NotFoundError("there is no such reply" if decision else "there is no reply yet")
-        reason = f"you rated the reply {'useful' if useful else 'not useful'}"
-        drafted = core.decisions.find(reply.drafted_in) if reply.drafted_in else None
-        for each in filter(None, (core.decisions.get(reply.decision), drafted)):
-            core.decisions.credit(Credit(each.id, verdict(useful=useful), reason, each.chosen))
+        rate(core, reply, useful=useful)
         core.driver.cycle_until(lambda: not core.decisions.has_credit_due())
         return reply.decision
 

@@ -32,8 +32,11 @@ _NOT_A_TIME = rf"""(?!(?:the\ )?(?:{_MONTH}|{_WEEKDAY}|{_YEAR}|\d+(?:st|nd|rd|th
 _PLACE = rf"""\b(?:in|at|on|under|behind|inside|near|beside|above|below|opposite|outside|from|into
     |next\ to|between|underneath|beneath|by\ the|to(?=\ (?:the|(?-i:[A-Z]))))\ {_NOT_A_TIME}\S
     |\b(?:upstairs|downstairs|online|abroad|address)\b
-    |\b(?:point|place|location|venue|spot|home)\ is\b|\bwith\ (?-i:[A-Z])|://|(?:^|\s)[~/]\S*/"""
+    |\b(?:point|place|location|venue|spot|home)\ is\b|\bwith\ (?-i:[A-Z])|://|(?:^|\s)[~/]\S*/
+    |\bto\ \d+(?:\.\d+){{3}}"""
 _STREET = r"\d\w?,?\ (?-i:[A-Z])\w+\ \w|\b(?:street|road|avenue|lane|square|drive|way|st|rd|ave)\b"
+
+_HOST = r"\b\d{1,3}(?:\.\d{1,3}){3}\b|://|\bat\ [\w-]+(?:\.[a-z][\w-]+)+"
 
 
 class Shape(Enum):
@@ -41,7 +44,7 @@ class Shape(Enum):
     PERSON = "person"
     NAME = "name"
     PLACE = _PLACE
-    ADDRESS = rf"{_STREET}|\b(?:lives?|address)\b"
+    ADDRESS = rf"{_STREET}|{_HOST}|\b(?:lives?|address)\b"
     TIME = f"{_CLOCK}|{_DATE}|{_PART_OF_DAY}|{_OFTEN}"
     CLOCK = _CLOCK
     DATE = _DATE

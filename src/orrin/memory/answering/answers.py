@@ -59,6 +59,9 @@ def best_sentences(
     equals = sorted(equals, key=lambda quote: _authority(quote, equals), reverse=True)
     if equals and origins.is_client(equals[0].source.origin):  # however apt, it hides nothing
         equals[:0] = [quote for _, quote in found if quote.source.origin == origins.USER][:1]
+    if equals and equals[0].source.kind is MemoryKind.PASSAGE:  # it may contradict what was told
+        told = (quote for _, quote in found if quote.source.origin == origins.USER)
+        equals += [quote for quote in told if quote.order < equals[0].order][:1]
     if not question.wants_history:
         equals = [_brought_up_to_date(quote, [page.memory for page in pages]) for quote in equals]
     return [replace(q, short=short_answer(question, q.short)) for q in dict.fromkeys(equals)], best

@@ -10,8 +10,19 @@ from orrin.memory.answering.answer_types import Shape
 from orrin.memory.answering.changes import Force
 from orrin.memory.answering.comparison import Comparison, Fact
 from orrin.memory.answering.lexicon import english
-from orrin.memory.answering.look_alikes import has_another_doer, is_of_a_part, is_of_another
-from orrin.memory.answering.remarks import has_its_own_object, is_a_plain_remark, odds_of_a_change
+from orrin.memory.answering.look_alikes import (
+    has_another_doer,
+    is_of_a_belonging,
+    is_of_a_part,
+    is_of_another,
+)
+from orrin.memory.answering.remarks import (
+    has_its_own_object,
+    is_a_plain_remark,
+    is_of_another_aspect,
+    odds_of_a_change,
+    was_done_to_it,
+)
 from orrin.memory.answering.sequels import LEAST_NEAR, Sequel
 from orrin.values.memories import MemoryKind
 
@@ -40,6 +51,8 @@ def effect_on(fact: Fact, sequel: Sequel) -> Effect | None:
     pair = Comparison(fact, sequel)
     if not may_bear(pair):
         return None
+    if _is_in_conversation(pair) and (is_of_a_belonging(pair) or is_of_another_aspect(pair)):
+        return Effect.ADDS if pair.is_whole and not is_a_plain_remark(pair) else None
     if _is_plainly_ended(pair):
         return Effect.ENDS
     is_for_another = _is_meant_for_another(pair)
@@ -48,6 +61,8 @@ def effect_on(fact: Fact, sequel: Sequel) -> Effect | None:
     if not _is_in_conversation(pair):
         is_plain = pair.change.force in (Force.CHANGES, Force.ENDS) and len(pair.strangers) < 2
         return Effect.CASTS_DOUBT if is_plain and pair.is_whole else None
+    if was_done_to_it(pair):
+        return Effect.CASTS_DOUBT
     if is_a_plain_remark(pair):
         return None
     if is_for_another:

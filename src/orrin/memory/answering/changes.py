@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import pairwise, takewhile
 
+from orrin.base.text.words import words
 from orrin.memory.answering.lexicon import english
 from orrin.memory.answering.tokens import BE, DETERMINERS, Token, tokens_of
 
@@ -38,6 +40,8 @@ class Change:
     """What it speaks of without naming it, as "resigned" does of work."""
     replaces: frozenset[str] = frozenset()
     """The keys of what comes after "from" or "instead of"."""
+    about: frozenset[str] = frozenset()
+    """The keys of what it names as its subject, as opposed to a new value."""
 
     @property
     def is_bare(self) -> bool:
@@ -51,6 +55,7 @@ class Change:
         return (
             self.force >= Force.CHANGES
             and is_elliptical
+            and not self.about
             and all(t.is_name and self.corrects for t in named)
         )
 
@@ -69,6 +74,9 @@ _UNREAL = re.compile(
     r"""(?x) \b(?: might | maybe | perhaps | nearly | almost | should(?!\ be\b) | if | wish
     | (?:thinking|thought)\ (?:of|about) | considering
     | (?:want|wants|need|needs|hope|hoping|tempted|trying)\ to )\b"""
+)
+_KEPT_AFTER_ALL = re.compile(
+    r"(?i)\b(?:nearly|almost|thought (?:of|about))\b.*\bbut\b.*\b(?:keep|kept|stay|didn)"
 )
 _NOT_DONE = re.compile(r"\b(?:(?:didn|haven|hasn) t|(?:did|have|has) not)\b")
 _CORRECTS = re.compile(
@@ -102,6 +110,7 @@ _DENIALS = frozenset({"not", "t", "never", "nobody"})
 _PERFECT = frozenset({"ve", "has", "have", "had", "s", "been", "was", "were", "got", "just"})
 _HAPPENING = frozenset({"s", "has", "have", "is", "are", "was", "were"})
 _ASKS_OR_ADDRESSES = frozenset({"what", "when", "where", "who", "which", "why", "how", "you"})
+_NAMED = re.compile(r"(?P<who>[A-Z]\w+(?:,? (?:and )?[A-Z]\w*)*) (?:just |have )?(?P<verb>\w+)")
 _PARTICLE_WITHIN = 5
 
 
@@ -118,7 +127,8 @@ def change_in(text: str) -> Change:
     >>> [change_in(each).force.name for each in ("I sold it", "I sell pots", "I nearly quit")]
     ['ENDS', 'NONE', 'UNREAL']
     """
-    real = [each for each in map(tokens_of, clauses(text)) if not _UNREAL.search(_plain(each))]
+    parts = [tokens_of(each) for each in clauses(text)]
+    real = [each for each in parts if not _UNREAL.search(_plain(each))]
     if not real or _goes_on(text) or text.endswith("?") or text.lower().startswith("if "):
         return Change(force=Force.UNREAL)
     tokens = [token for clause in real for token in clause]
@@ -145,7 +155,34 @@ def change_in(text: str) -> Change:
         doers=frozenset(t.key for t in doers if t in telling and not t.word.endswith("ly")),
         undoes=frozenset().union(*(_undone_by(deed, tokens) for deed in deeds)),
         replaces=frozenset(english().key(" ".join(_REPLACED.findall(plain))).split()),
+        about=frozenset(t.key for t in _subjects(parts, real, telling)),
     )
+
+
+def may_correct(text: str) -> bool:
+    """It has the words of a correction. This is much quicker than `change_in`."""
+    return ", not " in text or bool(_CORRECTS.search(" ".join(words(text[:_LONGEST]))))
+
+
+def _subjects(
+    parts: Sequence[list[Token]], real: Sequence[list[Token]], telling: Sequence[Token]
+) -> Iterator[Token]:
+    """As in "wrong about Omar", "Omar is 41", "8 for the party" and "nearly sold the van"."""
+    lexicon = english()
+    timely = lexicon.members("day") | lexicon.members("month") | lexicon.numbers
+    for clause in takewhile(lambda each: each not in real, parts):
+        yield from (noun for lead, noun in pairwise(clause) if lead.word in DETERMINERS)
+    for clause in real:
+        bare = [token for token in clause if token.word not in DETERMINERS]
+        for at, token in enumerate(bare):
+            if token not in telling or token.key in timely or not token.word.isalpha():
+                continue
+            before, after = bare[:at], bare[at + 1 :]
+            link = before[-1].word if before else ""
+            follows_a_value = link == "for" and any(each in telling for each in before)
+            has_a_verb = len(after) > 1 and after[0].word in BE | {"s", "has"}
+            if link == "about" or follows_a_value or (has_a_verb and after[-1] in telling):
+                yield token
 
 
 def is_a_report(text: str) -> bool:
@@ -165,14 +202,29 @@ def is_a_report(text: str) -> bool:
     return has_happened and not is_an_owner and (is_definite or not _is_an_order(said[0]))
 
 
+def tells_of_someone(text: str) -> bool:
+    """It says that someone who is named has ended or changed something.
+
+    >>> [tells_of_someone(each) for each in ("Chris and Dana split up", "Just quit the app")]
+    [True, False]
+    """
+    named, change = _NAMED.match(text), change_in(text)
+    if not named or "?" in text or change.force < Force.CHANGES or not change.doers:
+        return False
+    first, *_ = who = tokens_of(named["who"])
+    is_named = first.is_content and not _is_an_order(first.word) and first.key in change.doers
+    return is_named and english().may_be_past(named["verb"]) and len(who) < len(words(text))
+
+
 def _is_an_order(first: str) -> bool:
     return first in english().verbs or first in ("let", "it", "that", "there")
 
 
 def _goes_on(text: str) -> bool:
-    """As "I haven't stopped" says."""
+    """As "I haven't stopped" says, or "I nearly sold it but kept it"."""
     denied = _NOT_DONE.split(_plain(tokens_of(text[:_LONGEST])))[1:]
-    return any(english().key(rest).partition(" ")[0] in english().endings for rest in denied)
+    is_denied = any(english().key(rest).partition(" ")[0] in english().endings for rest in denied)
+    return is_denied or bool(_KEPT_AFTER_ALL.search(text[:_LONGEST]))
 
 
 def _plain(tokens: Sequence[Token]) -> str:

@@ -113,10 +113,14 @@ class Fact:
         names = {cue.key for cue in self.question.cues if cue.is_name}
         return self.keys & (names | asked & lexicon.members("famili"))
 
-    def has_every_cue(self) -> bool:
+    def has_every_cue(self, *, but_verbs: bool) -> bool:
         lexicon = english()
         keys = self.keys | keys_of(tokens_of(self.quote.source.title or ""))
-        cues = (c for c in self.question.cues if c.key not in lexicon.light | lexicon.named)
+        cues = [c for c in self.question.cues if c.key not in lexicon.light | lexicon.named]
+        if but_verbs and any(
+            c.role is not Role.ACTION and c.key in keys for c in self.question.cues
+        ):
+            cues = [cue for cue in cues if cue.role is not Role.ACTION]
         return all(not keys.isdisjoint({cue.key, *lexicon.alike(cue.key)}) for cue in cues)
 
 
@@ -133,7 +137,20 @@ class Comparison:
     @cached_property
     def keys(self) -> set[str]:
         meant = _what_its_pronoun_means(self.sequel.quote) if self._points_back else []
-        return keys_of([*self.tokens, *meant])
+        return keys_of([*self.tokens, *meant]) - self._ends_of_other_names()
+
+    def _ends_of_other_names(self) -> set[str]:
+        """The bakery on King Street has nothing in common with the vet on Chapel Street."""
+        own, theirs = (
+            {
+                last.key: first.key
+                for first, last in pairwise(each)
+                if first.is_name and last.is_name
+            }
+            for each in (self.fact.claim.tokens, self.tokens)
+        )
+        differing = {key for key in own.keys() & theirs.keys() if own[key] != theirs[key]}
+        return differing if differing and self.has_its_own_subject else set()
 
     @cached_property
     def is_past(self) -> bool:
@@ -193,6 +210,8 @@ class Comparison:
         """It came next, and makes sense only as a word on what came before."""
         if self.sequel.is_reply or not self.sequel.is_next:
             return self.sequel.is_reply
+        if self.change.about and self.change.about <= {token.key for token in self.strangers}:
+            return False
         last = tokens_of(clauses(self.text)[-1])
         is_a_fragment = sum(t.is_content for t in last) <= 2 and self.has_another_value
         is_a_fragment &= FIRST_PERSON.union(BE).isdisjoint(token.word for token in last)

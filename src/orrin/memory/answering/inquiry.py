@@ -95,7 +95,9 @@ class Inquiry:
         if best.is_derived:  # a draft that is not knows nothing of what has changed
             return {way: each for way, each in drafts.items() if each is best}
         return {
-            way: each if each.agrees_with(best) else replace(each, confidence=each.confidence / 4)
+            way: replace(each, lead=each.lead or best.lead)
+            if each.agrees_with(best)
+            else replace(each, confidence=each.confidence / 4)
             for way, each in drafts.items()
         }
 

@@ -71,6 +71,7 @@ class Lexicon:
         self.narrow = self.keys(table["narrow"])
         self.ties = self.keys(table["ties"])
         self.money = self.keys(table["money"])
+        self.income = self.keys(table["income"])
         self.numbers = frozenset(map(self.key, NUMBER_WORDS))
         self.nationalities = self.keys(table["nationalities"]) | self.members("languag")
         known = {*self._alike, *self._fellows, *self.light}

@@ -7,10 +7,12 @@ from orrin.memory.answering.changes import Change, Force
 from orrin.memory.answering.comparison import Comparison
 from orrin.memory.answering.facts import subject_of
 from orrin.memory.answering.lexicon import english
-from orrin.memory.answering.tokens import DETERMINERS, FIRST_PERSON, Token
+from orrin.memory.answering.new_values import is_of_time
+from orrin.memory.answering.tokens import BE, DETERMINERS, FIRST_PERSON, Token
 
 _SAME_THING = 0.45
 """The cosine from which what is ended may be the fact, under another name."""
+_HELPERS = frozenset({"has", "have", "had", "don", "doesn", "isn", "aren"})
 _PARTS_OF_DAY = {
     **dict.fromkeys(("morning", "breakfast"), "early"),
     **dict.fromkeys(("noon", "midday", "lunch", "lunchtime", "afternoon"), "midday"),
@@ -39,6 +41,26 @@ def has_another_doer(pair: Comparison) -> bool:
 def is_of_a_part(pair: Comparison) -> bool:
     """As Mondays are of "Mondays and Fridays"."""
     return any(held - ended for ended, held in _compared(pair))
+
+
+def is_of_a_belonging(pair: Comparison) -> bool:
+    """The fact's thing only says which is meant, as in "The wedding photographer cancelled"."""
+    if not pair.is_simple or pair.has_another_value or pair.sequel.is_reply:
+        return False
+    lexicon, said = english(), pair.tokens
+    last = max((at for at, token in enumerate(said) if token.key in pair.shared), default=len(said))
+    if not said[last + 2 :]:
+        return False
+    noun, verb = said[last + 1 : last + 3]
+    plain = lexicon.general | lexicon.ties | lexicon.minor | lexicon.named | pair.fact.words
+    if noun not in pair.change.topic or noun.key in plain or noun.is_name or is_of_time(noun):
+        return False
+    if lexicon.may_be_past(noun.word) or noun.word.endswith(("ly", "ing")):
+        return False
+    is_a_subject = lexicon.may_be_past(verb.word) or verb.word in BE | _HELPERS
+    # What I have or do may well end with "the gym pass" or "the Netflix trial".
+    is_apart = pair.has_subject and not pair.fact.question.about_the_asker
+    return is_a_subject and (is_apart or noun.key in lexicon.members("job"))
 
 
 def fits_better(ending: Change, rival: set[str], fact: set[str]) -> bool:

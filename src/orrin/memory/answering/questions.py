@@ -5,14 +5,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, auto
+from itertools import pairwise
 
 from orrin.base.text.periods import Period, period_in
 from orrin.base.text.words import fold, sentences, words
 from orrin.memory.answering.answer_types import Shape
 from orrin.memory.answering.days import Days, days_in, falls_on
 from orrin.memory.answering.lexicon import OPENERS, english
-from orrin.memory.answering.tokens import BE, DETERMINERS, FIRST_PERSON, Token, phrase_at, tokens_of
-from orrin.values.memories import Memory
+from orrin.memory.answering.tokens import (
+    BE,
+    DETERMINERS,
+    FIRST_PERSON,
+    Token,
+    keys_of,
+    phrase_at,
+    tokens_of,
+)
+from orrin.memory.documents.passages import HEADINGS_APART
+from orrin.values.memories import Memory, MemoryKind
 
 
 class Role(Enum):
@@ -66,12 +76,32 @@ class Question:
         return falls_on(self.days, sentence, memory, asks_of_past=self.is_past)
 
     def admits(self, sentence: str, memory: Memory) -> bool:
-        """False if the sentence is of other days, or if its "I" is not the asker."""
+        """False if it is of other days or another sort of thing, or its "I" is not the asker."""
         if memory.origin.lower().endswith(".eml") and self.is_first_person:
             said = set(words(sentence))  # in someone's mail, "I live in Hull" is of its sender
             if not said.isdisjoint({"i", "my"}) and said.isdisjoint({"you", "your"}):
                 return False
+        if memory.kind is MemoryKind.PASSAGE and self._is_of_another_sort(sentence, memory):
+            return False
         return self.is_on_its_days(sentence, memory) is not False
+
+    def _is_of_another_sort(self, sentence: str, memory: Memory) -> bool:
+        """What is under "Car insurance" is not of home insurance, even in a note named "Home"."""
+        lexicon = english()
+        heading = (memory.title or "").rpartition(HEADINGS_APART)[2]
+        for which, thing in pairwise(self.cues):
+            if which.is_head or which.role is not Role.THING or which.is_date:
+                continue
+            above, own = tokens_of(heading), tokens_of(sentence)
+            if not keys_of([*above, *own]).isdisjoint({which.key, *lexicon.alike(which.key)}):
+                continue
+            others = [a for each in (above, own) for a, b in pairwise(each) if b.key == thing.key]
+            asked = {token.key for token in self.tokens}
+            for other in (each for each in others if each.is_content and each.key not in asked):
+                is_a_label = self.is_first_person and other in above and len(above) == 2
+                if is_a_label or (lexicon.rivals(other.key) and not other.is_name):
+                    return True
+        return False
 
 
 LONGEST = 400

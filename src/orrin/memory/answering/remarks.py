@@ -10,6 +10,7 @@ from orrin.memory.answering.changes import clauses
 from orrin.memory.answering.comparison import Comparison
 from orrin.memory.answering.lexicon import english
 from orrin.memory.answering.new_values import is_of_time
+from orrin.memory.answering.questions import Role
 from orrin.memory.answering.tokens import DETERMINERS, possible_verbs, tokens_of
 
 WEIGHTS = {
@@ -38,6 +39,11 @@ _DESCRIBES = re.compile(
 )
 """Only a quality has degrees: one is "really tall", but not "really history"."""
 _ONE_OCCASION = re.compile(r"(?i)\b(?:today|tonight|last night|(?:this|all) (?:week|day|morning))")
+_LEFT_SOMEWHERE = re.compile(
+    r"""(?ix) \bleft\ (?:my|our|his|her|their|the|an?)\ (?P<thing>\w+(?:\ \w+)??)
+    \ (?:here|there|behind|(?P<at>in|on|at|under|outside))\b"""
+)
+_SUCCESSOR = re.compile(r"(?i)\b(?:with|by|as)\b")
 _PREPOSITIONS = frozenset({"to", "at", "in", "on", "with", "for", "from", "into"})
 _SORTS = (Shape.DATE, Shape.CLOCK, Shape.PLACE, Shape.AMOUNT)
 
@@ -78,6 +84,40 @@ def is_a_plain_remark(pair: Comparison) -> bool:
         return True
     is_known = _is_everyday(pair) or _DESCRIBES.search(pair.text) or _is_one_more_fact(pair)
     return bool(is_known) and not (pair.is_whole and pair.tone >= _SOUNDS_FINAL)
+
+
+def is_of_another_aspect(pair: Comparison) -> bool:
+    """It sounds like an ending, but only mislays a thing, renews a part, pays or gives a date."""
+    if not pair.is_simple or pair.sequel.is_reply or pair.undoes_it:
+        return False
+    deeds, lexicon = pair.change.deeds, english()
+    if left := _LEFT_SOMEWHERE.search(pair.text):
+        thing = set(lexicon.key(left["thing"]).split())
+        is_its_own = thing & (lexicon.ties | pair.fact.marks) or (
+            thing & pair.shared and pair.is_whole
+        )
+        return not is_its_own and (not left["at"] or Shape.PLACE.is_in(pair.text))
+    if deeds == {lexicon.key("replace")}:
+        return has_its_own_object(pair) and not _SUCCESSOR.search(pair.text)
+    if pair.has_another_value:
+        return False
+    if deeds == {lexicon.key("pay")}:
+        return _undoes_something_else(pair)
+    is_timeless = not (pair.is_past or pair.signals_change)
+    is_where = pair.fact.question.shape is Shape.PLACE and not pair.fact.deeds
+    return is_timeless and is_where and pair.has_subject and Shape.YEAR.is_in(pair.text)
+
+
+def was_done_to_it(pair: Comparison) -> bool:
+    """Whatever the verb: a stranger did something to it, or it was given another of its kind."""
+    if not (pair.has_subject and pair.is_past):
+        return False
+    lexicon, fact = english(), pair.fact
+    if pair.tokens[0].word in ("someone", "somebody"):
+        return not (_is_everyday(pair) or has_its_own_object(pair))
+    kinds = (lexicon.members(cue.key) for cue in fact.question.cues if cue.role is Role.KIND)
+    named = [token for token in pair.change.topic if not is_of_time(token)][-1:]
+    return any(kind & fact.keys and t.key in kind - fact.keys for kind in kinds for t in named)
 
 
 def _is_one_more_fact(pair: Comparison) -> bool:

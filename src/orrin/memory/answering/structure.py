@@ -180,7 +180,7 @@ def _entries(page: Page, question: Question) -> Iterator[_Entry]:
     ]
     for block in page.blocks:
         if block.form is Form.ROW:
-            yield from _cells(block, page)
+            yield from _cells(block, page, question)
         elif block.form is Form.PROPERTY:
             quote = Quote(block.text, page.memory, block.line, block.cells[1])
             yield _Entry(block.cells[:1], quote, 0.85, 1.0, " ".join(names))
@@ -212,16 +212,27 @@ def _commented(code: Statement, page: Page) -> Iterator[_Entry]:
         yield _Entry((found[1],), Quote(found[0], page.memory, line, keeps_lines=True), 0.9, 0.3)
 
 
-def _cells(row: Block, page: Page) -> Iterator[_Entry]:
+def _cells(row: Block, page: Page, question: Question) -> Iterator[_Entry]:
     """Any other cell of its row may be the one by which the question picks the row."""
     cells = [(cell, column) for cell, column in zip(row.cells, row.columns, strict=False) if cell]
+    meant = _sole_cell_of_its_shape(row, question)
     for at, (cell, column) in enumerate(cells):
+        label = f"{column} {_COLUMNS[question.shape]}" if cell == meant else column
         others = cells[:at] + cells[at + 1 :]
         setting = " ".join(f"{other} {above}" for other, above in others)
         for other, _ in others if column else ():
             short = f"{shorten(cell, 60)} ({shorten(other, 30)}, {shorten(column, 30)})"
             quote = Quote(row.text, page.memory, row.line, short)
-            yield _Entry((other, column), quote, 1.1, 0.0, setting)
+            yield _Entry((other, label), quote, 1.1, 0.0, setting)
+
+
+def _sole_cell_of_its_shape(row: Block, question: Question) -> str | None:
+    """To "How much is broadband?", the row's one sum is the price, whatever its heading."""
+    has_a_verb = any(cue.role is Role.ACTION for cue in question.cues)
+    if has_a_verb or question.shape not in (Shape.MONEY, *TIMES):
+        return None
+    fitting = [cell for cell in row.cells if question.shape.is_in(cell)]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _lists(statements: Sequence[Statement], heading: str, page: Page) -> Iterator[_Entry]:

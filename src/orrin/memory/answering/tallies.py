@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 
@@ -11,10 +11,11 @@ from orrin.base.text.words import sentences, words
 from orrin.memory.answering.amounts import Amount, amounts_in
 from orrin.memory.answering.answer_types import Shape
 from orrin.memory.answering.bearing import Effect, effect_on
-from orrin.memory.answering.changes import Force, change_in
+from orrin.memory.answering.changes import Force, change_in, may_correct
 from orrin.memory.answering.claims import Claim
 from orrin.memory.answering.comparison import Fact
 from orrin.memory.answering.days import day_of, days_in
+from orrin.memory.answering.items import Item, completed, mended_by, restates
 from orrin.memory.answering.lexicon import english
 from orrin.memory.answering.modality import says_otherwise
 from orrin.memory.answering.questions import Cue, Question, Role
@@ -28,6 +29,8 @@ MOST_ITEMS = 2000
 MOST_SHOWN = 20
 _MOST_SENTENCES = 20
 _OF_LATE = 20
+_MOST_UNCOUNTED = 3
+_WHICH = "I can't tell which of these you corrected. Say it again with the old amount, after “not”."
 
 _IN_TOTAL = re.compile(
     r"(?i)\b(?:(?:in )?total|altogether|in all|all told|overall|combined|so far|sum|add up)\b"
@@ -39,12 +42,6 @@ _BETWEEN_AMOUNTS = re.compile(r",? and |, (?!\d{3}|not\b)")
 _BUYING = frozenset({"buy", "pay", "spend"})
 _OCCASIONS = "time"
 _REPEATS = {"twice": 2, "thrice": 3}
-
-
-@dataclass(frozen=True, slots=True)
-class _Item:
-    quote: Quote
-    amount: Amount
 
 
 class Tally:
@@ -61,9 +58,12 @@ class Tally:
         is_ours = question.about_the_asker or self._counted == _OCCASIONS
         self._is_of_deeds = is_ours and bool(_HAS_DONE.search(question.text))
         """Things that were done add up. Of two statements of how much there is, the later holds."""
+        self._unplaced: list[Quote] = []
+        """Corrections that could be of more than one item."""
+        self._uncounted: list[Quote] = []
 
     def answer(self) -> Answer | None:
-        """None unless there is more than one item, or a count of occasions is asked for."""
+        """None for a single item, unless the question plainly asks for a count or a sum."""
         is_asked = self._how_many or (self._is_in_total and self._question.wants_value)
         if not (
             is_asked and (self._is_in_total or self._is_of_deeds or self._counted) and self._cues
@@ -71,7 +71,9 @@ class Tally:
             return None
         items = [each for item in self._items() for each in self._each_time(item)]
         are_single = bool(self._counted) and all(item.amount.number == 1 for item in items)
-        if len(items) < (1 if self._counted == _OCCASIONS else 2):
+        is_spent = self._is_of_buying and not self._question.is_past
+        is_a_sum = self._is_of_deeds and (self._is_in_total or is_spent)
+        if len(items) < (1 if self._counted == _OCCASIONS or is_a_sum else 2):
             return None
         if not (self._is_in_total or self._is_of_deeds or are_single):
             return None
@@ -81,7 +83,13 @@ class Tally:
             lead = f"At least {_totals(items)}: I add only the last {MOST_ITEMS:,} statements"
         elif len(items) > MOST_SHOWN:
             lead += f", from {len(items):,} items, of which these are the last"
-        return Answer(lead, [item.quote for item in items[-MOST_SHOWN:]], 1.0, is_derived=True)
+        others = self._unplaced or self._uncounted[-_MOST_UNCOUNTED:]
+        if self._unplaced:
+            lead = _WHICH
+        elif others:
+            lead += f", not counting the last {len(others) if others[1:] else 'one'} below"
+        quotes = [*(item.quote for item in items), *others][-MOST_SHOWN:]
+        return Answer(lead, quotes, 1.0, is_derived=True)
 
     @cached_property
     def _cues(self) -> list[Cue]:
@@ -111,38 +119,80 @@ class Tally:
             return set(_BUYING)
         return {cue.key, *self._lexicon.same(cue.key), *self._lexicon.members(cue.key)}
 
-    def _items(self) -> list[_Item]:
+    def _items(self) -> list[Item]:
         """A correction takes the place of the item that it mends, and an ending removes its own."""
-        items: list[_Item] = []
-        for memory in (each for each in self._told if self._allows(each) and not each.replaced):
-            for sentence in sentences(memory.text)[:_MOST_SENTENCES]:
-                quote, change = Quote(sentence, memory), change_in(sentence)
-                if change.force is Force.ENDS and not self._is_of_deeds:
-                    items = [each for each in items if not self._is_ended(each, quote)]
-                elif self._is_an_item(sentence) and (amount := self._amount_in(sentence)):
-                    if change.corrects and items:
-                        items.remove(_mended(items, sentence))
-                    items.append(self._amended(_Item(quote, amount)))
+        items: list[Item] = []
+        for quote, sentence in self._statements():
+            change = change_in(sentence)
+            if change.force is Force.ENDS and not self._is_of_deeds:
+                items = [each for each in items if not self._is_ended(each, quote)]
+                continue
+            amount = self._amount_in(sentence) if self._is_an_item(sentence) else None
+            meant = []
+            if may_correct(sentence):
+                meant = mended_by(quote, items, self._memories.amended_by(quote.source))
+            if len(meant) == 1 or (meant and amount):
+                items[items.index(meant[-1])] = meant[-1].mended(quote, amount)
+                self._unplaced = [q for q in self._unplaced if not restates(quote, q)]
+            elif meant:
+                self._unplaced.append(quote)
+            elif amount:
+                items.append(Item(quote, amount, sentence))
+            elif self._may_count(quote):
+                self._uncounted.append(quote)
         return items
 
-    def _is_ended(self, item: _Item, ending: Quote) -> bool:
+    def _statements(self) -> Iterator[tuple[Quote, str]]:
+        """Oldest first, each with its full wording. A fragment or a correction needs no cue."""
+        told = {*self._told, *self._of_the_thing}
+        recent = self._memories.last_told(MOST_ITEMS) if told else []
+        before: list[str] = []
+        for memory in sorted({*told, *recent}, key=lambda each: (each.time, each.id)):
+            if memory.replaced or not self._allows(memory):
+                continue
+            for sentence in sentences(memory.text)[:_MOST_SENTENCES]:
+                full = completed(sentence, before[-_OF_LATE:])
+                if memory in told or full != sentence or may_correct(sentence):
+                    yield Quote(sentence, memory), full
+                before.append(full)
+
+    @cached_property
+    def _things(self) -> list[set[str]]:
+        """The words for each thing that the question names."""
+        return [self._words_for(cue) for cue in self._cues if cue.role is Role.THING]
+
+    @cached_property
+    def _of_the_thing(self) -> list[Memory]:
+        """What was told of the thing that money was spent on, whatever its verb."""
+        if not (self._things and self._is_of_deeds and self._is_of_buying):
+            return []
+        return self._memories.told_with(self._lexicon.index_terms(self._things[0]), MOST_ITEMS)
+
+    @cached_property
+    def _is_of_buying(self) -> bool:
+        return any(each.key in _BUYING for each in (*self._cues, *self._question.tokens))
+
+    def _may_count(self, quote: Quote) -> bool:
+        """It has the thing and a sum, in words that do not say whether that was spent."""
+        keys, days = keys_of(tokens_of(quote.text)), self._question.days
+        if quote.source not in self._of_the_thing or keys & _BUYING:
+            return False
+        is_of_it = all(keys & each for each in self._things)
+        is_then = days is None or day_of(quote.source) in days
+        return is_of_it and is_then and any(each.is_money for each in amounts_in(quote.text))
+
+    def _is_ended(self, item: Item, ending: Quote) -> bool:
         fact = Fact(self._question, item.quote, None)
         names_it = not fact.marks.isdisjoint(keys_of(tokens_of(ending.text)))
         return names_it and effect_on(fact, Sequel(ending)) is Effect.ENDS
-
-    def _amended(self, item: _Item) -> _Item:
-        """As by "Sorry, it was 25"."""
-        for later in self._memories.amendments_of(item.quote.source):
-            if change_in(later.text).corrects and (amounts := amounts_in(later.text)):
-                amount = Amount(amounts[0].number, amounts[0].unit or item.amount.unit)
-                item = _Item(Quote(later.text, later), amount)
-        return item
 
     def _is_an_item(self, sentence: str) -> bool:
         question, lexicon, claim = self._question, self._lexicon, Claim(sentence, self._question)
         keys, said = keys_of(claim.tokens), [token.word for token in claim.tokens]
         missing = {cue.key for cue in self._cues if keys.isdisjoint(self._words_for(cue))}
         if len(missing) == len(self._cues) or sentence.endswith("?"):
+            return False
+        if self._is_of_buying and keys & lexicon.income:
             return False
         if claim.names() and not amounts_in(sentence) and self._is_of_deeds:
             missing.discard(self._counted)  # "I read Emma" tells of a book
@@ -158,8 +208,7 @@ class Tally:
     def _amount_in(self, sentence: str) -> Amount | None:
         """Of "£7 on jam and £5 on tea", the parts that have the thing asked of, or else all."""
         parts = _BETWEEN_AMOUNTS.split(sentence)
-        things = [self._words_for(cue) for cue in self._cues if cue.role is Role.THING]
-        meant = [p for p in parts if all(keys_of(tokens_of(p)) & each for each in things)]
+        meant = [p for p in parts if all(keys_of(tokens_of(p)) & each for each in self._things)]
         found = [each for each in map(self._fitting, meant) if each]
         found = found or [each for each in map(self._fitting, [sentence]) if each]
         if found:
@@ -186,27 +235,23 @@ class Tally:
             return next(iter(money or [each for each in amounts if not each.unit]), None)
         return next((each for each in amounts if shape.is_in(str(each))), None)
 
-    def _each_time(self, item: _Item) -> Iterator[_Item]:
+    def _each_time(self, item: Item) -> Iterator[Item]:
         """A deed told again on another day was done again. Only the period asked of counts."""
-        memory, asked = item.quote.source, self._question.days
+        first, asked = item.original or item, self._question.days
+        memory = first.quote.source
         is_repeated = self._is_of_deeds and memory.repeats > 1
         times = self._memories.tellings_of(memory) if is_repeated else [memory.time]
         by_day = {}
         for told in (replace(memory, time=time) for time in times):
-            own = days_in(item.quote.text, day_of(told), is_past=True)
+            own = days_in(first.quote.text, day_of(told), is_past=True)
             by_day[own.first if own else day_of(told)] = told
         for day, told in by_day.items():
             if asked is None or day in asked:
-                yield replace(item, quote=replace(item.quote, source=told))
+                is_mended = item.original and day == max(by_day)
+                yield item if is_mended else first.told_in(told)
 
 
-def _mended(items: Sequence[_Item], correction: str) -> _Item:
-    """The last item whose amount it names, as in "45, not 40"; or else the last of all."""
-    named = {each.number for each in amounts_in(correction)[1:]}
-    return next((each for each in reversed(items) if each.amount.number in named), items[-1])
-
-
-def _totals(items: Sequence[_Item]) -> str:
+def _totals(items: Sequence[Item]) -> str:
     totals: dict[str, Decimal] = defaultdict(Decimal)
     for item in items:
         totals[item.amount.unit] += item.amount.number

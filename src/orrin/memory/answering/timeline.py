@@ -12,13 +12,15 @@ from orrin.memory.answering.answer_types import Shape
 from orrin.memory.answering.answers import MOST_QUOTES
 from orrin.memory.answering.bearing import Effect, effect_on
 from orrin.memory.answering.changes import Force, change_in, clauses
+from orrin.memory.answering.claims import Claim
 from orrin.memory.answering.comparison import Fact, signals_change
 from orrin.memory.answering.facts import theme_of
 from orrin.memory.answering.lexicon import english
 from orrin.memory.answering.look_alikes import fits_better
 from orrin.memory.answering.meanings import Meanings
+from orrin.memory.answering.new_values import has_another_value
 from orrin.memory.answering.questions import Question
-from orrin.memory.answering.quotes import Answer, Quote
+from orrin.memory.answering.quotes import LONGEST_QUOTE, Answer, Quote
 from orrin.memory.answering.sequels import Sequel, Sequels
 from orrin.memory.answering.short_answers import short_answer
 from orrin.memory.answering.tokens import keys_of, tokens_of
@@ -130,17 +132,33 @@ def _listed(spans: Sequence[_Span], answer: Answer) -> Answer:
 def _closed(span: _Span, answer: Answer, endings: Sequence[Quote]) -> Answer:
     """The later words and then the fact, with the plainest lead that they bear out."""
     fact, closings, lead = span.fact, span.closings, MAY_HAVE_CHANGED
-    if span.effect is Effect.ENDS:
+    shown = _distinct([_with_what_follows(quote) for quote in closings])
+    if span.effect is Effect.ENDS and not _names_a_successor(fact, closings[-1]):
         lead = ENDED
         if [quote.source for quote in closings] == [quote.source for quote in endings[:1]]:
-            return Answer(lead, closings, answer.confidence, is_derived=True)
+            return Answer(lead, shown, answer.confidence, is_derived=True)
     if span.effect is Effect.CHANGES:
         value = _new_value(fact.question, fact, closings[-1])
         lead = replace(closings[-1], short=value).dated_short() or lead
     elif fact.question.is_past and not change_in(closings[0].text).corrects:
         lead = fact.quote.dated_short()  # it was so, whatever has come of it
-    quotes = [*closings, fact.quote]
-    return Answer(lead, quotes, answer.confidence, is_history=True, is_derived=True)
+    return Answer(lead, [*shown, fact.quote], answer.confidence, is_history=True, is_derived=True)
+
+
+def _with_what_follows(quote: Quote) -> Quote:
+    """A short message is quoted whole, since its next sentence may have the new value."""
+    source = quote.source
+    is_short = source.kind is MemoryKind.TOLD and len(source.text) <= LONGEST_QUOTE / 2
+    return Quote(source.text, source, 0) if is_short else quote
+
+
+def _names_a_successor(fact: Fact, ending: Quote) -> bool:
+    """As "Ashton Hall fell through. We've booked The Old Barn" does."""
+    rest = _with_what_follows(ending).text.partition(ending.text)[2].strip()
+    later = Claim(rest, fact.question)
+    return bool(later.tokens) and has_another_value(
+        fact.claim, later, fact.question, is_marked=True
+    )
 
 
 def _with_later_words(answer: Answer, own: _Span, others: Sequence[_Span]) -> Answer:
@@ -203,7 +221,8 @@ def _is_at_odds(question: Question, latest: Fact, other: Fact) -> bool:
         return False
     if origins.is_client(sources[1].origin):
         return True
-    if not (latest.has_every_cue() and other.has_every_cue()):
+    is_across = sources[0].kind is not sources[1].kind  # a note seldom has the user's own verb
+    if not all(each.has_every_cue(but_verbs=is_across) for each in (latest, other)):
         return False
     if question.is_past:
         return False
