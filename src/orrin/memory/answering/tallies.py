@@ -162,15 +162,15 @@ class Tally:
         return [self._words_for(cue) for cue in self._cues if cue.role is Role.THING]
 
     @cached_property
-    def _of_the_thing(self) -> list[Memory]:
+    def _of_the_thing(self) -> set[Memory]:
         """What was told of the thing that money was spent on, whatever its verb."""
         if not (self._things and self._is_of_deeds and self._is_of_buying):
-            return []
-        return self._memories.told_with(self._lexicon.index_terms(self._things[0]), MOST_ITEMS)
+            return set()
+        return set(self._memories.told_with(self._lexicon.index_terms(self._things[0]), MOST_ITEMS))
 
     @cached_property
     def _is_of_buying(self) -> bool:
-        return any(each.key in _BUYING for each in (*self._cues, *self._question.tokens))
+        return not _BUYING.isdisjoint(keys_of(self._question.tokens) | {c.key for c in self._cues})
 
     def _may_count(self, quote: Quote) -> bool:
         """It has the thing and a sum, in words that do not say whether that was spent."""
