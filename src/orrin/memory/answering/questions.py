@@ -95,7 +95,8 @@ class Question:
             above, own = tokens_of(heading), tokens_of(sentence)
             if not keys_of([*above, *own]).isdisjoint({which.key, *lexicon.alike(which.key)}):
                 continue
-            others = [a for each in (above, own) for a, b in pairwise(each) if b.key == thing.key]
+            labels = (above, own) if self.is_first_person else (above,)  # an article ranges widely
+            others = [a for each in labels for a, b in pairwise(each) if b.key == thing.key]
             asked = {token.key for token in self.tokens}
             for other in (each for each in others if each.is_content and each.key not in asked):
                 is_a_label = self.is_first_person and other in above and len(above) == 2
