@@ -140,9 +140,9 @@ def test_a_date_counts_from_when_it_was_said(world):
     ("sequel", "starts"),
     [
         ("The vet is cancelled", []),
-        ("Actually it's on Saturday", ["06 The vet is on Friday at 3pm; Actually"]),
+        ("Actually it's on Saturday", ["06 15:00 The vet is on Friday at 3pm; Actually"]),
         ("The vet moved to 4pm", ["05 16:00 The vet"]),
-        ("The vet has been postponed to 12 March", ["12 The vet has"]),
+        ("The vet has been postponed to 12 March", ["12 15:00 The vet has"]),
         ("The vet is called Dr Rao", ["05 15:00 The vet"]),
         ("The party is cancelled", ["05 15:00 The vet"]),
     ],

@@ -189,3 +189,42 @@ def test_the_busiest_process_is_found_before_the_loop_takes_the_question(make_wo
             return "during" if time_sent() else "beforehand"
 
     assert "beforehand" in make_world(probe=Timed()).agent.say("What's using my CPU?").text
+
+
+def test_no_answer_is_of_another_route_or_program_than_was_asked_about(outage):
+    expected = {
+        "how many 502s on /cart": "No requests that got 502 for /cart today.",
+        "how many 502s on /basket": "No requests that got 502 for /basket today.",
+        "how many 502s on /checkout": "30 requests that got 502 for /checkout",
+        "how many errors in redis today": "I watch no log called “redis”",
+        "any errors in jellyfin today": "I watch no log called “jellyfin”",
+        "when did redis last restart": "I watch no log called “redis”",
+        "what was the last error in nginx": "I watch no log called “nginx”",
+        "how long was redis down": "I watch no log called “redis”",
+    }
+    assert unmet(outage, expected) == {}
+    assert "I told you" in outage.agent.say("why did you tell me about the 502s").text
+
+
+def test_a_start_from_before_an_outage_is_not_what_ended_it(make_world):
+    world = make_world()
+    serve(world, 60)
+    world.append(
+        "LOG: database system is ready to accept connections", to=world.notes / "postgresql.log"
+    )
+    serve(world, 5)
+    serve(world, 15, 502)
+    for _ in range(20):
+        serve(world, 3)
+        world.run(seconds=60)
+    reply = world.agent.say("is it fixed").text
+    assert ("It is over" in reply, "ready to accept" in reply) == (True, False), reply
+
+
+def test_the_mute_just_set_is_changed_or_undone(outage):
+    outage.agent.say("remind me at 5pm to go")
+    outage.agent.say("mute postgres for an hour")
+    assert "postgresql.log until 11:01" in outage.agent.say("make it two hours").text
+    assert "No longer muted: postgresql.log" in outage.agent.say("undo that").text
+    assert outage.agent.say("what is muted?").text == "Nothing is muted."
+    assert [f"{goal.next:%H:%M}" for goal in outage.agent.goals.all()][:1] == ["17:00"]

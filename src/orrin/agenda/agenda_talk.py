@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from orrin.agenda.calendars import AHEAD
-from orrin.agenda.entries import ASKING, Agenda, named_by
+from orrin.agenda.entries import ASKING, Agenda
 from orrin.agenda.spans import LONGEST, Span, day_in, days, span_in, spelled
 from orrin.agenda.types import Entry
 from orrin.base.text.display import count, duration
@@ -26,6 +26,12 @@ _WHATS_ON = re.compile(
     r"(?i)(?:what(?:['\u2019]?s| is| do i have| have i got)|anything)"
     r"(?: (?:on|happening|planned|for))*\W*"
 )
+_WHATS_NEXT = re.compile(r"(?i)what(?:['\u2019]?s| is) (?:up )?next\W*")
+_HOW_MANY_EVENTS = re.compile(
+    r"(?i)how many (?:meetings|appointments|events) (?:do (?:i|we) have|have (?:i|we) got)\b"
+)
+_HOW_MANY = re.compile(r"(?i)\bhow many (\w+)")
+_COUNTED = ASKING | frozenset(terms("alarm call hour minute night reminder second thing year"))
 _WHEN_OR_WHERE = re.compile(
     r"(?i)(?:when|what (?:time|day)|(?P<where>where))"
     r"(?:['\u2019]?s| is| are| do i have) (?P<what>.+)"
@@ -43,10 +49,15 @@ class AgendaTalk:
             "say what is coming",
             self._coming,
             verbatim=True,
-            applies=lambda message: "happened" not in message.text.lower(),
+            applies=lambda m: "happened" not in m.text.lower() and not _counts_other_things(m),
             recognises=lambda message: self._is_of_a_day(message) or self._is_of_an_event(message),
         )
-        yield intent("agenda.countdown", "count the days to something", self._countdown)
+        yield intent(
+            "agenda.countdown",
+            "count the days to something",
+            self._countdown,
+            applies=lambda message: not _counts_other_things(message),
+        )
 
     def for_a_digest(self, is_scheduled: bool) -> list[str]:
         now = self.agenda.clock.now()
@@ -58,6 +69,8 @@ class AgendaTalk:
 
     def _is_of_a_day(self, message: Message) -> bool:
         """Memory would quote what was said of that day, though it has been moved since."""
+        if _WHATS_NEXT.fullmatch(message.text) or _HOW_MANY_EVENTS.match(message.text):
+            return True
         if not (_WHATS_ON.match(message.text) and " on " in message.text):
             return False
         rest, when = lift_times(message.text[:LONGEST])
@@ -72,6 +85,7 @@ class AgendaTalk:
         now = self.agenda.clock.now()
         events = self.agenda.calendars.between(now, now + AHEAD)
         texts = {each.text for each in events if each.place or not found["where"]}
+        texts.update(() if found["where"] else self.agenda.appointments())
         return any(wanted <= set(terms(text)) for text in texts)
 
     def _coming(self, message: Message, _moment: Moment) -> Response:
@@ -116,11 +130,18 @@ class AgendaTalk:
         return self.agenda.between(span.start, span.end)
 
     def _about(self, text: str) -> Entry | None:
-        return next(iter(named_by(text, self.agenda.to_come())), None)
+        return next(iter(self.agenda.named(text, self.agenda.to_come())), None)
 
     def _response(self, lines: Sequence[str], entries: Sequence[Entry]) -> Response:
         ids = list(dict.fromkeys(each.memory for each in entries if each.memory))
         return Response("\n".join(lines), self.agenda.memories.get(ids))
+
+
+def _counts_other_things(message: Message) -> bool:
+    """As "how many ounces in a cup?" does."""
+    text = message.text[:LONGEST]
+    found = _HOW_MANY.search(text)
+    return bool(found and set(terms(found[1])) - _COUNTED and not lift_times(text)[1])
 
 
 def _listed(entries: Sequence[Entry]) -> list[str]:

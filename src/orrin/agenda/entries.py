@@ -1,6 +1,6 @@
 """The agenda: reminders, dated facts, tasks that are due and calendars, in order of time."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from itertools import islice, takewhile
@@ -12,15 +12,17 @@ from orrin.agenda.lists import Lists
 from orrin.agenda.marks import Marks
 from orrin.agenda.spans import LONGEST
 from orrin.agenda.types import Entry
-from orrin.base.answering import is_screened
+from orrin.base.answering import is_screened, may_tell
 from orrin.base.clock import DAY, Clock
 from orrin.base.text.display import shorten
-from orrin.base.text.words import terms
+from orrin.base.text.words import content_words, stem, terms
 from orrin.goals import occasions
 from orrin.goals.repository import GoalRepository
 from orrin.goals.timing.locate import lift_times
 from orrin.goals.types import GoalKind
 from orrin.memory.memories import Memories
+from orrin.values import origins
+from orrin.values.memories import Memory, MemoryKind
 
 MOST_OF_A_SERIES = 7
 ASKING = frozenset(
@@ -34,6 +36,7 @@ ASKING = frozenset(
 
 _RETOLD_WITHIN = 14 * DAY
 _MOST_RETOLD = 100
+_MOST_NOTES = 10
 _FURTHEST = timedelta(days=30 * 365)
 
 
@@ -70,6 +73,20 @@ class Agenda:
         terms_of = {text: frozenset(terms(text)) for text in {each.text for each in ahead}}
         return {e: terms_of[e.text] for e in ahead if e.start >= (now if e.has_time else today)}
 
+    def named(self, text: str, entries: Mapping[Entry, Set[str]]) -> list[Entry]:
+        """Of the entries or, if at best a reminder has its words, of the dates in notes."""
+        found = _named_by(text, entries)
+        if found and not found[0].source.startswith("goal "):
+            return found
+        noted = sorted(self._in_notes(text), key=lambda each: each.start)
+        wanted = set(terms(" ".join(_naming_words(text))))
+        return [each for each in noted if wanted and wanted <= set(terms(each.text))] or found
+
+    def appointments(self) -> list[str]:
+        """The reminders that are of an event, and not of something to do."""
+        texts = (goal.aim.text for goal in self.goals.open_of(GoalKind.REMINDER))
+        return [each for each in texts if not each.startswith(("to ", "about ", "that ", "of "))]
+
     def _reminders(self, start: datetime, end: datetime, most: int) -> Iterator[Entry]:
         zone, first, last = self.clock.zone, start.timestamp(), end.timestamp()
         for goal in self.goals.open_of(GoalKind.REMINDER):
@@ -87,13 +104,18 @@ class Agenda:
         retold = [each for each in lately if each.repeats > 1 and not each.replaced]
         changes = self.marks.marked("change", 0)
         for memory in dict.fromkeys([*self.marks.marked("date", start.timestamp()), *retold]):
-            for said in facts.dated_in(memory):
-                if not any(self._times_of(said, self.midnight(start.date()), end)):
+            for told in facts.dated_in(memory):
+                if not any(self._times_of(told, self.midnight(start.date()), end)):
                     continue
-                replies = self.memories.amendments_of(memory)
+                replies, earlier = (
+                    self.memories.amendments_of(memory),
+                    self.memories.amended_by(memory),
+                )
+                said = facts.with_former_time(
+                    told, memory, self._moved_by(memory, changes), changes
+                )
                 if not (dated := facts.as_it_stands(said, memory, changes, replies)):
                     continue
-                earlier = self.memories.amended_by(memory)
                 about = shorten(earlier.text) if earlier else memory.title
                 for when in islice(self._times_of(dated, start, end), most):
                     yield Entry(
@@ -103,6 +125,29 @@ class Agenda:
                         source=f"said {memory.time:%Y-%m-%d}",
                         memory=memory.id,
                     )
+
+    def _moved_by(self, memory: Memory, changes: Sequence[Memory]) -> list[Memory]:
+        """The dated facts to which it may give a new day."""
+        if earlier := self.memories.amended_by(memory):
+            return [earlier]
+        is_a_move = memory in changes and facts.names_its_subject(memory)
+        return (
+            self.marks.marked("date", memory.time.timestamp() - _RETOLD_WITHIN) if is_a_move else []
+        )
+
+    def _in_notes(self, text: str) -> Iterator[Entry]:
+        today = self.midnight(self.clock.now().date())
+        for note in self.memories.about_event(" ".join(_naming_words(text)), _MOST_NOTES):
+            if note.kind is MemoryKind.PASSAGE and may_tell(note.origin):
+                for dated in facts.written_in(note):
+                    for when in islice(self._times_of(dated, today, today + _FURTHEST), 1):
+                        yield Entry(
+                            start=when,
+                            has_time=dated.has_time,
+                            text=dated.text,
+                            source=origins.label(note.origin),
+                            memory=note.id,
+                        )
 
     def _times_of(self, dated: facts.Dated, start: datetime, end: datetime) -> Iterator[datetime]:
         at = (start if dated.has_time else self.midnight(start.date())).timestamp() - 1
@@ -125,7 +170,11 @@ class Agenda:
                     )
 
 
-def named_by(text: str, entries: Mapping[Entry, Set[str]]) -> list[Entry]:
+def _naming_words(text: str) -> list[str]:
+    return [w for w in content_words(lift_times(text[:LONGEST])[0]) if stem(w) not in ASKING]
+
+
+def _named_by(text: str, entries: Mapping[Entry, Set[str]]) -> list[Entry]:
     """Those that have most of its words. Reminders are the last resort."""
     said = set(terms(lift_times(text[:LONGEST])[0]))
     wanted = said - ASKING or said & set(terms("appointment meeting"))

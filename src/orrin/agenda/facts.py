@@ -13,7 +13,7 @@ from orrin.base.clock import DAY
 from orrin.base.errors import UnclearError
 from orrin.base.text.display import shorten
 from orrin.base.text.statements import statements
-from orrin.base.text.words import terms
+from orrin.base.text.words import sentences, terms
 from orrin.goals.schedules import Once, Schedule
 from orrin.goals.timing.amend import amend
 from orrin.goals.timing.days import possible_days
@@ -110,6 +110,45 @@ def as_it_stands(
                 moved = amend(fact.schedule, [when], memory.time)
                 fact = Dated(f"{fact.text}; {shorten(sequel.text)}", moved, has_time=True)
     return fact
+
+
+def with_former_time(
+    fact: Dated, memory: Memory, earlier: Sequence[Memory], changes: Sequence[Memory]
+) -> Dated:
+    """What "moved to the 12th" keeps its time of day. `earlier` are dated facts, oldest first."""
+    change = _sequel(memory.text)
+    slots = read(change.when) or Slots()
+    if slots.times or slots.part or not isinstance(fact.schedule, Once):
+        return fact
+    zone, before = memory.time.tzinfo, [each for each in changes if each.id < memory.id]
+    for told in reversed([each for each in earlier if each.id < memory.id]):
+        for said in dated_in(told):
+            if not change.subject <= _subject_of(said.text):
+                continue
+            retimings = [
+                e for e in before if not (read(_sequel(e.text).when) or Slots()).names_a_day
+            ]
+            was = as_it_stands(said, told, retimings, ())
+            if was and was.has_time and isinstance(was.schedule, Once):
+                day = datetime.fromtimestamp(fact.schedule.at, zone).date()
+                at = datetime.combine(day, datetime.fromtimestamp(was.schedule.at, zone).timetz())
+                return Dated(fact.text, Once(at.timestamp()), has_time=True)
+            if told not in changes:
+                return fact
+    return fact
+
+
+def names_its_subject(memory: Memory) -> bool:
+    return bool(_sequel(memory.text).subject)
+
+
+def written_in(note: Memory) -> Iterator[Dated]:
+    """Only dates with their month, since nothing says in which week a line was written."""
+    for sentence in sentences(note.text):
+        if len(sentence) <= LONGEST and _MAY_BE_DATED.search(sentence):
+            slots = read(lift_times(sentence)[1])
+            if slots and slots.day and slots.month:
+                yield from _dated(sentence, note.time)
 
 
 @lru_cache(maxsize=MOST_MARKED)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from orrin.agenda.entries import Agenda, named_by
+from orrin.agenda.entries import Agenda
 from orrin.agenda.types import Entry
 from orrin.base import codec
 from orrin.base.clock import DAY, MINUTE
@@ -52,7 +52,7 @@ class Following(Worker):
         core.on_activity(self._wake)
 
     def find(self, subject: str) -> tuple[datetime, bool] | None:
-        entry = next(iter(named_by(subject, self._events())), None)
+        entry = next(iter(self._agenda.named(subject, self._events())), None)
         return (entry.start, entry.has_time) if entry else None
 
     def follow(self, goal: int, anchored: Anchored, start: datetime, has_time: bool) -> None:
@@ -73,7 +73,7 @@ class Following(Worker):
             self._seen = seen
             events = self._events()
             for id_, link in links:
-                self._keep_in_step(id_, link, named_by(link.anchored.subject, events))
+                self._keep_in_step(id_, link, self._agenda.named(link.anchored.subject, events))
         return LOOKS_AGAIN_AFTER - into
 
     def forget(self, forgotten: Forgotten) -> None:

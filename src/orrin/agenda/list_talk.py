@@ -6,12 +6,24 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from orrin.agenda.list_wording import LONGEST, item_terms, list_in, new_items_in, plainly_adds
+from orrin.agenda.list_wording import (
+    LONGEST,
+    goes_on_after_its_list,
+    item_terms,
+    list_in,
+    names_another,
+    new_items_in,
+    new_list_in,
+    plainly_adds,
+    respelt,
+)
 from orrin.agenda.lists import Lists
 from orrin.agenda.types import TO_DO, Item
 from orrin.base.clock import Clock
 from orrin.base.errors import NotFoundError, UnclearError
 from orrin.base.text.words import terms
+from orrin.goals.language.provisos import has_a_proviso
+from orrin.goals.language.requests import plainly
 from orrin.goals.timing.days import possible_days
 from orrin.goals.timing.locate import locate_within
 from orrin.goals.timing.phrases import read
@@ -25,6 +37,10 @@ _SHOPPING = re.compile(r"(?i)\b(?:buy|out of|low on|no more|shop|store|supermark
 _A_CHORE = re.compile(r"(?i)(?:i|we) (?:need|have) to (?!know|see|hear|check)(?!.*\blist)")
 _WHETHER = re.compile(r"(?i)(?:is|are|do|does|did|have)\b|.*\b(?:whether|if)\b")
 _OF_TAKING_OFF = re.compile(r"(?i)\b(?:off|remove|delete|clear|empt|tick|cross|done|drop|erase)")
+_TAKING_OFF = re.compile(
+    r"(?i)(?:clear|empty|wipe|remove|delete|erase|keep only) (?!.*\b(?:add|put) )"
+)
+_OFF_A_LIST = re.compile(r"(?i)(?:take|remove) .+ (?:off|from) (?:the|my) (?:[\w-]+ )?list")
 _OR_ADD = re.compile(r"(?i)\bif not\b.{0,20}\b(?:add|put) (?:it|them)\b")
 
 
@@ -44,6 +60,16 @@ class ListTalk:
             applies=self._has_a_list,
             recognises=_says_to_add,
         )
+        yield Intent(
+            name="list.start",
+            does="start a list",
+            examples=(),
+            respond=_start,
+            recognises=lambda message: new_list_in(message.text) is not None,
+            verbatim=True,
+            function="show_lists",
+            only_reads=True,
+        )
         yield intent(
             "list.show",
             "show a list or your to-dos",
@@ -54,7 +80,14 @@ class ListTalk:
         )
         yield intent("list.tick", "tick something off", self._tick, applies=self._has_an_item)
         yield intent(
-            "list.remove", "take something off a list", self._remove, applies=self._has_an_item
+            "list.remove",
+            "take something off a list",
+            self._remove,
+            applies=self._has_an_item,
+            recognises=lambda m: bool(
+                _OFF_A_LIST.fullmatch(plainly(m.text[:LONGEST]))
+                and _named(m.text, self.lists.own())
+            ),
         )
         yield intent(
             "list.clear",
@@ -64,6 +97,8 @@ class ListTalk:
         )
 
     def _has_a_list(self, message: Message) -> bool:
+        if _TAKING_OFF.match(plainly(message.text[:LONGEST])):
+            return False
         is_named = any(list_in(each) is not None for each in (message.text, message.topic))
         return is_named or bool(_A_CHORE.match(message.text))
 
@@ -72,6 +107,8 @@ class ListTalk:
         return bool(is_listed or _named(message.text, self.lists.all()))
 
     def _add(self, message: Message, _moment: Moment) -> Response:
+        if goes_on_after_its_list(message.text):
+            raise UnclearError("I have added nothing, as more follows. Say one thing at a time.")
         name = self._list_meant(message) or TO_DO
         borders = r" *; *" if name == TO_DO else r" *[,;] *(?:and )?| and "
         texts = filter(None, re.split(borders, message.slots["items"]))
@@ -97,7 +134,7 @@ class ListTalk:
         return text, None
 
     def _show(self, message: Message, _moment: Moment) -> Response:
-        items, name = self.lists.all(), list_in(message.text) or ""
+        items, name = self.lists.all(), self._list_named(message.text)
         if not name and list_in(message.text) is None and "lists" not in message.text.lower():
             name = "shopping" if _SHOPPING.search(message.text) else TO_DO
             if _OF_TAKING_OFF.search(message.text):
@@ -128,8 +165,9 @@ class ListTalk:
         return self._take_off(message, "Removed")
 
     def _take_off(self, message: Message, done: str) -> str:
-        name = list_in(message.text) or ""
+        name = self._list_named(message.text)
         found = _named(message.text, [e for e in self.lists.all() if name in ("", e.list)])
+        _refuse_a_proviso(message.text, found)
         if not found:
             raise NotFoundError(
                 f"there is no such item on your {f'{name} list' if name else 'lists'}"
@@ -137,13 +175,16 @@ class ListTalk:
         if not (own := [each for each in found if each.id]):
             return f"That is in {found[0].source}, and I do not change your notes."
         said = set(terms(message.text))
-        if len({e.list for e in own}) > 1 or (own[1:] and not said >= set(terms(own[0].text))):
+        is_one_of_many = own[1:] and not said >= set(terms(own[0].text))
+        is_another = names_another(message.text, (each.text for each in found))
+        if len({e.list for e in own}) > 1 or is_one_of_many or is_another:
             choices = " or ".join(f"“{e.text}” on the {e.list} list" for e in own[:4])
             raise UnclearError(f"Do you mean {choices}? Say it again with that.")
         self.lists.remove(each.id for each in own if each.id)
         return f"{done}: {_joined(own)}."
 
     def _clear(self, message: Message, _moment: Moment) -> str:
+        _refuse_a_proviso(message.text, ())
         if not (name := self._list_meant(message)):
             raise UnclearError("Which list? Say it again with its name.")
         gone = [each for each in self.lists.own() if each.list == name]
@@ -157,7 +198,25 @@ class ListTalk:
         """For "my list": the one that the words suggest, was last spoken of, or is the only one."""
         names = {each.list for each in self.lists.own()}
         hinted = "shopping" if _SHOPPING.search(message.text) else list_in(message.topic)
-        return list_in(message.text) or hinted or (names.pop() if len(names) == 1 else "")
+        return self._list_named(message.text) or hinted or (names.pop() if len(names) == 1 else "")
+
+    def _list_named(self, text: str) -> str:
+        name = list_in(text)
+        return respelt(name, {each.list for each in self.lists.own()}) if name else ""
+
+
+def _start(message: Message, _moment: Moment) -> Response:
+    name = new_list_in(message.text)
+    text = f"A list starts with its first item. Say “add … to my {name or 'packing'} list”."
+    return Response(text, topic=f"the {name} list" if name else "")
+
+
+def _refuse_a_proviso(text: str, named: Sequence[Item]) -> None:
+    if has_a_proviso(text, [" ".join(f"{e.text} {e.list}" for e in named)]):
+        raise UnclearError(
+            "I have changed nothing, as that has an exception. Name only what is to go, as in "
+            "“take eggs and rice off the list”."
+        )
 
 
 def _says_to_add(message: Message) -> bool:

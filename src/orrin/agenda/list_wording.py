@@ -1,23 +1,31 @@
 """The list and the items that a message names."""
 
 import re
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+from itertools import pairwise
 
 from orrin.agenda.lists import list_called
 from orrin.agenda.types import TO_DO
-from orrin.base.text.words import STOP_WORDS, terms
+from orrin.base.text.words import STOP_WORDS, stem, terms, words
+from orrin.goals.language.requests import plainly, unhesitating
 from orrin.goals.timing.locate import lift_times
 
 LONGEST = 2000
 
 _TO_DO = r"(?:things\ to\ do|to-?do'?s?|to\ do(?:'?s|(?=\ list|:))|tasks?|chores|errands)"
 _LIST = re.compile(
-    rf"""(?ix) \b(?:(?:my|our|the|an?)\ )?(?:list\ of\ (?P<of>{_TO_DO}|groceries)
+    rf"""(?ix) \b(?:(?:my|our|the|an?)\ )?(?:new\ )?(?:list\ of\ (?P<of>{_TO_DO}|groceries)
+    |list\ (?:called|named|titled)\ ["“]?(?P<called>[\w'-]+)["”]?
     |(?P<known>{_TO_DO}|groceries|(?:grocery\ )?shopping(?=\ list)
         |(?:(?<=\ to\ )|(?<=\ on\ )|(?<=\ off\ )|(?<=\ from\ )|(?<=my\ )|(?<=the\ ))
         shopping(?=\W*$))
     (?:\ list)?
-    |(?:(?!(?:{"|".join(STOP_WORDS)}|whole|entire|onto|off)\ )(?P<name>[\w'-]+)\ )?(?<!^)list)\b"""
+    |(?:(?!(?:{"|".join(STOP_WORDS)}|whole|entire|onto|off|new)\ )(?P<name>[\w'-]+)\ )?(?<!^)list)
+    (?!\w)"""
 )
+_USUAL_NAMES = ("shopping", "grocery", "groceries")
+_DEED = re.compile(r"(?i)^(?:(?:i|we)(?:'ve| have| just| already)* )?\w+ ")
 _HERE = "\0"
 """Stands where the list was named."""
 
@@ -34,7 +42,7 @@ _ITEM_IN = [
         rf"\b(?:need|want|like)\ (.+?)\ (?:to\ be\ )?(?:(?:added|put)\ )?{_ONTO}\ {_HERE}",
         r"""\b(?:out\ of|low\ on|no\ more|have\ no|(?:have|got)\ any(?:\ more)?|last\ of
         |need(?:\ more)?|have\ to)\ (?:to\ )?(.+?)(?:\ left)?
-        (?:[,.;]|\ (?:so|please|can|could|will|put|add)\ )""",
+        (?:[,.;]|\ (?:so|and\ (?=put|add)|please|can|could|will|put|add|stick|pop|throw)\b)""",
         rf"\b(?:if|is|are|sure|have|for)\ (.+?)(?:\ (?:is|are)(?:n'?t|\ not)?)?\ [oi]n\ {_HERE}",
         rf"{_HERE}\ (?:(?:needs|with|to)\ )?(?!(?:please|for\ me|if|unless)\b)(.+)",
         rf"^(?:i|we)\ (?:need|have)\ to\ (?:buy\ )?([^{_HERE}]+)$",
@@ -50,7 +58,18 @@ _ADDS_MORE = re.compile(
 _TO_BUY = re.compile(r"(?i)(?:i|we) (?:need|have) to buy (?!an? )\w+(?:,? \w+){0,3}$")
 _NO_ITEM = re.compile(
     r"(?i)(?:it|that|this|them|those|some|more|something|an? (?:new )?(?:item|thing))?"
+    r"|.* (?:put|add|stick|pop|throw) (?:it|that|them|those|some)"
 )
+_NEW_LIST = re.compile(
+    r"""(?ix) (?:(?:i\ (?:want|need)(?:\ to)?|make|create|start|begin|set\ up)\ (?:me\ )?)*
+    (?:an?\ |(?=new\ ))(?:new\ )?(?:(?P<before>[\w'-]+)\ )?list
+    (?:\ (?:called|named|titled|for(?!\ me))
+        \ (?:["“]?[\w'-]+\ ){0,2}?["“]?(?P<after>[\w'-]+)["”]?)?"""
+)
+_GOES_ON = re.compile(
+    rf"(?ix)\b{_ADD}\ .+\ {_ONTO}\ {_HERE}[,;]?\ (?:and|then|but|plus|also|except)\ (?!thank)\w"
+)
+_NEARLY = 0.9
 _FILLER = re.compile(r"(?i)^(?:some|the|more) |,? (?:please|too|as well)$")
 _MANAGING = frozenset(
     terms(
@@ -58,15 +77,56 @@ _MANAGING = frozenset(
         cross current delete done don drop empty entire erase everything finish forget get got hear
         include item know left let like list longer make mark more need nix no not now off out put
         read remember remove reset rid scrap scratch see show start afresh away strike take tell
-        thing throw tick today want whether whole wipe write down"""
+        thing throw tick today want whether whole wipe write down bought purchased thanks"""
     )
 )
 
 
 def list_in(text: str) -> str | None:
     """Empty for "my list", and None if no list is spoken of."""
-    found = [each["of"] or each["known"] or each["name"] for each in _LIST.finditer(text[:LONGEST])]
-    return next((list_called(name) for name in found if name), "") if found else None
+    found = [next(filter(None, each.groups()), "") for each in _LIST.finditer(text[:LONGEST])]
+    names = (list_called(respelt(name.lower(), _USUAL_NAMES)) for name in found if name)
+    return next(names, "") if found else None
+
+
+def respelt(name: str, known: Iterable[str]) -> str:
+    """The known name of which it is a slip or another form, if there is one.
+
+    >>> [respelt(each, ["shopping"]) for each in ("shoping", "shoppign", "shipping")]
+    ['shopping', 'shopping', 'shipping']
+    """
+
+    def is_near(other: str) -> bool:
+        is_shuffled = len(name) > 5 and name[0] == other[0] and sorted(name) == sorted(other)
+        is_alike = SequenceMatcher(None, name, other).ratio() >= _NEARLY
+        return is_shuffled or is_alike or stem(name) == stem(other)
+
+    names = sorted(known)
+    return name if name in names or not name.isalpha() else next(filter(is_near, names), name)
+
+
+def new_list_in(text: str) -> str | None:
+    """The name in a request to start a list with nothing on it. Empty if it gives none."""
+    if not (found := _NEW_LIST.fullmatch(plainly(text[:LONGEST]))):
+        return None
+    name = found["after"] or found["before"]
+    return list_in(f"the {name} list") or "" if name else ""
+
+
+def goes_on_after_its_list(text: str) -> bool:
+    """As "add tea to the list and phone Bo" does."""
+    return bool(_GOES_ON.search(_LIST.sub(_HERE, text[:LONGEST])))
+
+
+def names_another(text: str, items: Iterable[str]) -> bool:
+    """Whether a word beside an item's own makes it another thing, as "oat" does of "milk"."""
+    own = {term for each in items for term in terms(each)}
+    for clause in re.split(r"[,.;:]", _LIST.sub(",", _DEED.sub("", plainly(text[:LONGEST])))):
+        for pair in pairwise(words(clause)):
+            others = [word for word in pair if stem(word) not in own]
+            if len(others) == 1 and item_terms(others[0]):
+                return True
+    return False
 
 
 def new_items_in(text: str) -> str | None:
@@ -74,7 +134,7 @@ def new_items_in(text: str) -> str | None:
     >>> new_items_in("we're out of olive oil, so put it on the grocery list")
     'olive oil'
     """
-    plain = _LIST.sub(_HERE, text[:LONGEST].replace("\u2019", "'").rstrip(".!? "))
+    plain = _LIST.sub(_HERE, unhesitating(text[:LONGEST]).rstrip(".!? "))
     for form in _ITEM_IN:
         found = form.search(plain)
         item = _FILLER.sub("", found[1]).strip() if found else ""
@@ -86,7 +146,7 @@ def new_items_in(text: str) -> str | None:
 def plainly_adds(text: str, topic: str) -> bool:
     """Whatever the item's words suggest: it names a usual list, or goes on from the last one."""
     text = text[:LONGEST].rstrip(".!? ")
-    if list_in(text) in ("shopping", TO_DO):
+    if list_in(text) in ("shopping", TO_DO) or any(e["called"] for e in _LIST.finditer(text)):
         return bool(_ADDS_TO_A_LIST.fullmatch(_LIST.sub(_HERE, text)))
     has_the_form = _TO_BUY.match(text) or (list_in(topic) and _ADDS_MORE.fullmatch(text))
     return bool(has_the_form) and not lift_times(text)[1]

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise, takewhile
 
 from orrin.base.text.periods import MONTHS, WEEKDAYS
-from orrin.base.text.words import fold, stem, terms
+from orrin.base.text.words import fold, stem, terms, words
 from orrin.goals.language.requests import INDIRECTLY
 
 _ENDS = 300
@@ -56,6 +56,11 @@ _WISH = re.compile(
     |am\ interested
     |(?:put|add|set)\ (?:it|that|them)\ (?:on|to|down|for))\b"""
 )
+_WANTS_ONE = re.compile(r"i (?:need|want) (?:an?|some) (?!new )\w+(?: \w+)?")
+_OF_A_PERSON = frozenset(
+    words("likes loves hates dislikes prefers enjoys adores owns owes speaks eats wears knows")
+)
+"""Verbs that are seldom nouns, and so make the word before them a name."""
 _CLASSES = {
     "WH": "what where when who whom whose which why how",
     "BE": "is are was were am",
@@ -152,7 +157,7 @@ def may_state(text: str) -> bool:
     is_inverted = first in _ASKING and second in ("I", "HE", "YOU")
     is_inverted |= first in ("BE", "DO") and second == "MY"
     is_question = not is_clause if first == "WH" else is_inverted
-    is_request = (first == "ORDER" and second != ":") or _POLITE.match(text)
+    is_request = (first == "ORDER" and second != ":") or _POLITE.match(text) or _books(text)
     return not (is_question or is_request or _is_marked_as_question(text))
 
 
@@ -165,14 +170,18 @@ def seems_to_request(text: str) -> bool:
     is_order = is_bare and first in ("VERB", "WORD") and {*_FINITE, ":"}.isdisjoint(clause)
     wants_a_deed = classes[:3] == ["I", "WANT", "TO"] and classes[3] in ("VERB", "ORDER")
     is_a_wish = first == "I" and (_WISH.search(" ".join(tokens)) or _goes_on_to_order(tokens))
-    return is_order or wants_a_deed or bool(is_a_wish)
+    return is_order or wants_a_deed or bool(is_a_wish or _WANTS_ONE.fullmatch(" ".join(tokens)))
 
 
 def only_states(text: str) -> bool:
     """Whether it has a subject and a verb, and neither a question, a wish nor an order."""
     tokens = tokens_in(text)
+    if tokens[:1] == ("am",) and tokens[1:] and class_of(tokens[1]) == "ING":
+        tokens = ("i", *tokens)
     classes = list(map(class_of, tokens))
     is_terse = classes[:1] == ["I"] and classes[2:] in (["WORD"], ["WORDS"])  # "I take zinc"
+    if classes[:1] == ["WORD"] and tokens[2:] and tokens[1] in _OF_A_PERSON:  # "bo hates peas"
+        classes[:2], is_terse = ["HE", "DO"], True
     if not (len(classes) > 3 or is_terse) or not may_state(text):
         return False
     first, second, *_ = classes
@@ -182,6 +191,13 @@ def only_states(text: str) -> bool:
     is_wish = is_wish or _OBLIGATION.search(" ".join(tokens[:_MAIN_CLAUSE]))
     is_a_clause = first in _OPEN_A_STATEMENT or (has_a_verb and not opens_with_a_verb)
     return is_a_clause and not (is_wish or _goes_on_to_order(tokens) or "WANT" in classes[:4])
+
+
+def _books(text: str) -> bool:
+    """As "schedule tea with Bo" does, and "schedule for May is out" does not."""
+    tokens = tokens_in(text)
+    is_a_noun = not {*_FINITE, ":"}.isdisjoint(map(class_of, tokens[1:_MAIN_CLAUSE]))
+    return tokens[:1] in (("schedule",), ("reschedule",)) and not is_a_noun
 
 
 def _goes_on_to_order(tokens: Sequence[str]) -> bool:

@@ -41,6 +41,7 @@ _POLITE = re.compile(
 )
 _WHETHER = re.compile(
     r"""(?x) (?:did|has|had|was|were|is|are|does)\ \w | have\ (?:not\ )?(?:you|i|we)\b
+    | do\ (?:i|we)\ (?:already\ |still\ )?have\ (?!to\b)
     | you\ (?:did|have\ (?!to)|(?:already\ |just\ )?(?!need)\w+ed\b)
     | (?:(?:can|could|do)\ you\ |i\ (?:want\ to\ )?)?(?:tell\ me|know|check|wonder|confirm)
     \ (?:if|whether|that)\ (?:you|i)\ (?:did|have|already|\w+ed|took|put|set)\b"""
@@ -119,6 +120,11 @@ def mood_of(text: str, intent: Intent) -> Mood:
         return Mood.ORDER
     others = (each for each, mood in zip(clauses, moods, strict=True) if mood is Mood.ORDER)
     return Mood.ORDER if any(_orders(each, usage) for each in others) else moods[asked]
+
+
+def opens_with_an_order(text: str, intent: Intent) -> bool:
+    """With a verb that one of the intent's examples begins with."""
+    return _orders(_clauses(text)[0], _usage(tuple(intent.examples)))
 
 
 def forbids(text: str) -> bool:

@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from orrin.base.text.words import sentences, terms, words
-from orrin.conversation.cues import asks
+from orrin.conversation.clauses import halves, names_only_a_pronoun
+from orrin.conversation.cues import asks, class_of, tokens_in
 from orrin.conversation.how_to import EXPLAINED, deed_in
 from orrin.conversation.likelihoods import OPEN_ENDED, Likelihoods
-from orrin.conversation.mood import Mood, forbids, mood_of
+from orrin.conversation.mood import Mood, forbids, mood_of, opens_with_an_order
+from orrin.conversation.pronouns import Referents
 from orrin.conversation.turns import Turn, Turns
 from orrin.conversation.wording import picked, says_to_keep
 from orrin.values.intents import Intent, Message, Slot
@@ -32,6 +34,11 @@ _NEVER_OFFERED = ("unsupported", "courtesy", "unsure")
 _NEVER_NEAREST = (*_NEVER_OFFERED, "remember", "question", "forget", "help", "self")
 _OF_ANY_REQUEST = frozenset(terms("need want like get give make tell let know now"))
 _FOLLOW_UP = re.compile(r"(?i)(?:and |(?:and )?(?:what|how) about )(\S+(?: \S+){0,4})")
+_OF_GOALS = ("", "schedule", "agenda", "watch", "research", "digest")
+_A_TASK = re.compile(r"(?i)\b(?:me|reminder)\b.* (?:to|that) ")
+_REPORTING = ("research", "watch")
+_TELL_ME = re.compile(r"(?i)(?!remind)\w+ me\b")
+_OF_THE_SAME = re.compile(r"(?i)\b(?:it|them|that)\b")
 _LONGEST_DETAIL = 6
 _MOST_SENTENCES = 3
 
@@ -69,7 +76,39 @@ class Router:
         route = reading.as_exact(likely) or reading.as_sequel() or reading.as_likeliest(likely)
         route = reading.rescued(route)
         is_told_to_keep = route.intent.name == "remember" and says_to_keep(text)
-        return route if is_told_to_keep else reading.guarded(route, likely)
+        if is_told_to_keep:
+            return route
+        route = reading.guarded(route, likely)
+        if route.intent.name == "schedule.cancel" and self._may_be_no_goal(text):
+            return reading.to("unsure.which")
+        if route.intent.family != "remember" and (both := self._two_requests(reading)):
+            return reading.to("unsure.both", requests=both)
+        return route
+
+    def _may_be_no_goal(self, text: str) -> bool:
+        """As the "it" of "delete it" may, after talk of a list."""
+        return names_only_a_pronoun(text) and self._turns.last_family() not in _OF_GOALS
+
+    def _two_requests(self, reading: "_Reading") -> tuple[str, str] | None:
+        """One intent would carry out the one, and drop the other or take it for its own words."""
+        for first, second in halves(reading.text):
+            if (one := self._request(reading, first)) is None:
+                continue
+            after_it = replace(reading, last=Turn(referents=Referents().after(first)))
+            if _is_another(one[0], first, self._request(after_it, second), second):
+                return first, second
+        return None
+
+    def _request(self, reading: "_Reading", text: str) -> tuple[Intent, bool] | None:
+        """What a clause would surely ask for by itself, and whether by an exact form."""
+        reading = replace(reading, text=text)
+        likely = self._likelihoods.of(text, list(reading.intents.values()))
+        exact = reading.as_exact(likely)
+        intent = (exact or reading.as_likeliest(likely)).intent
+        if intent.family in (*_NEVER_OFFERED, *OPEN_ENDED) or not intent.examples:
+            return None
+        is_asked = opens_with_an_order(text, intent) or (intent.only_reads and asks(text))
+        return (intent, bool(exact)) if is_asked else None
 
     def is_statement(self, sentence: str) -> bool:
         return self._likelihoods.of(sentence, self._intents())["remember"] >= SURE
@@ -96,7 +135,7 @@ class _Reading:
         name = picked(self.text, last.offers) if last.text and not last.lacks else None
         if name is None or name not in self.intents:
             return None
-        return replace(replace(self, text=last.text)._to(name), is_picked=True)
+        return replace(replace(self, text=last.text).to(name), is_picked=True)
 
     def as_how_to(self, deed: str, likely: Mapping[str, float]) -> Route | None:
         """In "how do I cancel a reminder?", the deed is taken as it would be by itself."""
@@ -105,14 +144,14 @@ class _Reading:
         intent = exact.intent if exact else self.intents[name]
         if not ((exact or likelihood >= SURE) and intent.examples and intent.family in EXPLAINED):
             return None
-        question = self._to("question", is_tentative=True).message
-        return replace(self._to("help.wording", deed=intent), question=question)
+        question = self.to("question", is_tentative=True).message
+        return replace(self.to("help.wording", deed=intent), question=question)
 
     def as_exact(self, likely: Mapping[str, float]) -> Route | None:
         """Of several, the likeliest. One with no examples answers Orrin, and so comes first."""
         for name in sorted(self.intents, key=lambda each: -likely.get(each, 1.0)):
             intent = self.intents[name]
-            if intent.recognises and intent.recognises((route := self._to(name)).message):
+            if intent.recognises and intent.recognises((route := self.to(name)).message):
                 return route
         return None
 
@@ -123,14 +162,14 @@ class _Reading:
             return None
         is_short = len(words(self.text)) <= _LONGEST_DETAIL and not asks(self.text)
         if last.lacks in intent.slots and is_short:
-            route = replace(self, text=f"{last.text} {self.text}")._to(intent.name)
+            route = replace(self, text=f"{last.text} {self.text}").to(intent.name)
             return route if route.message.slots[last.lacks] is not None else None
         if (
             intent.follows_up
             and (more := _FOLLOW_UP.fullmatch(self.text))
             and not asks(more[1].rstrip("?"))
         ):
-            route = replace(self, text=more[1])._to(intent.name)
+            route = replace(self, text=more[1]).to(intent.name)
             return route if intent.applies(route.message) else None
         return None
 
@@ -139,14 +178,14 @@ class _Reading:
         family = self.intents[name].family
         if family == "unsupported":
             may_be_a_fact = dict(others).get("remember", 0) >= _WORTH_OFFERING
-            route = self._to(name, nearest=self._nearest(likely), may_be_a_fact=may_be_a_fact)
+            route = self.to(name, nearest=self._nearest(likely), may_be_a_fact=may_be_a_fact)
         elif likelihood >= SURE or family == "question" or not words(self.text):
-            route = self._to(name)
+            route = self.to(name)
         else:
             offers = [
                 n for n, chance in ranked if chance >= _WORTH_OFFERING and self._is_offered(n)
             ]
-            route = self._to(
+            route = self.to(
                 "unsure", offers=[self.intents[each] for each in offers[:2] or ["remember"]]
             )
         threshold = _MEMORY_FIRST.get(family, _USUALLY_MEMORY_FIRST)
@@ -156,13 +195,13 @@ class _Reading:
         may_ask = is_a_name or (asks(self.text) and family != "remember")
         is_doubt = route.intent.name == "unsure" or may_ask
         if is_doubt and dict(others).get("question", 0) >= threshold:
-            return replace(route, question=self._to("question", is_tentative=True).message)
+            return replace(route, question=self.to("question", is_tentative=True).message)
         return route
 
     def rescued(self, route: Route) -> Route:
         if route.intent.family in (*_NEVER_OFFERED, "question"):
             for name, intent in self.intents.items():
-                if intent.rescues and intent.rescues((own := self._to(name)).message):
+                if intent.rescues and intent.rescues((own := self.to(name)).message):
                     return own if intent.applies(own.message) else route
         return route
 
@@ -172,12 +211,12 @@ class _Reading:
         intent = offers[0] if offers else route.intent
         if (mood := self._mood(intent)) is Mood.ORDER:
             return route
-        withheld = self._to("unsure.withheld", deed=None if mood is Mood.NEGATION else intent)
+        withheld = self.to("unsure.withheld", deed=None if mood is Mood.NEGATION else intent)
         if mood is Mood.NEGATION:
             return withheld
-        question = self._to("question", is_tentative=True).message
+        question = self.to("question", is_tentative=True).message
         if mood is Mood.WHETHER and intent.shown_by:
-            return replace(self._to(intent.shown_by), question=question)
+            return replace(self.to(intent.shown_by), question=question)
         reading = {n: p for n, p in likely.items() if self.intents[n].only_reads}
         reading.pop(intent.shown_by, None)
         if sum(reading.values()) >= _WORTH_A_SECOND_READING:
@@ -197,7 +236,7 @@ class _Reading:
         passed_on = _PASSED_ON * asks(self.text)
         for name, likelihood in likely.items():
             if likelihood >= _NEGLIGIBLE or name in OPEN_ENDED:
-                if self.intents[name].applies(self._to(name).message):
+                if self.intents[name].applies(self.to(name).message):
                     possible[name] += likelihood
                 else:
                     possible["question"] += passed_on * likelihood
@@ -219,10 +258,14 @@ class _Reading:
         )
         return max(near, key=lambda each: likely[each.name], default=None)
 
-    def _to(self, name: str, **more: object) -> Route:
+    def to(self, name: str, **more: object) -> Route:
         intent, referents = self.intents[name], self.last.referents
         text = self.text if intent.verbatim else referents.put_into(self.text)
-        slots = _Slots(intent.slots, text, {"about": referents.meant_in(self.text), **more})
+        given: dict[str, object] = {
+            "about": referents.meant_in(self.text),
+            "follows": self.last.intent,
+        }
+        slots = _Slots(intent.slots, text, given | more)
         return Route(intent, Message(text, self.time, slots, referents.thing), self.text, self.last)
 
 
@@ -242,6 +285,23 @@ class _Slots(Mapping[str, Any]):
 
     def __len__(self) -> int:
         return len({*self._slots, *self._values})
+
+
+def _is_another(one: Intent, first: str, other: tuple[Intent, bool] | None, second: str) -> bool:
+    """Whether the second clause is a request of its own, and no part of the first."""
+    intent, is_exact = other or (None, False)
+    if one.family == "schedule" and _A_TASK.search(first) and not is_exact:
+        return False
+    if one.family in _REPORTING and _TELL_ME.match(second):
+        return False
+    is_of_the_same = bool(_OF_THE_SAME.search(second))
+    if intent is None:
+        is_an_order = [*map(class_of, tokens_in(second)[:1])] == ["ORDER"]
+        takes_any_words = one.only_reads or one.slots or one.family in _REPORTING
+        return is_an_order and not (is_of_the_same or takes_any_words or "me" in words(second))
+    if intent.family == one.family and (one.only_reads or is_of_the_same):
+        return False
+    return not (one.only_reads and intent.only_reads)
 
 
 def _likeliest(likely: Mapping[str, float]) -> list[tuple[str, float]]:

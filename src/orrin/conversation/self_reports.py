@@ -31,6 +31,7 @@ _OF_SILENCE = re.compile(
     r"(?i)\bh[oe]ld\b.*\bback\b"
     r"|(?:n['\u2019]?t (?:you|u|i)|\b(?:you|u|i) (?:not|never)) (?:tell|told|notif|warn|alert)"
 )
+_PLURAL_OF_A_CODE = re.compile(r"(?<=\b\d{3})s\b")
 _SILENCE_TERMS = frozenset(terms("hold held back didn't didnt wasn't not never"))
 _SAID_AS = dict(zip(terms("response latency outage"), ("slow", "slow", "fail"), strict=True))
 """What a notice calls the things that people ask about."""
@@ -82,7 +83,7 @@ class SelfReports:
         return " ".join(lines)
 
     def _reason(self, message: Message, _moment: Moment) -> str:
-        asked = set(terms(message.text))
+        asked = set(terms(_PLURAL_OF_A_CODE.sub("", message.text)))
         subject = asked - _OF_A_NOTICE - _OF_ANY_ACT
         is_of_silence = bool(_OF_SILENCE.search(message.text))
         if told := self._notice_on(subject, held=is_of_silence):

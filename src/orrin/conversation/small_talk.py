@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from orrin.base.text.display import shorten
 from orrin.conversation.memory_replies import REFERRED, Refer
 from orrin.values.functions import Moment
 from orrin.values.intents import Intent, Message, declared
@@ -23,7 +24,12 @@ class SmallTalk:
         yield intent("courtesy.thanks", "take thanks", _welcome, function="greet")
         yield intent("help", "say what I can do", self._help, function="decline")
         yield intent("unsupported", "decline", self._decline, function="decline")
-        for name, respond in (("unsure", self._ask), ("unsure.withheld", _withhold)):
+        for name, respond in (
+            ("unsure", self._ask),
+            ("unsure.withheld", _withhold),
+            ("unsure.which", _ask_which),
+            ("unsure.both", _ask_for_one),
+        ):
             yield Intent(
                 name=name,
                 does="ask",
@@ -69,6 +75,18 @@ def _withhold(message: Message, _moment: Moment) -> str:
         how = f", as in “{deed.examples[0]}”" if deed.examples else ""
         return f"I have changed nothing. If you want me to {deed.does}, say so{how}."
     return "All right, I have changed nothing."
+
+
+def _ask_which(_message: Message, _moment: Moment) -> str:
+    return (
+        "I have changed nothing. Which do you mean? Name it, as in “take milk off the list” or "
+        "“cancel the rent reminder”."
+    )
+
+
+def _ask_for_one(message: Message, _moment: Moment) -> str:
+    first, second = map(shorten, message.slots["requests"])
+    return f"I have changed nothing. Say one thing at a time: “{first}”, and then “{second}”."
 
 
 def _greet(_message: Message, _moment: Moment) -> str:

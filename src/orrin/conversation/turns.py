@@ -24,6 +24,9 @@ STANDS_FOR = 10 * MINUTE
 MOST_TAUGHT = 200
 LONGEST_TAUGHT = 300
 
+_LOOKS_BACK = 20
+_OF_NOTHING = ("courtesy", "help", "self", "unsure", "unsupported")
+
 
 @dataclass(frozen=True, slots=True)
 class Turn:
@@ -63,6 +66,14 @@ class Turns:
             if 0 <= time - at <= STANDS_FOR:
                 return codec.load(Turn, saved)
         return Turn()
+
+    def last_family(self) -> str:
+        """Of the latest message that was about something, however long ago."""
+        recent = self._store.rows(
+            "SELECT turn ->> 'intent' FROM turns ORDER BY message DESC LIMIT ?", _LOOKS_BACK
+        )
+        families = ((intent or "").partition(".")[0] for (intent,) in recent)
+        return next((each for each in families if each not in _OF_NOTHING), "")
 
     def offer(self, message: int, intents: tuple[str, ...]) -> None:
         if turn := self.of(message):

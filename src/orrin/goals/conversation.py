@@ -13,7 +13,8 @@ from orrin.goals import occasions
 from orrin.goals.digests import Digests
 from orrin.goals.language.anchors import Anchored, Events, anchored
 from orrin.goals.language.changes import Command
-from orrin.goals.language.loose import ALARM
+from orrin.goals.language.loose import ALARM, WAKING
+from orrin.goals.language.provisos import has_a_proviso
 from orrin.goals.language.references import JUST_NOW, Naming
 from orrin.goals.language.requests import LONGEST, Request, plainly, understand
 from orrin.goals.manager import USUAL_SNOOZE, GoalManager
@@ -39,6 +40,10 @@ _SETS_NOTHING = {
     "or combine them, leave some out or match a pattern. Give the words in quotes, or several "
     "joined by “or”, as in: mentions “timed out” or “502”.",
 }
+_NO_EXCEPTIONS = (
+    "I have changed nothing, as that has an exception. Name each one that you mean, as in "
+    "“cancel goal 2”."
+)
 _TO_GET_BACK = "To get one back, ask for it again. `orrin goals --all` has their words and times."
 _A_TASK = re.compile(r"(?i)(?:to|about|that) ")
 _OF_THAT = ("about it", "about that", "of it", "of that")
@@ -139,6 +144,12 @@ class GoalTalk:
                 return _SETS_NOTHING[action]
             case Command(action="list"):
                 return self._naming.listing(self._naming.asked_to_list(request.target))
+        return self._alter(request, moment)
+
+    def _alter(self, request: Command, moment: Moment) -> str:
+        match request:
+            case Command(target=target) if self._spares_some(target):
+                return f"{_NO_EXCEPTIONS}\n{self._naming.listing(self._naming.matching(''))}"
             case Command(action="cancel" | "skip"):
                 return self._cancel(request.target, is_skip=request.action == "skip")
             case Command(action="snooze"):
@@ -150,6 +161,11 @@ class GoalTalk:
             case Command(when=when) if when:
                 return self._change(self._naming.the_one(request.target), request.target, when)
         raise UnclearError("To when?")
+
+    def _spares_some(self, target: str) -> bool:
+        if not has_a_proviso(target, ()):
+            return False
+        return has_a_proviso(target, [each.aim.text for each in self._naming.matching(target)])
 
     def _place(self, order: Order, moment: Moment) -> str:
         if order.kind is GoalKind.REMINDER and not order.text:
@@ -282,7 +298,7 @@ def _with_its_subject(request: Request, message: Message) -> tuple[Request, Anch
 
 def _each_time(order: Order) -> list[Order]:
     """One alarm for each of "at 6am and 7am"."""
-    slots = read(order.when[-1]) if order.when and order.text in (ALARM, "to wake up") else None
+    slots = read(order.when[-1]) if order.when and order.text in (ALARM, WAKING) else None
     if not (slots and slots.times and slots.times[1:]) or slots.every:
         return [order]
     if not all(each.is_exact for each in slots.times):

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from orrin.goals.conversation import GoalTalk
 from orrin.goals.language import loose
 from orrin.goals.language.changes import Command
 from orrin.goals.language.requests import LONGEST, Request, plainly
+from orrin.goals.language.stretches import stretch_in
 from orrin.goals.llm_proposals import Proposals
 from orrin.goals.types import GoalKind, Order
 from orrin.values.functions import Moment
@@ -48,6 +49,8 @@ _OF_A_COMMAND = {
     "refuse_description": "watch.log",
 }
 _LISTING = "agenda.reminders"
+_APPOINTMENT = "schedule.appointment"
+_SETTING = ("schedule.reminder", "schedule.timer", "schedule.alarm", _APPOINTMENT)
 _A_TASK = re.compile(r"(?i)(?:to|that) ")
 
 
@@ -64,7 +67,9 @@ class GoalIntents:
                 does,
                 partial(self._respond, name),
                 applies=partial(_applies, name),
-                recognises=partial(self._recognises, name),
+                recognises=_plainly_books
+                if name == _APPOINTMENT
+                else partial(self._recognises, name),
                 only_reads=name == _LISTING,
                 shown_by=_LISTING if name.startswith("schedule.") else "",
             )
@@ -98,9 +103,11 @@ class GoalIntents:
         return name != "schedule.reminder" or bool(request.when or is_a_task)
 
     def _respond(self, name: str, message: Message, moment: Moment) -> str | Done:
-        request, (_, read) = self.talk.request_in(message), _INTENTS[name]
-        if read and not self._recognises(name, message):
-            request = read(plainly(message.text))
+        request = self._read(name, message)
+        if _is_a_task_or_event(request) and (stretch := stretch_in(message.text)):
+            bare = self._read(name, replace(message, text=stretch.rest))
+            if isinstance(bare, Order):
+                request = stretch.put_into(bare, is_an_event=name == _APPOINTMENT) or request
         if request:
             return self.talk.carry_out(request, message, moment)
         text = (
@@ -108,10 +115,28 @@ class GoalIntents:
         )
         return Done("asked the LLM") if self.proposals.refer(moment, text, ()) else text
 
+    def _read(self, name: str, message: Message) -> Request | None:
+        _, read = _INTENTS[name]
+        if read and not self._recognises(name, message):
+            return read(plainly(message.text))
+        return self.talk.request_in(message)
+
+
+def _is_a_task_or_event(request: Request | None) -> bool:
+    if not (isinstance(request, Order) and request.kind is GoalKind.REMINDER):
+        return False
+    return request.text not in (loose.ALARM, loose.TIMER, loose.WAKING)
+
 
 def _applies(name: str, message: Message) -> bool:
-    is_opposite = name == "schedule.appointment" and loose.adds_nothing(message.text[:LONGEST])
-    return len(message.text) <= LONGEST and not is_opposite
+    text = message.text
+    if len(text) > LONGEST or (name == _APPOINTMENT and loose.adds_nothing(text)):
+        return False
+    return name not in _SETTING or loose.may_set_a_time(text)
+
+
+def _plainly_books(message: Message) -> bool:
+    return len(message.text) <= LONGEST and loose.plainly_books(plainly(message.text))
 
 
 def _intent_of(request: Request) -> str:

@@ -59,7 +59,7 @@ def on_day(goal: Goal, day: date, zone: tzinfo, from_hour: int = 0) -> list[Occa
 
 
 def named(goal: Goal, part: Part, now: datetime) -> list[Occasion]:
-    """Those of the first day that the part can mean. If it names no day, the next one."""
+    """Those of a weekend, or of the first day that the part can mean. With no day, the next one."""
     zone, slots = now.tzinfo, part.slots
     assert zone
 
@@ -72,10 +72,12 @@ def named(goal: Goal, part: Part, now: datetime) -> list[Occasion]:
     if not slots.names_a_day:
         return list(islice(filter(fits, islice(to_come(goal, zone), _MOST_SEARCHED)), 1))
     is_night = slots.part == "night" and (slots.from_today != 0 or now.hour >= _NIGHT_ENDS)
+    found: list[Occasion] = []
     for day in days_meant(slots, now.date()):
-        if found := list(filter(fits, on_day(goal, day, zone, _NIGHT_ENDS * is_night))):
-            return found
-    return []
+        found += filter(fits, on_day(goal, day, zone, _NIGHT_ENDS * is_night))
+        if found and "weekend" not in (slots.which or ""):
+            break
+    return found
 
 
 def days_meant(slots: Slots, today: date) -> list[date]:

@@ -162,7 +162,8 @@ class IncidentsFeature(Feature):
                 each.family == seen.family or self._tracker.membership.is_about(each, seen)
                 for each in episode.troubles
             )
-            if is_linked and abs(start.time - episode.last) <= _ENDS_WITHIN:
+            is_near_its_end = abs(start.time - episode.last) <= _ENDS_WITHIN
+            if is_linked and is_near_its_end and start.time > episode.opened:
                 yield f"{os.path.basename(start.log)} said: {shorten(start.sample.line, 160)}"
 
     def _offer_to_llm(self, moment: Moment, notice: int) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 
+from orrin.base.text.periods import MONTHS, WEEKDAYS
 from orrin.base.text.words import terms, words
 from orrin.state.windows import Window, window_in
 from orrin.values.intents import examples_in
@@ -38,6 +39,21 @@ _ASKING = frozenset(
 _OF_A_SYSTEM = frozenset(
     terms("site website server error log outage incident request alert service endpoint downtime")
 )
+PROGRAMS = frozenset(
+    words(
+        """apache caddy cron database db docker elasticsearch gunicorn haproxy kafka mariadb
+        memcached mongo mongodb mysql nginx postfix postgres postgresql rabbitmq redis ssh sshd
+        traefik"""
+    )
+)
+_ROUTE = re.compile(r"(?<![\w./~-])/[\w{}:/-]*\w(?:\.\w+)?")
+_IN_THE_PLACE_OF_A_LOG = re.compile(
+    r"""(?x) \b(?:in|from|on)\ (?:(?:the|my|our)\ )?([a-z][\w.-]*\w)
+    | \b([a-z][\w-]+)(?:\.log\b|\ logs?\b)
+    | \b(?:did|has|was)\ (?:(?:the|my|our)\ )?([a-z][\w-]+)
+        \ (?:last\ |been\ )?(?:re)?(?:start|boot)"""
+)
+_NO_PLACE = frozenset(terms(f"average meantime general {' '.join((*WEEKDAYS, *MONTHS))}"))
 _OWNED = re.compile(r"\b(?i:the|my|our) ([a-z]+(?: [a-z]+)?)|(?<=[a-z] )([A-Z][a-z]+)")
 
 
@@ -53,13 +69,22 @@ class Asked:
     terms: frozenset[str]
     """Those that are left, which may say what lines are meant."""
     incident: int | None
+    routes: Sequence[str] = ()
+    names: Sequence[str] = ()
+    """Of programs or the like, which name no log that is watched."""
 
     @classmethod
     def read(cls, text: str, now: datetime, logs: Iterable[str]) -> "Asked":
         text = text[:LONGEST].lower()
         named, incident = logs_named(text, logs), _INCIDENT.search(text)
         status = _STATUS.search(_INCIDENT.sub("", text))
-        left = (word for word in words(text) if not any(_is_of(word, log) for log in named))
+        routes = [
+            r
+            for r in _ROUTE.findall(text)
+            if not any(r in log.lower() and "." in r for log in named)
+        ]
+        unrouted = _ROUTE.sub(" ", text)
+        left = [word for word in words(unrouted) if not any(_is_of(word, log) for log in named)]
         return cls(
             text=text,
             now=now,
@@ -68,6 +93,8 @@ class Asked:
             statuses=status and _statuses(*status.groups()),
             terms=frozenset(t for t in terms(" ".join(left)) if not t[0].isdigit()) - _ASKING,
             incident=int(incident[1]) if incident else None,
+            routes=routes,
+            names=() if named else _names_in(unrouted),
         )
 
     def has(self, pattern: str) -> bool:
@@ -75,6 +102,12 @@ class Asked:
 
     def takes(self, log: str) -> bool:
         return not self.logs or log in self.logs
+
+    def takes_line(self, line: str, route: str = "") -> bool:
+        """Whether it is of the routes and programs that are named, if any are."""
+        is_routed = any(_is_under(route, r) if route else r in line.lower() for r in self.routes)
+        is_named = any(matches(terms(name), f"{route} {line}") for name in self.names)
+        return (is_routed or not self.routes) and (is_named or not self.names)
 
 
 def logs_named(text: str, logs: Iterable[str]) -> list[str]:
@@ -108,6 +141,21 @@ def is_of_something_else(text: str, logs: Iterable[str]) -> bool:
     is_foreign = any(each and each[0] not in _vocabulary() for each in named)
     return (
         is_foreign and _OF_A_SYSTEM.isdisjoint(terms(text)) and not logs_named(text.lower(), logs)
+    )
+
+
+def _names_in(text: str) -> list[str]:
+    placed = ("".join(each) for each in _IN_THE_PLACE_OF_A_LOG.findall(text))
+    strange = (name for name in placed if set(terms(name)[:1]) - _vocabulary() - _NO_PLACE)
+    return list(dict.fromkeys([*(word for word in words(text) if word in PROGRAMS), *strange]))
+
+
+def _is_under(route: str, asked: str) -> bool:
+    """A route is counted with a placeholder where its requests had a number."""
+    parts, wanted = route.lower().split("/"), asked.split("/")
+    return len(parts) >= len(wanted) and all(
+        part == said or (said.isdigit() and not part.isalnum())
+        for part, said in zip(parts, wanted, strict=False)
     )
 
 

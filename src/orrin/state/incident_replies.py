@@ -9,7 +9,7 @@ from orrin.base.answering import is_screened
 from orrin.base.clock import DAY, HOUR
 from orrin.base.text.display import count
 from orrin.incidents.types import Incident
-from orrin.state.asking import Asked, name_of
+from orrin.state.asking import PROGRAMS, Asked, name_of
 from orrin.state.records import Records, concerns, last_trouble
 from orrin.state.windows import Window, exactly, stamp, today
 from orrin.values.intents import Response
@@ -60,12 +60,16 @@ class IncidentReplies:
         return _about(found[-1], [f"{count(len(found), 'incident')} {label}:", *lines])
 
     def cause(self, asked: Asked) -> str | Response:
+        if names := self._strangers(asked):
+            return self.records.unwatched(names)
         if not (meant := self.records.incident_meant(asked)):
             return _none(asked)
         unknown = "I have found no cause beyond that."
         return _about(meant, [told(meant, asked.now), *(_causes(meant) or [unknown])])
 
     def recovery(self, asked: Asked) -> str | Response:
+        if names := self._strangers(asked):
+            return self.records.unwatched(names)
         if not (meant := self.records.incident_meant(asked)):
             return _none(asked)
         last = stamp(last_trouble(meant), asked.now, seconds=True)
@@ -79,6 +83,8 @@ class IncidentReplies:
         return _about(meant, [verdict, told(meant, asked.now), *ending])
 
     def duration(self, asked: Asked) -> str | Response:
+        if names := self._strangers(asked):
+            return self.records.unwatched(names)
         found = self.records.incidents_in(asked.window)
         is_a_sum = asked.has("total|altogether|in all|how much") or asked.window
         if found[1:] and is_a_sum and not (asked.window and asked.window.moment):
@@ -109,6 +115,15 @@ class IncidentReplies:
             if lines
             else f"No route has failed {window.label}."
         )
+
+    def _strangers(self, asked: Asked) -> list[str]:
+        """The programs that it asks about, if no log is theirs and no incident names one."""
+        names = [each for each in asked.names if each in PROGRAMS]
+        for each in self.records.incidents_in(None) if names else ():
+            lines = (line for evidence in each.evidence for line in evidence.lines)
+            if asked.takes_line(" ".join([each.title, each.cause, *each.origins, *lines])):
+                return []
+        return names
 
 
 def told(incident: Incident, now: datetime) -> str:

@@ -30,7 +30,9 @@ class LogReplies:
         if not self.records.logs():
             return "I watch no log. `orrin watch PATH` adds one."
         window = asked.window or self._of_its_incident(asked) or today(asked.now)
-        totals = self.records.totals(asked, window)
+        totals = self._totals(asked, window)
+        if asked.names and not totals:
+            return self.records.unwatched(asked.names)
         noun, is_meant = _kind_asked(asked, totals)
         found = list(filter(is_meant, totals))
         places = f" in {', '.join(map(name_of, asked.logs))}" * bool(asked.logs)
@@ -38,6 +40,7 @@ class LogReplies:
         for each in found:
             by_log[name_of(each.log)] += each.lines
         first, _, rest = noun.partition("|")
+        rest += f" for {' or '.join(asked.routes)}" * bool(asked.routes)
         if not found:
             return f"No {first}s{rest}{places} {window.label}."
         shares = (f"{n:,} in {log}" for log, n in by_log.most_common(_MOST_LOGS))
@@ -59,18 +62,24 @@ class LogReplies:
         if found := None if asked.has("warning") else self._last(asked):
             return _quoted(found, asked)
         now = asked.now.timestamp()
-        totals = self.records.totals(asked, asked.window or Window(now - KEPT_FOR, now + 1, ""))
+        totals = self._totals(asked, asked.window or Window(now - KEPT_FOR, now + 1, ""))
+        if asked.names and not totals:
+            return self.records.unwatched(asked.names)
         noun, is_meant = _kind_asked(asked, totals)
         if last := max(filter(is_meant, totals), key=lambda each: each.last, default=None):
             at = stamp(last.last, asked.now)
             return f"At {at}, in {name_of(last.log)}, such as: {_kind_of(last)}"
-        return f"I have seen no {noun.replace('|', '')}."
+        return (
+            f"I have seen no {noun.replace('|', '')}{''.join(f' for {r}' for r in asked.routes)}."
+        )
 
     def restart(self, asked: Asked) -> str | Response:
         is_stop = asked.has("stop|shut|go down|went down")
         excerpts = self.records.excerpts([Sign.STOP if is_stop else Sign.START])
-        found = [each for each in excerpts if asked.takes(each.log)]
+        found = [each for each in excerpts if _is_meant(each, asked)]
         what = "stop" if is_stop else "start"
+        if asked.names and not found:
+            return self.records.unwatched(asked.names)
         if not found:
             places = ", ".join(map(name_of, asked.logs)) or "any log"
             return f"I have seen no {what} in {places}."
@@ -87,7 +96,9 @@ class LogReplies:
 
     def surroundings(self, asked: Asked) -> str | Response:
         """Only the lines around trouble, starts and stops are kept."""
-        excerpts = [each for each in self.records.excerpts() if asked.takes(each.log)]
+        excerpts = [each for each in self.records.excerpts() if _is_meant(each, asked)]
+        if asked.names and not excerpts:
+            return self.records.unwatched(asked.names)
         is_of_an_incident = asked.incident is not None or asked.has("incident|outage")
         if asked.window and (at := asked.window.moment):
             near = [e for e in excerpts if asked.window.start <= e.time < asked.window.end]
@@ -112,12 +123,16 @@ class LogReplies:
         text = _excerpt(place, first.number, first.before, first.lines, first.after)
         return Response(text, topic=f"incident {meant.id}")
 
+    def _totals(self, asked: Asked, window: Window) -> list[Total]:
+        totals = self.records.totals(asked, window)
+        return [each for each in totals if asked.takes_line(_kind_of(each), each.route)]
+
     def _last(self, asked: Asked) -> Excerpt | None:
         signs = (Sign.FAILED, Sign.REFUSED) if asked.statuses else _ERRORS
         found = [
             each
             for each in self.records.excerpts(signs) or self.records.excerpts([Sign.FAILED])
-            if asked.takes(each.log)
+            if _is_meant(each, asked)
             and (not asked.statuses or each.sample.status in asked.statuses)
             and (not asked.window or asked.window.start <= each.time < asked.window.end)
         ]
@@ -159,6 +174,11 @@ def _kind_asked(asked: Asked, totals: Sequence[Total]) -> tuple[str, Callable[[T
     if is_general and not asked.has(_OF_TROUBLE):
         return "request", lambda t: bool(t.status)
     return f"error line|{more}", lambda t: t.level.is_trouble and has_words(t)
+
+
+def _is_meant(excerpt: Excerpt, asked: Asked) -> bool:
+    sample = excerpt.sample
+    return asked.takes(excerpt.log) and asked.takes_line(f"{sample.line} {sample.exception}")
 
 
 def _kind_of(total: Total) -> str:

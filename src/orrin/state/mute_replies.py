@@ -9,15 +9,17 @@ from math import ceil
 from orrin.base.clock import MINUTE
 from orrin.base.errors import NotFoundError, UnclearError
 from orrin.base.text.words import content_words, stem, terms
+from orrin.goals.language.requests import plainly
 from orrin.goals.timing.locate import lift_times
 from orrin.goals.timing.numbers import SPAN, in_figures
 from orrin.goals.timing.resolve import resolve
 from orrin.incidents.operations import Incidents
 from orrin.incidents.types import Mute
-from orrin.state.asking import Asked, logs_named, name_of
+from orrin.state.asking import LONGEST, Asked, logs_named, name_of
 from orrin.state.records import Records
 from orrin.state.windows import stamp
-from orrin.values.intents import Response
+from orrin.values.functions import Moment
+from orrin.values.intents import Message, Response
 
 _MUTING = frozenset(
     terms(
@@ -29,6 +31,12 @@ _MUTING = frozenset(
 )
 _LENGTH = re.compile(rf"\bfor (?:the next )?(?:({SPAN})|(hour|day|week))\b")
 _UNTIL = re.compile(r"\b(?:until|till) (.+?)\W*$")
+_UNDOING = re.compile(r"(?:no,? )?(?:undo|(?:undo|cancel|delete|remove|revert|scrap) (?:it|that))")
+_RETIMING = re.compile(
+    r"(?:(?:no|sorry|i meant),? )*"
+    r"(?:(?:make|change|set) (?:it|that) (?:to )?|extend (?:it|that) (?:to |(?=until)))?"
+    rf"(?:(?:for )?(?P<span>{SPAN})|(?:until|till) (?P<end>.+?))(?: instead)?"
+)
 _QUOTED = re.compile(r"[\"“](.+?)[\"”]")
 _NOW = re.compile(r"\b(?:(?:from|for|right|starting) )?now(?: on)?\b")
 _TONIGHT = re.compile(
@@ -73,9 +81,22 @@ class MuteReplies:
         mutes = [
             self.operations.mute(subject, source=log, length=length) for log in asked.logs or [""]
         ]
-        return Response(
-            f"Muted: {_listed(mutes, asked)}. What I hold back is in the digest.",
-            topic=" ".join([subject, *map(name_of, asked.logs)]).strip() or "notifications",
+        return _muted(mutes, asked)
+
+    def amend(self, message: Message, _moment: Moment) -> str | Response:
+        """Lifts the mutes that the last message set, or gives them another length."""
+        asked, every = self.records.asked(message), self.operations.mutes()
+        lasts = (every[-number:] for number in range(1, len(every) + 1))
+        if not (mutes := next((m for m in lasts if _topic_of(m) == message.topic), None)):
+            raise NotFoundError("no mute was just set")
+        length = _new_length(message.text, asked.now)
+        for each in mutes:
+            self.operations.unmute(each.id)
+        if not length:
+            return f"No longer muted: {_listed(mutes, asked)}."
+        mute = self.operations.mute
+        return _muted(
+            [mute(each.words, source=each.source, length=length) for each in mutes], asked
         )
 
     def remove(self, asked: Asked) -> str:
@@ -107,6 +128,30 @@ class MuteReplies:
         left = (word for word in content_words(text) if stem(word) not in _MUTING)
         said = [word for word in left if not logs_named(word, asked.logs)]
         return [re.sub(r"(?<=[^siu])s$", "", re.sub("ies$", "y", word)) for word in said]
+
+
+def amends_a_mute(message: Message) -> bool:
+    if message.slots.get("follows") not in ("mute.add", "mute.amend"):
+        return False
+    text = plainly(message.text[:LONGEST]).lower()
+    return bool(_UNDOING.fullmatch(text) or _RETIMING.fullmatch(in_figures(text)))
+
+
+def _new_length(text: str, now: datetime) -> str:
+    """Empty if the mute is to be undone."""
+    if not (found := _RETIMING.fullmatch(in_figures(plainly(text).lower()))):
+        return ""
+    return found["span"] or _length_until(found["end"], now)
+
+
+def _muted(mutes: Sequence[Mute], asked: Asked) -> Response:
+    text = f"Muted: {_listed(mutes, asked)}. What I hold back is in the digest."
+    return Response(text, topic=_topic_of(mutes))
+
+
+def _topic_of(mutes: Sequence[Mute]) -> str:
+    logs = (name_of(each.source) for each in mutes)
+    return " ".join([mutes[0].words, *logs]).strip() or "notifications"
 
 
 def _unconditional(asked: Asked) -> str:

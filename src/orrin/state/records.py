@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from orrin.base.answering import is_screened, may_tell
 from orrin.base.clock import Clock
-from orrin.base.text.display import count
+from orrin.base.text.display import count, shorten
 from orrin.incidents.types import Incident
 from orrin.incidents.wiring import IncidentsFeature
 from orrin.senses.files.versions import Diff, Versions
@@ -44,6 +44,13 @@ class Records:
         if number := len(self.feature.repository.open()) - len(self.open_incidents()):
             return f"Left out, as local-only: {count(number, 'open incident')}."
         return "Logs that are local-only are left out." * (self.logs() != list(self.every_log()))
+
+    def unwatched(self, names: Sequence[str]) -> str:
+        watched = shorten(", ".join(map(name_of, self.logs()))) or "none"
+        return (
+            f"I watch no log called “{names[0]}”, and have no such line that names it."
+            f" I watch {watched}. `orrin watch PATH` adds one."
+        )
 
     def asked(self, message: Message) -> Asked:
         return Asked.read(message.text, self.clock.local(message.time), self.logs())

@@ -21,7 +21,7 @@ from orrin.state.asking import LONGEST, Asked, is_of_something_else
 from orrin.state.gauges import Gauges
 from orrin.state.incident_replies import IncidentReplies
 from orrin.state.log_replies import LogReplies
-from orrin.state.mute_replies import MuteReplies
+from orrin.state.mute_replies import MuteReplies, amends_a_mute
 from orrin.state.records import Records
 from orrin.values.functions import Moment
 from orrin.values.intents import Intent, Message, Response, declared
@@ -114,6 +114,16 @@ class StateFeature(Feature):
             )
             for name, (does, reply) in replies.items()
         ]
+        self._intents.append(
+            Intent(
+                name="mute.amend",
+                does="change or undo the mute just set",
+                examples=(),
+                respond=mutes.amend,
+                recognises=amends_a_mute,
+                verbatim=True,
+            )
+        )
 
     def intents(self) -> Iterable[Intent]:
         return self._intents

@@ -9,7 +9,7 @@ from orrin.goals.timing.numbers import SPAN, in_figures
 from orrin.goals.timing.phrases import read
 from orrin.goals.types import GoalKind, Order
 
-ALARM = "of your alarm"
+ALARM, TIMER, WAKING = "of your alarm", "of your timer", "to wake up"
 
 _PURPOSE = re.compile(
     r"""(?ix) \b(?:to\ (?!go\ off|ring|sound|be\b|set|make|create|start|have|add|get\ (?:an?|up)
@@ -34,8 +34,19 @@ _ON_THE_CALENDAR = re.compile(
     | (?:\b(?:to|on|in|into|onto|from|off(?:\ of)?)\ )?
     (?:\b(?:my|the|our)\ |'s\ )?\b{_CALENDAR}\b(?:\ (?:entry|that|with))?
     | \b(?:add(?:ed)?|put|create|make|mark|enter|include|note|stick|update|set\ up|new|pencil\ in
-    |block\ out|save\ the\ date)\b(?:\ (?:it|that|this)(?:\ (?:on|in|down))?\b)?
-    | \ban?\ (?:event|entry)(?:\ called)?\b | \bsomething\b"""
+    |block\ o(?:ut|ff)|^book(?:\ in)?|save\ the\ date)\b
+    (?:\ (?:it|that|this)(?:\ (?:on|in|down))?\b)?
+    | \ban?\ (?:event|entry)\b | \b(?:called|named|titled)\b | \bsomething\b"""
+)
+_BOOKING = re.compile(
+    r"(?i)(?:put|add) (?!.*\b(?:back|forward|off|list|reminder)\b)"
+    rf".+ (?:on|to|in|into) my {_CALENDAR}\b"
+)
+_MEETING = re.compile(r"(?i)schedule (?:an? )?(?!for )(?:\w+ ){1,2}with |block (?:off|out) ")
+_OF_TIMEKEEPING = re.compile(
+    r"""(?ix) \d | \b(?:rem[ie]|forg|al[ae]r|tim|a?wak|up\b|cal[ae]n|sched|appoint|event|meeting
+    |diary|agenda|planner|book|pencil|block|count|ping|nudge|shout|prompt|notif|tell|know|ring
+    |buzz|beep|set|date|entry|later|memo|note)"""
 )
 _CANCELLING = re.compile(
     rf"""(?ix) ^{_ASKING}\ | \b(?:cancel(?:led)?|deleted?|removed?|erase|wipe|clear|drop|scrap|kill
@@ -63,7 +74,9 @@ def timer(text: str) -> Order:
         return alarm(text)
     labels = (re.sub("^(?:the|my) ", "", a or b) for a, b in _LABEL.findall(plain))
     label = next((each for each in labels if not _NO_LABEL.fullmatch(each)), "")
-    task = _purpose(lift_times(text)[0]) or (f"of your {label} timer" if label else ALARM)
+    task = _purpose(lift_times(text)[0]) or (
+        f"of your {label} timer" if label else _ringing(text, TIMER)
+    )
     return Order(GoalKind.REMINDER, task, (f"in {spans[0]}",))
 
 
@@ -73,7 +86,7 @@ def alarm(text: str) -> Order:
     plain = re.sub(r"(?i)\bfor (?=\d\d?\b)|\b2 (?=alarms)", "at ", plain)
     rest, when = lift_times(plain)
     task = _purpose(rest) or (
-        "to wake up" if re.search(r"(?i)\bwake|\bup\b(?! an?)", rest) else ALARM
+        WAKING if re.search(r"(?i)\bwake|\bup\b(?! an?)", rest) else _ringing(text, ALARM)
     )
     is_all_read = not re.search(r"\d", rest.replace(task, ""))
     return Order(GoalKind.REMINDER, task, (when if is_all_read else text,) if when else ())
@@ -112,6 +125,16 @@ def changing(text: str) -> Command:
     return Command("snooze", "", (when,) if when else (text,))
 
 
+def plainly_books(text: str) -> bool:
+    """Whatever its times suggest, as "10 to 11" does a change."""
+    return bool(_BOOKING.match(text) or (_MEETING.match(text) and lift_times(text)[1]))
+
+
+def may_set_a_time(text: str) -> bool:
+    """Not "I need a roofer", which has neither a time nor a word for keeping one."""
+    return bool(_OF_TIMEKEEPING.search(text) or lift_times(text)[1])
+
+
 def adds_nothing(text: str) -> bool:
     """To an encoder, putting something on a calendar is much like looking or taking it off."""
     if re.match(r"(?i)(?:please )?(?:check|show|look|read|tell|what|is|are|any|do)\b", text):
@@ -142,6 +165,12 @@ def digest(text: str) -> Order:
         when = f"every morning {when.replace('morning', '')}"
     slots = read(when)
     return Order(GoalKind.DIGEST, when=(when,) if slots and (slots.every or slots.times) else ())
+
+
+def _ringing(text: str, usual: str) -> str:
+    """It is called what the user called it, since that is how they will ask for it."""
+    found = re.search(r"(?i)\b(?:(timer)|alarm)", text)
+    return (TIMER if found[1] else ALARM) if found else usual
 
 
 def _figures(text: str) -> str:

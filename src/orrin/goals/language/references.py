@@ -30,7 +30,7 @@ _KINDS = {
     "digest": {GoalKind.DIGEST},
 }
 _GENERIC = {"goal", "last", "one", "number", "everyth", "onli", "list", *_KINDS}
-_RINGS = re.compile(r"(?i)\b(?:alarm|timer|wake)")
+_RINGS = {"alarm": re.compile(r"(?i)\b(?:alarm|wake)"), "timer": re.compile(r"(?i)\btimer")}
 _THAT = re.compile(r"(?i)(?:it|that|this)\b|.*\blast\b")
 
 
@@ -108,7 +108,8 @@ class Naming:
         words = set(terms(name)) - {"everi"}
         if any(goal.aim.kind not in _KINDS[word] for word in words & _KINDS.keys()):
             return None
-        if words & {"alarm", "timer"} and not _RINGS.search(goal.aim.text):
+        rings = [_RINGS[word] for word in words & _RINGS.keys()]
+        if rings and not any(each.search(goal.aim.text) for each in rings):
             return None
         wanted = words - _GENERIC
         return part if not wanted or wanted <= set(terms(goal.title(self.clock.zone))) else None

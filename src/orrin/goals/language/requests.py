@@ -31,6 +31,7 @@ _COURTESY = re.compile(
     r"|(?:can|could|would|will) (?:you|u)|i(?: want| need|'d like| would like) you to)[,:]? )+"
     r"|(?:[,.!?]*(?<! say) (?:please|pls|thanks|thx|thank you))+$"
 )
+_HESITATION = re.compile(r"(?:, |(?<!\S))(?:[Uu](?:m+|h+m*)|[Ee]rm+|[Hh]m+)[,.]*(?!\S)")
 _TELL = r"(?:(?:tell|notify|alert|warn|ping) me|let me know)"
 _WHEN = r"(?P<how>if|when|whenever|once|as soon as|(?:every|each|(?:the )?next|the first) time)"
 _MENTIONS = r"(?P<verb>mentions|contains|says|shows|logs|reports|prints|has)"
@@ -210,7 +211,12 @@ _READERS = [(re.compile(form, re.IGNORECASE), build) for form, build in _FORMS.i
 
 
 def plainly(message: str) -> str:
-    return _COURTESY.sub("", " ".join(message.replace("\u2019", "'").split()).rstrip(".!? "))
+    return _COURTESY.sub("", unhesitating(message).rstrip(".!? "))
+
+
+def unhesitating(message: str) -> str:
+    """Less each "um" that dictation has kept."""
+    return " ".join(_HESITATION.sub("", message).replace("\u2019", "'").split())
 
 
 @lru_cache(maxsize=1)

@@ -5,12 +5,14 @@ from dataclasses import replace
 from functools import lru_cache
 
 from orrin.base.text.words import terms
+from orrin.goals.timing.numbers import in_figures
 from orrin.goals.timing.parts import Part
 from orrin.goals.timing.phrases import read
 from orrin.goals.timing.slots import Slots
 
 _MOST_WORDS = 8
 _POSSESSIVE = re.compile(r"(?i)(?:'s?|(?:(?<=today)|(?<=tonight)|(?<=tomorrow))s)$")
+_SPOKEN_TIME = re.compile(r"\d\d?[ .](?:oh? \d|[0-5]\d)")
 _THE_NEXT = re.compile(r"(?i)\b(?:next(?: time)?|this (?:time|once))\b")
 _ONE_DAY = re.compile(r"(?i)\b(?:on|this|coming|for)\b")
 _A_STRETCH = re.compile(r"(?i)\b(?:from|starting|after|before|until|till)\b")
@@ -56,4 +58,5 @@ def _pieces(target: str) -> list[tuple[str, Slots | None]]:
 
 
 def _read(phrase: str) -> Slots | None:
-    return read(_POSSESSIVE.sub("", phrase))
+    is_spoken = _SPOKEN_TIME.fullmatch(in_figures(phrase.lower()))
+    return read(f"at {phrase}" if is_spoken else _POSSESSIVE.sub("", phrase))

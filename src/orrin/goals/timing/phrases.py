@@ -93,6 +93,12 @@ _UNIT_EVERY: dict[str, dict[str, float]] = {
 _HALF = r"(?: ?([ap])m)"
 _SPOKEN = r"(\d\d?)[ -](?:oh? |(?=\d\d))(\d\d?)"
 """As in "four thirty", once its numbers are in figures."""
+_MINUTES_TO = (
+    r"(?:a |(?:at|by|around) )?"
+    r"(half|quarter|\d\d?(?= minutes)|1[3-9]|2\d|(?:(?<=at )|(?<=by )|(?<=round ))(?:5|10))"
+    r"(?: minutes)?"
+)
+"""A bare "10 to 11" may as well be a stretch of hours, and "2 to 4" always is."""
 _BEFORE_A_PART = f"(?=,? (?:tonight|at night|(?:in the|this|tomorrow) (?:{_PARTS}|[ap]m)))"
 _FRAGMENTS: dict[str, Callable[..., Slots]] = {
     rf"(?:in|after) (?:about |around |exactly |another )?({SPAN})(?: from now|'? time)?": (
@@ -195,9 +201,8 @@ _FRAGMENTS: dict[str, Callable[..., Slots]] = {
     rf"(\d{{1,2}}) o'?clock(){_HALF}?": _time,
     "(?:12 )?(noon|midnight)": _time,
     "midday": lambda: _time("noon"),
-    rf"(?:a )?(half|quarter|\d\d?)(?: minutes)? (past|after|to|till?) {_HOUR}{_HALF}?": (
-        _past_or_to
-    ),
+    rf"(?:a )?(half|quarter|\d\d?)(?: minutes)? (past|after) {_HOUR}{_HALF}?": _past_or_to,
+    rf"{_MINUTES_TO} (to|till?) {_HOUR}{_HALF}?": _past_or_to,
     f"(?:in (?:the )?)?{_PART}s?": lambda part: Slots(part=part),
     "(?:in the )?([ap]m)": lambda half: Slots(part=half),
 }

@@ -11,6 +11,8 @@ _SPREAD = {2: (9, 21), 3: (9, 15, 21), 4: (9, 13, 17, 21)}
 _SMALL_HOURS = range(6)
 # A task cannot settle the half of the day ("book dinner"), but it can put the usual one in doubt.
 _EARLY_TASK = re.compile(r"(?i)\b(?:wake|get up|alarm|breakfast|sunrise|airport)\b")
+_WAKING = re.compile(r"(?i)to (?:wake|get) up$")
+_EARLIEST_WAKING = 4
 _LATE_TASK = re.compile(r"(?i)\b(?:dinner|supper|bed(?:time)?|sleep|party|pub|drinks|concert)\b")
 
 
@@ -38,6 +40,8 @@ def _settled(said: Time, slots: Slots, now: datetime, task: str) -> time:
     if said.hour == 12 or (slots.from_today == 0 and early <= now.time()):
         return late
     if slots.names_a_day or slots.every:
+        if early.hour >= _EARLIEST_WAKING and _WAKING.match(task):
+            return early
         choice = _on_a_given_day(early, late)
     else:
         choice = _whichever_is_next(early, late, now.time())
