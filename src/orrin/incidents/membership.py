@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from orrin.incidents.baselines import Baseline
-from orrin.incidents.model import TOGETHER, Condition, Episode, Symptom, ports_in
+from orrin.incidents.model import TOGETHER, Condition, Episode, Key, Symptom, ports_in
 from orrin.senses.logs.activity import INTERVAL, Sign
 
 SPREADS_FOR = 4.0
@@ -26,6 +26,8 @@ class Membership:
     baseline: Callable[[str], Baseline]
     loose: Sequence[Symptom]
     """Recent symptoms that belong to no incident."""
+    is_lasting: Callable[[Key, float], bool]
+    """Whether there are far more such lines than is usual."""
 
     def belongs(self, seen: Symptom, episode: Episode, now: float) -> bool | None:
         """None if the next moments will tell."""
@@ -37,7 +39,7 @@ class Membership:
             return False
         if any(self.are_linked(seen, each) for each in episode.troubles):
             return True
-        if seen.is_error and not seen.routes.isdisjoint(_hit_routes(episode)):
+        if seen.is_error and (hit := _hit_routes(episode)) and not seen.routes.isdisjoint(hit):
             return True
         if Sign.REFUSED in (seen.sign, lead.sign) or not _may_spread(episode):
             return seen.key[:2] == lead.key[:2] and 0 <= seen.first - episode.opened <= SPREADS_FOR
@@ -102,8 +104,7 @@ class Membership:
             return False
         is_in_its_logs = any(each.family == seen.family for each in episode.troubles)
         if episode.lead.is_error:
-            is_lasting = self.baseline(seen.family).departs(seen.sign, seen.sample.subject, now)
-            return is_in_its_logs and bool(is_lasting)
+            return is_in_its_logs and self.is_lasting(seen.key, now)
         if not (is_in_its_logs or now - episode.opened <= TOGETHER or episode.told_at is None):
             return False
         if seen.first <= episode.opened + SPREADS_FOR or not self._is_foreign(seen, episode):

@@ -4,12 +4,13 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
 from orrin.base.clock import DAY, MINUTE
 from orrin.incidents.baselines import ALL, TROUBLES, Baseline
 from orrin.incidents.membership import Membership
-from orrin.incidents.model import TOGETHER, Condition, Episode, Symptom, ports_in
+from orrin.incidents.model import TOGETHER, Condition, Episode, Key, Symptom, ports_in
 from orrin.incidents.repository import IncidentRepository
 from orrin.senses.logs.activity import INTERVAL, Activity, Count, Sign
 from orrin.senses.logs.reader import Age
@@ -41,9 +42,12 @@ class Tracker:
         """Recent stops, and unusual lines and values that belong to no incident."""
         self.undecided: list[Symptom] = []
         """Those of them of which the next moments will tell."""
-        self.membership = Membership(repository.baseline, self._loose)
+        self._is_lasting = lru_cache(maxsize=500)(self._departs)
+        """Asked for every loose symptom and incident. It is cleared when a baseline changes."""
+        self.membership = Membership(repository.baseline, self._loose, self._is_lasting)
 
     def hear(self, path: str, activity: Activity, age: Age) -> None:
+        self._is_lasting.cache_clear()
         family = family_of(path)
         baseline = self._repository.baseline(family)
         for count in (*activity.counts.values(), *baseline.time(activity.timings)):
@@ -121,6 +125,7 @@ class Tracker:
 
     def forget(self) -> None:
         self._loose.clear()
+        self._is_lasting.cache_clear()
         self.undecided = []
 
     def _carry_on(
@@ -160,7 +165,8 @@ class Tracker:
 
     def _departing(self, seen: Symptom, now: float) -> list[Symptom]:
         """The loose symptoms that, with this one, are far more than is usual."""
-        baseline, own, errors = self._baseline(seen), seen.sample.subject, self._loose_errors(now)
+        baseline, own = self._baseline(seen), seen.sample.subject
+        errors = self._loose_errors(now) if seen.sample.status else []
         is_borne_out = bool(errors) and seen.sign is Sign.FAILED
         is_borne_out |= seen.sample.status == 403 and any(own in e.routes for e in errors)
         for subject in (own, ALL) if own.startswith("/") else (own,):
@@ -177,6 +183,10 @@ class Tracker:
                     if now - each.last <= span
                 ]
         return []
+
+    def _departs(self, key: Key, now: float) -> bool:
+        family, sign, subject = key
+        return bool(self._repository.baseline(family).departs(sign, subject, now))
 
     def _begin(self, first: Symptom, since: float, now: float) -> Episode:
         """A new incident, unless this is the last one flapping."""
@@ -214,6 +224,7 @@ class Tracker:
             episode.earlier = [each.id for each in self._repository.like(episode, _MOST_LINKED)]
 
     def _take(self, episode: Episode, taken: list[Symptom]) -> None:
+        self._is_lasting.cache_clear()
         for seen in taken:
             if seen in self._loose:
                 self._loose.remove(seen)

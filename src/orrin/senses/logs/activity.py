@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter, deque
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 from orrin.base.text.display import printable, shorten
@@ -171,15 +171,17 @@ class ActivityCounter:
 
     def take(self) -> Activity:
         activity, self.activity, self._open = self.activity, Activity(), None
+        quote = cache(quoted)  # in a burst, each line is the neighbour of several
         for key, sample in self._samples.items():
             sample.count = count = activity.counts[key]
-            count.line, count.number = quoted(sample.record.text), sample.source.number
-            count.before, count.details = _quoted(sample.before), _quoted(sample.details)
+            count.line, count.number = quote(sample.record.text), sample.source.number
+            count.before = list(map(quote, sample.before))
+            count.details = list(map(quote, sample.details))
             count.exception = printable(shorten(mask_secrets(sample.exception), 300))
             self._extended[id(sample)] = sample
         for sample in self._extended.values():
             if sample.count:
-                sample.count.after[:] = _quoted(sample.after)
+                sample.count.after[:] = map(quote, sample.after)
                 activity.quoted.append((sample.count, sample.source.written or 0.0))
         self._samples, self._extended = {}, {}
         return activity
@@ -312,10 +314,6 @@ class ActivityCounter:
 
 def quoted(line: str) -> str:
     return printable(mask_secrets(line)[:400])
-
-
-def _quoted(lines: Iterable[str]) -> list[str]:
-    return list(map(quoted, lines))
 
 
 def _read(meaning: _Meaning, line: str) -> tuple[Sign, str, int]:

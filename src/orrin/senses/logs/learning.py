@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 from typing import Protocol
 
 from orrin.base.clock import MINUTE, Clock
@@ -207,7 +208,7 @@ class LineLearner:
     def _unwrap(self, path: str, raw: Sequence[Line], *, is_unfinished: bool) -> list[Line]:
         carried = None if is_unfinished else self._mid_record.pop(path, None)
         unwrapper = carried or Unwrapper(self._clock.zone)
-        lines = [inner for line in raw for inner in unwrapper.unwrap(line)]
+        lines = list(chain.from_iterable(map(unwrapper.unwrap, raw)))
         if unwrapper.unfinished and not is_unfinished:
             self._mid_record[path] = unwrapper
         return lines
