@@ -285,3 +285,8 @@ def test_a_reminder_that_the_user_has_changed_follows_no_more(world, order, left
     world.agent.say(order)
     world.agent.say("The dentist moved to the 12th at 9am")
     assert due(world) == left
+
+
+def test_whom_one_met_on_a_weekday_is_not_looked_up_in_the_week_to_come(world):
+    reply = world.agent.say("Who did I have lunch with on Wednesday?")
+    assert (reply.intent, reply.text) == ("question", "I don't know.")

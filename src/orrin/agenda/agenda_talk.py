@@ -30,6 +30,7 @@ _WHATS_NEXT = re.compile(r"(?i)what(?:['\u2019]?s| is) (?:up )?next\W*")
 _HOW_MANY_EVENTS = re.compile(
     r"(?i)how many (?:meetings|appointments|events) (?:do (?:i|we) have|have (?:i|we) got)\b"
 )
+_OF_THE_PAST = re.compile(r"(?i)happened|^\W*(?:who|where|why)\b[\w ]{0,20}\b(?:did|was|were)\b")
 _HOW_MANY = re.compile(r"(?i)\bhow many (\w+)")
 _COUNTED = ASKING | frozenset(terms("alarm call hour minute night reminder second thing year"))
 _WHEN_OR_WHERE = re.compile(
@@ -49,7 +50,7 @@ class AgendaTalk:
             "say what is coming",
             self._coming,
             verbatim=True,
-            applies=lambda m: "happened" not in m.text.lower() and not _counts_other_things(m),
+            applies=lambda m: not (_OF_THE_PAST.search(m.text) or _counts_other_things(m)),
             recognises=lambda message: self._is_of_a_day(message) or self._is_of_an_event(message),
         )
         yield intent(
