@@ -42,13 +42,34 @@ def test_skills_feeds_and_clients_notes_come_with_it(home):
         assert "editor" in agent.recall("staging port")[0].origin
 
 
-def test_it_opens_whole(home):
+@pytest.mark.parametrize("home", ["3.zip"], indirect=True)
+def test_incidents_checks_lists_and_corrections_come_with_it(home):
+    with Orrin(home, clock=VirtualClock(START + timedelta(hours=1))) as agent:
+        (incident,) = agent.incidents.all()
+        assert (incident.closed - incident.opened).seconds == 38
+        assert [each.incident for each in agent.notices()] == [None, None, 1, 1]
+        assert "60" in agent.say("How many 502s in the last hour?").text
+        assert [each.words for each in agent.incidents.mutes()] == ["deadlock"]
+        assert [each.name for each in agent.checks.all()] == ["nightly"]
+        assert [(each.name, each.target) for each in agent.actions.all()] == [("rerun", "nightly")]
+        assert "oat milk" in agent.say("What is on my shopping list?").text
+        assert "Oak Road" in agent.say("Where do I live?").text.splitlines()[0]
+        agent.say("The boiler service has moved to 19 March at 10:00")
+        agent.settle()
+        assert agent.goals.all()[3].next.day == 18
+
+
+def test_it_opens_whole(home, request):
+    # The third sample is the second, lived in for a while longer.
+    later_notices, later_goals = (3, ["reminder"]) if "3.zip" in request.node.name else (0, [])
     with Orrin(home, clock=VirtualClock(START + timedelta(hours=1))) as agent:
         assert "Lind" in agent.say("Who is my dentist?").text
         assert "30 June 2028" in agent.say("When does the lease end?").text
-        (notice,) = agent.notices()
+        notice, *later = agent.notices()
+        assert len(later) == later_notices
         assert (notice.useful, agent.why(notice.decision).chosen) == (False, "notify")
-        assert [goal.kind for goal in agent.goals.all()] == ["reminder", "question", "explanation"]
+        kinds = [goal.kind for goal in agent.goals.all()]
+        assert kinds == ["reminder", "question", "explanation", *later_goals]
         assert agent.channels.report().quiet_hours == "22:00-07:00"
         agent.run_for(timedelta(hours=9))
         assert "Reminder: stretch" in [each.text for each in agent.notices()]
@@ -81,7 +102,7 @@ def test_percepts_that_were_waiting_get_their_payloads(home):
         assert [p.payload for p in agent._core.inbox.waiting(9)] == [p for _, p in waiting]
 
 
-@pytest.mark.parametrize("home", ["2.zip"], indirect=True)
+@pytest.mark.parametrize("home", ["2.zip", "3.zip"], indirect=True)
 def test_every_stored_field_of_a_pattern_or_series_is_still_read(home):
     def keys(text):
         return set(re.findall(r'"(\w+)":', text))
