@@ -7,7 +7,7 @@ from orrin.actions.types import Declaration
 from orrin.senses.host.programs import is_running
 from support.live import eventually
 from support.service import Service
-from support.site import Site
+from support.site import ROUTES, Site
 
 
 class Shop(Service):
@@ -57,6 +57,29 @@ def test_a_remedy_is_offered_with_the_opening_and_runs_only_after_a_yes(world, s
     assert "Shall I run restart-web? restart-web ended this 2 times out of 2." in world.told()[-2]
     assert "it ended when restart-web was run" in world.told()[-2]
     assert world.told()[-1].endswith("restart-web ended this 3 times out of 3")
+
+
+def test_a_service_that_is_well_again_gets_no_remedy_for_anothers_trouble(world, shop):
+    ours, staging = Site(world), Site(world)
+    (folder := world.notes / "staging").mkdir()
+    staging.access = folder / "access.log"
+
+    def serve(seconds, our_status, their_status):
+        for _ in range(seconds // 5):
+            for route in ROUTES * 2:
+                ours.request(route, our_status)
+                staging.request(route, their_status)
+            world.run(seconds=5)
+
+    serve(130, 200, 200)
+    serve(20, 502, 502)
+    serve(60, 200, 502)
+    (incident,) = world.agent.incidents.all()
+    assert incident.title.count("/cart") == 1
+    declare(world, shop, "restart-ours", target=str(ours.access), is_auto=True)
+    declare(world, shop, "restart-staging", target=str(staging.access), is_auto=True)
+    serve(120, 200, 502)
+    assert set(shop.runs()) == {"restart-staging"}
 
 
 def test_the_offer_goes_with_the_opening_even_if_the_logs_knew_first(world, shop):

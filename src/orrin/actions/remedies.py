@@ -9,7 +9,7 @@ from orrin.base.clock import HOUR, Clock
 from orrin.base.text.display import count, shorten
 from orrin.base.text.hashing import word_for
 from orrin.base.text.words import overlap
-from orrin.incidents.model import Episode, Symptom
+from orrin.incidents.model import TOGETHER, Episode, Symptom
 from orrin.incidents.wiring import IncidentsFeature
 from orrin.values import origins
 
@@ -31,7 +31,8 @@ class Remedies:
         if episode.closed is not None or not episode.is_active(self.clock.time()):
             return []
         actions = self.repository.approved()
-        return [each for each in actions if any(_is_for(each, s) for s in episode.troubles)]
+        troubles = [each for each in episode.troubles if not self._has_passed(each)]
+        return [each for each in actions if any(_is_for(each, s) for s in troubles)]
 
     def is_waiting(self, episode: Episode) -> bool:
         """Whether it is for Orrin to take the next step. A mute or an acknowledgement says not."""
@@ -63,6 +64,13 @@ class Remedies:
         last.is_told = True
         self.repository.save(last)
         return line
+
+    def _has_passed(self, symptom: Symptom) -> bool:
+        """One service of an incident may be well again while another keeps it open."""
+        if symptom.condition or self.clock.time() - symptom.last <= TOGETHER:
+            return False
+        baseline = self.incidents.repository.baseline(symptom.family)
+        return baseline.last_well(symptom.sign, symptom.sample.subject) > symptom.last
 
     def _rank(self, action: Action, past: Sequence[Attempt]) -> int | None:
         own = [each for each in past if each.action == action.name]

@@ -178,6 +178,12 @@ class Baseline:
     def last_served(self, route: str) -> float:
         return self.rates.get(f"{Sign.SERVED} {route}", Rate()).last
 
+    def last_well(self, sign: Sign, subject: str) -> float:
+        """When it last showed that such trouble was over: its route served, or a fresh start."""
+        if sign in (Sign.ERROR, Sign.CRASH):
+            return self.rates.get(f"{Sign.START} ", Rate()).last
+        return self.last_served(subject)
+
     def active_routes(self, now: float) -> int:
         served = (rate for key, rate in self.rates.items() if key.startswith(f"{Sign.SERVED} /"))
         return sum(bool(rate.split(2 * SHORT, now)[0]) for rate in served)

@@ -276,7 +276,8 @@ class Episode:
     def routes(self, sign: Sign) -> list[str]:
         """The worst first."""
         found = (s for s in self.symptoms if s.sign is sign and s.sample.subject.startswith("/"))
-        return [each.sample.subject for each in sorted(found, key=lambda each: -each.lines)]
+        worst_first = sorted(found, key=lambda each: -each.lines)
+        return list(dict.fromkeys(each.sample.subject for each in worst_first))
 
     def is_like(self, other: "Episode") -> bool:
         """Of two with one leading symptom: requests fail alike for many reasons."""
