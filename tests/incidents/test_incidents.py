@@ -135,6 +135,24 @@ def test_queries_that_turn_slow_are_told(world):
     assert notice.text.startswith("Queries are slow in app.log")
 
 
+def crash(world, site, pid):
+    world.append(f"ERROR gunicorn (pid {pid}) was terminated by signal 9")
+    world.run(seconds=28)
+    site.outage(30)
+    world.append(f"INFO Listening at: http://127.0.0.1:8000 ({pid + 1})")
+    site.serve(120)
+    site.serve(3 * 3600, step=1800)
+
+
+def test_an_outage_that_keeps_returning_brings_no_early_warning_beside_its_notice(world):
+    (site := Site(world)).serve(130)
+    for pid in range(1000, 1012):
+        crash(world, site, pid)
+    assert world.features.logs.causes.regularities()
+    assert len(world.agent.incidents.all()) == 12
+    assert [each.text for each in world.agent.notices() if not each.incident] == []
+
+
 def test_each_crash_is_told_and_is_over_once_the_program_is_back(world):
     for _ in range(3):
         world.logs("ERROR Worker (pid:7) was sent SIGKILL! Perhaps out of memory?")

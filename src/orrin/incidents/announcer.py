@@ -98,7 +98,10 @@ class Announcer:
         return posted
 
     def amend(self, percept: Percept) -> Percept:
-        """Takes the host's and the series' percepts as evidence."""
+        """Takes the host's and the series' percepts as evidence.
+
+        What an incident's own line foretells is no early warning: the incident tells of it.
+        """
         now, name = percept.time, percept.gist
         if percept.kind == "host.floor" and name != "battery":
             episode = self._tracker.fail(_floor(percept), now, now)
@@ -111,6 +114,8 @@ class Announcer:
                 return replace(percept, intensity=REPORTABLE / 2, duty=None)
             self._repository.save(replace(over, closed=now, has_recovered=True))
             return _following(percept, over)
+        if percept.kind == "rule.foretold" and self._is_in_an_incident(percept.entities):
+            return replace(percept, intensity=min(percept.intensity, REPORTABLE / 2))
         if isinstance(percept.payload, Departures) or percept.kind == "host.unusual":
             own = self._tracker.note(percept.origin, name, percept.text, self._core.clock.time())
             if own and self._core.notices.has_told_of(own.id):
@@ -119,6 +124,11 @@ class Announcer:
 
     def forget(self) -> None:
         self._passed_on = []
+
+    def _is_in_an_incident(self, patterns: tuple[str, ...]) -> bool:
+        """A line's theme begins with its pattern."""
+        troubles = (each for episode in self._repository.open() for each in episode.troubles)
+        return any(each.sample.theme.startswith(patterns) for each in troubles)
 
     def _news_of(self, episode: Episode, own: list[Percept], now: float) -> list[Percept]:
         """`own` are the logs' percepts of its symptoms, for which it may stand."""

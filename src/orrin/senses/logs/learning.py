@@ -115,6 +115,7 @@ class LineLearner:
         self._pattern_sets: dict[str, PatternSet] = {}
         self._counters: dict[str, ActivityCounter] = {}
         self._mid_record: dict[str, Unwrapper] = {}
+        self._happenings: list[Happening] = []
         self._erasures = repository.erasures
 
     def begin(self) -> bool:
@@ -171,7 +172,7 @@ class LineLearner:
         self._reporter.hear(lesson.path, lesson.activity, lesson.age)
         if lesson.age is Age.HISTORY:
             self._store.flush()  # unlike later lines, it would not be known for history again
-        self._witness(lesson.harvest.happenings)
+        self._happenings += lesson.harvest.happenings
         if lines := lesson.lines:
             calls = [
                 partial(f, lesson.path, lines, lesson.heard_before) for f in self._eager_listeners
@@ -202,7 +203,11 @@ class LineLearner:
                 yield from harvest.percepts
 
     def finish(self, percepts: Sequence[Percept]) -> None:
+        """The rules come last, so that a newly opened incident can stand for a warning."""
         self._reporter.report(percepts, self._uptime.last)
+        happenings, self._happenings = self._happenings, []
+        if happenings:
+            self._witness(happenings)
         self._checkpoints.save()
 
     def _unwrap(self, path: str, raw: Sequence[Line], *, is_unfinished: bool) -> list[Line]:
