@@ -1,5 +1,6 @@
 """What stands between code and being run, and what is recorded of it."""
 
+import ast
 from hashlib import sha256
 
 import pytest
@@ -171,6 +172,17 @@ def test_a_disabled_skill_stays_off_in_a_new_version_until_it_is_approved(world)
     skill = world.agent.skills.get("loud").skill
     assert (skill.version, skill.state, arms(world)) == (2, "disabled", [])
     assert world.agent.skills.approve("loud").skill.state == "active"
+
+
+def test_a_parse_that_another_thread_upsets_refuses_no_skill(world, monkeypatch):
+    def upset(_):
+        monkeypatch.setattr(ast, "parse", parse)
+        raise SystemError("AST constructor recursion depth mismatch")
+
+    parse = ast.parse
+    monkeypatch.setattr(ast, "parse", upset)
+    world.agent.add_skill("loud", LOUD, [(["a"], "A")])
+    assert world.agent.run_skill("loud", "b") == "B"
 
 
 def test_a_changed_file_is_not_run_until_it_is_checked(world):

@@ -8,6 +8,7 @@ import io
 import re
 import tokenize
 from collections.abc import Iterator
+from contextlib import suppress
 
 from orrin.base.text.display import count
 from orrin.skills.examples import is_text, secrets_in, texts_of
@@ -32,7 +33,7 @@ def review(draft: Draft) -> Review:
     if len(draft.source) > LONGEST_SOURCE:
         return Review(False, (f"it is over {LONGEST_SOURCE:,} characters long",))
     try:
-        tree = ast.parse(draft.source)
+        tree = _parsed(draft.source)
     except SyntaxError as error:
         return Review(False, (f"line {error.lineno or 1} is not Python: {error.msg}",))
     except (ValueError, RecursionError, MemoryError):
@@ -57,6 +58,13 @@ def review(draft: Draft) -> Review:
             "it names no file, network, process or code made at run time",
         ),
     )
+
+
+def _parsed(source: str) -> ast.Module:
+    """Python 3.11 can fail a parse if another thread parses while it collects garbage."""
+    with suppress(SystemError):
+        return ast.parse(source)
+    return ast.parse(source)
 
 
 def _against_signature(tree: ast.Module, inputs: int) -> Iterator[str]:
