@@ -7,6 +7,8 @@ from orrin.agenda.operations import Plans
 STOCK = "add milk, eggs and rice to my shopping list"
 RENT = "remind me on Friday at 9am to pay the rent"
 ALARM = "set an alarm for 7am"
+WEEKDAYS = "set an alarm for 6:30am every weekday"
+CALL = "remind me at 5pm to call mom"
 
 
 def held(world):
@@ -41,6 +43,9 @@ def test_an_exception_a_second_request_or_another_thing_changes_nothing(world):
         "remind me to stretch tomorrow from 2 to 4",
         "remind me tomorrow 10 to 11 to stretch",
         "make a new list called camping",
+        "clear the completed items from my shopping list",
+        "remove the done items from my shopping list",
+        "clear the checked items off my shopping list",
     ):
         reply = world.agent.say(message)
         assert (held(world), reply.intent == "remember") == (before, False), (message, reply.text)
@@ -52,6 +57,23 @@ def test_an_exception_a_second_request_or_another_thing_changes_nothing(world):
     [
         ([ALARM, "set a timer for 5 minutes", "stop the timer"], ["Tue 02 07:00"]),
         ([ALARM, "set a timer for 5 minutes", "cancel my alarm"], ["Mon 01 09:05"]),
+        ([WEEKDAYS, "no alarm tomorrow"], ["Wed 03 06:30"]),
+        (["no alarm tomorrow", "no alarm at 7"], []),
+        (["set a timer for 90 minutes", "make it 20 minutes longer"], ["Mon 01 10:50"]),
+        (["set a timer for 90 minutes", "make the timer 20 minutes shorter"], ["Mon 01 10:10"]),
+        ([CALL, "remind me at 6pm to call mom instead of 5"], ["Mon 01 18:00"]),
+        ([CALL, "remind me to call mom at 6pm instead of 5pm"], ["Mon 01 18:00"]),
+        ([CALL, "remind me at 6pm to buy 6 eggs instead of 5"], ["Mon 01 17:00", "Mon 01 18:00"]),
+        (
+            ["add peanut butter to my shopping list", "take butter off the shopping list"],
+            ["shopping: peanut butter"],
+        ),
+        (["add call the plumber to my to-do list", "take the plumber off my to-do list"], []),
+        ([STOCK, "remove all the items from my shopping list"], []),
+        (
+            [STOCK, "i dont need eggs on the list anymore"],
+            ["shopping: milk", "shopping: rice"],
+        ),
         ([RENT, "thanks", "delete it"], []),
         (["remind me at 5pm to leave work", "cancel the leave work reminder"], []),
         (["add bar soap to my shopping list", "take bar soap off the list"], []),
@@ -80,6 +102,18 @@ def test_an_exception_a_second_request_or_another_thing_changes_nothing(world):
 def test_what_is_held_after(world, messages, expected):
     replies = [world.agent.say(each).text for each in messages]
     assert held(world) == expected, replies
+
+
+def test_no_alarm_on_a_day_skips_that_day_alone(world):
+    world.agent.say(WEEKDAYS)
+    world.agent.say("no alarm this friday")
+    days = [each.start.day for each in world.agent.use(Plans).agenda(days=9)]
+    assert days[:4] == [2, 3, 4, 8]
+
+
+def test_reminders_are_not_muted_as_a_word(world):
+    assert "snooze" in world.agent.say("mute my reminders for an hour").text
+    assert world.agent.say("what is muted?").text == "Nothing is muted."
 
 
 def test_a_weekend_is_both_of_its_days(world):

@@ -11,6 +11,7 @@ from orrin.agenda.list_wording import (
     goes_on_after_its_list,
     item_terms,
     list_in,
+    names_a_part,
     names_another,
     new_items_in,
     new_list_in,
@@ -40,7 +41,10 @@ _OF_TAKING_OFF = re.compile(r"(?i)\b(?:off|remove|delete|clear|empt|tick|cross|d
 _TAKING_OFF = re.compile(
     r"(?i)(?:clear|empty|wipe|remove|delete|erase|keep only) (?!.*\b(?:add|put) )"
 )
-_OFF_A_LIST = re.compile(r"(?i)(?:take|remove) .+ (?:off|from) (?:the|my) (?:[\w-]+ )?list")
+_OFF_A_LIST = re.compile(
+    r"(?i)(?:(?:take|remove) .+ (?:off|from)|(?:i|we) (?:don'?t|do not|no longer) need .+ on)"
+    r" (?:the|my) (?:[\w-]+ )?list(?: any ?more)?"
+)
 _OR_ADD = re.compile(r"(?i)\bif not\b.{0,20}\b(?:add|put) (?:it|them)\b")
 
 
@@ -175,9 +179,10 @@ class ListTalk:
         if not (own := [each for each in found if each.id]):
             return f"That is in {found[0].source}, and I do not change your notes."
         said = set(terms(message.text))
-        is_one_of_many = own[1:] and not said >= set(terms(own[0].text))
+        # A word or two picks out a task, but "butter" is not "peanut butter".
+        is_in_doubt = (own[1:] or own[0].list != TO_DO) and not said >= set(terms(own[0].text))
         is_another = names_another(message.text, (each.text for each in found))
-        if len({e.list for e in own}) > 1 or is_one_of_many or is_another:
+        if len({e.list for e in own}) > 1 or is_in_doubt or is_another:
             choices = " or ".join(f"“{e.text}” on the {e.list} list" for e in own[:4])
             raise UnclearError(f"Do you mean {choices}? Say it again with that.")
         self.lists.remove(each.id for each in own if each.id)
@@ -187,6 +192,11 @@ class ListTalk:
         _refuse_a_proviso(message.text, ())
         if not (name := self._list_meant(message)):
             raise UnclearError("Which list? Say it again with its name.")
+        if names_a_part(message.text):
+            raise UnclearError(
+                "I have changed nothing, as that may mean only some of it. What you tick off is "
+                f"gone already. Name what is to go, or say “empty my {name} list”."
+            )
         gone = [each for each in self.lists.own() if each.list == name]
         self.lists.remove(each.id for each in gone if each.id)
         if not gone:

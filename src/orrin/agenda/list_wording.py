@@ -74,11 +74,23 @@ _FILLER = re.compile(r"(?i)^(?:some|the|more) |,? (?:please|too|as well)$")
 _MANAGING = frozenset(
     terms(
         """add already anything anymore blank buy cancel check clear complete completely content
-        cross current delete done don drop empty entire erase everything finish forget get got hear
-        include item know left let like list longer make mark more need nix no not now off out put
-        read remember remove reset rid scrap scratch see show start afresh away strike take tell
+        cross current delete done don dont drop empty entire erase everything finish forget get got
+        hear include item know left let like list longer make mark more need nix no not now off out
+        put read remember remove reset rid scrap scratch see show start afresh away strike take tell
         thing throw tick today want whether whole wipe write down bought purchased thanks"""
     )
+)
+_OF_THE_WHOLE = frozenset(
+    words(
+        """afresh anymore away blank cancel check clear complete completely content contents
+        cross current delete drop empty entire erase everything forget get item items
+        let like list longer make need nix now off out remove reset rid scrap scratch start strike
+        take thanks thing things throw tick want whole wipe"""
+    )
+)
+_OF_A_PART = re.compile(
+    r"(?i)\b(?:done|did|some|few|most|other|these|those|which|(?:i|we) (?:have|already)"
+    r"|complete (?:item|thing)s?)\b"
 )
 
 
@@ -127,6 +139,16 @@ def names_another(text: str, items: Iterable[str]) -> bool:
             if len(others) == 1 and item_terms(others[0]):
                 return True
     return False
+
+
+def names_a_part(text: str) -> bool:
+    """Whether any word may narrow a request to empty a list.
+
+    >>> names_a_part("cross everything off my list"), names_a_part("clear what is done")
+    (False, True)
+    """
+    rest = _LIST.sub(" ", plainly(text[:LONGEST]))
+    return bool(_OF_A_PART.search(rest) or any(map(terms, set(words(rest)) - _OF_THE_WHOLE)))
 
 
 def new_items_in(text: str) -> str | None:

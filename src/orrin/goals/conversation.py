@@ -46,6 +46,7 @@ _NO_EXCEPTIONS = (
 )
 _TO_GET_BACK = "To get one back, ask for it again. `orrin goals --all` has their words and times."
 _A_TASK = re.compile(r"(?i)(?:to|about|that) ")
+_INSTEAD = re.compile(r"(?i)(?P<request>.+?),? (?:instead of|rather than) (?P<old>.+)")
 _OF_THAT = ("about it", "about that", "of it", "of that")
 _GOAL_WORD = re.compile(r"(?i)\b(?:goal|remind|alarm|timer|watch|expectation|digest)|^#?\d+$|^it\b")
 
@@ -89,7 +90,18 @@ class GoalTalk:
         if isinstance(request, Command) and request.is_correction:
             goals = self._naming.matching("")
             return request if goals and message.time - goals[-1].created <= _JUST_SET else None
-        return request
+        return self._move_in(message) or request
+
+    def _move_in(self, message: Message) -> Command | None:
+        """As in "remind me at 6pm to call Bo instead of 5", if there is such a reminder."""
+        found = _INSTEAD.fullmatch(plainly(message.text[:LONGEST]))
+        order = understand(found["request"]) if found else None
+        if not (found and isinstance(order, Order) and order.kind is GoalKind.REMINDER):
+            return None
+        when = f"from {found['old']} to {' '.join(order.when)}"
+        if order.text and replacement(when) and self._naming.matching(order.text):
+            return Command("change", order.text, (when,))
+        return None
 
     def _bare_snooze(self, message: Message) -> str:
         """The length in "30 min", if a reminder has just gone off."""

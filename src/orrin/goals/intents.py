@@ -51,6 +51,7 @@ _OF_A_COMMAND = {
 _LISTING = "agenda.reminders"
 _APPOINTMENT = "schedule.appointment"
 _SETTING = ("schedule.reminder", "schedule.timer", "schedule.alarm", _APPOINTMENT)
+_WANTS_NONE = re.compile(r"(?i)no (?:more )?(?:alarm|timer|reminder)")
 _A_TASK = re.compile(r"(?i)(?:to|that) ")
 
 
@@ -132,7 +133,7 @@ def _applies(name: str, message: Message) -> bool:
     text = message.text
     if len(text) > LONGEST or (name == _APPOINTMENT and loose.adds_nothing(text)):
         return False
-    return name not in _SETTING or loose.may_set_a_time(text)
+    return name not in _SETTING or (loose.may_set_a_time(text) and not _WANTS_NONE.match(text))
 
 
 def _plainly_books(message: Message) -> bool:

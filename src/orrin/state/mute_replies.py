@@ -55,6 +55,11 @@ _NO_CONDITIONS = (
     "I have changed nothing: a mute has no exceptions or conditions. Name each thing, as in “mute"
     " app.log for an hour”, or put a log's own words in quotes."
 )
+_NEVER_MUTED = frozenset(terms("reminder alarm timer"))
+_SNOOZE_INSTEAD = (
+    "I have muted nothing: a mute does not hold back reminders, alarms or timers. Say as in “snooze"
+    " the rent reminder for an hour”, or put a log's own words in quotes."
+)
 _FROM_NOW = (
     "I have muted nothing: a mute starts now, and lasts for a length or until a time. Say as in"
     " “mute app.log for 2 hours” or “… until 4pm”, or put a log's own words in quotes."
@@ -73,6 +78,8 @@ class MuteReplies:
         quoted = _QUOTED.findall(asked.text)
         text, length = _with_length(_unconditional(asked), asked.now)
         said = self._words(text, asked)
+        if not asked.logs and not _NEVER_MUTED.isdisjoint(map(stem, said)):
+            raise UnclearError(_SNOOZE_INSTEAD)
         if (said and re.search(r"\b(?:and|or)\b", text)) or len(quoted) + bool(said) > 1:
             raise UnclearError("I have muted nothing. Which words? Give one thing at a time.")
         subject = " ".join(quoted or said)

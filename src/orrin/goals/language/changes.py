@@ -8,7 +8,7 @@ from typing import Literal
 
 from orrin.goals.language.targets import parted
 from orrin.goals.timing.numbers import SPAN, in_figures
-from orrin.goals.timing.phrases import as_time, read_change, replacement
+from orrin.goals.timing.phrases import as_time, read, read_change, replacement
 
 _GOAL = r"(?:goal|reminder|alarm|timer|watch|expectation|question|brief|digest)"
 _LIST = r"(?:(?:list|show)(?: me)?(?: all)?|what are) (?:(?:my|the|your) )?(?:open )?"
@@ -81,7 +81,7 @@ def _lengthened(span: str, target: str, way: str = "") -> Command | None:
     span = re.sub(r"\b(?:another|(?:an |1 )?extra|more) ", "", in_figures(span.lower()))
     if not re.fullmatch(SPAN, span):
         return None
-    if way.lower() in ("off", "from", "shorten"):
+    if way.lower() in ("off", "from", "shorten", "shorter"):
         return Command("change", target, (f"{span} before",))
     return Command("postpone", target, (span,))
 
@@ -110,6 +110,13 @@ def _skipping(target: str) -> Command | None:
     return Command("skip", target) if is_a_goal else None
 
 
+def _going_without(what: str, when: str) -> Command | None:
+    """As in "no alarm tomorrow", but not "no alarm went off"."""
+    slots = read(when)
+    is_a_day = slots and (slots.names_a_day or slots.every)
+    return Command("skip", f"{what} {when}") if is_a_day else None
+
+
 FORMS: dict[str, Callable[..., Command | None]] = {
     r"(?:don'?t|do not) remind me(?: (?P<target>.+?))?(?: any ?more| again)?": _cancelling,
     rf"(?:{_LIST}|my )?{_GOALS}{_ON_DAY}": _listing,
@@ -122,9 +129,11 @@ FORMS: dict[str, Callable[..., Command | None]] = {
     r"stop watching (?P<target>\S+ for .+)": _cancelling,
     r"(?:cancel|stop reminding me|stop watching for)(?: (?P<target>.+))?": _cancelling,
     r"skip (?P<target>.+)": _skipping,
+    r"no (?P<what>(?:\w+ )?(?:alarm|reminder))s? (?:for )?(?P<when>.+)": _going_without,
     rf"(?:add|put(?= another| .*\bmore )) (?P<span>.+) (?:to|on|onto) {_TIMER}": _lengthened,
     rf"(?:take|knock|subtract) (?P<span>.+) (?P<way>off|from) {_TIMER}": _lengthened,
     rf"(?P<way>extend|lengthen|shorten) {_TIMER} (?:by|for) (?P<span>.+)": _lengthened,
+    rf"make {_TIMER} (?P<span>.+) (?P<way>longer|shorter)": _lengthened,
     rf"give {_TIMER} (?P<span>.+)": _lengthened,
     rf"(?:pause|suspend|hold) {_THIS_GOAL}(?P<rest>.+ (?:until|till|for) .+)": _pausing,
     r"snooze(?: (?P<rest>.+))?": partial(retimed, "snooze"),
