@@ -116,6 +116,19 @@ def test_reminders_are_not_muted_as_a_word(world):
     assert world.agent.say("what is muted?").text == "Nothing is muted."
 
 
+def test_a_misspelt_order_is_no_fact(world):
+    reply = world.agent.say("set alram for 9am")
+    assert (world.agent.status().memories, held(world)) == (0, ["Tue 02 09:00"]), reply.text
+
+
+def test_an_event_called_off_is_kept_and_its_reminder_is_pointed_out(world):
+    world.agent.say("put the dentist on my calendar for Friday at 3pm")
+    reply = world.agent.say("the dentist is cancelled")
+    assert (reply.intent, held(world)) == ("remember", ["Fri 05 15:00"])
+    assert "“cancel goal 1”" in reply.text
+    assert "goal" not in world.agent.say("the picnic is cancelled").text
+
+
 def test_a_weekend_is_both_of_its_days(world):
     world.agent.say("remind me every day at 8pm to take my pills")
     world.agent.say("turn off the pills reminder this weekend")

@@ -58,6 +58,9 @@ class Following(Worker):
     def follow(self, goal: int, anchored: Anchored, start: datetime, has_time: bool) -> None:
         self._keep(goal, _Link(anchored, start.timestamp(), has_time))
 
+    def followers(self) -> set[int]:
+        return {id_ for id_, _ in self._links()}
+
     def look_again(self) -> None:
         self._seen = None
         self._wake()
@@ -113,7 +116,7 @@ class Following(Worker):
 
     def _events(self) -> dict[Entry, frozenset[str]]:
         """A reminder that follows an event is not that event."""
-        followers = {f"goal {id_}" for id_, _ in self._links()}
+        followers = {f"goal {id_}" for id_ in self.followers()}
         return {e: held for e, held in self._agenda.to_come().items() if e.source not in followers}
 
     def _tell(self, goal: int, link: _Link, news: str) -> None:

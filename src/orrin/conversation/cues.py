@@ -197,7 +197,9 @@ def _books(text: str) -> bool:
     """As "schedule tea with Bo" does, and "schedule for May is out" does not."""
     tokens = tokens_in(text)
     is_a_noun = not {*_FINITE, ":"}.isdisjoint(map(class_of, tokens[1:_MAIN_CLAUSE]))
-    return tokens[:1] in (("schedule",), ("reschedule",)) and not is_a_noun
+    # "Set alarm for 9", but not the diary's "set up the router at 9" or "set the trap on Monday".
+    sets_a_time = [*map(class_of, tokens[1:4])] == ["WORD", "AT", "NUMBER"] and tokens[0] == "set"
+    return (sets_a_time or tokens[:1] in (("schedule",), ("reschedule",))) and not is_a_noun
 
 
 def _goes_on_to_order(tokens: Sequence[str]) -> bool:

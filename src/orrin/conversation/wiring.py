@@ -23,8 +23,8 @@ from orrin.goals.wiring import GoalsFeature
 from orrin.memory.answering.claims import is_unsettled
 from orrin.memory.wiring import MemoryFeature
 from orrin.senses.files.wiring import FilesFeature
-from orrin.values.functions import Function
-from orrin.values.intents import Intent, Slot, declared
+from orrin.values.functions import Function, Moment
+from orrin.values.intents import Intent, Message, Slot, declared
 from orrin.values.memories import Memory
 from orrin.values.percepts import Duty, Percept
 
@@ -127,7 +127,7 @@ class ConversationFeature(Feature, Worker):
         yield intent(
             "remember",
             "keep what you said as a fact",
-            told.remember,
+            self._remember,
             slots={"fact": Slot(wording.fact_in)},
             applies=lambda message: may_state(message.text),
             recognises=lambda m: _is_plainly_to_keep(m.text) or told.remember.is_a_correction(m),
@@ -151,6 +151,10 @@ class ConversationFeature(Feature, Worker):
             recognises=lambda message: wording.says_to_forget(message.text),
             verbatim=True,
         )
+
+    def _remember(self, message: Message, moment: Moment) -> str:
+        kept = self._told.remember(message, moment)
+        return f"{kept} {self._core.feature(GoalsFeature).talk.left_standing(message.text)}".strip()
 
     def _facts_before_question(self, text: str) -> str:
         """The statements with which it begins, as in "I sold the car. Where is the bike?"."""

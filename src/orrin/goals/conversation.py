@@ -9,6 +9,7 @@ from math import inf
 from orrin.base.clock import HOUR, MINUTE, Clock
 from orrin.base.errors import InputError, NotFoundError, UnclearError
 from orrin.base.store import Checkpoints
+from orrin.base.text.words import terms
 from orrin.goals import occasions
 from orrin.goals.digests import Digests
 from orrin.goals.language.anchors import Anchored, Events, anchored
@@ -47,6 +48,9 @@ _NO_EXCEPTIONS = (
 _TO_GET_BACK = "To get one back, ask for it again. `orrin goals --all` has their words and times."
 _A_TASK = re.compile(r"(?i)(?:to|about|that) ")
 _INSTEAD = re.compile(r"(?i)(?P<request>.+?),? (?:instead of|rather than) (?P<old>.+)")
+_CALLED_OFF = re.compile(
+    r"(?i)(?P<event>.+?)(?: is| are| was| got| has been|'s) (?:cancell?ed|called off)"
+)
 _OF_THAT = ("about it", "about that", "of it", "of that")
 _GOAL_WORD = re.compile(r"(?i)\b(?:goal|remind|alarm|timer|watch|expectation|digest)|^#?\d+$|^it\b")
 
@@ -116,6 +120,18 @@ class GoalTalk:
         with suppress(InputError):
             return bool(self._naming.matching(command.target))
         return True
+
+    def left_standing(self, fact: str) -> str:
+        """What to say of a reminder for an event that a statement calls off. Empty if none."""
+        found = _CALLED_OFF.fullmatch(plainly(fact[:LONGEST]))
+        if not (found and (event := set(terms(found["event"])))):
+            return ""
+        followers = self.events.followers() if self.events else set()
+        for goal in self._naming.matching("reminder"):
+            if goal.id not in followers and event <= set(terms(goal.aim.text)):
+                title = goal.title(self._manager.clock.zone)
+                return f"I'll still {title}, unless you say “cancel goal {goal.id}”."
+        return ""
 
     def carry_out(self, request: Request, message: Message, moment: Moment) -> str:
         checkpoints = Checkpoints(self._manager.store)

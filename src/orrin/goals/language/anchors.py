@@ -45,6 +45,9 @@ class Events(Protocol):
     def follow(self, goal: int, anchored: Anchored, start: datetime, has_time: bool) -> None:
         """Keep a reminder in step with its event."""
 
+    def followers(self) -> set[int]:
+        """The goals that are kept in step."""
+
 
 def anchored(text: str) -> Anchored | None:
     """
