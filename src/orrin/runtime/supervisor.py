@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from orrin.base.errors import OrrinError
 from orrin.base.text.display import duration
 from orrin.core.context import Core
+from orrin.runtime import heap
 from orrin.runtime.slots import Slot
 from orrin.runtime.threads import WorkerThread
 from orrin.senses.files.wiring import FilesFeature
@@ -84,6 +85,7 @@ class Supervisor:
     def _supervise(self) -> None:
         limit = self._core.settings.stuck_after
         while not self._stopping.wait(limit / CHECKS):
+            heap.trim()
             stuck = [thread for thread in self._threads.values() if self._is_stuck(thread)]
             reason = f"stuck for {duration(limit)}"
             holder = self._core.store.holder
