@@ -68,7 +68,7 @@ def lab_logs() -> Iterator[tuple[str, list[str]]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("loghub", type=Path, nargs="?", help="a folder of Loghub's 2k samples")
-    parser.add_argument("--lines", type=int, default=50_000)
+    parser.add_argument("--lines", type=int, default=100_000)
     arguments = parser.parse_args()
     sources = sorted(arguments.loghub.glob("**/*_2k.log")) if arguments.loghub else []
     logs = [(source.stem, loghub_lines(source)) for source in sources] or list(lab_logs())
