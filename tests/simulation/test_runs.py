@@ -167,6 +167,7 @@ def test_a_service_fails_is_mended_and_recovers_and_no_innocent_change_is_blamed
     assert not any("shop.conf" in each.notice.text for each in record.interruptions)
     assert scores.recoveries.part > 2
     assert {True, False} == {each for outage in record.incidents for each in outage.remedies}
+    assert live(SHOP, days=2).digest == record.digest
 
 
 def test_devaluation_decides_choices_in_a_storm(live):

@@ -1,5 +1,6 @@
 """Which actions may be tried for an incident, and what the user is told of them."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -121,9 +122,9 @@ class Remedies:
 
 
 def signature_of(episode: Episode) -> list[str]:
-    """As words, since the learner goes by those."""
+    """As words, since the learner goes by those. No folder is named, so that a run repeats."""
     causes = [f"cause {each.probe}" for each in episode.clues if each.is_cause][:1]
-    return sorted(map(word_for, [*episode.signature, *causes]))
+    return sorted(map(word_for, [*episode.signature_by(os.path.basename), *causes]))
 
 
 def _is_for(action: Action, symptom: Symptom) -> bool:

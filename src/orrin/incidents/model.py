@@ -1,6 +1,7 @@
 """An incident as it is stored: its symptoms, and the signs of health since the last of them."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from math import inf
 
@@ -220,12 +221,14 @@ class Episode:
     @property
     def signature(self) -> set[str]:
         """What is wrong and how, without the details that differ from one time to the next."""
+        return self.signature_by(str)
 
+    def signature_by(self, name_of_log: Callable[[str], str]) -> set[str]:
         def mark(symptom: Symptom) -> str:
             if symptom.condition:
                 return f"{symptom.condition.key} {symptom.condition.fault}"
             what = symptom.sample.subject if symptom.is_error else symptom.sample.status
-            return f"{symptom.family} {symptom.sign} {what}"
+            return f"{name_of_log(symptom.family)} {symptom.sign} {what}"
 
         return set(map(mark, self.troubles))
 
