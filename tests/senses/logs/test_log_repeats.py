@@ -10,7 +10,7 @@ from orrin.senses.logs.events import Event
 from orrin.senses.logs.patterns import PatternSet
 from orrin.senses.logs.reader import Age, LogReader
 from orrin.senses.logs.records import Parser
-from orrin.senses.logs.repeats import without_repeats
+from orrin.senses.logs.repeats import Repeats
 
 NOW = 1_803_891_600
 PLAIN, SYSLOG = "2027-03-01 09:00:00 ", "Mar  1 09:00:00 box app[{n}]: "
@@ -26,6 +26,13 @@ COMMON = [
     SYSLOG + "sync {n} failed",
     SYSLOG + "at frame{n}()",
     ACCESS + "{few}.{n}00",
+    ACCESS.replace('"-" "-"', '"/{page}" "curl/{n}"'),
+    PLAIN + "ERROR job {id} on R{n}-N{few} ended with code {few}",
+    PLAIN + "job {id} exited with code {sign}{n}",
+    SYSLOG + "[{n}] retry",
+    "INFO: order {n} placed",
+    "ERROR: no price for order {n}",
+    "order {n} placed",
 ]
 RARE = [
     PLAIN + "DETAIL:  Key (id)=({n}) already exists.",
@@ -42,6 +49,8 @@ def lines_of(random):
     texts = (
         random.choice(RARE if random.random() < 0.03 else forms).format(
             n=random.randint(1, 9),
+            id=f"{random.getrandbits(32):08x}0",
+            sign=random.choice(("", "-")),
             few=random.choice((0, 0, 3)),
             page=random.choice(("cart", "cart/17", "login")),
             status=random.choice((200, 200, 200, 403, 404, 502)),
@@ -68,14 +77,17 @@ def in_full(lines, _):
     return lines
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(100))
 def test_the_outcome_is_that_of_reading_every_line(seed):
     random = Random(seed)
     reads = [lines_of(random) for _ in range(4)]
-    assert outcome(reads, without_repeats)[0] == outcome(reads, in_full)[0]
+    assert outcome(reads, Repeats().sift)[0] == outcome(reads, in_full)[0]
 
 
-@pytest.mark.parametrize("form", [COMMON[0], COMMON[2], COMMON[7], COMMON[9]])
+@pytest.mark.parametrize(
+    "form", [COMMON[0], COMMON[2], COMMON[3], COMMON[7], *COMMON[9:12], COMMON[14]]
+)
 def test_few_of_a_thousand_like_lines_are_read_in_full(form):
-    lines = [Line(form.format(n=n % 9 + 1, few=0, page=f"a/{n}", status=200)) for n in range(1000)]
-    assert outcome([lines], without_repeats)[1] < 20
+    values = ({"n": n % 9 + 1, "page": f"a/{n}", "id": f"{n:03x}f7"} for n in range(1000))
+    lines = [Line(form.format(few=0, status=200, **each)) for each in values]
+    assert outcome([lines], Repeats().sift)[1] < 20

@@ -124,7 +124,6 @@ class Entry(NamedTuple):
 
     text: str
     meaning: _Meaning
-    time: float
     key: _Key
     tallied: _Tallied
 
@@ -196,14 +195,6 @@ class ActivityCounter:
             self._extend(record)
         meaning = self._meanings.get(pattern) or self._judge(record, pattern)
         sign, subject, status = _read(meaning, record.text)
-        if meaning.is_timed and sign is not Sign.FAILED:
-            self._time(
-                subject if status else QUERIES,
-                time,
-                _seconds_of(record),
-                record.text,
-                source.number,
-            )
         key, level = (int(time // INTERVAL), sign, subject), record.wording.level
         count = self.activity.counts.get(key)
         is_first = count is None
@@ -213,42 +204,36 @@ class ActivityCounter:
                 sign=sign, subject=subject, time=time, lines=0, level=grave, status=status
             )
             self.activity.counts[key] = count
-        count.lines, count.time = count.lines + 1, time
-        self.last_entry = None
-        if source.written:
-            tallied = (
-                int(source.written),
-                LineKind(pattern, level, status, subject * (status >= 400)),
-            )
-            self.activity.tallies[tallied] += 1
-            if meaning.is_repeatable:
-                self.last_entry = Entry(record.text, meaning, time, key, tallied)
+        count.time = time
         if sign not in _HEALTHY:
             self.activity.has_trouble = True
             self._open = _Sample(key, record, source, tuple(self._recent))
             if is_first:
                 self._keep(self._open)
-        self._recent.append(record.text)
+        self.last_entry = tallied = None
+        if source.written:
+            kind = LineKind(pattern, level, status, subject * (status >= 400))
+            tallied = int(source.written), kind
+            if meaning.is_repeatable:
+                self.last_entry = Entry(record.text, meaning, key, tallied)
+        self._enter(count, meaning, tallied, record.text, source.number, record.seconds)
         return count if is_first and self._open else None
 
     def repeat(self, entry: Entry, line: Line) -> bool:
         """Count a line of the same shape, or return False if it must be added in full."""
-        _, meaning, time, key, tallied = entry
-        text, status = line.text.rstrip(), tallied[1].status
+        _, meaning, key, tallied = entry
+        text = line.text.rstrip()
         if meaning.is_request:
-            sign, route, own_status = _read(meaning, text)
-            if own_status != status or (status >= 400 and route != key[2]):
+            (second, kind), (sign, route, status) = tallied, _read(meaning, text)
+            if status != kind.status:
                 return False
             key = key[0], sign, route
+            if kind.route:
+                tallied = second, kind._replace(route=route)
         count = self.activity.counts.get(key)
         if count is None or self._unfinished:
             return False
-        count.lines += 1
-        self.activity.tallies[tallied] += 1
-        if meaning.is_timed and key[1] is not Sign.FAILED:
-            seconds = requests.seconds_in(text)
-            self._time(key[2] if status else QUERIES, time, seconds, text, line.number)
-        self._recent.append(text)
+        self._enter(count, meaning, tallied, text, line.number)
         return True
 
     def add_detail(self, record: Record, *, is_exception: bool) -> None:
@@ -259,11 +244,24 @@ class ActivityCounter:
                 sample.exception = record.body
                 self._recount(sample)
 
-    def _time(
-        self, subject: str, time: float, seconds: float | None, line: str, number: int
+    def _enter(
+        self,
+        count: Count,
+        meaning: _Meaning,
+        tallied: _Tallied | None,
+        line: str,
+        number: int,
+        seconds: float | None = None,
     ) -> None:
-        if seconds:
-            self.activity.timings.append(Timing(subject, time, seconds, line, number))
+        """Count, tally and time one line. `seconds` is what a field of its own says."""
+        count.lines += 1
+        if tallied:
+            self.activity.tallies[tallied] += 1
+        is_timed = meaning.is_timed and count.sign is not Sign.FAILED
+        if is_timed and (seconds := seconds or requests.seconds_in(line)):
+            subject = count.subject if count.status else QUERIES
+            self.activity.timings.append(Timing(subject, count.time, seconds, line, number))
+        self._recent.append(line)
 
     def _recount(self, sample: _Sample) -> None:
         """One line that reports two kinds of exception stands for two errors."""
@@ -301,7 +299,9 @@ class ActivityCounter:
             sign = next(found, Sign.ROUTINE)
         request = requests.request_in(text)
         is_request = bool(request and (not level.is_trouble or request.status >= 500))
-        is_timed = (is_request or _QUERY.search(text)) and _seconds_of(record)
+        is_timed = (is_request or _QUERY.search(text)) and (
+            record.seconds or requests.seconds_in(text)
+        )
         meaning = self._meanings[pattern] = _Meaning(
             sign,
             pattern if sign in (Sign.ERROR, Sign.CRASH) else "",
@@ -321,10 +321,6 @@ def _read(meaning: _Meaning, line: str) -> tuple[Sign, str, int]:
     if meaning.is_request and (request := requests.request_in(line)):
         return _sign_of(request.status), request.route, request.status
     return meaning.sign, meaning.subject, 0
-
-
-def _seconds_of(record: Record) -> float | None:
-    return record.seconds or requests.seconds_in(record.text)
 
 
 def _sign_of(status: int) -> Sign:

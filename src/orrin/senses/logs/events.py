@@ -100,15 +100,18 @@ class Event:
 
     def stands_alone(self, record: Record) -> bool:
         """Whether the line that has just begun this event would begin one after any like it."""
-        if self.in_key or self.after_label or self.after_name or not record.own_timestamp:
+        if self.in_key or self.after_label or self.after_name:
             return False
-        open_event = Event(self.pattern, Level.ERROR, self.time, program=record.program)
+        if _is_plainly_a_head(record):
+            return True
+        open_event = Event(self.pattern, Level.ERROR, self.time, stamped=True)
+        open_event.program = record.program
         return open_event.place(record, self.time) is Place.HEAD
 
     def place(self, record: Record, time: float) -> Place:
-        body = record.body
-        if record.own_timestamp and body is record.text and not body[:1].isspace():
+        if _is_plainly_a_head(record):
             return Place.HEAD
+        body = record.body
         is_open = bool(self.pattern) and self.level is not Level.INFO
         is_open = is_open and time - self.time <= OPEN_FOR and record.program == self.program
         if body.startswith(_CHAINED):
@@ -136,3 +139,9 @@ class Event:
             return is_open and bool(_FRAME.match(body))
         spills_over = self.stamped and record.wording.level in (Level.INFO, Level.WARNING)
         return body[:1].isspace() or (is_open and (spills_over or bool(_FRAME.match(body))))
+
+
+def _is_plainly_a_head(record: Record) -> bool:
+    """Whether its own program put a timestamp on it."""
+    body = record.body
+    return bool(record.own_timestamp) and body is record.text and not body[:1].isspace()

@@ -13,7 +13,7 @@ _SYSLOG = re.compile(
 )
 _LETTER = re.compile(r"[\s\d]*\s([VDIWEF])[ /]([^:]{0,60}):")
 _GLOG = re.compile(r" +\w+ ([\w.-]+):\d+\] ")
-_ACCESS = re.compile(r'"([A-Z]{3,8}) [^"]* HTTP/[\d.]+" (\d{3})\b')
+_ACCESS = re.compile(r'"([A-Z]{3,8}) [^"]* HTTP/[\d.]+" (\d{3})\b(?: \S+ "[^"]*" "[^"]*")?')
 _SERVER_ERROR = re.compile(r"[ =]5\d\d\b")
 _NO_SUCH_PAGE = re.compile(
     r"\(2: No such file or directory\), client: (?!.*upstream: )|\] (?:\w+: )?File does not exist: "
@@ -65,8 +65,8 @@ def access_status(after: str) -> Parts | None:
     )
 
 
-def without_path(line: str) -> tuple[str, str]:
-    """A web server's line less the path that was asked for, and its status. Others have none."""
+def without_visitor(line: str) -> tuple[str, str]:
+    """A web server's line less its path, referrer and browser, and its status. Others have none."""
     request = _ACCESS.search(line) if " HTTP/" in line else None
     return (line[: request.end(1)] + line[request.end() :], request[2]) if request else (line, "")
 

@@ -16,7 +16,7 @@ from orrin.senses.logs.listening import EagerListener, LineListener, NewLines
 from orrin.senses.logs.patterns import PatternSet
 from orrin.senses.logs.reader import Age, Harvest, LogReader
 from orrin.senses.logs.records import Parser, Record, begins_a_line
-from orrin.senses.logs.repeats import without_repeats
+from orrin.senses.logs.repeats import Repeats
 from orrin.senses.logs.repository import LogRepository
 from orrin.senses.logs.rotations import family_of
 from orrin.senses.logs.silence import Uptime
@@ -112,6 +112,7 @@ class LineLearner:
         self._checkpoints = Checkpoints(store)
         self._uptime = self._checkpoints.restore("feeds" if of_feeds else "logs", Uptime)
         self._parser = Parser()
+        self._repeats = Repeats()
         self._pattern_sets: dict[str, PatternSet] = {}
         self._counters: dict[str, ActivityCounter] = {}
         self._mid_record: dict[str, Unwrapper] = {}
@@ -148,7 +149,7 @@ class LineLearner:
         label = event.label
         untaken: Iterable[Line] = lines[was_taken:]
         if age is Age.LIVE and not is_unfinished:
-            untaken = without_repeats(lines[was_taken:], reader)
+            untaken = self._repeats.sift(lines[was_taken:], reader)
         records: Iterator[tuple[Record, int]] = (
             (record, line.number) for line in untaken if (record := reader.parse(line))
         )

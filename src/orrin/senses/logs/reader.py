@@ -48,8 +48,11 @@ class Harvest:
 class Repeat(NamedTuple):
     """What one more line like an earlier one adds to."""
 
+    kind: int
+    """A hash of its wording."""
     pattern: Pattern
     burst_size: int
+    codes: list[str]
     entry: Entry
 
 
@@ -92,19 +95,22 @@ class LogReader:
         self.event.time = time
 
     def repeatable(self, text: str) -> Repeat | None:
-        """Of the live line just taken, unless its numbers or its neighbours could matter."""
+        """Of the live line just taken, unless its neighbours could matter."""
         record, entry = self._head, self.counter.last_entry
         if not (
             record and entry and entry.text == text.rstrip() and self.event.stands_alone(record)
         ):
             return None
         pattern = self._pattern_set.patterns[self.event.pattern]
-        has_codes = pattern.level.is_trouble and variants.codes_in(text)
-        return None if has_codes else Repeat(pattern, _burst_size(pattern), entry)
+        codes = variants.codes_in(text) if pattern.level.is_trouble else []
+        kind = hash((record.wording, bool(codes)))
+        return Repeat(kind, pattern, _burst_size(pattern), codes, entry)
 
     def repeat(self, repeat: Repeat, line: Line) -> bool:
         """Count one more such line, or return False if it must be taken in full."""
-        pattern, burst_size, entry = repeat
+        _, pattern, burst_size, codes, entry = repeat
+        if codes and codes != variants.codes_in(line.text):
+            return False
         if pattern.rhythm.in_window + 1 == burst_size or not self.counter.repeat(entry, line):
             return False
         pattern.count += 1

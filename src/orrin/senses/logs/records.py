@@ -14,6 +14,7 @@ LONGEST = 2000
 """Characters of a line that are looked at."""
 
 _MOST_REMEMBERED = 5000
+_MOST_UNSTAMPED = 1000
 _NOISE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufeff\ufffd]")
 _CHANGE = re.compile(
     r"(?i)\b(?:deploy|reload|restart|upgrad|migrat|install|roll(?:ed|ing)\b|changed)"
@@ -64,14 +65,6 @@ def without_noise(line: str) -> str:
     return line if line.isascii() and line.isprintable() else _NOISE.sub("", line)
 
 
-def shape_of(text: str) -> str:
-    """
-    >>> shape_of("job 4f3a9c01 took 250 ms, 0 failed")
-    'job 1 took 1 ms, 0 failed'
-    """
-    return _NUMBERS.sub("1", text)
-
-
 def begins_a_line(text: str) -> bool:
     """Whether it starts with a timestamp, a level or a JSON record."""
     starts = (timestamps.find(text), levels.STATED.search(text, 0, 20))
@@ -92,6 +85,8 @@ class Parser:
 
     def __init__(self) -> None:
         self._wordings: dict[int, Wording] = {}
+        self._unstamped: dict[str, Record] = {}
+        """The lines of a stack trace come again and again, letter for letter."""
 
     def read(self, line: Line) -> Record:
         """With what its envelope says of it."""
@@ -104,12 +99,14 @@ class Parser:
         )
 
     def parse(self, line: str) -> Record:
+        if record := self._unstamped.get(line):
+            return record
         if line.startswith("{") and (record := self._parse_json(line)):
             return record
         whole, line = line, line[:LONGEST]
         first = timestamps.find(line)
         if first is None:
-            return Record(line, None, line, self._wording("", line, False, ""))
+            return self._parse_unstamped(line)
         last = timestamps.find_repeat(line, first)
         before, after, day = line[: first.start()], line[last.end() :], last["date"] or "0"
         is_syslog = day[:3].isalpha() or (bool(last["zone"]) and "T" in last[0])
@@ -123,6 +120,12 @@ class Parser:
         if header:
             return Record(line, first, after[header.end() :], wording, header[1])
         return Record(line, first, line, wording)
+
+    def _parse_unstamped(self, line: str) -> Record:
+        if len(self._unstamped) >= _MOST_UNSTAMPED:
+            self._unstamped.clear()
+        self._unstamped[line] = Record(line, None, line, self._wording("", line, False, ""))
+        return self._unstamped[line]
 
     def _parse_json(self, line: str) -> Record | None:
         if not (plain := structured.plain(line)):
@@ -153,7 +156,7 @@ class Parser:
     def _wording(self, before: str, after: str, is_syslog: bool, letter: str) -> Wording:
         if access := headers.access_status(after):
             return Wording(access.level, (), tuple(access.message.split()))
-        shape = hash((shape_of(before + after), is_syslog, letter))
+        shape = hash((_NUMBERS.sub("1", before + after), is_syslog, letter))
         if (wording := self._wordings.get(shape)) is None:
             if len(self._wordings) >= _MOST_REMEMBERED:
                 self._wordings.clear()

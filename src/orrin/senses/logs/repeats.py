@@ -4,32 +4,52 @@ In a busy log most lines differ from an earlier one only in their numbers, or th
 asked for. Within one read all happen at the same moment, so such a line only adds to counts.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from orrin.senses.logs.envelopes import Line
-from orrin.senses.logs.headers import without_path
+from orrin.senses.logs.headers import without_visitor
 from orrin.senses.logs.reader import LogReader, Repeat
-from orrin.senses.logs.records import shape_of
+from orrin.senses.logs.shapes import shapes_of
+
+_FEWEST_LINES = 5
+"""Fewer are read in full sooner than their shapes are found."""
+
+_MOST_SHAPES = 20_000
 
 
-def without_repeats(lines: Sequence[Line], reader: LogReader) -> Iterator[Line]:
-    """The reader must take each line before the next is asked for.
+class Repeats:
+    """It serves any number of logs, from read to read."""
 
-    A line is passed over only between two others that stand alone, since a stack trace or a secret
-    can be known only from the line before it.
-    """
-    known: dict[Hashable, Repeat] = {}
-    shapes = list(map(_shape, lines))
-    previous = None
-    for line, shape, following in zip(lines, shapes, [*shapes[1:], None], strict=False):
-        repeat = known.get(shape)
-        if not (repeat and previous and following in known and reader.repeat(repeat, line)):
+    def __init__(self) -> None:
+        self._kinds: dict[int, int] = {}
+        """By shape, for the lines that stand alone. Shapes that are worded alike are one kind."""
+
+    def sift(self, lines: Sequence[Line], reader: LogReader) -> Iterator[Line]:
+        """The lines to read in full. The reader must take each before the next is asked for.
+
+        A line is passed over only between two others that stand alone, since a stack trace or a
+        secret can be known only from the line before it.
+        """
+        if len(lines) < _FEWEST_LINES:
+            yield from lines
+            return
+        if len(self._kinds) > _MOST_SHAPES:
+            self._kinds.clear()
+        kinds, shapes = self._kinds, _shapes(lines)
+        taken: dict[int | None, Repeat] = {}
+        is_after_one = False
+        for line, shape, following in zip_longest(lines, shapes, shapes[1:]):
+            repeat = taken.get(kinds.get(shape))
+            if repeat and is_after_one and following in kinds and reader.repeat(repeat, line):
+                continue
             yield line
-            if not repeat and (repeat := reader.repeatable(line.text)):
-                known[shape] = repeat
-        previous = repeat
+            if repeat := reader.repeatable(line.text):
+                kinds[shape], taken[repeat.kind] = repeat.kind, repeat
+            is_after_one = bool(repeat)
 
 
-def _shape(line: Line) -> Hashable:
-    text, status = without_path(line.text)
-    return shape_of(text), status, line.priority
+def _shapes(lines: Sequence[Line]) -> list[int]:
+    texts, statuses = zip(*[without_visitor(line.text) for line in lines], strict=True)
+    priorities = [line.priority for line in lines]
+    return list(map(hash, zip(shapes_of(texts), statuses, priorities, strict=True)))

@@ -10,11 +10,13 @@ from orrin.base.text.secrets import mask_secrets
 _METHOD = r"(?P<method>GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)"
 _PATH = r'(?P<path>(?:/|https?://)[^\s"]{0,2000}+)'
 _STATUS = r"(?P<status>[1-5]\d\d)(?![\w.]| ?[mµu]?s\b| bytes(?!=))"
-_LAYOUTS = [
+_METHOD_FIRST = re.compile(
+    rf'\b{_METHOD} {_PATH}(?: HTTP/[\d.]+)?"?(?: -| ->| =>| status:)? {_STATUS}'
+)
+"""Apache, nginx, Envoy, uvicorn, Django and morgan."""
+_OTHER_LAYOUTS = [
     re.compile(layout)
     for layout in (
-        # Apache, nginx, Envoy, uvicorn, Django and morgan
-        rf'\b{_METHOD} {_PATH}(?: HTTP/[\d.]+)?"?(?: -| ->| =>| status:)? {_STATUS}',
         rf'\| {_STATUS} +\|[^"]{{0,100}}\| +{_METHOD} +"?{_PATH}',  # Gin
         rf'(?:[-+]?\d+/){{4}}\+?\d+ {_STATUS} [^"]{{0,300}}"{_METHOD} {_PATH}',  # HAProxy
         rf'\bmethod="?{_METHOD}"? .{{0,300}}?\b(?:path|ur[il])="?{_PATH}'
@@ -26,6 +28,9 @@ _SECONDS = {"ms": 1e-3, "us": 1e-6, "µs": 1e-6}
 _WITH_UNIT = re.compile(
     r"(\d(?<![\w.]\d)\d{0,8}+(?:\.\d++)?) ?(?P<unit>ms|[uµ]s|s|secs?|seconds)(?![\w/])"
 )
+_UNIT = re.compile(r"s(?:(?<=\ds)|(?<=\d[ muµ]s)|(?<=\d [muµ]s))")
+"""Every unit has an s, which is far sooner found than each number is tried."""
+_LONGEST_NUMBER = 40
 _NAMED_TIME = re.compile(
     r"t(?:(?<=\brt)|(?:(?<=\brequest_t)|(?<=\bquery_t))ime)[=:] ?(\d{1,9}\.\d+)"
 )
@@ -53,11 +58,11 @@ def request_in(line: str) -> Request | None:
     >>> request_in('INFO: 127.0.0.1:5000 - "GET /cart?id=7 HTTP/1.1" 500 Internal Server Error')
     Request(method='GET', path='/cart?id=7', status=500)
     """
-    if _ANY_METHOD.search(line):
-        for layout in _LAYOUTS:
-            if found := layout.search(line):
-                return Request(found["method"], found["path"], int(found["status"]))
-    return None
+    if not (method := _ANY_METHOD.search(line)):
+        return None
+    found = _METHOD_FIRST.search(line, method.start())
+    found = found or next(filter(None, (layout.search(line) for layout in _OTHER_LAYOUTS)), None)
+    return Request(found["method"], found["path"], int(found["status"])) if found else None
 
 
 def seconds_in(line: str) -> float | None:
@@ -66,7 +71,12 @@ def seconds_in(line: str) -> float | None:
     [1.5, 0.25, None]
     """
     line = line.lower()
-    forms = _WITH_UNIT.search(line), _NAMED_TIME.search(line), _LAST_FIELD.search(line)
+    unit = _UNIT.search(line)
+    forms = (
+        _WITH_UNIT.search(line, unit.start() - _LONGEST_NUMBER) if unit else None,
+        _NAMED_TIME.search(line),
+        _LAST_FIELD.search(line, len(line) - _LONGEST_NUMBER),
+    )
     found = min(filter(None, forms), key=re.Match.start, default=None)
     if found is None or _WAIT.search(line, max(found.start() - 30, 0), found.end() + 5):
         return None
