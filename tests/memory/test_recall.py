@@ -29,6 +29,15 @@ def test_by_default_meaning_finds_what_shares_no_word(tmp_path, monkeypatch, wor
     assert ids(world.agent, "flat tyre") == []
 
 
+def test_a_log_line_is_found_by_meaning_however_many_ids_come_first(make_world):
+    world = make_world(embeddings=True)
+    ids_first = " ".join(f"7f3a{n}c9-41d2" for n in range(20))
+    world.logs(f"ERROR {ids_first} the bicycle has a puncture")
+    world.agent.remember("The car is due for a wash")
+    world.agent.settle()
+    assert "puncture" in world.agent.recall("flat tyre", 1)[0].text
+
+
 def test_an_old_exact_match_beats_a_fresh_and_well_used_vague_one(agent):
     old = agent.remember("The boiler warranty number is 8841", time=START - timedelta(days=900))
     agent.say("The boiler is in the cellar")

@@ -1,5 +1,6 @@
 """The worker that gives each memory its vector."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ from orrin.values import origins
 from orrin.values.memories import Memory, MemoryKind
 
 BATCH = 16
+
+_WORD = re.compile(r"\b[^\W\d_]{2,}\b")
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,9 @@ class Embedder(Worker):
 
 
 def _in_context(memory: Memory) -> str:
+    """A log line's times and ids are most of its tokens, and none of its meaning."""
+    if origins.kind(memory.origin) == "log":
+        return " ".join(_WORD.findall(memory.text))
     file = origins.label(memory.origin) if memory.kind is MemoryKind.PASSAGE else None
     context = memory.speaker or memory.title or file
     return f"{context}: {memory.text}" if context else memory.text
