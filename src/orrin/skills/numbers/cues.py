@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -65,7 +66,7 @@ Cue(label='depth', unit=''): '7'}
         spelled, label = match["unit"] or match["noun"] or "", match["label"] or ""
         is_assigned = bool((match["link"] or "").strip(' ("'))
         reading = Reading(f"{match['number']} {spelled}".strip(), is_assigned)
-        unit = next(iter(spellings_like(spelled)), "")
+        unit = _first_spelling(spelled)
         if label and label.lower() not in NAMED:
             found[Cue(label, unit)].append(reading)
         if unit:
@@ -78,6 +79,11 @@ def spellings_like(unit: str) -> list[str]:
     if unit not in UNITS:
         return [unit] if unit else []
     return [each for each, meant in UNITS.items() if factor(meant, UNITS[unit])]
+
+
+@lru_cache(maxsize=1000)
+def _first_spelling(unit: str) -> str:
+    return next(iter(spellings_like(unit)), "")
 
 
 def value_of(text: str, unit: str) -> float | None:

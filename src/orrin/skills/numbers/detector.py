@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import inf
 
 from orrin.base.clock import DAY
@@ -15,6 +15,7 @@ from orrin.senses.logs.listening import NewLines
 from orrin.senses.logs.patterns import PatternSet
 from orrin.senses.logs.records import Parser
 from orrin.senses.logs.rotations import family_of
+from orrin.senses.logs.shapes import shapes_of
 from orrin.skills.examples import shown_to_writer
 from orrin.skills.numbers.cues import Cue, measures_in, readings_in, spellings_like
 from orrin.skills.opportunities import Opportunities
@@ -59,13 +60,15 @@ class NumberDetector:
         self._wake = wake
         self._looks, self._looked = float(_BURST), clock.time()
         self._sorts: Counter[int] = Counter()
+        self._unwanted: set[int] = set()
+        """The shapes of lines that carry no number, or whose sort has been sampled enough."""
         self._sorts_since = self._looked
         self._has_news = False
         self._rests_until = -inf
 
     def on_lines(self, path: str, lines: NewLines) -> None:
         now, log = self._clock.time(), family_of(path)
-        kept = [(log, line, now) for line in self._sample(lines, now) if self._is_wanted(log, line)]
+        kept = [(log, line, now) for line in self._wanted(log, self._sample(lines, now))]
         if kept:
             insert = "INSERT INTO skill_sightings VALUES (NULL, ?, ?, ?)"
             self._store.write_many(insert, kept, lazy=True)
@@ -111,11 +114,19 @@ class NumberDetector:
     def _sample(self, lines: NewLines, now: float) -> Sequence[str]:
         self._looks = min(self._looks + LOOKS_A_SECOND * abs(now - self._looked), _BURST)
         self._looked = now
-        if abs(now - self._sorts_since) >= DAY or len(self._sorts) > 5 * MOST_SIGHTINGS:
-            self._sorts, self._sorts_since = Counter(), now
+        is_full = len(self._sorts) + len(self._unwanted) > 10 * MOST_SIGHTINGS
+        if abs(now - self._sorts_since) >= DAY or is_full:
+            self._sorts, self._unwanted, self._sorts_since = Counter(), set(), now
         sample = lines.first(min(int(self._looks), _LOOKS_A_BATCH))
         self._looks -= len(sample)
         return sample
+
+    def _wanted(self, log: str, lines: Sequence[str]) -> Iterator[str]:
+        for line, shape in zip(lines, shapes_of(lines), strict=True):
+            if (key := hash((log, shape))) not in self._unwanted and self._is_wanted(log, line):
+                yield line
+            else:
+                self._unwanted.add(key)
 
     def _is_wanted(self, log: str, line: str) -> bool:
         """A frequent sort of line is sampled once a day, which leaves room for the rare ones."""

@@ -1,6 +1,7 @@
 """Masks tokens and passwords, so that they are never stored."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 
 from orrin.base.text.secrets.columns import secret_cells
@@ -13,6 +14,7 @@ __all__ = ["MASK", "ends_in_a_label", "is_secret_heading", "mask_secrets", "name
 MASK = "[secret]"
 _HINTS = frozenset[str]().union(*(form.hints for form in FORMS))
 _ASCII_HINTS = tuple(filter(str.isascii, _HINTS))
+_LONGEST_REMEMBERED = 500
 
 
 def mask_secrets(text: str) -> str:
@@ -30,7 +32,23 @@ def mask_secrets(text: str) -> str:
 
 
 def _hints_in(lowered: str) -> set[str]:
-    return {hint for hint in (_ASCII_HINTS if lowered.isascii() else _HINTS) if hint in lowered}
+    hints = _ASCII_HINTS if lowered.isascii() else _HINTS
+    if hints is _ASCII_HINTS and len(lowered) <= _LONGEST_REMEMBERED:
+        hints = _possible_hints(_without_hex(lowered))
+    return {hint for hint in hints if hint in lowered}
+
+
+@lru_cache(maxsize=2000)
+def _possible_hints(rest: str) -> tuple[str, ...]:
+    """A log's lines are of few kinds, once their numbers and ids are left out."""
+    return tuple(hint for hint, its_rest in _RESTS if its_rest in rest)
+
+
+def _without_hex(text: str) -> str:
+    return text.encode().translate(None, b"0123456789abcdef").decode()
+
+
+_RESTS = [(hint, _without_hex(hint)) for hint in _ASCII_HINTS]
 
 
 def _likely(text: str) -> list[Form]:
@@ -47,7 +65,8 @@ def _in_lines(text: str) -> str:
     """One "key" in a large batch of log lines must not cost a search of them all."""
     whole = text.lower()
     lines, lowered = text.split("\n"), whole.split("\n")
-    places = {hint: list(_lines_with(hint, whole)) for hint in _hints_in(whole)}
+    hints = _hints_in(" ".join(set(whole.split())))  # a log has few different words
+    places = {hint: list(_lines_with(hint, whole)) for hint in hints}
     for form in FORMS:
         numbers = sorted({number for hint in form.hints for number in places.get(hint, ())})
         for start, end in _stretches(numbers, *form.reach):

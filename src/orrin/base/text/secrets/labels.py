@@ -24,6 +24,7 @@ SUFFIX = r"(?:_(?!(?:min|max|length|policy|file|path|dir)(?![a-z]))\w{1,30})?"
 """It may say whose password this is, but not that this is a setting about one."""
 NAME = rf"(?:{PASSWORD}{SUFFIX}|{TOKEN})"
 NAME_HINTS = f"{PASSWORD_HINTS} {TOKEN_HINTS}"
+_NAME_HINTS = NAME_HINTS.split()
 
 QUALIFIER = r"""(?:\ (?:for|to|of|on|at|in|from|i\ use|fürs?|voor|pour|para|d[aeou]|del|от|для)
     (?:\ [\w.@'\u2019-]{1,40}){1,6}?|\ (?:wi-?fi|wlan)|\ ?\([^)\n]{1,40}\))?"""
@@ -49,9 +50,15 @@ def is_secret_heading(text: str) -> bool:
 
 
 def ends_in_a_label(line: str) -> bool:
-    return line.rstrip("*_ |>+-").endswith(":") and bool(_AT_THE_END.search(line[-120:]))
+    return line.rstrip("*_ |>+-").endswith(":") and _ends_in(_AT_THE_END, line)
 
 
 def names_a_secret(line: str) -> bool:
     """Whether it is a field such as `name: DB_PASSWORD`, whose value is in the next."""
-    return ("name" in line or "key" in line) and bool(_NAME_FIELD.search(line[-120:]))
+    return ("name" in line or "key" in line) and _ends_in(_NAME_FIELD, line)
+
+
+def _ends_in(form: re.Pattern[str], line: str) -> bool:
+    end = line[-120:]
+    is_possible = not end.isascii() or any(map(end.lower().__contains__, _NAME_HINTS))
+    return is_possible and bool(form.search(end))
