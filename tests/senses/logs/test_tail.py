@@ -31,3 +31,14 @@ def test_an_overlong_line_is_cut_and_the_next_is_whole(tmp_path):
     path = tmp_path / "a.log"
     path.write_bytes(b"x" * (3 * tail.CHUNK + 5) + b"\nstray \x00byte\n")
     assert read_all(path, tail.Cursor())[0] == ["x" * tail.CHUNK, "stray byte"]
+
+
+def test_lines_keep_their_numbers_when_chunks_are_joined(tmp_path):
+    path, cursor, numbered = tmp_path / "a.log", tail.Cursor(), {}
+    lines = [f"{number} {'x' * 999}" for number in range(1, 2001)]
+    lines[300] += "x" * tail.CHUNK
+    path.write_text("\n".join(lines) + "\n")
+    while (batch := tail.read(str(path), cursor)).cursor != cursor:
+        cursor = batch.cursor
+        numbered |= dict(enumerate(batch.lines, batch.first_number))
+    assert numbered == {number: line[: tail.CHUNK] for number, line in enumerate(lines, 1)}

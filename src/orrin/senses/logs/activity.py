@@ -192,7 +192,7 @@ class ActivityCounter:
             return None
         self._open = None
         if self._unfinished:
-            self._extend(record)
+            self._extend(record.text)
         meaning = self._meanings.get(pattern) or self._judge(record, pattern)
         sign, subject, status = _read(meaning, record.text)
         key, level = (int(time // INTERVAL), sign, subject), record.wording.level
@@ -231,8 +231,10 @@ class ActivityCounter:
             if kind.route:
                 tallied = second, kind._replace(route=route)
         count = self.activity.counts.get(key)
-        if count is None or self._unfinished:
+        if count is None:
             return False
+        if self._unfinished:
+            self._extend(text)
         self._enter(count, meaning, tallied, text, line.number)
         return True
 
@@ -283,9 +285,9 @@ class ActivityCounter:
         if not any(each is sample for each in self._unfinished):
             self._unfinished.append(sample)
 
-    def _extend(self, record: Record) -> None:
+    def _extend(self, line: str) -> None:
         for sample in self._unfinished:
-            sample.after.append(record.text)
+            sample.after.append(line)
             self._extended[id(sample)] = sample
         self._unfinished = [each for each in self._unfinished if len(each.after) < NEIGHBOURS]
 

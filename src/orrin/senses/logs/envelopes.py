@@ -19,6 +19,8 @@ _DOCKER_PIECE = 16 << 10
 
 _LONGEST_JOINED = 256 << 10
 _DEEPEST = 3
+_OPENING = re.compile(r"[{<]|\[pod/|\d{1,3}\||[^ ]++ ++(?:std|\|)")
+"""Every envelope begins so, and few other lines do."""
 _CRI = re.compile(r"(\d{4}-\d\d-\d\dT\S+) (std(?:out|err)) ([FP])(?::\S*)?(?: |$)")
 _COMPOSE = re.compile(
     r"(?:[\w.-]{1,100}[-_]\d{1,3} |\d{1,3}\|[\w.-]{1,100}) *\| |\[pod/[^\] ]{1,300}\] "
@@ -53,7 +55,7 @@ class Unwrapper:
         """By stream."""
 
     def unwrap(self, line: Line, depth: int = _DEEPEST) -> list[Line]:
-        inside = self._open(line.text) if depth else None
+        inside = self._open(line.text) if depth and _OPENING.match(line.text) else None
         if inside is None:
             return [line]
         lines = (
@@ -66,11 +68,11 @@ class Unwrapper:
         """None if it is no envelope."""
         if text.startswith("{"):
             return self._open_json(text)
-        if text.startswith("<") and (header := _SYSLOG.match(text)):
+        if header := _SYSLOG.match(text):
             return [_from_syslog(header, text[header.end() :])]
-        if " std" in text[:45] and (header := _CRI.match(text)):
+        if header := _CRI.match(text):
             return self._join(text[header.end() :], header[1], header[2], is_cut=header[3] == "P")
-        if ("| " in text[:130] or text.startswith("[pod/")) and (header := _COMPOSE.match(text)):
+        if header := _COMPOSE.match(text):
             return [Line(text[header.end() :])]
         return None
 

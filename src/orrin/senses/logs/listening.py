@@ -1,7 +1,8 @@
 """A log's new lines, as other features hear them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
 from orrin.base.text.display import SIGNATURE
 from orrin.base.text.secrets import mask_secrets
@@ -29,7 +30,7 @@ class NewLines:
     @cached_property
     def unmasked(self) -> list[str]:
         """Never to be stored or shown."""
-        return [without_noise(line).rstrip() for line in self._lines if SIGNATURE not in line]
+        return list(self._cleaned())
 
     @cached_property
     def masked(self) -> list[str]:
@@ -37,7 +38,7 @@ class NewLines:
 
     def first(self, number: int) -> list[str]:
         """Masked. The line after them is looked at too, since a name may follow its value."""
-        return self._masked(self.unmasked[: number + 1])[:number] if number else []
+        return self._masked(islice(self._cleaned(), number + 1))[:number] if number else []
 
     def may_mention(self, phrases: Iterable[str]) -> bool:
         """Whether one is there, in any letter case, if only within a secret."""
@@ -47,7 +48,10 @@ class NewLines:
     def _folded(self) -> str:
         return "\n".join(self.unmasked).casefold()
 
-    def _masked(self, lines: Sequence[str]) -> list[str]:
+    def _cleaned(self) -> Iterator[str]:
+        return (without_noise(line).rstrip() for line in self._lines if SIGNATURE not in line)
+
+    def _masked(self, lines: Iterable[str]) -> list[str]:
         return mask_secrets("\n".join([*self._label, *lines])).splitlines()[len(self._label) :]
 
 

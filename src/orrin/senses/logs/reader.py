@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from orrin.base.clock import HOUR, MINUTE
@@ -177,9 +178,7 @@ class LogReader:
 
     def _take_cause(self, record: Record, time: float, age: Age) -> None:
         """A known error with an exception it never had is new. One event is told once."""
-        event, cause = self.event, mask_secrets(record.body.removeprefix("Caused by: "))
-        thrown, _, detail = cause.partition(":")
-        words = (f"{shorten(thrown, 80).replace(' ', '')}:", *words_of(detail))
+        event, (cause, words) = self.event, _cause_in(record.body)
         pattern = self._see(Wording(event.level, (f"#{event.pattern}",), words), time)
         if pattern.count == 1 and not event.told and age is not Age.HISTORY:
             known = self._pattern_set.patterns.get(event.pattern, pattern)
@@ -234,6 +233,14 @@ class LogReader:
             if other.rhythm.bursts.times and (is_routine or other.level is not Level.INFO)
         )
         return rhythm.bursts.is_news(pattern.last_seen) and not in_a_surge
+
+
+@lru_cache(maxsize=200)
+def _cause_in(body: str) -> tuple[str, tuple[str, ...]]:
+    """Masked, and in words."""
+    cause = mask_secrets(body.removeprefix("Caused by: "))
+    thrown, _, detail = cause.partition(":")
+    return cause, (f"{shorten(thrown, 80).replace(' ', '')}:", *words_of(detail))
 
 
 def _burst_size(pattern: Pattern) -> int:

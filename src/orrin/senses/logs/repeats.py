@@ -50,6 +50,10 @@ class Repeats:
 
 
 def _shapes(lines: Sequence[Line]) -> list[int]:
-    texts, statuses = zip(*[without_visitor(line.text) for line in lines], strict=True)
-    priorities = [line.priority for line in lines]
-    return list(map(hash, zip(shapes_of(texts), statuses, priorities, strict=True)))
+    """Hashed, with the numbers that matter: a request's status and an envelope's priority."""
+    parts = [without_visitor(line.text) for line in lines]
+    shapes = shapes_of([text for text, _ in parts])
+    return [
+        hash((shape, status, line.priority))
+        for shape, (_, status), line in zip(shapes, parts, lines, strict=True)
+    ]

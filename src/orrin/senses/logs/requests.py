@@ -35,7 +35,8 @@ _NAMED_TIME = re.compile(
     r"t(?:(?<=\brt)|(?:(?<=\brequest_t)|(?<=\bquery_t))ime)[=:] ?(\d{1,9}\.\d+)"
 )
 _LAST_FIELD = re.compile(r' (?<=["\d] )(\d{1,5}\.\d{3})(?: [\d.-]+)?$')
-_WAIT = re.compile(r"\b(?:every|next|retry|retrying|sleep|wait|waiting|timeout|uptime|ago)\b")
+_WAITING = "every next retry retrying sleep wait waiting timeout uptime ago"
+_WAIT = re.compile("|".join(rf"{word}\b(?<!\w{word})" for word in _WAITING.split()))
 _ID = re.compile(r".*\d.*\d.*|\d+|.{25,}")
 _ROUTE_DEPTH = 3
 
@@ -72,13 +73,11 @@ def seconds_in(line: str) -> float | None:
     """
     line = line.lower()
     unit = _UNIT.search(line)
-    forms = (
-        _WITH_UNIT.search(line, unit.start() - _LONGEST_NUMBER) if unit else None,
-        _NAMED_TIME.search(line),
-        _LAST_FIELD.search(line, len(line) - _LONGEST_NUMBER),
-    )
-    found = min(filter(None, forms), key=re.Match.start, default=None)
-    if found is None or _WAIT.search(line, max(found.start() - 30, 0), found.end() + 5):
+    found = _WITH_UNIT.search(line, unit.start() - _LONGEST_NUMBER) if unit else None
+    for other in _NAMED_TIME.search(line), _LAST_FIELD.search(line, len(line) - _LONGEST_NUMBER):
+        if other and (found is None or other.start() < found.start()):
+            found = other
+    if found is None or _WAIT.search(line, found.start() - 30, found.end() + 5):
         return None
     scale = _SECONDS.get(found["unit"], 1.0) if found.re is _WITH_UNIT else 1.0
     return max(float(found[1]) * scale, 1e-4)

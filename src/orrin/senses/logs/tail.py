@@ -18,6 +18,9 @@ from orrin.senses.logs import rotations
 CHUNK = 256 << 10
 """The most read at once, and so the longest line: the rest of a longer one is passed over."""
 
+_MOST_CHUNKS, _ENOUGH_LINES = 4, 5000
+"""For one batch. Each batch has a cost of its own, for every kind of line in it."""
+
 HISTORY = 16 << 20
 """How much of what a log already holds is learned as normal."""
 
@@ -79,7 +82,7 @@ def read(path: str, cursor: Cursor) -> Batch:
             )
     with suppress(FileNotFoundError), open_regular(path) as file:
         if _continues(file, cursor.current):
-            lines, current, last = _read_lines(file, cursor.current)
+            lines, current, last = _read_chunks(file, cursor.current)
             moved = replace(cursor, current=current)
             first = 0 if current.lines is None else current.lines - len(lines) + 1
             return Batch(lines, _in_history(current), moved, last or unfinished, max(first, 0))
@@ -146,6 +149,18 @@ def _has_content(path: str) -> bool:
     with suppress(OSError):
         return os.path.getsize(path) > 0
     return False
+
+
+def _read_chunks(file: BinaryIO, position: Position) -> tuple[list[str], Position, str]:
+    lines, position, last = _read_lines(file, position)
+    for _ in range(_MOST_CHUNKS - 1):
+        if not 0 < len(lines) < _ENOUGH_LINES or _in_history(position):
+            break
+        more, further, _ = _read_lines(file, position)
+        if not more or further.mid_line:
+            break
+        lines, position = lines + more, further
+    return lines, position, last
 
 
 def _read_lines(
