@@ -144,14 +144,10 @@ def discover(
 
 def _target(words: list[str], kind: Kind | None) -> str:
     """The daemon may be in another folder."""
-    from orrin.checks.orders import kind_of
-    from orrin.senses.host import programs
-
     if len(words) > 1 and all(map(os.path.lexists, words)):
         raise InputError("put the glob in quotes, or the shell turns it into today's files")
     typed = " ".join(words)
-    is_bare = kind is None and kind_of(typed) is Kind.PROCESS and os.sep not in typed
-    if is_bare and os.path.isdir(typed) and not next(programs.find(typed), None):
+    if kind is None and os.sep not in typed and os.path.isdir(typed) and _names_no_process(typed):
         raise InputError(
             f"“{typed}” could be a folder or a process; write ./{typed}, or add `--kind process`"
         )
@@ -161,6 +157,14 @@ def _target(words: list[str], kind: Kind | None) -> str:
     return (
         os.path.abspath(os.path.expanduser(typed)) if is_relative or kind is Kind.FRESH else typed
     )
+
+
+def _names_no_process(word: str) -> bool:
+    """Whether it would be taken for a process, although none of that name runs."""
+    from orrin.checks.orders import kind_of
+    from orrin.senses.host import programs
+
+    return kind_of(word) is Kind.PROCESS and not next(programs.find(word), None)
 
 
 def _show(value: object, found: list[CheckReport], *, as_json: bool) -> None:
