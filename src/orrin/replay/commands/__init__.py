@@ -13,6 +13,7 @@ from orrin.base.errors import InputError
 from orrin.base.home import Home
 from orrin.base.text.display import count
 from orrin.base.text.paths import expanded
+from orrin.surfaces.cli.importing import importing
 from orrin.surfaces.cli.output import Json
 
 app = typer.Typer(rich_markup_mode=None)
@@ -54,13 +55,13 @@ def replay(
     Several files, or a folder's logs, are merged by time. Your own Orrin learns
     nothing from it. When piped, it prints JSON Lines.
     """
-    # Slow to import, and only this command needs them.
-    from orrin.base.settings import load_settings
-    from orrin.replay import player
-    from orrin.replay.commands.output import Screening
-    from orrin.replay.commands.picture import Picture
-    from orrin.replay.tables import TableFeed
-    from orrin.senses.tables.survey import Known
+    with importing():  # they are slow to import, and only this command needs them
+        from orrin.base.settings import load_settings
+        from orrin.replay import player
+        from orrin.replay.commands.output import Screening
+        from orrin.replay.commands.picture import Picture
+        from orrin.replay.tables import TableFeed
+        from orrin.senses.tables.survey import Known
 
     settings = load_settings(Home.default().config)
     with _blaming(files[0]):

@@ -9,6 +9,7 @@ import psutil
 
 from orrin.base.errors import HomeInUseError
 from orrin.base.home import Home
+from orrin.surfaces.cli.importing import importing
 from orrin.surfaces.cli.remote import RemoteOrrin
 
 if TYPE_CHECKING:
@@ -32,7 +33,8 @@ def find_daemon(home: Home) -> RemoteOrrin | None:
 def reach(home: Home) -> "Orrin | RemoteOrrin":
     deadline = time.monotonic() + PATIENCE
     while not (daemon := find_daemon(home)):
-        from orrin.agent import Orrin  # slow to import, and not needed with a daemon
+        with importing():
+            from orrin.agent import Orrin  # slow to import, and not needed with a daemon
 
         try:
             return Orrin(home.path)
