@@ -58,3 +58,12 @@ def test_the_floor_breaks_a_silence(make_world):
     status = world.agent.status()
     assert status.ignitions == status.cycles // 10
     assert world.agent.why().triggers == ("periodic floor",)
+
+
+@pytest.mark.parametrize(("pause", "share"), [(30, 0.03), (1200, 0.3)])
+def test_a_long_pause_earns_what_its_cycles_would_have(gate, pause, share):
+    fired = []
+    for n in range(1000):
+        gate.allow_for(pause)
+        fired.append(gate.should_think(*CAUSES[Trigger.SPIKE], n * 36_000))
+    assert fired.count((Trigger.SPIKE,)) / len(fired) == pytest.approx(share, abs=0.015)

@@ -9,7 +9,7 @@ from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from orrin.base.clock import VirtualClock
+from orrin.base.clock import HOUR, VirtualClock
 from orrin.base.errors import InputError
 from orrin.base.home import Home
 from orrin.base.settings import Settings
@@ -28,9 +28,10 @@ from orrin.senses.tables.survey import Known, survey
 
 def replay(feeds: Sequence[Feed], audience: Audience, settings: Settings) -> list[Incident]:
     """The seed is fixed, so a file always gives the same notices."""
-    # With no longest pause, each quiet cycle doubles the next: an idle year takes 30 cycles. They
-    # are pauses that the loop chose, so none of them counts as time closed.
-    unhurried = settings.model_copy(update={"idle_sleep": inf, "embeddings": False, "backups": 0})
+    # An event wakes the loop. Between events each pause doubles, so an idle year takes 15 cycles.
+    # They are pauses that the loop chose, so none of them counts as time closed.
+    pauses = {"cycle_sleep": HOUR, "idle_sleep": inf}
+    unhurried = settings.model_copy(update={**pauses, "embeddings": False, "backups": 0})
     clock = VirtualClock(datetime.now(settings.zone).replace(microsecond=0))
     with (
         TemporaryDirectory(prefix="orrin-replay-") as folder,

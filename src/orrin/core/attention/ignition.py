@@ -16,6 +16,9 @@ BUDGET = 10.0
 REFILL = 0.03
 """Ignitions earned for each cycle. With the floor, this keeps the rate under 5%."""
 
+LONGEST_CYCLE = 2 * MINUTE
+"""With default settings, no pause is longer."""
+
 HABITUATION = 0.25
 HABITUATION_HALF_LIFE = 30 * MINUTE
 NEAR_TIE = 0.05
@@ -46,6 +49,10 @@ class Gate:
         self._state = state
         self._faults = faults
         self._settings = settings
+
+    def allow_for(self, pause: float) -> None:
+        """A longer pause, as in a replay, earns the ignitions of the cycles that it stands for."""
+        self._state.budget += REFILL * max(pause / LONGEST_CYCLE - 1, 0)
 
     def should_think(
         self, broadcast: Broadcast, levels: Levels, now: float, is_torn: Callable[[], bool] = bool

@@ -42,6 +42,7 @@ class Loop(Worker):
             broadcast, levels = self.preparer.prepare(scene)
             moment = self.recorder.open(scene, broadcast, recalled)
 
+            self.gate.allow_for(scene.elapsed - scene.closed)
             is_torn = partial(self.selector.is_torn, moment, broadcast, levels)
             triggers = self.gate.should_think(broadcast, levels, scene.time, is_torn)
             if triggers:
