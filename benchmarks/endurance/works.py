@@ -17,7 +17,7 @@ from benchmarks.daemon import Daemon, seconds_until
 from benchmarks.endurance.material import Receiver, new_error, note, routine_lines, word
 from orrin.base.home import Home
 from orrin.delivery.links import MAY_BE_A_REPEAT
-from orrin.runtime.engine import SCHEMA
+from orrin.runtime.wiring import SCHEMA
 
 Database = sqlite3.Connection
 _FIRST_FORMAT = Path(__file__).parents[2] / "tests" / "formats" / "1.db.gz"

@@ -28,6 +28,7 @@ from orrin.native.operations import Native
 from orrin.notices.operations import NoticeOperations
 from orrin.plugin_host.operations import Plugins
 from orrin.runtime.engine import Engine
+from orrin.runtime.wiring import WIRING
 from orrin.senses.feeds.operations import Sources
 from orrin.senses.files.operations import FileOperations
 from orrin.senses.host.probe import SystemProbe
@@ -71,7 +72,7 @@ class Orrin(
         self.clock = clock or SystemClock(self.settings.time_zone)
         if probe is None and not isinstance(self.clock, VirtualClock):
             probe = SystemProbe()
-        self._engine = Engine(self.home, self.clock, self.settings, probe, seed)
+        self._engine = Engine(WIRING, self.home, self.clock, self.settings, probe, seed)
         super().__init__(core := self._engine.core)
         self.incidents = Incidents(core)
         self.checks = Checks(core)

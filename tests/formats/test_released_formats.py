@@ -13,7 +13,7 @@ import pytest
 from orrin import Orrin, VirtualClock
 from orrin.base import codec
 from orrin.base.home import Home
-from orrin.runtime.engine import SCHEMA
+from orrin.runtime.wiring import SCHEMA
 from orrin.senses.logs.patterns import Pattern
 from orrin.senses.series.series import Series
 from orrin.upkeep import restoring

@@ -15,7 +15,7 @@ import pytest
 from orrin import InputError, Orrin, StoreError, VirtualClock
 from orrin.base.home import Home
 from orrin.base.store import Migration, snapshot
-from orrin.runtime.engine import SCHEMA
+from orrin.runtime.wiring import SCHEMA
 from orrin.upkeep import archive
 from orrin.upkeep.backup_folder import BackupFolder
 from orrin.upkeep.opening import open_store

@@ -5,7 +5,7 @@ import httpx
 import pytest
 
 from orrin import DamagedError, Orrin
-from orrin.runtime.engine import SCHEMA
+from orrin.runtime.wiring import SCHEMA
 from orrin.upkeep import restoring
 from support.world import START
 

@@ -11,7 +11,7 @@ import pytest
 
 from orrin import Orrin, OrrinError
 from orrin.base.home import Home
-from orrin.runtime.engine import SCHEMA
+from orrin.runtime.wiring import SCHEMA
 from orrin.upkeep import archive, files, restoring
 from support.world import START
 

@@ -19,11 +19,19 @@ from orrin.incidents.types import Incident
 from orrin.replay.logs import LogFeed
 from orrin.replay.stage import Audience, Feed, Stage
 from orrin.replay.tables import TableFeed
-from orrin.runtime.engine import Engine
+from orrin.runtime.engine import Engine, wiring_of
+from orrin.runtime.features import FEATURES
 from orrin.senses.files.rules import Role, holds_secrets, role_of
 from orrin.senses.tables.errors import AmbiguityError, NotASeriesError
 from orrin.senses.tables.opening import TableFile
 from orrin.senses.tables.survey import Known, survey
+
+_NEED_A_USER = {
+    *("conversation", "goals", "agenda", "state", "skills", "native"),
+    *("delivery", "two_way", "clients", "plugin_host", "senses.feeds"),
+}
+_WIRING = wiring_of([each for each in FEATURES if each not in _NEED_A_USER])
+"""The others would do nothing in a replay, but take a third of its start to import."""
 
 
 def replay(feeds: Sequence[Feed], audience: Audience, settings: Settings) -> list[Incident]:
@@ -35,7 +43,7 @@ def replay(feeds: Sequence[Feed], audience: Audience, settings: Settings) -> lis
     clock = VirtualClock(datetime.now(settings.zone).replace(microsecond=0))
     with (
         TemporaryDirectory(prefix="orrin-replay-") as folder,
-        closing(Engine(Home(folder), clock, unhurried, probe=None, seed=0)) as engine,
+        closing(Engine(_WIRING, Home(folder), clock, unhurried, probe=None, seed=0)) as engine,
     ):
         engine.core.store.forgo_durability()
         stage = Stage(engine, audience)

@@ -1,6 +1,6 @@
 """One open home: its lock, its store, its workers and whatever drives them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from random import Random
 
@@ -8,6 +8,7 @@ from orrin.base.clock import Clock
 from orrin.base.errors import DiskFullError
 from orrin.base.home import Home
 from orrin.base.settings import Settings
+from orrin.base.store import Migration
 from orrin.core.context import Core
 from orrin.core.feature import Feature
 from orrin.memory.forgetting import Forgetting
@@ -21,24 +22,37 @@ from orrin.upkeep.opening import open_store
 from orrin.upkeep.wiring import UpkeepFeature
 from orrin.values.host import Probe
 
-_WIRING = dict(subclasses_in("wiring", Feature))
+Wiring = Mapping[str, type[Feature]]
 
-SCHEMA = (*Core.migrations, *(each for kind in _WIRING.values() for each in kind.migrations))
-"""The store runs, in this order, the migrations that a database lacks."""
+
+def wiring_of(features: Sequence[str]) -> Wiring:
+    return dict(subclasses_in("wiring", Feature, features))
+
+
+def schema_of(wiring: Wiring) -> tuple[Migration, ...]:
+    """The store runs, in this order, the migrations that a database lacks."""
+    return (*Core.migrations, *(each for kind in wiring.values() for each in kind.migrations))
 
 
 class Engine:
     driver: SteppingDriver | Supervisor
 
     def __init__(
-        self, home: Home, clock: Clock, settings: Settings, probe: Probe | None, seed: int | None
+        self,
+        wiring: Wiring,
+        home: Home,
+        clock: Clock,
+        settings: Settings,
+        probe: Probe | None,
+        seed: int | None,
     ) -> None:
+        """Only a home that will be thrown away can do without some of the features."""
         with ExitStack() as stack:
             home.claim()
             stack.callback(home.release)
-            store = stack.enter_context(open_store(home, SCHEMA, clock))
+            store = stack.enter_context(open_store(home, schema_of(wiring), clock))
             self.core = core = Core(home, store, clock, settings, probe)
-            core.features.update({name: core.feature(kind) for name, kind in _WIRING.items()})
+            core.features.update({name: core.feature(kind) for name, kind in wiring.items()})
             for feature in core.features.values():
                 for function in feature.functions():
                     core.registry.register(function)

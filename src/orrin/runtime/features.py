@@ -1,6 +1,6 @@
 """Every feature. A folder in this list may have `wiring`, `operations` and `commands`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TypeVar
@@ -39,9 +39,11 @@ FEATURES = (
 """Their migrations run in this order, and under a virtual clock their workers step in it."""
 
 
-def subclasses_in(module: str, base: type[T]) -> Iterator[tuple[str, type[T]]]:
+def subclasses_in(
+    module: str, base: type[T], features: Sequence[str] = FEATURES
+) -> Iterator[tuple[str, type[T]]]:
     """What each feature that has such a module defines there, with the feature's name."""
-    for feature in FEATURES:
+    for feature in features:
         if find_spec(name := f"orrin.{feature}.{module}"):
             for each in vars(import_module(name)).values():
                 is_own = isinstance(each, type) and each.__module__.startswith(name)

@@ -4,7 +4,6 @@ from dataclasses import replace
 from random import Random
 
 from orrin.base.store import Checkpoints
-from orrin.conversation.wiring import ConversationFeature
 from orrin.core.attention.ignition import Gate, GateState
 from orrin.core.attention.workspace import Workspace, WorkspaceState
 from orrin.core.context import Core
@@ -26,14 +25,12 @@ from orrin.core.telemetry import Heartbeat, Tally
 from orrin.dashboard.wiring import DashboardFeature
 from orrin.memory.wiring import MemoryFeature
 from orrin.senses.logs.wiring import LogsFeature
-from orrin.two_way.wiring import TwoWayFeature
 
 _RATINGS_AUDITED = 20
 
 
 def build_loop(core: Core, random: Random) -> Loop:
     features, dashboard = core.features.values(), core.feature(DashboardFeature)
-    privacy = core.feature(TwoWayFeature).privacy
     checkpoints = Checkpoints(core.store)
     tally = checkpoints.restore("tally", Tally)
     regulation = checkpoints.restore("regulator", RegulatorState)
@@ -63,7 +60,7 @@ def build_loop(core: Core, random: Random) -> Loop:
     return Loop(
         store=core.store,
         perceiver=Perceiver(tally, core.inbox, core.clock, core.telemetry),
-        recaller=Recaller(privacy.screening(core.feature(ConversationFeature).recall_for)),
+        recaller=_recaller(core),
         preparer=Preparer(
             workspace,
             regulator,
@@ -112,3 +109,14 @@ def build_loop(core: Core, random: Random) -> Loop:
             rescan=core.rescan,
         ),
     )
+
+
+def _recaller(core: Core) -> Recaller:
+    """With nobody to talk to, as in a replay, Orrin has been told nothing to recall."""
+    if "conversation" not in core.features:
+        return Recaller(lambda _percept, _cue: [])
+    from orrin.conversation.wiring import ConversationFeature  # slow to import
+    from orrin.two_way.wiring import TwoWayFeature
+
+    privacy = core.feature(TwoWayFeature).privacy
+    return Recaller(privacy.screening(core.feature(ConversationFeature).recall_for))

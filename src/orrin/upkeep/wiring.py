@@ -7,7 +7,6 @@ from math import inf
 from orrin.base.clock import VirtualClock
 from orrin.core.context import Core
 from orrin.core.feature import Builders, Feature
-from orrin.goals.wiring import GoalsFeature
 from orrin.memory.wiring import MemoryFeature
 from orrin.senses.files.wiring import FilesFeature
 from orrin.upkeep import archive
@@ -65,6 +64,8 @@ class UpkeepFeature(Feature):
             self.scheduler.start_over()
 
     def _marks(self) -> Mapping[str, str]:
+        from orrin.goals.wiring import GoalsFeature  # a replay does without it
+
         core, memories = self._core, self._core.feature(MemoryFeature).memories
         given = (
             [(each.id, each.repeats) for each in memories.told_between(-inf, inf, 1)],

@@ -4,17 +4,18 @@ import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import typer
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from orrin.base import codec
 from orrin.base.text.display import count, printable
 from orrin.incidents.commands import summary
 from orrin.incidents.types import Incident
 from orrin.replay.stage import Told, Traced
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 _VISIBLE_PROGRESS = 0.002
 
@@ -28,26 +29,16 @@ class Screening:
         self._trace = trace
         self._lines = 0
         self._shown = 0.0
-        on_screen = sys.stdout.isatty()
-        self._bar = Progress(
-            TextColumn("{task.description}", markup=False),
-            BarColumn(),
-            TaskProgressColumn(),
-            TimeRemainingColumn(),
-            console=Console(stderr=True),
-            transient=True,
-            redirect_stdout=False,
-            disable=not sys.stderr.isatty() or (trace and on_screen),
-        )
-        self._task = self._bar.add_task(printable(name), total=1.0)
+        has_bar = sys.stderr.isatty() and not (trace and sys.stdout.isatty())
+        self._bar = _progress_bar(name) if has_bar else None
 
     def __enter__(self) -> Self:
-        if not self._bar.disable:
+        if self._bar:
             self._bar.start()
         return self
 
     def __exit__(self, error: object, *_: object) -> None:
-        if not self._bar.disable:
+        if self._bar:
             self._bar.stop()
         sys.stdout.flush()
         if not (error or self._as_json):
@@ -84,18 +75,35 @@ class Screening:
 
     def progressed(self, line: int, share: float) -> None:
         self._lines = max(self._lines, line)
-        if share >= self._shown + _VISIBLE_PROGRESS:
+        if self._bar and share >= self._shown + _VISIBLE_PROGRESS:
             self._shown = share
-            self._bar.update(self._task, completed=share)
+            self._bar.update(self._bar.task_ids[0], completed=share)
 
     @contextmanager
     def _bar_hidden(self) -> Iterator[None]:
-        in_the_way = not self._bar.disable and sys.stdout.isatty()
+        in_the_way = self._bar if sys.stdout.isatty() else None
         if in_the_way:
-            self._bar.stop()
+            in_the_way.stop()
         yield
         if in_the_way:
-            self._bar.start()
+            in_the_way.start()
+
+
+def _progress_bar(name: str) -> "Progress":
+    from rich import progress  # slow to import
+    from rich.console import Console
+
+    bar = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    bar.add_task(printable(name), total=1.0)
+    return bar
 
 
 def _emit(**event: object) -> None:

@@ -17,7 +17,7 @@ from orrin.llm.operations import Llm
 from orrin.memory.operations import MemoryOperations
 from orrin.native.operations import Native
 from orrin.plugin_host.operations import Plugins
-from orrin.runtime.engine import SCHEMA
+from orrin.runtime.wiring import SCHEMA
 from orrin.skills.sandbox import probe
 from orrin.status.operations import StatusOperations
 from orrin.surfaces.cli import output

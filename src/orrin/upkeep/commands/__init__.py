@@ -59,7 +59,7 @@ def restore(
     """
     if [file is not None, latest, empty].count(True) != 1:
         raise InputError("give one of FILE, --latest and --empty; see `orrin backup --list`")
-    from orrin.runtime.engine import SCHEMA  # slow to import
+    from orrin.runtime.wiring import SCHEMA  # slow to import
 
     home = Home.default()
     if file:
