@@ -48,7 +48,7 @@ class Membership:
         if seen.sign is Sign.BLOCKED:
             return any(s.sign is Sign.SLOW or s.sample.status == 504 for s in episode.symptoms)
         if seen.is_error:
-            return self._error_belongs(seen, episode, now)
+            return self._error_belongs(seen, episode, lead, now)
         return not seen.is_context and self._request_belongs(seen, episode, now)
 
     def are_linked(self, one: Symptom, other: Symptom) -> bool:
@@ -56,16 +56,17 @@ class Membership:
 
     def is_about(self, error: Symptom, other: Symptom) -> bool:
         """Whether it names the other's program, or a port that the program listens on."""
-        if condition := other.condition:
-            if error.family in condition.logs:
-                return not error.is_context
+        condition = other.condition
+        if condition and error.family in condition.logs:
+            return not error.is_context
+        if error.family == other.family or not (error.is_error or error.condition):
+            return False
+        if condition:
             names, ports = condition.words, {str(condition.port)}
         else:
             name = re.split(r"[\W\d_]", os.path.basename(other.family).lower())[0]
             names = (name,) * (len(name) > 2 and name not in _COMMON_NAMES)
             ports = set(self.baseline(other.family).ports)
-        if error.family == other.family or not (error.is_error or error.condition):
-            return False
         if own := error.condition:
             return not other.condition and (str(own.port) in ports or bool({*own.words} & {*names}))
         text = error.text.lower()
@@ -99,11 +100,13 @@ class Membership:
             return None if now - seen.last < PAIRS_WITHIN else True
         return True
 
-    def _error_belongs(self, seen: Symptom, episode: Episode, now: float) -> bool | None:
+    def _error_belongs(
+        self, seen: Symptom, episode: Episode, lead: Symptom, now: float
+    ) -> bool | None:
         if seen.last < episode.opened - INTERVAL and seen.sign is not Sign.CRASH:
             return False
         is_in_its_logs = any(each.family == seen.family for each in episode.troubles)
-        if episode.lead.is_error:
+        if lead.is_error:
             return is_in_its_logs and self.is_lasting(seen.key, now)
         if not (is_in_its_logs or now - episode.opened <= TOGETHER or episode.told_at is None):
             return False
@@ -136,4 +139,5 @@ def _may_spread(episode: Episode) -> bool:
 
 
 def _hit_routes(episode: Episode) -> set[str]:
-    return {*episode.routes(Sign.FAILED), *episode.routes(Sign.REFUSED)}
+    requests = (each.sample for each in episode.symptoms if each.sample.subject.startswith("/"))
+    return {each.subject for each in requests if each.sign in (Sign.FAILED, Sign.REFUSED)}
