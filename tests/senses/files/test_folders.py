@@ -101,6 +101,30 @@ def test_links_and_pipes_are_not_followed(world, tmp_path):
     assert sources(world, "walrus") == []
 
 
+def test_links_to_unwatched_logs_are_told_once_with_where_to_watch(world, tmp_path):
+    links, pods = tmp_path / "containers", tmp_path / "pods"
+    links.mkdir()
+    for name in ("api", "web"):
+        (pods / name).mkdir(parents=True)
+        (pods / name / "0.log").touch()
+        (links / f"{name}.log").symlink_to(pods / name / "0.log")
+    world.agent.watch(links)
+    (trouble,) = [t for watch in world.agent.status().watches for t in watch.trouble]
+    assert trouble.endswith(f"watch where they lead, in {pods}")
+    world.run(minutes=20)
+    assert world.told() == [f"Cannot read {trouble}"]
+    world.agent.watch(pods)
+    assert world.logs("ERROR disk on fire", to=links / "api.log")
+    assert not any(watch.trouble for watch in world.agent.status().watches)
+
+
+def test_a_link_to_a_log_that_is_read_anyway_is_no_trouble(world):
+    (world.notes / "current.log").symlink_to(world.write("a.log", ""))
+    (world.notes / "gone.log").symlink_to("/no/such.log")
+    (notice,) = world.logs("ERROR disk on fire", to=world.notes / "a.log")
+    assert "a.log" in notice.text
+
+
 def test_the_home_is_not_watched_and_overlapping_watches_read_a_file_once(world):
     (world.home / "stray.md").write_text("walrus")
     world.write("a.md", "walrus")

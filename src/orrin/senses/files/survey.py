@@ -2,6 +2,7 @@
 
 import os
 import stat
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -33,6 +34,7 @@ class Survey:
     files: dict[str, Signature] = field(default_factory=dict)
     folders: dict[str, Ignores] = field(default_factory=dict)
     unreadable: dict[str, str] = field(default_factory=dict)
+    linked_logs: list[str] = field(default_factory=list)
 
 
 def survey(
@@ -64,7 +66,23 @@ def survey(
         found.files[root] = Signature.of(status)
         return found
     _walk(root, git.inherited_by(root), excluded, found, pause, is_root=True)
+    found.unreadable |= _unread(found.linked_logs, {root, *excluded})
     return found
+
+
+def _unread(links: Iterable[str], covered: Collection[str]) -> dict[str, str]:
+    """One trouble for each folder, such as /var/log/containers, that links to unwatched logs."""
+    targets = defaultdict(list)
+    for link in links:
+        target = Path(os.path.realpath(link))
+        is_covered = any(str(each) in covered for each in (target, *target.parents))
+        if not is_covered and os.path.isfile(target) and not rules.holds_secrets(str(target)):
+            targets[os.path.dirname(link)].append(target)
+    return {
+        os.path.join(folder, "*.log"): "links within a folder are not followed; "
+        f"watch where they lead, in {printable(os.path.commonpath([p.parent for p in paths]))}"
+        for folder, paths in targets.items()
+    }
 
 
 def signature_if_watched(path: str, ignores: Ignores) -> Signature | None:
@@ -139,4 +157,6 @@ def _list(
                 subfolders.append((entry.path, ignores))
         elif signature := signature_if_watched(entry.path, ignores):
             found.files[entry.path] = signature
+        elif entry.is_symlink() and entry.name.endswith(".log"):
+            found.linked_logs.append(entry.path)
     return subfolders

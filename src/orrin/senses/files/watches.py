@@ -106,6 +106,9 @@ class Watches:
             for batch in self.batches(new):
                 self.record(root, [Change(verb, file, found.files[file]) for file in batch])
             self.mark_whole(root)
+            if found.folders:
+                self._troubles.update(root, found.unreadable)
+        self._hints.add(filter(self._troubles.under, self.roots()))  # their links may lead here
         return root
 
     def remove(self, path: Path) -> str:
