@@ -153,6 +153,7 @@ def test_a_safety_alert_cannot_be_rated_away(world):
         ("ERROR backup job skipped one temp file", "ERROR backup job failed"),
         ("ERROR connection refused", "ERROR connection refused by the payment gateway"),
         ("ERROR backup volume is read-only", "FATAL backup volume is read-only"),
+        ("CRITICAL backup volume is read-only", "EMERG backup volume is read-only"),
         ("ERROR cannot reach the metrics server", "FATAL cannot reach the database server"),
         ("ERROR cannot reach the metrics server", "ERROR cannot reach the database server"),
         (

@@ -20,6 +20,9 @@ IMPORTANT = 0.55
 AS_GRAVE = 0.06
 """Intensities this close are as grave as each other, as a stated error and a told failure are."""
 
+GRAVEST = 1.0
+"""Nothing less is as grave, however close."""
+
 
 class Duty(StrEnum):
     """An obligation. Learning has no say in whether it is met."""

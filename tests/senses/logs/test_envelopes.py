@@ -71,6 +71,8 @@ def test_what_is_inside_gives_the_level_and_the_envelope_the_time(wrap, text, le
         ("<10>Mar  1 09:00:07 box shop: the pool is gone", "fatal"),
         (f"<131>1 {ISO} box shop - - - \ufeffthe pool is gone", "error"),
         (journal("the pool is gone", 2), "fatal"),
+        (journal("the pool is gone", 0), "emergency"),
+        (f'{{"datetime":"{ISO}","level":600,"message":"gone"}}', "emergency"),
         (journal("LOG:  checkpoint complete", 3, CONTAINER_NAME="db"), "info"),
         (journal("a.service: Failed with result 'signal'.", 4), "trouble"),
         (journal("shop[7]: segfault at 0 ip 0", _TRANSPORT="kernel"), "trouble"),

@@ -11,7 +11,7 @@ from orrin.core.selection.interest import interest
 from orrin.core.selection.sketches import NO_TOPIC, Sketch
 from orrin.values import origins
 from orrin.values.decisions import CHANGE_OF_MIND
-from orrin.values.percepts import AS_GRAVE, IMPORTANT, Percept
+from orrin.values.percepts import AS_GRAVE, GRAVEST, IMPORTANT, Percept
 from orrin.values.workspace import GRAVE
 
 CLEARLY_MILDER = 3 * AS_GRAVE
@@ -145,7 +145,8 @@ class Ratings:
         The whole of a thing failing is another matter until three details were rated. The same
         failure of another thing is one until three events of the topic were rated or held.
         """
-        least, sketch = event.intensity - AS_GRAVE, event.sketch
+        least = GRAVEST if event.intensity >= GRAVEST else event.intensity - AS_GRAVE
+        sketch = event.sketch
         mutes = [each for each in ratings if not each.useful and each.event.intensity >= least]
         rated = {each.event.sketch for each in mutes}
         is_covered = (

@@ -14,6 +14,8 @@ class Level(StrEnum):
     """It states no level, but speaks of a failure."""
     ERROR = "error"
     FATAL = "fatal"
+    EMERGENCY = "emergency"
+    """The whole system is unusable."""
 
     @cached_property
     def rank(self) -> int:
@@ -26,7 +28,14 @@ class Level(StrEnum):
 
 _RANKS = {level: rank for rank, level in enumerate(Level)}
 
-BY_PRIORITY = (*[Level.FATAL] * 3, Level.ERROR, Level.WARNING, *[Level.INFO] * 3)
+BY_PRIORITY = (
+    Level.EMERGENCY,
+    Level.FATAL,
+    Level.FATAL,
+    Level.ERROR,
+    Level.WARNING,
+    *[Level.INFO] * 3,
+)
 """Syslog's scale."""
 
 NAMED = {
@@ -34,8 +43,8 @@ NAMED = {
     **dict.fromkeys(("info", "inf", "information", "notice", "note", "log"), Level.INFO),
     **dict.fromkeys(("warn", "warning", "wrn"), Level.WARNING),
     **dict.fromkeys(("err", "error", "severe", "fail"), Level.ERROR),
-    **dict.fromkeys(("crit", "critical", "alert", "emerg", "emergency"), Level.FATAL),
-    **dict.fromkeys(("fatal", "ftl", "panic", "dpanic"), Level.FATAL),
+    **dict.fromkeys(("crit", "critical", "alert", "fatal", "ftl", "panic", "dpanic"), Level.FATAL),
+    **dict.fromkeys(("emerg", "emergency"), Level.EMERGENCY),
 }
 LETTERED = {
     **dict.fromkeys("VDI", Level.INFO),

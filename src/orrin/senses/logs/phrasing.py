@@ -10,7 +10,7 @@ from orrin.senses.logs.levels import Level
 from orrin.senses.logs.patterns import Pattern
 from orrin.senses.logs.rotations import family_of
 from orrin.values import origins
-from orrin.values.percepts import Happening, Percept
+from orrin.values.percepts import GRAVEST, Happening, Percept
 
 INTENSITY = {
     Level.INFO: 0.2,
@@ -18,6 +18,7 @@ INTENSITY = {
     Level.TROUBLE: 0.8,
     Level.ERROR: 0.85,
     Level.FATAL: 0.95,
+    Level.EMERGENCY: GRAVEST,
 }
 NOVELTIES = frozenset({"log.info", "log.warning", "log.error"})
 """The kinds of percept that tell of a pattern's first line."""

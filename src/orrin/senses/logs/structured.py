@@ -63,7 +63,7 @@ def plain(line: str) -> Plain | None:
         return None
     fields = Fields(parsed)
     level, (request, status) = fields.level(), fields.request()
-    if status and NAMED.get(level) not in (Level.ERROR, Level.FATAL):
+    if status and not NAMED.get(level, Level.INFO).is_trouble:
         level = "error" if status >= "500" else level or "info"
     said = list(filter(None, (fields.message(), request, _summary(fields.first(*_CAUSE)))))
     if not said:
@@ -153,7 +153,7 @@ class Fields:
 
     def _numbered(self, path: str, number: int) -> Level:
         if number >= 100:  # Monolog
-            return _on_scale(number, warning=300, error=400, fatal=500)
+            return _on_scale(number, warning=300, error=400, fatal=500, emergency=600)
         if path == "levelno":  # Python
             return _on_scale(number, warning=30, error=40, fatal=50)
         if number >= 10:  # pino and bunyan
