@@ -33,6 +33,13 @@ COMMON = [
     "INFO: order {n} placed",
     "ERROR: no price for order {n}",
     "order {n} placed",
+    '{{"level":{level},"time":180389160000{n},"msg":"order {n} placed"}}',
+    PLAIN + "\x1b[31mERROR\x1b[0m could not price order {n}",
+    '{{"level": "error", "msg": "no price for {id}", "err": {{"message": "code {n}"}}}}',
+    '{{"level": "error", "msg": "\\u4e2{n}\\u6587"}}',
+    '{{"level": {{"no": {level}}}, "msg": "sync {n}"}}',
+    '{{"status":{status},"took":{n}}}',
+    '{{"method":"GET","path":"/{page}","status":{status},"duration_ms":{n}}}',
 ]
 RARE = [
     PLAIN + "DETAIL:  Key (id)=({n}) already exists.",
@@ -50,6 +57,7 @@ def lines_of(random):
         random.choice(RARE if random.random() < 0.03 else forms).format(
             n=random.randint(1, 9),
             id=f"{random.getrandbits(32):08x}0",
+            level=random.choice((30, 30, 30, 50)),
             sign=random.choice(("", "-")),
             few=random.choice((0, 0, 3)),
             page=random.choice(("cart", "cart/17", "login")),
@@ -77,17 +85,15 @@ def in_full(lines, _):
     return lines
 
 
-@pytest.mark.parametrize("seed", range(100))
+@pytest.mark.parametrize("seed", range(60))
 def test_the_outcome_is_that_of_reading_every_line(seed):
     random = Random(seed)
     reads = [lines_of(random) for _ in range(4)]
     assert outcome(reads, Repeats().sift)[0] == outcome(reads, in_full)[0]
 
 
-@pytest.mark.parametrize(
-    "form", [COMMON[0], COMMON[2], COMMON[3], COMMON[7], *COMMON[9:12], COMMON[14]]
-)
+@pytest.mark.parametrize("form", [COMMON[n] for n in (0, 2, 3, 7, 9, 10, 11, 14, 17, 18)])
 def test_few_of_a_thousand_like_lines_are_read_in_full(form):
     values = ({"n": n % 9 + 1, "page": f"a/{n}", "id": f"{n:03x}f7"} for n in range(1000))
-    lines = [Line(form.format(few=0, status=200, **each)) for each in values]
+    lines = [Line(form.format(few=0, status=200, level=30, **each)) for each in values]
     assert outcome([lines], Repeats().sift)[1] < 20

@@ -12,7 +12,7 @@ from orrin.base.text.secrets import mask_secrets
 from orrin.senses.logs import requests
 from orrin.senses.logs.envelopes import Line
 from orrin.senses.logs.levels import Level, is_crash
-from orrin.senses.logs.records import Record
+from orrin.senses.logs.records import Record, as_read
 
 INTERVAL = 10
 """Seconds of lines that are counted together."""
@@ -122,10 +122,14 @@ _Tallied = tuple[int, LineKind]
 class Entry(NamedTuple):
     """Where a line was counted."""
 
-    text: str
     meaning: _Meaning
     key: _Key
     tallied: _Tallied
+
+    @property
+    def needs_text(self) -> bool:
+        """Whether each line like it has a route or a time to be read."""
+        return self.meaning.is_request or self.meaning.is_timed
 
 
 @dataclass(slots=True)
@@ -170,7 +174,8 @@ class ActivityCounter:
 
     def take(self) -> Activity:
         activity, self.activity, self._open = self.activity, Activity(), None
-        quote = cache(quoted)  # in a burst, each line is the neighbour of several
+        # In a burst, each line is the neighbour of several. A repeat was never parsed.
+        quote = cache(lambda line: quoted(as_read(line)))
         for key, sample in self._samples.items():
             sample.count = count = activity.counts[key]
             count.line, count.number = quote(sample.record.text), sample.source.number
@@ -215,13 +220,13 @@ class ActivityCounter:
             kind = LineKind(pattern, level, status, subject * (status >= 400))
             tallied = int(source.written), kind
             if meaning.is_repeatable:
-                self.last_entry = Entry(record.text, meaning, key, tallied)
+                self.last_entry = Entry(meaning, key, tallied)
         self._enter(count, meaning, tallied, record.text, source.number, record.seconds)
         return count if is_first and self._open else None
 
     def repeat(self, entry: Entry, line: Line) -> bool:
         """Count a line of the same shape, or return False if it must be added in full."""
-        _, meaning, key, tallied = entry
+        meaning, key, tallied = entry
         text = line.text.rstrip()
         if meaning.is_request:
             (second, kind), (sign, route, status) = tallied, _read(meaning, text)

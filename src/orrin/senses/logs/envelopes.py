@@ -14,6 +14,7 @@ JOURNAL_FIELDS = (
     "CONTAINER_NAME",
 )
 
+_DOCKER_FIELDS = frozenset({"log", "stream", "time"})
 _DOCKER_PIECE = 16 << 10
 """Docker cuts a line after so many bytes."""
 
@@ -85,15 +86,21 @@ class Unwrapper:
             return None
         if "MESSAGE" in fields and fields.keys() & {"__REALTIME_TIMESTAMP", "__CURSOR", "PRIORITY"}:
             return [from_journal(fields, self._zone)]
-        record, inside = structured.Fields(fields), fields.get("log")
-        message = record.message()
-        if message.startswith('{"') and not (inside or record.level()):
-            return [Line(message, record.timestamp())]
-        if not isinstance(inside, str) or record.level() or record.first("msg", "message"):
+        inside = fields.get("log")
+        if fields.keys() == _DOCKER_FIELDS:
+            timestamp = str(fields["time"])
+        else:
+            record = structured.Fields(fields)
+            message, timestamp, level = record.message(), record.timestamp(), record.level()
+            if message.startswith('{"') and not (inside or level):
+                return [Line(message, timestamp)]
+            if level or record.first("msg", "message"):
+                return None
+        if not isinstance(inside, str):
             return None
         is_cut = not inside.endswith("\n") and len(inside.encode(errors="replace")) >= _DOCKER_PIECE
         stream = "stderr" if fields.get("stream") == "stderr" else "stdout"
-        return self._join(inside.removesuffix("\n"), record.timestamp(), stream, is_cut=is_cut)
+        return self._join(inside.removesuffix("\n"), timestamp, stream, is_cut=is_cut)
 
     def _join(self, text: str, timestamp: str, stream: str, *, is_cut: bool) -> list[Line]:
         text = (self.unfinished.pop(stream, "") + text)[:_LONGEST_JOINED]

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from orrin.base.clock import HOUR, MINUTE
 from orrin.base.text.display import printable, shorten
 from orrin.base.text.secrets import mask_secrets
-from orrin.senses.logs import silence, timestamps, variants
+from orrin.senses.logs import silence, structured, timestamps, variants
 from orrin.senses.logs.activity import ActivityCounter, Entry, Source
 from orrin.senses.logs.envelopes import Line
 from orrin.senses.logs.events import Event, Place
 from orrin.senses.logs.levels import Level, is_state_dump
 from orrin.senses.logs.patterns import Pattern, PatternSet
 from orrin.senses.logs.phrasing import INTENSITY, Phrasing
-from orrin.senses.logs.records import Parser, Record, Wording, clean
+from orrin.senses.logs.records import Parser, Record, Wording, as_read, clean
 from orrin.senses.logs.wording import words_of
 from orrin.values.percepts import IMPORTANT, Happening, Percept
 
@@ -54,6 +54,8 @@ class Repeat(NamedTuple):
     pattern: Pattern
     burst_size: int
     codes: list[str]
+    fields: list[str]
+    """These two hold the numbers that must be the same."""
     entry: Entry
 
 
@@ -77,13 +79,17 @@ class LogReader:
         self._unposted: tuple[int, Pattern, str] | None = None
         """The open event's percept, which its exception can still be added to."""
         self._head: Record | None = None
+        self._parsed: Record | None = None
 
     def parse(self, line: Line) -> Record | None:
         """None for a line that has nothing to be learned from."""
         text = clean(line.text)
-        if not text or self.event.hides(text):
-            return None
-        return self._parser.read(line if text == line.text else line._replace(text=text))
+        self._parsed = None
+        if text and not self.event.hides(text):
+            self._parsed = self._parser.read(
+                line if text == line.text else line._replace(text=text)
+            )
+        return self._parsed
 
     def take(self, record: Record, time: float, running: float, age: Age, source: Source) -> None:
         place = self.event.place(record, time)
@@ -96,21 +102,27 @@ class LogReader:
         self.event.time = time
 
     def repeatable(self, text: str) -> Repeat | None:
-        """Of the live line just taken, unless its neighbours could matter."""
+        """Of the live line just parsed and taken, unless its neighbours could matter."""
         record, entry = self._head, self.counter.last_entry
-        if not (
-            record and entry and entry.text == text.rstrip() and self.event.stands_alone(record)
-        ):
+        if not (record and record is self._parsed and entry and self.event.stands_alone(record)):
             return None
         pattern = self._pattern_set.patterns[self.event.pattern]
-        codes = variants.codes_in(text) if pattern.level.is_trouble else []
-        kind = hash((record.wording, bool(codes)))
-        return Repeat(kind, pattern, _burst_size(pattern), codes, entry)
+        codes = variants.codes_in(record.text) if pattern.level.is_trouble else []
+        fields = []
+        if record.text != text.rstrip():  # it is JSON, or has colours
+            has_escapes = "\\u" in text  # a shape takes them for numbers
+            if codes or entry.needs_text or has_escapes or record.text != as_read(text):
+                return None
+            fields = structured.telling_fields(text)
+        kind = hash((record.wording, bool(codes), *fields))
+        return Repeat(kind, pattern, _burst_size(pattern), codes, fields, entry)
 
     def repeat(self, repeat: Repeat, line: Line) -> bool:
         """Count one more such line, or return False if it must be taken in full."""
-        _, pattern, burst_size, codes, entry = repeat
+        _, pattern, burst_size, codes, fields, entry = repeat
         if codes and codes != variants.codes_in(line.text):
+            return False
+        if fields and not all(map(line.text.__contains__, fields)):
             return False
         if pattern.rhythm.in_window + 1 == burst_size or not self.counter.repeat(entry, line):
             return False

@@ -65,6 +65,13 @@ def without_noise(line: str) -> str:
     return line if line.isascii() and line.isprintable() else _NOISE.sub("", line)
 
 
+def as_read(line: str) -> str:
+    """The text of its record, without the work of wording it."""
+    line = clean(line)
+    plain = structured.plain(line) if line.startswith("{") else None
+    return clean(plain.text[:LONGEST]) if plain else line
+
+
 def begins_a_line(text: str) -> bool:
     """Whether it starts with a timestamp, a level or a JSON record."""
     starts = (timestamps.find(text), levels.STATED.search(text, 0, 20))

@@ -15,6 +15,7 @@ from orrin.senses.logs.requests import seconds_in
 # A field is known by the letters of its path: `log.level`, `log_level` and `LogLevel` are one.
 _TIME = ("time", "timestamp", "ts", "t", "tdate", "asctime", "datetime", "date")
 _LEVEL = ("levelname", "level", "severity", "loglevel", "lvl", "l", "s")
+_NUMBERED = ("levelno", *_LEVEL[:5])
 _SOURCE = ("logger", "loggername", "loglogger", "category", "name", "component", "service")
 _MESSAGE = ("msg", "message", "event", "log", "mt", "m", "body")
 _CAUSE = ("error", "err", "exception", "excinfo", "x", "reason", "stacktrace", "stack")
@@ -35,6 +36,10 @@ _UNITS = {
     **dict.fromkeys(("us", "usec", "micros", "microseconds"), 1e-6),
     **dict.fromkeys(("ns", "nanos", "nanoseconds"), 1e-9),
 }
+
+_TELLING = re.compile(
+    r"""(?i)"(?:[^"]{0,40}(?:level|lvl|severity|status|code)[^"]{0,40}|[ls]|no)"\s*:\s*"?\d+."""
+)
 
 _DEEPEST = 3
 _MOST_FIELDS = 300
@@ -74,6 +79,15 @@ def plain(line: str) -> Plain | None:
     return Plain(fields.timestamp(), text, status, fields.seconds() if status else None)
 
 
+def telling_fields(line: str) -> list[str]:
+    """As they are written, all those whose number may be its level or its status.
+
+    >>> telling_fields('{"level":30,"pid":7,"res":{"statusCode":200}}')
+    ['"level":30,', '"statusCode":200}']
+    """
+    return _TELLING.findall(line)
+
+
 def one_line(text: str) -> str:
     """Several lines as one. A stack trace is summed up by its last exception."""
     return _summary(text) if _THROWN.search(text, 1) else " ".join(text.split())
@@ -90,7 +104,8 @@ class Fields:
             for path, value in inner[:_MOST_FIELDS]:
                 self._values.setdefault(path, value)
             layer = [(path, value) for path, value in inner if isinstance(value, dict)]
-        self._outermost = {_key(key) for key in record}
+        self._paths = tuple(self._values)
+        self._outermost = set(map(_key, record))
 
     def first(self, *names: str) -> Any:
         return next(filter(None, map(self._values.get, names)), None)
@@ -105,12 +120,12 @@ class Fields:
 
     def level(self) -> str:
         """One of `NAMED`, or nothing."""
-        paths = [p for p in self._values if _LIKE_LEVEL.fullmatch(p) and self._is_about_itself(p)]
-        for path in (*_LEVEL, *paths):
-            value = str(self._values.get(path))
+        alike = filter(self._is_about_itself, _among(self._paths, (), _LIKE_LEVEL.fullmatch))
+        for path in (*_among(self._paths, _LEVEL), *alike):
+            value = str(self._values[path])
             if name := value.lower() if value.lower() in NAMED else LETTERED.get(value):
                 return name
-        numbers = ((path, str(self._values.get(path))) for path in ("levelno", *_LEVEL[:5]))
+        numbers = ((path, str(self._values[path])) for path in _among(self._paths, _NUMBERED))
         found = next(((p, int(n)) for p, n in numbers if re.fullmatch(r"[0-9]{1,3}", n)), None)
         return self._numbered(*found) if found else ""
 
@@ -129,8 +144,8 @@ class Fields:
 
     def seconds(self) -> float | None:
         """With no unit: nginx and Caddy give seconds, pino milliseconds, Traefik nanoseconds."""
-        for path, value in self._values.items():
-            found = _LIKE_DURATION.fullmatch(path)
+        for path in _among(self._paths, (), _LIKE_DURATION.fullmatch):
+            found, value = _LIKE_DURATION.fullmatch(path), self._values[path]
             if not found or found["unit"] not in ("", *_UNITS):
                 continue
             if not re.fullmatch(r"\d{1,15}(?:\.\d+)?(?:e-\d+)?", text := str(value)):
@@ -143,8 +158,8 @@ class Fields:
         return None
 
     def _values_of(self, names: tuple[str, ...], is_like: Callable[[str], object]) -> Iterator[Any]:
-        for path in (*names, *filter(is_like, self._values)):
-            if (value := self._values.get(path)) and not isinstance(value, dict | list):
+        for path in _among(self._paths, names, is_like):
+            if (value := self._values[path]) and not isinstance(value, (dict, list)):
                 yield value
 
     def _is_about_itself(self, path: str) -> bool:
@@ -168,6 +183,17 @@ class Fields:
 def _on_scale(number: int, **starts: int) -> Level:
     reached = [Level(name) for name, start in starts.items() if number >= start]
     return reached[-1] if reached else Level.INFO
+
+
+@lru_cache(maxsize=500)
+def _among(
+    paths: tuple[str, ...], names: tuple[str, ...], is_like: Callable[[str], object] | None = None
+) -> tuple[str, ...]:
+    """Those that are named, and then those that are alike. A log's records have few layouts."""
+    return (
+        *(name for name in names if name in paths),
+        *(filter(is_like, paths) if is_like else ()),
+    )
 
 
 @lru_cache(maxsize=2000)
