@@ -64,7 +64,7 @@ def test_a_list_is_shown_ticked_off_and_emptied(world):
     assert "no such item" in say("Remove rice from the shopping list").text
     assert (
         say("Clear the shopping list").text
-        == "Emptied your shopping list. To undo that, say “add milk; tea to my shopping list”."
+        == "Emptied your shopping list: milk, tea. “Undo” puts it back."
     )
     assert items(world) == ["to-do: fix the tap"]
 

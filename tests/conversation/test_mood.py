@@ -147,10 +147,14 @@ def test_each_example_is_an_order_and_only_a_digest_is_ordered_by_a_question(wor
     assert asked == ["digest"]
 
 
-def test_an_emptied_list_comes_back_by_the_words_in_the_reply(world, say):
+def test_an_emptied_list_and_cancelled_reminders_come_back_by_undo(world, say):
     say("add pay Bo on Friday to my to-do list")
     before = sorted(map(str, world.agent.use(Plans).items()))
     for name in ("shopping", "to-do"):
-        say(say(f"Clear the {name} list").partition("“")[2].rstrip("”."))
+        say(f"Clear the {name} list")
+        say("undo")
     assert sorted(map(str, world.agent.use(Plans).items())) == before
-    assert "To get one back" in say("Cancel all my reminders")
+    times = [goal.next for goal in world.agent.goals.all()]
+    assert "say “undo”" in say("Cancel all my reminders")
+    say("undo")
+    assert [goal.next for goal in world.agent.goals.all()] == times

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orrin.base.text.words import words
-from orrin.conversation import classifier, router
+from orrin.conversation import classifier, reading
 from orrin.conversation.classifier import Examples, cached_fit
 from orrin.conversation.cues import cues
 from orrin.conversation.pronouns import Referents
@@ -67,7 +67,7 @@ def test_a_feature_declares_an_intent_with_a_slot(world, monkeypatch):
 def test_when_unsure_it_asks_and_the_pick_teaches_it(world, monkeypatch):
     text = "The kettle was descaled in May"
     with monkeypatch.context() as patch:
-        patch.setattr(router, "SURE", 1.1)
+        patch.setattr(reading, "SURE", 1.1)
         asked = world.agent.say(text)
     assert (asked.intent, world.agent.status().memories) == ("unsure", 0)
     assert "keep what you said as a fact" in asked.text

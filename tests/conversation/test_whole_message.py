@@ -125,7 +125,9 @@ def test_an_event_called_off_is_kept_and_its_reminder_is_pointed_out(world):
     world.agent.say("put the dentist on my calendar for Friday at 3pm")
     reply = world.agent.say("the dentist is cancelled")
     assert (reply.intent, held(world)) == ("remember", ["Fri 05 15:00"])
-    assert "“cancel goal 1”" in reply.text
+    assert reply.text.endswith("Shall I cancel goal 1?")
+    world.agent.say("yes")
+    assert held(world) == []
     assert "goal" not in world.agent.say("the picnic is cancelled").text
 
 

@@ -228,3 +228,35 @@ def test_the_mute_just_set_is_changed_or_undone(outage):
     assert "No longer muted: postgresql.log" in outage.agent.say("undo that").text
     assert outage.agent.say("what is muted?").text == "Nothing is muted."
     assert [f"{goal.next:%H:%M}" for goal in outage.agent.goals.all()][:1] == ["17:00"]
+
+
+def test_a_follow_up_changes_only_what_it_names(outage):
+    say = outage.agent.say
+    say("how many 502s in the last 10 minutes")
+    assert say("and in the last hour?").text.startswith("30 requests that got 502 since 08:01")
+    assert say("and on /cart?").text == "No requests that got 502 for /cart since 08:01."
+    say("how many errors in the last hour")
+    assert say("what about postgres").text.startswith("30 error lines since 08:01")
+
+
+def test_why_and_since_when_go_on_from_an_incident(outage):
+    for question, answer in (("why", "Likely cause"), ("since when?", "since 09:01:00")):
+        outage.agent.say("is the site down")
+        assert unmet(outage, {question: answer}) == {}
+
+
+def test_the_first_is_of_the_day_and_the_commonest_error_names_its_own_route(outage):
+    serve(outage, 1200)
+    serve(outage, 30, 502)
+    expected = {
+        "when was the first 502": "At 09:01:00",
+        "summarise my day": "60 times: ",
+        "The site is working now?": "1 incident open",
+    }
+    assert unmet(outage, expected) == {}
+
+
+def test_the_last_error_owns_to_a_later_failed_request(outage):
+    outage.append('"POST /checkout HTTP/1.1" 502 12 0.020', to=outage.notes / "access.log")
+    outage.run(seconds=1)
+    assert unmet(outage, {"last error": "a request got 502, in access.log at 09:01:30"}) == {}

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from orrin.agenda.calendars import AHEAD
 from orrin.agenda.entries import ASKING, Agenda
-from orrin.agenda.spans import LONGEST, Span, day_in, days, span_in, spelled
+from orrin.agenda.spans import LONGEST, Span, day_in, days, span_after, span_in, spelled
 from orrin.agenda.types import Entry
 from orrin.base.text.display import count, duration
 from orrin.base.text.words import terms
@@ -86,12 +86,13 @@ class AgendaTalk:
         now = self.agenda.clock.now()
         events = self.agenda.calendars.between(now, now + AHEAD)
         texts = {each.text for each in events if each.place or not found["where"]}
-        texts.update(() if found["where"] else self.agenda.appointments())
+        if not found["where"]:
+            texts.update(self.agenda.reminders(with_tasks="next" in message.text.lower()))
         return any(wanted <= set(terms(text)) for text in texts)
 
     def _coming(self, message: Message, _moment: Moment) -> Response:
         now = self.agenda.clock.now()
-        span = span_in(message.text, now)
+        span = span_after(message.text, message.slots.get("before", ()), now)
         if not span and _OF_ONE_THING.search(message.text) and (entry := self._about(message.text)):
             return self._response(
                 [str(entry), *[f"Where: {entry.place}"] * bool(entry.place)], [entry]
@@ -101,6 +102,8 @@ class AgendaTalk:
         heading = (
             f"{span.label[0].upper()}{span.label[1:]}:" if entries else f"Nothing {span.label}."
         )
+        if entries and _HOW_MANY.search(message.text):
+            heading = f"{count(len(entries), 'thing')} {span.label}:"
         lines = [heading, *_listed(entries), *self.agenda.calendars.troubles()]
         return self._response(lines, entries[:MOST_SHOWN])
 

@@ -18,6 +18,7 @@ _OF_SOMETHING = re.compile(
         |to(?:day|morrow)|this|next|yesterday|\d|the\ (?:clock|\d))
     | \b(?:time|date)\ (?:of|for|on)\ (?:my|our|the\ (?!day|week|month|clock))"""
 )
+_FALLS = re.compile(r"(?i)(?: the)?(?: fall)? on\W*$")
 _PLACE = re.compile(r"(?i).*\bin (?!the moment)([a-z][\w ,/+-]*?)(?: right now| now| please)?\W*$")
 
 
@@ -38,7 +39,7 @@ class ClockTalk:
         if len(text) > LONGEST:
             return False
         rest, when = lift_times(text)
-        return not _OF_SOMETHING.search(f"{rest} today" if when else text)
+        return not _OF_SOMETHING.search(f"{_FALLS.sub('', rest)} today" if when else text)
 
     def _time(self, message: Message, _moment: Moment) -> str:
         now, zone = self.clock.now(), _zone_in(message.text)

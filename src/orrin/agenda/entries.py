@@ -82,10 +82,12 @@ class Agenda:
         wanted = set(terms(" ".join(_naming_words(text))))
         return [each for each in noted if wanted and wanted <= set(terms(each.text))] or found
 
-    def appointments(self) -> list[str]:
-        """The reminders that are of an event, and not of something to do."""
+    def reminders(self, *, with_tasks: bool) -> list[str]:
+        """The words of those that are of an event, or also of those of something to do."""
         texts = (goal.aim.text for goal in self.goals.open_of(GoalKind.REMINDER))
-        return [each for each in texts if not each.startswith(("to ", "about ", "that ", "of "))]
+        return [
+            e for e in texts if with_tasks or not e.startswith(("to ", "about ", "that ", "of "))
+        ]
 
     def _reminders(self, start: datetime, end: datetime, most: int) -> Iterator[Entry]:
         zone, first, last = self.clock.zone, start.timestamp(), end.timestamp()

@@ -14,6 +14,8 @@ from orrin.base.errors import UnclearError
 from orrin.base.text.display import shorten
 from orrin.base.text.statements import statements
 from orrin.base.text.words import sentences, terms
+from orrin.goals.language.requests import plainly
+from orrin.goals.language.stretches import stretch_in
 from orrin.goals.schedules import Once, Schedule
 from orrin.goals.timing.amend import amend
 from orrin.goals.timing.days import possible_days
@@ -28,7 +30,7 @@ from orrin.values.memories import Memory, MemoryKind
 
 LONGEST = 1000
 
-_OF_ANY_EVENT = frozenset(terms("appointment actually back coming forward now"))
+_OF_ANY_EVENT = frozenset(terms("appointment actually back coming forward get got now"))
 
 _MAY_BE_DATED = re.compile(
     rf"(?i)\b(?:{MONTH}|{WEEKDAY}s?|to(?:day|night|morrow)|this|week(?:s|end)?|days|months?|eve"
@@ -46,6 +48,10 @@ _PAST = re.compile(
 )
 _YEARLY = re.compile(r"(?i)\b(?:birthday|anniversary)\b(?! (?:party|dinner|lunch|drinks))")
 _RANGE = re.compile(rf"(?i)\b(\d\d?)(?:st|nd|rd|th)? ?(?:to|until|[-\u2013]) ?\d\d?\w* ({MONTH})\b")
+_AN_ORDER = re.compile(
+    r"(?i)(?:(?P<ends>cancel)|move|reschedule|postpone|change(?! of)) (?P<what>.+)"
+)
+_TO_AN_HOUR = re.compile(r"(?i)\b((?:moved|rescheduled) .*?\bto) (\d\d?)\W*$")
 _FORMER_DAY = re.compile(rf"(?i)\bfrom {WEEKDAY} (?=to )")
 
 
@@ -82,7 +88,7 @@ class _Sequel:
 
 def mark_change(memory: Memory) -> float | None:
     is_told = memory.kind is MemoryKind.TOLD and len(memory.text) <= LONGEST
-    return inf if is_told and change_in(memory.text).force >= Force.CHANGES else None
+    return inf if is_told and change_in(_as_done(memory.text)).force >= Force.CHANGES else None
 
 
 def clear_caches() -> None:
@@ -153,9 +159,16 @@ def written_in(note: Memory) -> Iterator[Dated]:
 
 @lru_cache(maxsize=MOST_MARKED)
 def _sequel(text: str) -> _Sequel:
-    rest, when = lift_times(_FORMER_DAY.sub("", text[:LONGEST]))
+    done = _as_done(text[:LONGEST])
+    rest, when = lift_times(_TO_AN_HOUR.sub(r"\1 at \2", _FORMER_DAY.sub("", done)))
     change = change_in(rest)
     return _Sequel(change.force, _subject_of(" ".join(each.word for each in change.topic)), when)
+
+
+def _as_done(text: str) -> str:
+    """An order such as "cancel lunch" is kept among the facts only once it is carried out."""
+    order = _AN_ORDER.fullmatch(plainly(text))
+    return f"{'cancelled' if order['ends'] else 'moved'} {order['what']}" if order else text
 
 
 @lru_cache(maxsize=MOST_MARKED)
@@ -164,7 +177,7 @@ def _subject_of(text: str) -> frozenset[str]:
 
 
 def _dated(sentence: str, told: datetime) -> Iterator[Dated]:
-    rest, when = lift_times(_FORMER_DAY.sub("", _RANGE.sub(r"\1 \2", sentence)))
+    rest, when = _start_in(_FORMER_DAY.sub("", _RANGE.sub(r"\1 \2", sentence)))
     slots = read(when)
     if not slots or _CALLED_OFF.search(rest) or not (slots.names_a_day or slots.every):
         return
@@ -178,6 +191,15 @@ def _dated(sentence: str, told: datetime) -> Iterator[Dated]:
         with suppress(UnclearError):
             yield Dated(shorten(sentence).rstrip("."), _schedule(each, told), bool(each.times))
             return
+
+
+def _start_in(sentence: str) -> tuple[str, str]:
+    """What lasts "from 2 to 4pm" is dated by its start. What is moved so is not."""
+    stretch = stretch_in(sentence)
+    if not stretch or change_in(sentence).force >= Force.CHANGES:
+        return lift_times(sentence)
+    rest, when = lift_times(stretch.rest)
+    return rest, when if (read(when) or Slots()).times else f"{when} at {stretch.start}"
 
 
 def _schedule(slots: Slots, told: datetime) -> Schedule:

@@ -52,7 +52,7 @@ class Following(Worker):
         core.on_activity(self._wake)
 
     def find(self, subject: str) -> tuple[datetime, bool] | None:
-        entry = next(iter(self._agenda.named(subject, self._events())), None)
+        entry = next(iter(self._agenda.named(subject, self.events())), None)
         return (entry.start, entry.has_time) if entry else None
 
     def follow(self, goal: int, anchored: Anchored, start: datetime, has_time: bool) -> None:
@@ -74,7 +74,7 @@ class Following(Worker):
         seen = (period, said, self._agenda.memories.last_written())
         if seen != self._seen and not self._agenda.calendars.is_behind():
             self._seen = seen
-            events = self._events()
+            events = self.events()
             for id_, link in links:
                 self._keep_in_step(id_, link, self._agenda.named(link.anchored.subject, events))
         return LOOKS_AGAIN_AFTER - into
@@ -114,7 +114,7 @@ class Following(Worker):
         news = f"has a new time, so I'll {new.title(clock.zone)} (goal {new.id})."
         self._tell(goal.id, link, news)
 
-    def _events(self) -> dict[Entry, frozenset[str]]:
+    def events(self) -> dict[Entry, frozenset[str]]:
         """A reminder that follows an event is not that event."""
         followers = {f"goal {id_}" for id_ in self.followers()}
         return {e: held for e, held in self._agenda.to_come().items() if e.source not in followers}

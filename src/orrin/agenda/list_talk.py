@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
+from orrin.agenda.list_edits import Edit
 from orrin.agenda.list_wording import (
     LONGEST,
     goes_on_after_its_list,
@@ -15,13 +16,16 @@ from orrin.agenda.list_wording import (
     names_another,
     new_items_in,
     new_list_in,
+    place_in,
     plainly_adds,
     respelt,
+    split_items,
 )
 from orrin.agenda.lists import Lists
 from orrin.agenda.types import TO_DO, Item
 from orrin.base.clock import Clock
 from orrin.base.errors import NotFoundError, UnclearError
+from orrin.base.text.display import count
 from orrin.base.text.words import terms
 from orrin.goals.language.provisos import has_a_proviso
 from orrin.goals.language.requests import plainly
@@ -34,6 +38,7 @@ from orrin.values.intents import Intent, Message, Response, Slot, declared
 
 MOST_SHOWN = 40
 
+_UNCLEAR = "list.unclear"
 _SHOPPING = re.compile(r"(?i)\b(?:buy|out of|low on|no more|shop|store|supermarket)\b")
 _A_CHORE = re.compile(r"(?i)(?:i|we) (?:need|have) to (?!know|see|hear|check)(?!.*\blist)")
 _WHETHER = re.compile(r"(?i)(?:is|are|do|does|did|have)\b|.*\b(?:whether|if)\b")
@@ -45,6 +50,12 @@ _OFF_A_LIST = re.compile(
     r"(?i)(?:(?:take|remove) .+ (?:off|from)|(?:i|we) (?:don'?t|do not|no longer) need .+ on)"
     r" (?:the|my) (?:[\w-]+ )?list(?: any ?more)?"
 )
+_TICKING = re.compile(r"(?i)\b(?:cross|tick|check)\b.* off\b|\bmark\b.*\b(?:done|complete|finish)")
+_OF_A_TASK = re.compile(r"(?i)\b(?:do|doing|done|work|finish|jobs?)\b")
+_ADDS_BARELY = re.compile(r"(?i)add (?!.* (?:to|on|in|into|onto) ).+")
+_CLEAR_IT = re.compile(r"(?i)(?:clear|empty|wipe) (?:it|that)")
+_HOW_MANY = re.compile(r"(?i)how many |count ")
+_SEVERAL = re.compile(",| and ")
 _OR_ADD = re.compile(r"(?i)\bif not\b.{0,20}\b(?:add|put) (?:it|them)\b")
 
 
@@ -55,7 +66,18 @@ class ListTalk:
     clock: Clock
 
     def __iter__(self) -> Iterator[Intent]:
-        intent = declared(__package__, verbatim=True, function="lists", shown_by="list.show")
+        intent = declared(
+            __package__, verbatim=True, function="lists", shown_by="list.show", otherwise=_UNCLEAR
+        )
+        yield Intent(
+            name=_UNCLEAR,
+            does="change a list",
+            examples=(),
+            respond=self._ask,
+            verbatim=True,
+            function="show_lists",
+            only_reads=True,
+        )
         yield intent(
             "list.add",
             "add to a list",
@@ -63,6 +85,7 @@ class ListTalk:
             slots={"items": Slot(new_items_in, ask="What shall I add?")},
             applies=self._has_a_list,
             recognises=_says_to_add,
+            follows_up=True,
         )
         yield Intent(
             name="list.start",
@@ -79,6 +102,7 @@ class ListTalk:
             "show a list or your to-dos",
             self._show,
             applies=lambda m: not _A_CHORE.match(m.text),
+            otherwise="",
             function="show_lists",
             only_reads=True,
         )
@@ -97,7 +121,7 @@ class ListTalk:
             "list.clear",
             "empty a list",
             self._clear,
-            applies=lambda m: list_in(m.text) is not None and not item_terms(m.text),
+            applies=_is_of_a_whole_list,
         )
 
     def _has_a_list(self, message: Message) -> bool:
@@ -107,15 +131,29 @@ class ListTalk:
         return is_named or bool(_A_CHORE.match(message.text))
 
     def _has_an_item(self, message: Message) -> bool:
-        is_listed = list_in(message.text) is not None and item_terms(message.text)
-        return bool(is_listed or _named(message.text, self.lists.all()))
+        text = message.text[:LONGEST]
+        is_listed = (list_in(text) is not None or _TICKING.search(text)) and item_terms(text)
+        return bool(is_listed or _named(text, self.lists.all()) or self._by_place(message))
+
+    def _ask(self, message: Message, _moment: Moment) -> Response:
+        """It is about a list, but names none, or nothing that is on one."""
+        text = plainly(message.text[:LONGEST])
+        if items := new_items_in(text) if _ADDS_BARELY.fullmatch(text) else None:
+            name = self._list_meant(message) or "shopping"
+            texts = split_items(items, are_tasks=name == TO_DO)
+            question = f"Shall I add “{items}” to your {name} list?"
+            edit = Edit(adds=tuple(Item(id=None, list=name, text=each) for each in texts))
+            return Response(question, offer=edit.offer(question))
+        return Response(
+            "I have changed nothing. Name the item and its list, as in “add milk to the shopping "
+            "list” or “take milk off the list”."
+        )
 
     def _add(self, message: Message, _moment: Moment) -> Response:
         if goes_on_after_its_list(message.text):
             raise UnclearError("I have added nothing, as more follows. Say one thing at a time.")
         name = self._list_meant(message) or TO_DO
-        borders = r" *; *" if name == TO_DO else r" *[,;] *(?:and )?| and "
-        texts = filter(None, re.split(borders, message.slots["items"]))
+        texts = split_items(message.slots["items"], are_tasks=name == TO_DO)
         results = [
             self.lists.add(name, *self._with_due_date(text, name, message)) for text in texts
         ]
@@ -124,7 +162,8 @@ class ListTalk:
         )
         lines = [f"Added to your {name} list: {_joined(added)}."] * bool(added)
         lines += [f"Already on your {name} list: {_joined(known)}."] * bool(known)
-        return Response(" ".join(lines), topic=f"the {name} list")
+        undo = Edit(removes=tuple(added)).offer()
+        return Response(" ".join(lines), topic=f"the {name} list", undo=undo)
 
     def _with_due_date(self, text: str, name: str, message: Message) -> tuple[str, date | None]:
         after = re.search(r"(?i)\blist,? (?:for |due )?(.+?)\W*$", message.text)
@@ -140,7 +179,8 @@ class ListTalk:
     def _show(self, message: Message, _moment: Moment) -> Response:
         items, name = self.lists.all(), self._list_named(message.text)
         if not name and list_in(message.text) is None and "lists" not in message.text.lower():
-            name = "shopping" if _SHOPPING.search(message.text) else TO_DO
+            spoken_of = "" if _OF_A_TASK.search(message.text) else list_in(message.topic)
+            name = "shopping" if _SHOPPING.search(message.text) else spoken_of or TO_DO
             if _OF_TAKING_OFF.search(message.text):
                 name = next((each.list for each in _named(message.text, items)), "")
         items = [each for each in items if name in ("", each.list)]
@@ -153,8 +193,9 @@ class ListTalk:
                 lines += [f"Still there: {_joined(found)}."] * bool(found)
             else:
                 lines.append(f"Yes: {_joined(found)}." if found else "No.")
-        items.sort(key=lambda each: (each.list, each.due or date.max))
-        shown = items[:MOST_SHOWN]
+        if _HOW_MANY.match(message.text):
+            lines.append(f"{count(len(items), 'item')}.")
+        shown = _in_order(items)[:MOST_SHOWN]
         for heading in dict.fromkeys(each.list for each in shown):
             lines += [f"Your {heading} list:", *(f"- {e}" for e in shown if e.list == heading)]
         if more := len(items) - len(shown):
@@ -162,33 +203,45 @@ class ListTalk:
         sources = self.memories.get(list(dict.fromkeys(e.memory for e in shown if e.memory)))
         return Response("\n".join(lines), sources, topic=f"the {name} list" if name else "")
 
-    def _tick(self, message: Message, _moment: Moment) -> str:
+    def _tick(self, message: Message, _moment: Moment) -> Response:
         return self._take_off(message, "Ticked off")
 
-    def _remove(self, message: Message, _moment: Moment) -> str:
+    def _remove(self, message: Message, _moment: Moment) -> Response:
         return self._take_off(message, "Removed")
 
-    def _take_off(self, message: Message, done: str) -> str:
-        name = self._list_named(message.text)
-        found = _named(message.text, [e for e in self.lists.all() if name in ("", e.list)])
-        _refuse_a_proviso(message.text, found)
+    def _by_place(self, message: Message) -> Item | None:
+        """As in "the second one", straight after a list was shown."""
+        is_shown = message.slots.get("follows") == "list.show"
+        if not is_shown or (place := place_in(message.text)) is None:
+            return None
+        name = list_in(message.topic)
+        shown = _in_order([each for each in self.lists.all() if each.list == name])[:MOST_SHOWN]
+        return shown[place] if -len(shown) <= place < len(shown) else None
+
+    def _take_off(self, message: Message, done: str) -> Response:
+        name, text, placed = self._list_named(message.text), message.text, self._by_place(message)
+        items = [each for each in self.lists.all() if name in ("", each.list)]
+        found, text = ([placed], placed.text) if placed else (_named(text, items), text)
+        _refuse_a_proviso(text, found)
         if not found:
             raise NotFoundError(
                 f"there is no such item on your {f'{name} list' if name else 'lists'}"
             )
         if not (own := [each for each in found if each.id]):
-            return f"That is in {found[0].source}, and I do not change your notes."
-        said = set(terms(message.text))
+            return Response(f"That is in {found[0].source}, and I do not change your notes.")
+        said = set(terms(text))
         # A word or two picks out a task, but "butter" is not "peanut butter".
-        is_in_doubt = (own[1:] or own[0].list != TO_DO) and not said >= set(terms(own[0].text))
-        is_another = names_another(message.text, (each.text for each in found))
+        is_one_task = not own[1:] and own[0].list == TO_DO and not _SEVERAL.search(own[0].text)
+        is_in_doubt = not (is_one_task or said >= set(terms(own[0].text)))
+        is_another = names_another(text, (each.text for each in found))
         if len({e.list for e in own}) > 1 or is_in_doubt or is_another:
             choices = " or ".join(f"“{e.text}” on the {e.list} list" for e in own[:4])
             raise UnclearError(f"Do you mean {choices}? Say it again with that.")
         self.lists.remove(each.id for each in own if each.id)
-        return f"{done}: {_joined(own)}."
+        undo = Edit(adds=tuple(own)).offer()
+        return Response(f"{done}: {_joined(own)}.", topic=f"the {own[0].list} list", undo=undo)
 
-    def _clear(self, message: Message, _moment: Moment) -> str:
+    def _clear(self, message: Message, _moment: Moment) -> str | Response:
         _refuse_a_proviso(message.text, ())
         if not (name := self._list_meant(message)):
             raise UnclearError("Which list? Say it again with its name.")
@@ -201,8 +254,9 @@ class ListTalk:
         self.lists.remove(each.id for each in gone if each.id)
         if not gone:
             return f"I keep nothing on your {name} list."
-        items = "; ".join(f"{e.text} due {e.due}" if e.due else e.text for e in gone)
-        return f"Emptied your {name} list. To undo that, say “add {items} to my {name} list”."
+        undo = Edit(adds=tuple(gone)).offer()
+        text = f"Emptied your {name} list: {_joined(gone)}.{' “Undo” puts it back.' * bool(undo)}"
+        return Response(text, topic=f"the {name} list", undo=undo)
 
     def _list_meant(self, message: Message) -> str:
         """For "my list": the one that the words suggest, was last spoken of, or is the only one."""
@@ -213,6 +267,16 @@ class ListTalk:
     def _list_named(self, text: str) -> str:
         name = list_in(text)
         return respelt(name, {each.list for each in self.lists.own()}) if name else ""
+
+
+def _is_of_a_whole_list(message: Message) -> bool:
+    is_named = list_in(message.text) is not None
+    is_meant = is_named or (list_in(message.topic) and _CLEAR_IT.fullmatch(plainly(message.text)))
+    return bool(is_meant) and not item_terms(message.text)
+
+
+def _in_order(items: Sequence[Item]) -> list[Item]:
+    return sorted(items, key=lambda each: (each.list, each.due or date.max))
 
 
 def _start(message: Message, _moment: Moment) -> Response:
@@ -231,7 +295,7 @@ def _refuse_a_proviso(text: str, named: Sequence[Item]) -> None:
 
 def _says_to_add(message: Message) -> bool:
     if_missing = _OR_ADD.search(message.text[:LONGEST]) and list_in(message.text)
-    return bool(if_missing) or plainly_adds(message.text, message.topic)
+    return bool(if_missing) or plainly_adds(plainly(message.text[:LONGEST]), message.topic)
 
 
 def _named(text: str, items: Sequence[Item]) -> list[Item]:

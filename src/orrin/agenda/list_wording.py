@@ -15,7 +15,7 @@ LONGEST = 2000
 
 _TO_DO = r"(?:things\ to\ do|to-?do'?s?|to\ do(?:'?s|(?=\ list|:))|tasks?|chores|errands)"
 _LIST = re.compile(
-    rf"""(?ix) \b(?:(?:my|our|the|an?)\ )?(?:new\ )?(?:list\ of\ (?P<of>{_TO_DO}|groceries)
+    rf"""(?ix) \b(?:(?:my|our|the|an?)\ )?(?:new\ )?(?:list\ of\ (?P<of>{_TO_DO}|groceries|shopping)
     |list\ (?:called|named|titled)\ ["“]?(?P<called>[\w'-]+)["”]?
     |(?P<known>{_TO_DO}|groceries|(?:grocery\ )?shopping(?=\ list)
         |(?:(?<=\ to\ )|(?<=\ on\ )|(?<=\ off\ )|(?<=\ from\ )|(?<=my\ )|(?<=the\ ))
@@ -46,8 +46,9 @@ _ITEM_IN = [
         rf"\b(?:if|is|are|sure|have|for)\ (.+?)(?:\ (?:is|are)(?:n'?t|\ not)?)?\ [oi]n\ {_HERE}",
         rf"{_HERE}\ (?:(?:needs|with|to)\ )?(?!(?:please|for\ me|if|unless)\b)(.+)",
         rf"^(?:i|we)\ (?:need|have)\ to\ (?:buy\ )?([^{_HERE}]+)$",
-        rf"^(?:(?:please|and|also|oh)\ )*{_ADD}\ ([^{_HERE}]+?)"
-        rf"(?:\ {_ONTO}\ (?:there|it|that))?{_TOO}$",
+        rf"^(?:(?:please|and|also|oh|(?:can|could)\ you)\ )*{_ADD}\ ([^{_HERE}]+?)"
+        rf"(?:\ {_ONTO}\ (?:there|it|that))?{_TOO}(?:,?\ thanks)?$",
+        rf"^(?!.*\b(?:{_ADD}|i|we|you|new)\b)([^{_HERE}]+)$",
     )
 ]
 _ADDS_TO_A_LIST = re.compile(rf"(?ix)(?:please\ )?(?:add|put)\ .+\ {_ONTO}\ {_HERE}")
@@ -69,8 +70,15 @@ _NEW_LIST = re.compile(
 _GOES_ON = re.compile(
     rf"(?ix)\b{_ADD}\ .+\ {_ONTO}\ {_HERE}[,;]?\ (?:and|then|but|plus|also|except)\ (?!thank)\w"
 )
+_PAIRS = re.compile(
+    r"""(?ix) \b(?:mac(?:aroni)?\ and\ cheese|fish\ and\ chips|half\ and\ half|salt\ and\ vinegar
+    |cheese\ and\ onion|sweet\ and\ sour)\b"""
+)
+"""Each is one thing to buy."""
+_PLACES = words("last first second third fourth fifth sixth seventh eighth ninth tenth")
+_PLACE = re.compile(rf"(?i)\bthe ({'|'.join(_PLACES)})(?: (?:one|item|task|thing)\b|$)")
 _NEARLY = 0.9
-_FILLER = re.compile(r"(?i)^(?:some|the|more) |,? (?:please|too|as well)$")
+_FILLER = re.compile(r"(?i)^(?:(?:also|some|the|more) )+|,? (?:please|too|as well)$")
 _MANAGING = frozenset(
     terms(
         """add already anything anymore blank buy cancel check clear complete completely content
@@ -163,6 +171,33 @@ def new_items_in(text: str) -> str | None:
         if not (_NO_ITEM.fullmatch(item) or _HERE in item):
             return item
     return None
+
+
+def split_items(text: str, *, are_tasks: bool) -> list[str]:
+    """A task may itself list things, so each part must have two words to be a task of its own.
+
+    >>> split_items("rice, fish and chips and jam", are_tasks=False)
+    ['rice', 'fish and chips', 'jam']
+    >>> split_items("buy rice, tea and jam", are_tasks=True)
+    ['buy rice, tea and jam']
+    """
+    if ";" in text:
+        return [*filter(None, re.split(r" *; *(?:and )?", text))]
+    joined = _PAIRS.sub(lambda pair: pair[0].replace(" ", _HERE), text)
+    parts = [e.replace(_HERE, " ") for e in re.split(r" *, *(?:and )?| and ", joined) if e]
+    is_a_series = "," in text and parts[2:] and all(map(_may_be_a_task, parts))
+    return [text] if are_tasks and not is_a_series else parts
+
+
+def _may_be_a_task(text: str) -> bool:
+    first, *rest = text.lower().split() or [""]
+    return bool(rest) and first not in STOP_WORDS
+
+
+def place_in(text: str) -> int | None:
+    """The index that "the second one" or "the last item" means."""
+    found = _PLACE.search(text[:LONGEST].rstrip(".! "))
+    return _PLACES.index(found[1].lower()) - 1 if found else None
 
 
 def plainly_adds(text: str, topic: str) -> bool:

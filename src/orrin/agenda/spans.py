@@ -1,6 +1,7 @@
 """The stretch of coming time that a message names, such as "next week"."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
@@ -21,6 +22,11 @@ _STRETCH = re.compile(
     |(?P<which>this|next|my|the)\ (?P<unit>weekend|week|month)
     |in\ (?P<month>{"|".join(MONTHS)}))\b"""
 )
+_STEP = re.compile(
+    r"""(?ix) the\ (?:(?:next|following)\ day|following\ week
+    |(?:day|week)\ (?:after|(?P<back>before))(?:\ that)?)\W*"""
+)
+_INSTANT = timedelta(seconds=1)
 _HOURS = {"morning": (0, 12), "afternoon": (12, 18), "evening": (17, 24), "night": (17, 24)}
 
 
@@ -50,6 +56,20 @@ def span_in(text: str, now: datetime) -> Span | None:
         start, end = (span.start + timedelta(hours=hour) for hour in _HOURS[slots.part])
         return Span(start, end, f"{span.label}, in the {slots.part.replace('night', 'evening')}")
     return span
+
+
+def span_after(text: str, before: Sequence[str], now: datetime) -> Span | None:
+    """`before` are the messages that it follows, from which "the day after" counts."""
+    step = _STEP.fullmatch(text[:LONGEST])
+    if not (step and before and (last := span_after(before[-1], before[:-1], now))):
+        return span_in(text, now)
+    size = timedelta(days=7 if "week" in text.lower() else 1)
+    if size.days == 1:
+        day = last.start.date() - size if step["back"] else (last.end - _INSTANT).date() + size
+        return days(day, day, now)
+    monday = last.start.date() - timedelta(days=last.start.weekday())
+    monday += -size if step["back"] else size
+    return days(monday, monday + timedelta(days=6), now)
 
 
 def day_in(text: str, today: date) -> date | None:

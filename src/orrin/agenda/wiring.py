@@ -6,7 +6,9 @@ from orrin.agenda import calendars, facts, following, lists, marks, tasks
 from orrin.agenda.agenda_talk import AgendaTalk
 from orrin.agenda.clock_talk import ClockTalk
 from orrin.agenda.entries import Agenda
+from orrin.agenda.list_edits import ListEdits
 from orrin.agenda.list_talk import ListTalk
+from orrin.agenda.told_events import ToldEvents
 from orrin.base.text.forgotten import Forgotten
 from orrin.core.context import Core
 from orrin.core.feature import Builders, Feature
@@ -32,10 +34,16 @@ class AgendaFeature(Feature):
         events = calendars.Calendars(core.store, core.clock, core.waker("calendars"))
         self.lists = lists.Lists(core.store, marked)
         self.agenda = Agenda(core.clock, goals.repository, memories, marked, self.lists, events)
-        talk = AgendaTalk(self.agenda)
-        self._intents = (*talk, *ListTalk(self.lists, memories, core.clock), *ClockTalk(core.clock))
-        core.feature(FilesFeature).watches.listeners.append(events.on_change)
         self._following = goals.talk.events = following.Following(core, self.agenda, goals.manager)
+        talk = AgendaTalk(self.agenda)
+        self._intents = (
+            *talk,
+            ToldEvents(self._following.events, self.agenda).intent(),
+            *ListTalk(self.lists, memories, core.clock),
+            *ListEdits(self.lists, core.clock),
+            *ClockTalk(core.clock),
+        )
+        core.feature(FilesFeature).watches.listeners.append(events.on_change)
         events.listeners.append(self._following.look_again)
         goals.digests.sections.append(talk.for_a_digest)
 

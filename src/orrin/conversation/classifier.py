@@ -1,13 +1,14 @@
 """Multinomial logistic regression over a message's cues and, given an encoder, its vector.
 
 It is fitted by Adagrad (Duchi et al., 2011), with cues dropped at random (Wager et al., 2013) so
-that no one word carries an intent.
+that no one word carries an intent. The weights of the later epochs are averaged (Polyak and
+Juditsky, 1992), which makes them depend less on the order of the examples.
 """
 
 import inspect
 import io
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,18 +21,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from orrin.base.text.hashing import digest
-from orrin.base.text.words import terms
-from orrin.conversation import cues as reading
+from orrin.base.text.words import terms, words
+from orrin.conversation import cues as cue_code
+from orrin.conversation import forms as form_code
 from orrin.conversation.cues import cues, gist, strangeness
+from orrin.conversation.forms import forms_of
 from orrin.memory.encoder import Encoder, Vector
 
-EPOCHS = 16
+EPOCHS = 10
+AVERAGED = 7
 BATCH = 64
 RATE = 0.25
 DROPPED = 0.4
-VECTOR_LENGTH = 4.0
+VECTOR_LENGTH = 3.0
 """A cue counts 1, so this weighs the meaning against the words."""
 
+_USUAL = 3
 _MOST_CACHED = 8
 
 
@@ -43,13 +48,25 @@ class Examples:
 
     @cached_property
     def familiar(self) -> Counter[str]:
-        narrow = (each for name, each in self.by_intent.items() if name not in self.open_ended)
-        return Counter(term for texts in narrow for text in texts for term in terms(text))
+        return Counter(term for text in self._narrow() for term in terms(text))
+
+    @cached_property
+    def usual_words(self) -> frozenset[str]:
+        """Those by which things are asked for, as opposed to what an example happens to name."""
+        openings = (w for texts in self.by_intent.values() for t in texts for w in words(t)[:1])
+        seen = Counter([*openings, *(word for text in self._narrow() for word in words(text))])
+        return frozenset(word for word, times in seen.items() if times >= _USUAL)
+
+    def _narrow(self) -> Iterator[str]:
+        for name, texts in self.by_intent.items():
+            yield from () if name in self.open_ended else texts
 
     def cues(self, text: str, example_of: str = "") -> list[str]:
         """An example is read as if it were new: it does not make its own words familiar."""
         own = bool(example_of) and example_of not in self.open_ended
-        return cues(text) + strangeness(text, lambda term: self.familiar[term] > own)
+        return (
+            cues(text) + forms_of(text) + strangeness(text, lambda term: self.familiar[term] > own)
+        )
 
 
 @dataclass(frozen=True)
@@ -87,7 +104,8 @@ def fit(examples: Examples, encoder: Encoder | None) -> Classifier:
     weights = np.zeros((len(rows) + vectors.shape[1], len(sizes)), np.float32)
     squares, random = np.ones_like(weights), np.random.default_rng(0)
     dense = np.arange(len(rows), len(weights))
-    for _ in range(EPOCHS):
+    average = np.zeros_like(weights)
+    for epoch in range(EPOCHS):
         for batch in np.array_split(random.permutation(len(texts)), len(texts) // BATCH + 1):
             lengths, present = [len(cued[n]) for n in batch], np.hstack([cued[n] for n in batch])
             kept = (random.random((len(present), 1), np.float32) > DROPPED) / np.float32(
@@ -103,12 +121,14 @@ def fit(examples: Examples, encoder: Encoder | None) -> Classifier:
             used = np.hstack([used, dense])
             squares[used] += gradient**2
             weights[used] -= RATE * gradient / np.sqrt(squares[used])
-    return Classifier(examples, rows, weights)
+        if epoch >= EPOCHS - AVERAGED:
+            average += weights / AVERAGED
+    return Classifier(examples, rows, average)
 
 
 def cached_fit(examples: Examples, encoder: Encoder | None, model: str, folder: Path) -> Classifier:
     """Fitting takes seconds. The folder holds nothing of the user's, and may be emptied."""
-    method = inspect.getsource(reading) + Path(__file__).read_text(encoding="utf-8")
+    method = [*map(inspect.getsource, (cue_code, form_code)), Path(__file__).read_bytes()]
     key = digest(repr((method, encoder and model, examples)), 12).hex()
     file = folder / f"router-{key}.npz"
     with suppress(OSError, ValueError, EOFError, KeyError, BadZipFile), np.load(file) as saved:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from orrin.base.errors import InputError, NotFoundError, UnclearError
 from orrin.conversation.pronouns import Referents
-from orrin.conversation.router import Route
+from orrin.conversation.reading import Route
 from orrin.conversation.turns import Turn, Turns
 from orrin.core.context import Core
 from orrin.core.effects.replies import reply
@@ -15,6 +15,8 @@ from orrin.values.outcomes import Outcome
 from orrin.values.percepts import Percept
 
 _UNMET = ("unsure", "unsupported")
+_LONGEST_ASKED = 400
+_MOST_FOLLOW_UPS = 4
 
 
 def functions_of(intent: Intent) -> list[str]:
@@ -47,8 +49,8 @@ class Responder:
         if route.is_picked and route.intent.name != "forget":
             self.turns.teach(route.typed, route.intent.name)
         turn, response = self._respond(route, moment)
-        if isinstance(response, Response) and response.topic:
-            turn = replace(turn, referents=Referents(response.topic, response.topic))
+        if isinstance(response, Response):
+            turn = _after(turn, response)
         self.turns.add(moment.percepts[0].id, moment.time, replace(turn, decision=moment.decision))
         if route.intent.name == "forget":  # whether or not any memory had the words
             self.turns.blank()
@@ -66,7 +68,10 @@ class Responder:
                 return Turn("question", referents.after(route.typed)), known
         if intent.family != "courtesy":
             referents = referents.after(route.typed)
-        turn = Turn(intent.name, referents)
+        turn = Turn(intent.name, referents, undo=route.last.undo if intent.only_reads else None)
+        if intent.follows_up:
+            asked = (*message.slots.get("before", ()), message.text[:_LONGEST_ASKED])
+            turn = replace(turn, asked=(asked[0], *asked[1:][-_MOST_FOLLOW_UPS:]))
         for name, slot in intent.slots.items():
             if slot.ask and message.slots[name] is None:
                 return replace(turn, text=message.text, lacks=name), slot.ask
@@ -80,3 +85,8 @@ class Responder:
             return turn, str(question)
         except (InputError, NotFoundError) as error:
             return turn, f"I can't do that: {error}."
+
+
+def _after(turn: Turn, response: Response) -> Turn:
+    referents = Referents(response.topic, response.topic) if response.topic else turn.referents
+    return replace(turn, referents=referents, offer=response.offer, undo=response.undo or turn.undo)

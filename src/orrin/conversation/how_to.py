@@ -14,7 +14,8 @@ EXPLAINED = ("schedule", "agenda", "list", "mute", "watch", "digest", "forget")
 
 _HOW_TO = re.compile(
     r"""(?ix) (?:(?:(?:can|could)\ you\ )?(?:(?:tell|show|teach)\ me|explain)\ )?
-    (?:how\ (?:to|(?:do|can|would|should)\ (?:i|we|one))|what\ (?:do|should)\ i\ (?:say|type)\ to)
+    (?:how\ (?:to|(?:do|can|would|should)\ (?:i|we|one))|what\ (?:do|should)\ i\ (?:say|type)\ to
+    |should\ i)
     \ (?:(?:make|have)\ (?:you|orrin)\ |(?:get|ask|tell)\ (?:you|orrin)\ to\ )?(?P<deed>.+)"""
 )
 _OF_ANY_SUBJECT = frozenset(

@@ -13,6 +13,8 @@ from itertools import takewhile
 
 from orrin.base.text.words import STOP_WORDS, stem
 from orrin.conversation.cues import class_of, gist, tokens_in
+from orrin.conversation.forms import goes_on_to_request, only_states
+from orrin.goals.timing.numbers import in_figures
 from orrin.values.intents import Intent
 
 
@@ -34,7 +36,7 @@ _FILLER = re.compile(
 _POLITE = re.compile(
     r"""(?x) (?:(?:can|could|would|will)\ you|(?:do|would)\ you\ (?:mind|think\ you\ (?:can|could))
     |are\ you\ able|why\ (?:do\ not\ you|not)|(?:how|what)\ about|(?:can|could)\ we
-    |(?:can|could)\ (?:\w+\ ){1,3}go\ on
+    |(?:can|could)\ (?:\w+\ ){1,3}(?:go\ on|be\ (?:added|put|set|made|created|moved))
     |(?:(?:can|could)\ i|(?:is\ it|would\ it\ be)\ possible\ to|is\ there\ a\ way\ to)(?:\ please)?
     \ (?:get(?!\ rid)|have|set|add|put|make|create|schedule|be)
     |(?:is\ it|would\ it\ be)\ possible\ for\ you)\b(?!\ have\ \w+ed\b)"""
@@ -139,9 +141,10 @@ def forbids(text: str) -> bool:
 @lru_cache(maxsize=256)
 def _usage(examples: tuple[str, ...]) -> _Usage:
     split = [_clauses(each) for each in examples]
-    firsts = {clauses[0].partition(" ")[0] for clauses in split}
+    plain = (each for each in examples if not (only_states(each) or goes_on_to_request(each)))
+    firsts = {_clauses(each)[0].partition(" ")[0] for each in plain}
     return _Usage(
-        verbs={_verb(word) for word in firsts - STOP_WORDS - {"no"} if class_of(word) != "NUMBER"},
+        verbs={_verb(w) for w in firsts - STOP_WORDS - {"no"} if not in_figures(w)[:1].isdigit()},
         negated={verb for each in split for verb in (*_forbidden(each[0]), *_denied(each))},
         takes_questions=any(_asking(first) is not Mood.ORDER for first, *_ in split),
     )

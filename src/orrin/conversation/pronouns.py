@@ -4,9 +4,12 @@ import re
 from dataclasses import dataclass
 
 from orrin.base.text.periods import MONTHS, WEEKDAYS
-from orrin.base.text.words import STOP_WORDS
+from orrin.base.text.words import STOP_WORDS, words
+from orrin.conversation.cues import class_of
+from orrin.goals.timing.locate import lift_times
 
 _LOOKS_AT = 300
+_LONGEST_HEADING = 3
 _PERSONAL = re.compile(r"(?i)\b(?:he|she|him|his|hers?)\b")
 _PRONOUN = re.compile(
     r"""(?ix) \b(?:(?P<owner>his|its|their|her(?=\ (?!(?:a|an|the|to|at|on|in|for|about)\b)\w))
@@ -33,8 +36,9 @@ class Referents:
         text = text[:_LOOKS_AT]
         if self.meant_in(text):
             return self
-        thing = _subject_of(text)
-        return Referents(_name_in(text) or thing, thing or _name_in(text))
+        is_an_order = [*map(class_of, words(text)[:1])] in (["ORDER"], ["VERB"])
+        thing, name = _subject_of(text), _name_in(text, opens_with_a_verb=is_an_order)
+        return Referents(name or thing or self.person, thing or name)
 
     def meant_in(self, text: str) -> str:
         found = _dangling(text)
@@ -50,6 +54,17 @@ class Referents:
             return text
         ending = "'s" if found["owner"] else ""
         return f"{text[: found.start()]}{meant}{ending}{text[found.end() :]}"
+
+
+def heading_of(note: str) -> str:
+    """What a terse note of a date is about, where no "the" or "my" shows that.
+
+    >>> heading_of("dentist thursday 3pm"), heading_of("The dentist is on Thursday")
+    ('dentist', '')
+    """
+    rest, when = lift_times(note[:_LOOKS_AT])
+    is_terse = when and len(rest.split()) <= _LONGEST_HEADING and STOP_WORDS.isdisjoint(words(rest))
+    return rest if is_terse else ""
 
 
 def _dangling(text: str) -> re.Match[str] | None:

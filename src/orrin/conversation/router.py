@@ -1,58 +1,31 @@
 """Which of the declared intents a message has."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from orrin.base.text.words import sentences, terms, words
+from orrin.base.text.words import sentences, words
 from orrin.conversation.clauses import halves, names_only_a_pronoun
-from orrin.conversation.cues import asks, class_of, tokens_in
-from orrin.conversation.how_to import EXPLAINED, deed_in
+from orrin.conversation.cues import class_of, tokens_in
+from orrin.conversation.forms import asks, asks_or_orders
+from orrin.conversation.how_to import deed_in
 from orrin.conversation.likelihoods import OPEN_ENDED, Likelihoods
-from orrin.conversation.mood import Mood, forbids, mood_of, opens_with_an_order
+from orrin.conversation.mood import opens_with_an_order
 from orrin.conversation.pronouns import Referents
+from orrin.conversation.reading import NEVER_OFFERED, SURE, Reading, Route, likeliest
 from orrin.conversation.turns import Turn, Turns
-from orrin.conversation.wording import picked, says_to_keep
-from orrin.values.intents import Intent, Message, Slot
+from orrin.conversation.wording import says_to_keep, says_to_undo, says_yes
+from orrin.values.intents import Intent
 
-SURE = 0.5
-"""Under this likelihood nothing is done, and the user is asked."""
+_BY_DEFAULT = (*NEVER_OFFERED, *OPEN_ENDED)
+"""Where a message ends up when the words that it asks by are not recognised."""
 
-_WORTH_OFFERING = 0.08
-_WORTH_A_SECOND_READING = 0.25
-_NEGLIGIBLE = 0.002
-_PASSED_ON = 0.3
-"""Of the likelihood of an intent whose precondition fails, the share that goes to `question`."""
-
-_MEMORY_FIRST = {"unsupported": 0.005, "state": 0.2}
-_USUALLY_MEMORY_FIRST = 0.05
-"""From this likelihood of being a question about memory, it is one if memory has the answer."""
-
-_NEVER_OFFERED = ("unsupported", "courtesy", "unsure")
-_NEVER_NEAREST = (*_NEVER_OFFERED, "remember", "question", "forget", "help", "self")
-_OF_ANY_REQUEST = frozenset(terms("need want like get give make tell let know now"))
-_FOLLOW_UP = re.compile(r"(?i)(?:and |(?:and )?(?:what|how) about )(\S+(?: \S+){0,4})")
 _OF_GOALS = ("", "schedule", "agenda", "watch", "research", "digest")
 _A_TASK = re.compile(r"(?i)\b(?:me|reminder)\b.* (?:to|that) ")
 _REPORTING = ("research", "watch")
 _TELL_ME = re.compile(r"(?i)(?!remind)\w+ me\b")
 _OF_THE_SAME = re.compile(r"(?i)\b(?:it|them|that)\b")
-_LONGEST_DETAIL = 6
 _MOST_SENTENCES = 3
-
-
-@dataclass(frozen=True, slots=True)
-class Route:
-    intent: Intent
-    message: Message
-    typed: str
-    """What the user typed, which after a pick is the message before."""
-    last: Turn
-    question: Message | None = None
-    """The message as a question, if memory is to be tried first."""
-    is_picked: bool = False
 
 
 class Router:
@@ -66,13 +39,32 @@ class Router:
     def route(self, text: str, time: float) -> Route:
         """It changes nothing."""
         intents = {each.name: each for each in self._intents()}
-        reading = _Reading(intents, text, time, self._turns.before(time))
-        if route := reading.as_pick():
+        reading = Reading(intents, text, time, self._turns.before(time))
+        if says_to_undo(text):
+            return reading.as_offered(reading.last.undo) or reading.to("unsure.undo")
+        offer = reading.last.offer if says_yes(text) else None
+        if route := reading.as_offered(offer) or reading.as_pick():
             return route
+        route = self._route(reading)
+        return route if says_to_keep(text) else self._mended(reading, route)
+
+    def _mended(self, reading: Reading, route: Route) -> Route:
+        """Of a request that is understood only the verb is respelled, as the rest may be names."""
+        text = reading.text
+        end = len(text) if route.intent.family in _BY_DEFAULT else max(text.find(" "), 0)
+        mended = self._likelihoods.respelled(text[:end], self._intents()) + text[end:]
+        second = self._route(replace(reading, text=mended)) if mended != text else route
+        is_no_fact = route.intent.name == "remember" != second.intent.name and asks_or_orders(
+            mended
+        )
+        return second if is_no_fact or second.intent.family not in _BY_DEFAULT else route
+
+    def _route(self, reading: Reading) -> Route:
+        text, intents = reading.text, list(reading.intents.values())
         deed = deed_in(text)
-        if deed and (route := reading.as_how_to(deed, self._likely(deed, self._intents()))):
+        if deed and (route := reading.as_how_to(deed, self._likely(deed, intents))):
             return route
-        likely = self._likely(text, list(intents.values()))
+        likely = self._likely(text, intents, after=reading.last.intent.partition(".")[0])
         route = reading.as_exact(likely) or reading.as_sequel() or reading.as_likeliest(likely)
         route = reading.rescued(route)
         is_told_to_keep = route.intent.name == "remember" and says_to_keep(text)
@@ -89,7 +81,7 @@ class Router:
         """As the "it" of "delete it" may, after talk of a list."""
         return names_only_a_pronoun(text) and self._turns.last_family() not in _OF_GOALS
 
-    def _two_requests(self, reading: "_Reading") -> tuple[str, str] | None:
+    def _two_requests(self, reading: Reading) -> tuple[str, str] | None:
         """One intent would carry out the one, and drop the other or take it for its own words."""
         for first, second in halves(reading.text):
             if (one := self._request(reading, first)) is None:
@@ -99,13 +91,13 @@ class Router:
                 return first, second
         return None
 
-    def _request(self, reading: "_Reading", text: str) -> tuple[Intent, bool] | None:
+    def _request(self, reading: Reading, text: str) -> tuple[Intent, bool] | None:
         """What a clause would surely ask for by itself, and whether by an exact form."""
         reading = replace(reading, text=text)
         likely = self._likelihoods.of(text, list(reading.intents.values()))
         exact = reading.as_exact(likely)
         intent = (exact or reading.as_likeliest(likely)).intent
-        if intent.family in (*_NEVER_OFFERED, *OPEN_ENDED) or not intent.examples:
+        if intent.family in _BY_DEFAULT or not intent.examples:
             return None
         is_asked = opens_with_an_order(text, intent) or (intent.only_reads and asks(text))
         return (intent, bool(exact)) if is_asked else None
@@ -113,178 +105,14 @@ class Router:
     def is_statement(self, sentence: str) -> bool:
         return self._likelihoods.of(sentence, self._intents())["remember"] >= SURE
 
-    def _likely(self, text: str, intents: Sequence[Intent]) -> dict[str, float]:
+    def _likely(self, text: str, intents: Sequence[Intent], after: str = "") -> dict[str, float]:
         """A few sentences that end in a question or a request are taken for that."""
         *leading, last = sentences(text) or [text]
         if leading and (len(leading) < _MOST_SENTENCES or last.endswith("?")):
             likely = self._likelihoods.of(last, intents)
-            if _likeliest(likely)[0][0].partition(".")[0] not in (*_NEVER_OFFERED, "remember"):
+            if likeliest(likely)[0][0].partition(".")[0] not in (*NEVER_OFFERED, "remember"):
                 return likely
-        return self._likelihoods.of(text, intents)
-
-
-@dataclass(frozen=True)
-class _Reading:
-    intents: Mapping[str, Intent]
-    text: str
-    time: float
-    last: Turn
-
-    def as_pick(self) -> Route | None:
-        last = self.last
-        name = picked(self.text, last.offers) if last.text and not last.lacks else None
-        if name is None or name not in self.intents:
-            return None
-        return replace(replace(self, text=last.text).to(name), is_picked=True)
-
-    def as_how_to(self, deed: str, likely: Mapping[str, float]) -> Route | None:
-        """In "how do I cancel a reminder?", the deed is taken as it would be by itself."""
-        (name, likelihood), *_ = _likeliest(likely)
-        exact = replace(self, text=deed).as_exact(likely)
-        intent = exact.intent if exact else self.intents[name]
-        if not ((exact or likelihood >= SURE) and intent.examples and intent.family in EXPLAINED):
-            return None
-        question = self.to("question", is_tentative=True).message
-        return replace(self.to("help.wording", deed=intent), question=question)
-
-    def as_exact(self, likely: Mapping[str, float]) -> Route | None:
-        """Of several, the likeliest. One with no examples answers Orrin, and so comes first."""
-        for name in sorted(self.intents, key=lambda each: -likely.get(each, 1.0)):
-            intent = self.intents[name]
-            if intent.recognises and intent.recognises((route := self.to(name)).message):
-                return route
-        return None
-
-    def as_sequel(self) -> Route | None:
-        """The detail that was asked for, or the same question of something else."""
-        last = self.last
-        if (intent := self.intents.get(last.intent)) is None:
-            return None
-        is_short = len(words(self.text)) <= _LONGEST_DETAIL and not asks(self.text)
-        if last.lacks in intent.slots and is_short:
-            route = replace(self, text=f"{last.text} {self.text}").to(intent.name)
-            return route if route.message.slots[last.lacks] is not None else None
-        if (
-            intent.follows_up
-            and (more := _FOLLOW_UP.fullmatch(self.text))
-            and not asks(more[1].rstrip("?"))
-        ):
-            route = replace(self, text=more[1]).to(intent.name)
-            return route if intent.applies(route.message) else None
-        return None
-
-    def as_likeliest(self, likely: Mapping[str, float]) -> Route:
-        (name, likelihood), *others = ranked = _likeliest(self._possible(likely))
-        family = self.intents[name].family
-        if family == "unsupported":
-            may_be_a_fact = dict(others).get("remember", 0) >= _WORTH_OFFERING
-            route = self.to(name, nearest=self._nearest(likely), may_be_a_fact=may_be_a_fact)
-        elif likelihood >= SURE or family == "question" or not words(self.text):
-            route = self.to(name)
-        else:
-            offers = [
-                n for n, chance in ranked if chance >= _WORTH_OFFERING and self._is_offered(n)
-            ]
-            route = self.to(
-                "unsure", offers=[self.intents[each] for each in offers[:2] or ["remember"]]
-            )
-        threshold = _MEMORY_FIRST.get(family, _USUALLY_MEMORY_FIRST)
-        if route.intent.name == "unsure" and asks(self.text):
-            threshold = 0.0  # an answer from memory is better than a question back
-        is_a_name = family == "unsupported" and len(words(self.text)) < 3 and self.text.istitle()
-        may_ask = is_a_name or (asks(self.text) and family != "remember")
-        is_doubt = route.intent.name == "unsure" or may_ask
-        if is_doubt and dict(others).get("question", 0) >= threshold:
-            return replace(route, question=self.to("question", is_tentative=True).message)
-        return route
-
-    def rescued(self, route: Route) -> Route:
-        if route.intent.family in (*_NEVER_OFFERED, "question"):
-            for name, intent in self.intents.items():
-                if intent.rescues and intent.rescues((own := self.to(name)).message):
-                    return own if intent.applies(own.message) else route
-        return route
-
-    def guarded(self, route: Route, likely: Mapping[str, float]) -> Route:
-        """Nothing is changed, or offered to be, unless the message orders it."""
-        offers = route.message.slots.get("offers") if route.intent.name == "unsure" else None
-        intent = offers[0] if offers else route.intent
-        if (mood := self._mood(intent)) is Mood.ORDER:
-            return route
-        withheld = self.to("unsure.withheld", deed=None if mood is Mood.NEGATION else intent)
-        if mood is Mood.NEGATION:
-            return withheld
-        question = self.to("question", is_tentative=True).message
-        if mood is Mood.WHETHER and intent.shown_by:
-            return replace(self.to(intent.shown_by), question=question)
-        reading = {n: p for n, p in likely.items() if self.intents[n].only_reads}
-        reading.pop(intent.shown_by, None)
-        if sum(reading.values()) >= _WORTH_A_SECOND_READING:
-            second = self.as_likeliest(reading)
-            if second.intent.family not in (*_NEVER_OFFERED, "question"):
-                return second
-        return replace(withheld, question=question)
-
-    def _mood(self, intent: Intent) -> Mood:
-        """A fact may be negative or conditional, but "never do that" is no fact."""
-        if intent.name in OPEN_ENDED:
-            return Mood.NEGATION if forbids(self.text) else Mood.ORDER
-        return mood_of(self.text, intent)
-
-    def _possible(self, likely: Mapping[str, float]) -> dict[str, float]:
-        possible: dict[str, float] = defaultdict(float)
-        passed_on = _PASSED_ON * asks(self.text)
-        for name, likelihood in likely.items():
-            if likelihood >= _NEGLIGIBLE or name in OPEN_ENDED:
-                if self.intents[name].applies(self.to(name).message):
-                    possible[name] += likelihood
-                else:
-                    possible["question"] += passed_on * likelihood
-        total = sum(possible.values()) or 1.0
-        return {name: likelihood / total for name, likelihood in possible.items()}
-
-    def _is_offered(self, name: str) -> bool:
-        return self.intents[name].family not in _NEVER_OFFERED
-
-    def _nearest(self, likely: Mapping[str, float]) -> Intent | None:
-        """One that is likely enough, and has a word of the message in its examples."""
-        said = set(terms(self.text)) - _OF_ANY_REQUEST
-        near = (
-            each
-            for each in map(self.intents.__getitem__, likely)
-            if likely[each.name] >= _WORTH_OFFERING
-            and each.family not in _NEVER_NEAREST
-            and not said.isdisjoint(terms(" ".join(each.examples)))
-        )
-        return max(near, key=lambda each: likely[each.name], default=None)
-
-    def to(self, name: str, **more: object) -> Route:
-        intent, referents = self.intents[name], self.last.referents
-        text = self.text if intent.verbatim else referents.put_into(self.text)
-        given: dict[str, object] = {
-            "about": referents.meant_in(self.text),
-            "follows": self.last.intent,
-        }
-        slots = _Slots(intent.slots, text, given | more)
-        return Route(intent, Message(text, self.time, slots, referents.thing), self.text, self.last)
-
-
-class _Slots(Mapping[str, Any]):
-    """Each is read when it is first wanted, since most intents that are weighed are not taken."""
-
-    def __init__(self, slots: Mapping[str, Slot], text: str, given: dict[str, Any]) -> None:
-        self._slots, self._text, self._values = slots, text, given
-
-    def __getitem__(self, name: str) -> Any:
-        if name not in self._values:
-            self._values[name] = self._slots[name].read(self._text)
-        return self._values[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter({**self._slots, **self._values})
-
-    def __len__(self) -> int:
-        return len({*self._slots, *self._values})
+        return self._likelihoods.of(text, intents, after)
 
 
 def _is_another(one: Intent, first: str, other: tuple[Intent, bool] | None, second: str) -> bool:
@@ -302,12 +130,3 @@ def _is_another(one: Intent, first: str, other: tuple[Intent, bool] | None, seco
     if intent.family == one.family and (one.only_reads or is_of_the_same):
         return False
     return not (one.only_reads and intent.only_reads)
-
-
-def _likeliest(likely: Mapping[str, float]) -> list[tuple[str, float]]:
-    """The best intent of each family, with the likelihood of the whole family, best first."""
-    best: dict[str, str] = {}
-    totals: dict[str, float] = defaultdict(float)
-    for name in sorted(likely, key=lambda each: -likely[each]):
-        totals[best.setdefault(name.partition(".")[0], name)] += likely[name]
-    return sorted(totals.items(), key=lambda pair: -pair[1])

@@ -1,4 +1,4 @@
-"""Courtesies, help, refusals, and the question that Orrin puts when it is unsure."""
+"""Courtesies, help, and the question that Orrin puts when it is unsure."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -23,12 +23,12 @@ class SmallTalk:
         yield intent("courtesy.greeting", "greet you", _greet, function="greet")
         yield intent("courtesy.thanks", "take thanks", _welcome, function="greet")
         yield intent("help", "say what I can do", self._help, function="decline")
-        yield intent("unsupported", "decline", self._decline, function="decline")
         for name, respond in (
             ("unsure", self._ask),
             ("unsure.withheld", _withhold),
             ("unsure.which", _ask_which),
             ("unsure.both", _ask_for_one),
+            ("unsure.undo", _cannot_undo),
         ):
             yield Intent(
                 name=name,
@@ -50,16 +50,6 @@ class SmallTalk:
             more = "; and more" * (len(family) > _MOST_OF_A_FAMILY)
             lines.append(f"- {does}{more}: “{family[0].examples[0]}”")
         return "\n".join(lines)
-
-    def _decline(self, message: Message, moment: Moment) -> str | Done:
-        text = "I can't do that."
-        if nearest := message.slots.get("nearest"):
-            text += f" The nearest I can do is {nearest.does}, as in “{nearest.examples[0]}”."
-        else:
-            text += " “Help” lists what I can do."
-        if message.slots.get("may_be_a_fact"):
-            text += " If it is a fact to keep, say “remember that”."
-        return REFERRED if self.refer(moment, text, ()) else text
 
     def _ask(self, message: Message, moment: Moment) -> str | Done:
         first, *others = message.slots["offers"]
@@ -87,6 +77,10 @@ def _ask_which(_message: Message, _moment: Moment) -> str:
 def _ask_for_one(message: Message, _moment: Moment) -> str:
     first, second = map(shorten, message.slots["requests"])
     return f"I have changed nothing. Say one thing at a time: “{first}”, and then “{second}”."
+
+
+def _cannot_undo(_message: Message, _moment: Moment) -> str:
+    return "I have changed nothing, as I can't undo that. Say how you want it to be."
 
 
 def _greet(_message: Message, _moment: Moment) -> str:

@@ -7,6 +7,7 @@ from orrin.base.clock import DAY, MINUTE
 from orrin.base.store import Migration, Store
 from orrin.base.text.forgotten import Forgotten
 from orrin.conversation.pronouns import Referents
+from orrin.values.intents import Offer
 
 MIGRATIONS = (
     Migration(
@@ -39,6 +40,10 @@ class Turn:
     lacks: str = ""
     """The slot that the user was asked for."""
     decision: int = 0
+    offer: Offer | None = None
+    undo: Offer | None = None
+    asked: tuple[str, ...] = ()
+    """What a follow-up would go on from."""
 
 
 class Turns:

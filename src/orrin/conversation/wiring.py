@@ -8,11 +8,14 @@ from orrin.base.text.forgotten import Forgotten
 from orrin.base.text.words import sentences
 from orrin.base.worker import UNTIL_WOKEN, Worker
 from orrin.conversation import how_to, turns, wording
-from orrin.conversation.cues import may_state
+from orrin.conversation.forms import may_state
 from orrin.conversation.functions import Responder, functions_of
 from orrin.conversation.likelihoods import Likelihoods
 from orrin.conversation.memory_replies import MemoryReplies
-from orrin.conversation.router import Route, Router
+from orrin.conversation.pronouns import heading_of
+from orrin.conversation.reading import Route
+from orrin.conversation.refusals.replies import Refusals
+from orrin.conversation.router import Router
 from orrin.conversation.self_reports import SelfReports
 from orrin.conversation.small_talk import SmallTalk
 from orrin.core.context import Core
@@ -24,7 +27,7 @@ from orrin.memory.answering.claims import is_unsettled
 from orrin.memory.wiring import MemoryFeature
 from orrin.senses.files.wiring import FilesFeature
 from orrin.values.functions import Function, Moment
-from orrin.values.intents import Intent, Message, Slot, declared
+from orrin.values.intents import Intent, Message, Response, Slot, declared
 from orrin.values.memories import Memory
 from orrin.values.percepts import Duty, Percept
 
@@ -54,6 +57,7 @@ class ConversationFeature(Feature, Worker):
         self._intents = (
             *self._of_memory(),
             *SmallTalk(self.every_intent, proposals.refer),
+            *Refusals(self.every_intent, proposals.refer),
             *how_to.intents(),
             *SelfReports(core, self._memory.memories, watched, self._taken_for),
         )
@@ -152,9 +156,12 @@ class ConversationFeature(Feature, Worker):
             verbatim=True,
         )
 
-    def _remember(self, message: Message, moment: Moment) -> str:
+    def _remember(self, message: Message, moment: Moment) -> Response:
         kept = self._told.remember(message, moment)
-        return f"{kept} {self._core.feature(GoalsFeature).talk.left_standing(message.text)}".strip()
+        suggested = (each.suggests(message) for each in self.every_intent() if each.suggests)
+        offer = next(filter(None, suggested), None)
+        text = f"{kept} {offer.question}" if offer else kept
+        return Response(text, topic=heading_of(message.text), offer=offer)
 
     def _facts_before_question(self, text: str) -> str:
         """The statements with which it begins, as in "I sold the car. Where is the bike?"."""

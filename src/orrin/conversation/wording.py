@@ -24,9 +24,16 @@ _ERASE = re.compile(
 _LONGEST_TO_FORGET = 600
 
 _PLACES = (("1", "one", "first", "former"), ("2", "two", "second", "latter"))
-_YES = re.compile(r"(?i)(?:(?:y|yes|yep|yeah|sure|ok|okay|do it|go ahead|please|thanks)\b\W*)+")
+_YES = re.compile(
+    r"(?i)(?:(?:y|yes|yep|yeah|sure|ok|okay|do it|go ahead|please)\b\W*)+(?:thanks\W*)?"
+)
 _PLACE = re.compile(r"(?i)\W*(?:the |number |option )?(\w+)(?: one)?(?:,? please)?\W*")
 _KEEP_IT = re.compile(r"(?i)(?:just |please |yes,? )*(?:remember|note|keep)(?: it| that| this)?\W*")
+_UNDO = re.compile(
+    r"""(?ix) (?:(?:no|oh|oops|wait|sorry|actually|please)\W+)*
+    (?:(?:undo|revert)(?:\ (?:it|that))? | (?:put|bring|get)\ (?:it|that|them)\ back
+    | i\ still\ (?:need|want)\ (?:it|that|them))(?:,?\ please)?\W*"""
+)
 _LONGEST_PICK = 40
 
 
@@ -65,6 +72,14 @@ def picked(text: str, offers: Sequence[str]) -> str | None:
         return "remember"
     word = "1" if _YES.fullmatch(text) else (found := _PLACE.fullmatch(text)) and found[1].lower()
     return next((o for o, names in zip(offers, _PLACES, strict=False) if word in names), None)
+
+
+def says_yes(text: str) -> bool:
+    return len(text) <= _LONGEST_PICK and bool(_YES.fullmatch(text))
+
+
+def says_to_undo(text: str) -> bool:
+    return len(text) <= _LONGEST_PICK and bool(_UNDO.fullmatch(text))
 
 
 def _is_keep_it(text: str) -> bool:

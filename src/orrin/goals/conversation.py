@@ -2,37 +2,37 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
 from math import inf
 
 from orrin.base.clock import HOUR, MINUTE, Clock
 from orrin.base.errors import InputError, NotFoundError, UnclearError
 from orrin.base.store import Checkpoints
-from orrin.base.text.words import terms
 from orrin.goals import occasions
 from orrin.goals.digests import Digests
 from orrin.goals.language.anchors import Anchored, Events, anchored
-from orrin.goals.language.changes import Command
+from orrin.goals.language.changes import THIS_WEEK, Command
 from orrin.goals.language.loose import ALARM, WAKING
 from orrin.goals.language.provisos import has_a_proviso
 from orrin.goals.language.references import JUST_NOW, Naming
 from orrin.goals.language.requests import LONGEST, Request, plainly, understand
+from orrin.goals.language.tasks import corrected
 from orrin.goals.manager import USUAL_SNOOZE, GoalManager
 from orrin.goals.model import Goal
+from orrin.goals.news import offer_to_cancel
+from orrin.goals.pending import Pending
 from orrin.goals.schedules import Interval, Once, describe_time
-from orrin.goals.timing.phrases import as_length, as_time, read, replacement
+from orrin.goals.timing.phrases import as_length, read, replacement
 from orrin.goals.timing.resolve import resolve
 from orrin.goals.timing.spelling import WEEKDAY
 from orrin.goals.types import GoalKind, GoalState, Order
 from orrin.values.functions import Moment
-from orrin.values.intents import Message
+from orrin.values.intents import Message, Offer, Response
 
 QUESTION_STANDS_FOR = 10 * MINUTE
-_JUST_SET = 2 * MINUTE
 _JUST_GONE_OFF = HOUR
 _NEXT_DAY = re.compile(rf"(?i)\bnext {WEEKDAY}\b(?! week)")
-_NEVER_MIND = re.compile(r"(?i)never ?mind|forget it|cancel(?: it| that)?|no")
 _SETS_NOTHING = {
     "drop": "All right, I have set nothing.",
     "refuse": "I can't do that: I watch a log for words, and not for silences, sizes or counts. "
@@ -45,33 +45,10 @@ _NO_EXCEPTIONS = (
     "I have changed nothing, as that has an exception. Name each one that you mean, as in "
     "“cancel goal 2”."
 )
-_TO_GET_BACK = "To get one back, ask for it again. `orrin goals --all` has their words and times."
-_A_TASK = re.compile(r"(?i)(?:to|about|that) ")
+_TO_GET_BACK = "To get them back, say “undo”. `orrin goals --all` has their words and times."
 _INSTEAD = re.compile(r"(?i)(?P<request>.+?),? (?:instead of|rather than) (?P<old>.+)")
-_CALLED_OFF = re.compile(
-    r"(?i)(?P<event>.+?)(?: is| are| was| got| has been|'s) (?:cancell?ed|called off)"
-)
 _OF_THAT = ("about it", "about that", "of it", "of that")
 _GOAL_WORD = re.compile(r"(?i)\b(?:goal|remind|alarm|timer|watch|expectation|digest)|^#?\d+$|^it\b")
-
-
-@dataclass(slots=True)
-class _Pending:
-    order: Order | None = None
-    command: Command | None = None
-    asked: float = 0.0
-
-    def answered_by(self, answer: str) -> Request | None:
-        request = self.order or self.command
-        if request is None:
-            return None
-        if _NEVER_MIND.fullmatch(answer):
-            return Command("drop")
-        if when := (self.command and replacement(answer) and answer) or as_time(answer):
-            return replace(request, when=(*request.when, when))
-        if self.order and not self.order.text and _A_TASK.match(answer):
-            return replace(self.order, text=answer)
-        return None
 
 
 class GoalTalk:
@@ -84,17 +61,29 @@ class GoalTalk:
     def request_in(self, message: Message) -> Request | None:
         """By the exact forms, or as the answer to a question."""
         request = understand(message.text)
-        pending = Checkpoints(self._manager.store).restore("goal question", _Pending)
+        pending = Checkpoints(self._manager.store).restore("goal question", Pending)
         if 0 <= message.time - pending.asked <= QUESTION_STANDS_FOR and (
             answered := pending.answered_by(plainly(message.text[:LONGEST]))
         ):
             return answered
         if not request and (length := self._bare_snooze(message)):
             return Command("snooze", "", (length,))
+        if correction := None if request else self._correction(message):
+            return correction
         if isinstance(request, Command) and request.is_correction:
-            goals = self._naming.matching("")
-            return request if goals and message.time - goals[-1].created <= _JUST_SET else None
+            return request if self._naming.just_set() else None
         return self._move_in(message) or request
+
+    def _correction(self, message: Message) -> Command | None:
+        """As "10am" or "no, Hannah" is, straight after a reminder is set."""
+        follows_a_goal = message.slots.get("follows", "").startswith("schedule.")
+        if not (goal := self._naming.just_set() if follows_a_goal else None):
+            return None
+        text = plainly(message.text[:LONGEST])
+        if (slots := read(text)) and slots.times and not slots.every:
+            return Command("change", "it", (text,))
+        task = corrected(goal.aim.text, text)
+        return Command("reword", f"goal {goal.id}", text=task) if task else None
 
     def _move_in(self, message: Message) -> Command | None:
         """As in "remind me at 6pm to call Bo instead of 5", if there is such a reminder."""
@@ -121,21 +110,18 @@ class GoalTalk:
             return bool(self._naming.matching(command.target))
         return True
 
-    def left_standing(self, fact: str) -> str:
-        """What to say of a reminder for an event that a statement calls off. Empty if none."""
-        found = _CALLED_OFF.fullmatch(plainly(fact[:LONGEST]))
-        if not (found and (event := set(terms(found["event"])))):
-            return ""
-        followers = self.events.followers() if self.events else set()
-        for goal in self._naming.matching("reminder"):
-            if goal.id not in followers and event <= set(terms(goal.aim.text)):
-                title = goal.title(self._manager.clock.zone)
-                return f"I'll still {title}, unless you say “cancel goal {goal.id}”."
-        return ""
+    def offer_to_cancel(self, statement: Message) -> Offer | None:
+        followers = self.events.followers() if self.events else ()
+        return offer_to_cancel(statement.text, self._naming, followers)
 
-    def carry_out(self, request: Request, message: Message, moment: Moment) -> str:
+    def restore(self, message: Message, _moment: Moment) -> str:
+        """The message holds the numbers of the goals that were just cancelled."""
+        goals = [self._manager.restore(int(each)) for each in message.text.split()]
+        return " ".join(map(self._promise, goals))
+
+    def carry_out(self, request: Request, message: Message, moment: Moment) -> str | Response:
         checkpoints = Checkpoints(self._manager.store)
-        pending = checkpoints.restore("goal question", _Pending)
+        pending = checkpoints.restore("goal question", Pending)
         pending.order = pending.command = None
         request, anchor = _with_its_subject(request, message)
         event = self.events.find(anchor.subject) if anchor and self.events else None
@@ -162,7 +148,7 @@ class GoalTalk:
         self.events.follow(goal.id, anchor, *event)
         return self._promise(goal)
 
-    def _carry_out(self, request: Request, moment: Moment) -> str:
+    def _carry_out(self, request: Request, moment: Moment) -> str | Response:
         match request:
             case Order(kind=GoalKind.DIGEST, when=()):
                 return self._digest()
@@ -174,12 +160,15 @@ class GoalTalk:
                 return self._naming.listing(self._naming.asked_to_list(request.target))
         return self._alter(request, moment)
 
-    def _alter(self, request: Command, moment: Moment) -> str:
+    def _alter(self, request: Command, moment: Moment) -> str | Response:
         match request:
             case Command(target=target) if self._spares_some(target):
                 return f"{_NO_EXCEPTIONS}\n{self._naming.listing(self._naming.matching(''))}"
             case Command(action="cancel" | "skip"):
                 return self._cancel(request.target, is_skip=request.action == "skip")
+            case Command(action="reword"):
+                goal = self._naming.the_one(request.target)
+                return self._promise(self._manager.change(goal.id, (), request.text))
             case Command(action="snooze"):
                 return self._snooze(request, moment.time)
             case Command(action="pause"):
@@ -195,7 +184,7 @@ class GoalTalk:
             return False
         return has_a_proviso(target, [each.aim.text for each in self._naming.matching(target)])
 
-    def _place(self, order: Order, moment: Moment) -> str:
+    def _place(self, order: Order, moment: Moment) -> Response:
         if order.kind is GoalKind.REMINDER and not order.text:
             if order.when[1:]:
                 when = " ".join(order.when)
@@ -203,7 +192,9 @@ class GoalTalk:
             raise UnclearError("Of what? Answer as in “to call the bank”.")
         with self._manager.store.transaction():
             goals = [self._manager.place(each, moment.decision) for each in _each_time(order)]
-        return " ".join([*map(self._promise, goals), *self._which_week(order.when, goals[0])])
+        text = " ".join([*map(self._promise, goals), *self._which_week(order.when, goals[0])])
+        undo = None if goals[1:] else Offer("schedule.cancel", f"cancel goal {goals[0].id}")
+        return Response(text, undo=undo)
 
     def _digest(self) -> str:
         digest = self._digests.compose()
@@ -226,7 +217,7 @@ class GoalTalk:
         later = day + timedelta(weeks=1)
         return [f"That is this week. For the next, say “move it to {later.day} {later:%B}”."]
 
-    def _cancel(self, target: str, *, is_skip: bool) -> str:
+    def _cancel(self, target: str, *, is_skip: bool) -> Response:
         everything = re.search(r"(?i)\b(?:all|every)\b", target)
         goals = self._naming.matching(target) if everything else [self._naming.the_one(target)]
         ended, lines = [], []
@@ -245,7 +236,8 @@ class GoalTalk:
                 lines.append(f"{lead} I'll still {self._titles(changed.goals)}.")
         lines += [f"Cancelled:\n{self._naming.listing(ended)}"] * bool(ended)
         lines += [_TO_GET_BACK] * (len(ended) > 1)
-        return "\n".join(lines) or "There is nothing to cancel."
+        undo = Offer("schedule.restore", " ".join(str(g.id) for g in ended)) if ended else None
+        return Response("\n".join(lines) or "There is nothing to cancel.", undo=undo)
 
     def _titles(self, goals: list[Goal]) -> str:
         return ", and ".join(f"{g.title(self._manager.clock.zone)} (goal {g.id})" for g in goals)
@@ -278,6 +270,8 @@ class GoalTalk:
     def _pause(self, command: Command) -> str:
         """Unlike a snoozed one, it comes back at its usual time, and not when the pause ends."""
         goal, clock, when = self._naming.the_one(command.target), self._manager.clock, command.when
+        if when == (THIS_WEEK,):
+            when = (f"{clock.now().date() + timedelta(days=7 - clock.now().weekday())}",)
         if goal.schedule and goal.aim.standing:
             slots = read(when[-1])
             is_a_day = slots and slots.names_a_day and not (slots.times or slots.part)
@@ -318,10 +312,7 @@ def _with_its_subject(request: Request, message: Message) -> tuple[Request, Anch
         return request, None
     if message.topic and request.text.lower() in _OF_THAT:
         request = replace(request, text=f"about {message.topic}")
-    anchor = None if request.when[1:] else anchored(plainly(message.text))
-    if anchor and message.topic and anchor.subject.lower() in ("it", "that"):
-        anchor = replace(anchor, subject=message.topic)
-    return request, anchor
+    return request, None if request.when[1:] else anchored(plainly(message.text), message.topic)
 
 
 def _each_time(order: Order) -> list[Order]:

@@ -13,7 +13,7 @@ from orrin.goals.language.stretches import stretch_in
 from orrin.goals.llm_proposals import Proposals
 from orrin.goals.types import GoalKind, Order
 from orrin.values.functions import Moment
-from orrin.values.intents import Intent, Message, declared, examples_in
+from orrin.values.intents import Intent, Message, Response, declared, examples_in
 from orrin.values.outcomes import Done
 
 _Reader = Callable[[str], Request]
@@ -44,14 +44,18 @@ _OF_AN_ORDER = {
 _OF_A_COMMAND = {
     "list": "agenda.reminders",
     "cancel": "schedule.cancel",
+    "skip": "schedule.cancel",
     "drop": "schedule.withdraw",
     "refuse": "watch.log",
     "refuse_description": "watch.log",
 }
 _LISTING = "agenda.reminders"
 _APPOINTMENT = "schedule.appointment"
+_CHANGE = "schedule.change"
 _SETTING = ("schedule.reminder", "schedule.timer", "schedule.alarm", _APPOINTMENT)
 _WANTS_NONE = re.compile(r"(?i)no (?:more )?(?:alarm|timer|reminder)")
+_CORRECTS_A_FACT = re.compile(r"(?i)make that (?!.*(?:remind|alarm|timer))")
+"""Of a goal, the same words are an exact form."""
 _A_TASK = re.compile(r"(?i)(?:to|that) ")
 
 
@@ -68,9 +72,11 @@ class GoalIntents:
                 does,
                 partial(self._respond, name),
                 applies=partial(_applies, name),
+                otherwise="remember" if name in (_APPOINTMENT, _CHANGE) else "",
                 recognises=_plainly_books
                 if name == _APPOINTMENT
                 else partial(self._recognises, name),
+                suggests=self.talk.offer_to_cancel if name == "schedule.cancel" else None,
                 only_reads=name == _LISTING,
                 shown_by=_LISTING if name.startswith("schedule.") else "",
             )
@@ -81,6 +87,13 @@ class GoalIntents:
             respond=lambda message, moment: self.talk.carry_out(Command("drop"), message, moment),
             recognises=partial(self._recognises, "schedule.withdraw"),
             verbatim=True,
+            function="manage_goals",
+        )
+        yield Intent(
+            name="schedule.restore",
+            does="set again what I had cancelled",
+            examples=(),
+            respond=self.talk.restore,
             function="manage_goals",
         )
         yield Intent(
@@ -103,7 +116,7 @@ class GoalIntents:
         is_a_task = _A_TASK.match(request.text) and "list" not in request.text
         return name != "schedule.reminder" or bool(request.when or is_a_task)
 
-    def _respond(self, name: str, message: Message, moment: Moment) -> str | Done:
+    def _respond(self, name: str, message: Message, moment: Moment) -> str | Response | Done:
         request = self._read(name, message)
         if _is_a_task_or_event(request) and (stretch := stretch_in(message.text)):
             bare = self._read(name, replace(message, text=stretch.rest))
@@ -133,6 +146,8 @@ def _applies(name: str, message: Message) -> bool:
     text = message.text
     if len(text) > LONGEST or (name == _APPOINTMENT and loose.adds_nothing(text)):
         return False
+    if _CORRECTS_A_FACT.match(text):
+        return False
     return name not in _SETTING or (loose.may_set_a_time(text) and not _WANTS_NONE.match(text))
 
 
@@ -143,4 +158,4 @@ def _plainly_books(message: Message) -> bool:
 def _intent_of(request: Request) -> str:
     if isinstance(request, Order):
         return _OF_AN_ORDER[request.kind]
-    return _OF_A_COMMAND.get(request.action, "schedule.change")
+    return _OF_A_COMMAND.get(request.action, _CHANGE)

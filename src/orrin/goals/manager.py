@@ -72,6 +72,12 @@ class GoalManager:
             goal = self._open(id_)
             return self._save(replace(goal, state=GoalState.CANCELLED, history=goal.noting(note)))
 
+    def restore(self, id_: int) -> Goal:
+        """A cancelled goal is set again, under a new number."""
+        with self.store.transaction():
+            goal = self.repository.get(id_)
+            return self._heir(goal, goal.schedule)
+
     def snooze(self, id_: int, when: Sequence[str], *, just_delivered: bool = False) -> Goal:
         """Put a goal off. For a reminder already delivered, set a new one with the same words."""
         when = [as_length(each) or each for each in when] or [USUAL_SNOOZE]
@@ -154,14 +160,15 @@ class GoalManager:
             return Changed([self._save(replace(goal, history=history))])
 
     def _replace(self, goal: Goal, schedules: Sequence[Schedule | None]) -> list[Goal]:
-        goals = []
-        for schedule in schedules:
-            standing = not isinstance(schedule, Once) if schedule else goal.aim.standing
-            new = self.adopt(replace(goal.aim, schedule=schedule, standing=standing))
-            new = occasions.inherited(new, goal, self.clock.now())
-            goals.append(self._save(replace(new, brings_back=goal.brings_back)))
+        goals = [self._heir(goal, each) for each in schedules]
         self.cancel(goal.id, f"replaced by {' and '.join(f'goal {new.id}' for new in goals)}")
         return goals
+
+    def _heir(self, goal: Goal, schedule: Schedule | None) -> Goal:
+        standing = not isinstance(schedule, Once) if schedule else goal.aim.standing
+        new = self.adopt(replace(goal.aim, schedule=schedule, standing=standing))
+        new = occasions.inherited(new, goal, self.clock.now())
+        return self._save(replace(new, brings_back=goal.brings_back))
 
     def _named(self, goal: Goal, part: Part) -> list[Occasion]:
         if found := occasions.named(goal, part, self.clock.now()):

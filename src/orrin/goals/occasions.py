@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta, tzinfo
 from itertools import islice
+from math import inf
 from typing import NamedTuple
 
 from orrin.base.errors import InputError, UnclearError
@@ -114,19 +115,26 @@ def excepted(goal: Goal, times: Mapping[float, float | None], zone: tzinfo) -> G
 
 
 def inherited(new: Goal, old: Goal, now: datetime) -> Goal:
-    """What was skipped or moved stays so, even if the series now has another time that day."""
+    """What was skipped, moved or paused stays so, even if the series now has another time."""
     zone, times = now.tzinfo, {}
     assert zone
     if not (new.aim.standing and new.schedule and old.schedule):
         return new
-    for shown, shift in old.exceptions_after(now.timestamp(), zone).items():
+    is_paused = old.snoozed_until >= (old.schedule.next_after(old.usual, zone) or inf)
+    resumes = old.snoozed_until - 1 if is_paused else 0
+    for shown, shift in old.exceptions_after(max(now.timestamp(), resumes), zone).items():
         usual = off_the_wall(shown, zone)
         start, end = _bounds(datetime.fromisoformat(shown).date(), zone)
         was, is_now = ({*_between(s, start - 1, end, zone)} for s in (old.schedule, new.schedule))
         heirs = {at for at in is_now if abs(at - usual) < 1} or is_now - was
         if len(heirs) == 1:
             times[heirs.pop()] = None if shift is None else usual + shift
-    return excepted(new, times, zone)
+    new = excepted(new, times, zone)
+    if is_paused and new.schedule:
+        day, _ = _bounds(datetime.fromtimestamp(old.snoozed_until, zone).date(), zone)
+        start = old.snoozed_until if day < now.timestamp() else day
+        return replace(new, snoozed_until=new.schedule.next_after(start - 1, zone) or 0)
+    return new
 
 
 def _bounds(day: date, zone: tzinfo, from_hour: int = 0) -> tuple[float, float]:

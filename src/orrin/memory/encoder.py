@@ -44,6 +44,10 @@ class Encoder:
         vector: Vector = self.encode_together([text])[0]
         return vector
 
+    def knows(self, word: str) -> bool:
+        """Whether it is common enough to be one token, between the two that frame a text."""
+        return len(self._tokenizer.encode(word).ids) == len(self._tokenizer.encode("a").ids)
+
     def encode_together(self, texts: Sequence[str]) -> Vector:
         """Quicker for short texts, but with quantised weights each shifts the others a little."""
         rows = [self._tokenizer.encode(text[:_MOST_CHARACTERS]).ids for text in texts]

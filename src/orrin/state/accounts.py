@@ -13,7 +13,7 @@ from orrin.senses.files.versions import Diff
 from orrin.senses.logs.activity import Sign
 from orrin.state.asking import Asked, name_of
 from orrin.state.incident_replies import MOST_LISTED, told
-from orrin.state.records import Records
+from orrin.state.records import Records, kind_of
 from orrin.state.windows import Window, stamp, today
 from orrin.values import origins
 from orrin.values.intents import Response
@@ -79,7 +79,7 @@ class Accounts:
             lines = count(sum(each.lines for each in totals), "log line")
             yield f"{lines}, with {count(sum(each.lines for each in errors), 'error')}"
             if errors:
-                yield f"The commonest, {errors[0].lines:,} times: {shorten(errors[0].example)}"
+                yield f"The commonest, {errors[0].lines:,} times: {kind_of(errors[0])}"
         turns = self.records.excerpts([Sign.START, Sign.STOP])
         for each in [each for each in turns if is_within(each.time)][:MOST_LISTED]:
             line = shorten(each.sample.line, 120)

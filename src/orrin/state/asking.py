@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
 
@@ -46,6 +46,7 @@ PROGRAMS = frozenset(
         traefik"""
     )
 )
+_OF_A_KIND = "error|warning|request|exception|failure"
 _ROUTE = re.compile(r"(?<![\w./~-])/[\w{}:/-]*\w(?:\.\w+)?")
 _IN_THE_PLACE_OF_A_LOG = re.compile(
     r"""(?x) \b(?:in|from|on)\ (?:(?:the|my|our)\ )?([a-z][\w.-]*\w)
@@ -96,6 +97,25 @@ class Asked:
             routes=routes,
             names=() if named else _names_in(unrouted),
         )
+
+    def followed_by(self, later: "Asked") -> "Asked":
+        """As by "and yesterday?", which changes only what it names."""
+        kind = later if later.statuses or later.has(_OF_A_KIND) or later.wording else self
+        place = later if later.logs or later.names else self
+        return replace(
+            later,
+            text=later.text if kind is later else f"{self.text} {later.text}",
+            window=later.window or self.window,
+            statuses=kind.statuses,
+            terms=kind.terms,
+            logs=place.logs,
+            names=place.names,
+            routes=later.routes or self.routes,
+        )
+
+    @property
+    def wording(self) -> frozenset[str]:
+        return self.terms - set(terms(" ".join(self.names)))
 
     def has(self, pattern: str) -> bool:
         return bool(re.search(rf"\b(?:{pattern})", self.text))

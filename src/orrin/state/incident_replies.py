@@ -24,6 +24,8 @@ class IncidentReplies:
     watches: Callable[[], Sequence[Watch]]
 
     def overview(self, asked: Asked) -> str | Response:
+        if asked.window and asked.window.moment is not None:
+            return self.incidents(asked)
         every = self.records.open_incidents()
         if found := [each for each in every if concerns(each, asked)] or every:
             lines = [f"{count(len(every), 'incident')} open:"]

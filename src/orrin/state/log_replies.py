@@ -10,7 +10,7 @@ from orrin.senses.logs.activity import Sign
 from orrin.senses.logs.history import KEPT_FOR, Excerpt, Total
 from orrin.senses.logs.levels import Level
 from orrin.state.asking import Asked, matches, name_of
-from orrin.state.records import Records, last_trouble
+from orrin.state.records import Records, kind_of, last_trouble
 from orrin.state.windows import Window, exactly, stamp, today
 from orrin.values import origins
 from orrin.values.intents import Response
@@ -50,17 +50,18 @@ class LogReplies:
             failed = sum(t.lines for t in totals if t.status >= 500)
             lines.append(f"{failed:,} of {count(served, 'request')} failed: {failed / served:.1%}.")
         if noun != "request":
-            lines += (f"- {t.lines:,} of: {_kind_of(t)}" for t in found[:_MOST_KINDS])
+            lines += (f"- {t.lines:,} of: {kind_of(t)}" for t in found[:_MOST_KINDS])
         return Response("\n".join(lines), topic="the last error")
 
     def last_error(self, asked: Asked) -> str | Response:
         if asked.has("first") and (meant := self.records.incident_meant(asked)) and meant.evidence:
-            first = meant.evidence[0]
+            meant_lines = (e for e in meant.evidence if _has_status(e.lines[0], asked))
+            first = next(meant_lines, meant.evidence[0])
             at = stamp(first.first.timestamp(), asked.now, seconds=True)
             text = f"At {at}, in {origins.label(first.origin)}: {shorten(first.lines[0], 400)}"
             return Response(text, topic=f"incident {meant.id}")
         if found := None if asked.has("warning") else self._last(asked):
-            return _quoted(found, asked)
+            return _quoted(found, self._failed_since(found, asked), asked)
         now = asked.now.timestamp()
         totals = self._totals(asked, asked.window or Window(now - KEPT_FOR, now + 1, ""))
         if asked.names and not totals:
@@ -68,7 +69,7 @@ class LogReplies:
         noun, is_meant = _kind_asked(asked, totals)
         if last := max(filter(is_meant, totals), key=lambda each: each.last, default=None):
             at = stamp(last.last, asked.now)
-            return f"At {at}, in {name_of(last.log)}, such as: {_kind_of(last)}"
+            return f"At {at}, in {name_of(last.log)}, such as: {kind_of(last)}"
         return (
             f"I have seen no {noun.replace('|', '')}{''.join(f' for {r}' for r in asked.routes)}."
         )
@@ -125,7 +126,7 @@ class LogReplies:
 
     def _totals(self, asked: Asked, window: Window) -> list[Total]:
         totals = self.records.totals(asked, window)
-        return [each for each in totals if asked.takes_line(_kind_of(each), each.route)]
+        return [each for each in totals if asked.takes_line(kind_of(each), each.route)]
 
     def _last(self, asked: Asked) -> Excerpt | None:
         signs = (Sign.FAILED, Sign.REFUSED) if asked.statuses else _ERRORS
@@ -140,6 +141,12 @@ class LogReplies:
         is_any = asked.statuses or asked.has(f"{_OF_TROUBLE}|log|lines|trace|context")
         return next(iter(worded or (found if is_any else ())), None)
 
+    def _failed_since(self, error: Excerpt, asked: Asked) -> Excerpt | None:
+        """An error line says more than a failed request, but one of those may be the later."""
+        failed = (e for e in self.records.excerpts([Sign.FAILED]) if _is_meant(e, asked))
+        is_narrowed = asked.statuses or asked.terms or asked.window
+        return None if is_narrowed else next((e for e in failed if e.time > error.time), None)
+
     def _of_its_incident(self, asked: Asked) -> Window | None:
         is_of_one = asked.incident is not None or asked.has("(?:the|that) (?:incident|outage)")
         if not (meant := self.records.incident_meant(asked) if is_of_one else None):
@@ -151,11 +158,11 @@ class LogReplies:
 def _kind_asked(asked: Asked, totals: Sequence[Total]) -> tuple[str, Callable[[Total], bool]]:
     """A noun, with "|" before what follows its plural, and the test of the lines that it means."""
     wanted = asked.terms - {"incid", "outag", "dure"}
-    is_worded = wanted and any(matches(wanted, _kind_of(each)) for each in totals)
+    is_worded = wanted and any(matches(wanted, kind_of(each)) for each in totals)
     is_general = asked.statuses or asked.has(f"{_OF_TROUBLE}|request|traffic|response|visit|hits")
 
     def has_words(total: Total) -> bool:
-        return not is_worded or matches(wanted, _kind_of(total))
+        return not is_worded or matches(wanted, kind_of(total))
 
     said = [word for word in re.findall(r"\w+", asked.text) if any(map(word.startswith, wanted))]
     words = f" with “{' '.join(said)}”"
@@ -168,7 +175,7 @@ def _kind_asked(asked: Asked, totals: Sequence[Total]) -> tuple[str, Callable[[T
         if any(t.status >= lowest and has_words(t) for t in totals) or not is_worded:
             return f"failed request|{more}", lambda t: t.status >= lowest and has_words(t)
     if wanted and not is_general:
-        return f"line|{words}", lambda t: matches(wanted, _kind_of(t))
+        return f"line|{words}", lambda t: matches(wanted, kind_of(t))
     if asked.has("warning"):
         return f"warning|{more}", lambda t: t.level is Level.WARNING and has_words(t)
     if is_general and not asked.has(_OF_TROUBLE):
@@ -176,22 +183,26 @@ def _kind_asked(asked: Asked, totals: Sequence[Total]) -> tuple[str, Callable[[T
     return f"error line|{more}", lambda t: t.level.is_trouble and has_words(t)
 
 
+def _has_status(line: str, asked: Asked) -> bool:
+    return not asked.statuses or any(f" {status} " in line for status in asked.statuses)
+
+
 def _is_meant(excerpt: Excerpt, asked: Asked) -> bool:
     sample = excerpt.sample
     return asked.takes(excerpt.log) and asked.takes_line(f"{sample.line} {sample.exception}")
-
-
-def _kind_of(total: Total) -> str:
-    return f"{total.status} for {total.route}" if total.route else shorten(total.example)
 
 
 def _topic_of(excerpt: Excerpt, asked: Asked) -> str:
     return f"{name_of(excerpt.log)} at {stamp(excerpt.time, asked.now, seconds=True)}"
 
 
-def _quoted(excerpt: Excerpt, asked: Asked) -> Response:
+def _quoted(excerpt: Excerpt, failed: Excerpt | None, asked: Asked) -> Response:
     sample, topic = excerpt.sample, _topic_of(excerpt, asked)
     lines = [f"In {topic}: {sample.line}", *[sample.exception] * bool(sample.exception)]
+    if failed:
+        lines.append(
+            f"Since then a request got {failed.sample.status}, in {_topic_of(failed, asked)}."
+        )
     return Response("\n".join(lines), topic=topic)
 
 

@@ -19,7 +19,7 @@ from orrin.state.asking import LONGEST, Asked, logs_named, name_of
 from orrin.state.records import Records
 from orrin.state.windows import stamp
 from orrin.values.functions import Moment
-from orrin.values.intents import Message, Response
+from orrin.values.intents import Message, Offer, Response
 
 _MUTING = frozenset(
     terms(
@@ -31,9 +31,9 @@ _MUTING = frozenset(
 )
 _LENGTH = re.compile(rf"\bfor (?:the next )?(?:({SPAN})|(hour|day|week))\b")
 _UNTIL = re.compile(r"\b(?:until|till) (.+?)\W*$")
-_UNDOING = re.compile(r"(?:no,? )?(?:undo|(?:undo|cancel|delete|remove|revert|scrap) (?:it|that))")
+_UNDOING = re.compile(r"(?:no,? )?(?:cancel|delete|remove|scrap) (?:it|that)")
 _RETIMING = re.compile(
-    r"(?:(?:no|sorry|i meant),? )*"
+    r"(?:(?:no|sorry|i meant|only),? )*"
     r"(?:(?:make|change|set) (?:it|that) (?:to )?|extend (?:it|that) (?:to |(?=until)))?"
     rf"(?:(?:for )?(?P<span>{SPAN})|(?:until|till) (?P<end>.+?))(?: instead)?"
 )
@@ -110,8 +110,8 @@ class MuteReplies:
         _unconditional(asked)
         said, mutes = set(map(stem, self._words(asked.text, asked))), self.operations.mutes()
         gone = [e for e in mutes if said <= set(terms(e.words)) and asked.takes(e.source)]
-        if number := re.search(r"mute #?(\d{1,18})\b", asked.text):
-            gone = [each for each in mutes if each.id == int(number[1])] or gone
+        if numbers := set(map(int, re.findall(r"mute #?(\d{1,18})\b", asked.text))):
+            gone = [each for each in mutes if each.id in numbers] or gone
         elif gone[1:] and not (said or asked.logs or asked.has(r"all\b|every|both|mutes")):
             gone = [each for each in mutes if not (each.words or each.source)]
             if not gone:
@@ -153,7 +153,8 @@ def _new_length(text: str, now: datetime) -> str:
 
 def _muted(mutes: Sequence[Mute], asked: Asked) -> Response:
     text = f"Muted: {_listed(mutes, asked)}. What I hold back is in the digest."
-    return Response(text, topic=_topic_of(mutes))
+    undo = Offer("mute.remove", " and ".join(f"lift mute {each.id}" for each in mutes))
+    return Response(text, topic=_topic_of(mutes), undo=undo)
 
 
 def _topic_of(mutes: Sequence[Mute]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from orrin.base.answering import is_screened, may_tell
 from orrin.base.clock import Clock
@@ -53,7 +54,11 @@ class Records:
         )
 
     def asked(self, message: Message) -> Asked:
-        return Asked.read(message.text, self.clock.local(message.time), self.logs())
+        now, texts = (
+            self.clock.local(message.time),
+            (*message.slots.get("before", ()), message.text),
+        )
+        return reduce(Asked.followed_by, (Asked.read(each, now, self.logs()) for each in texts))
 
     def open_incidents(self) -> list[Incident]:
         """The gravest first."""
@@ -84,6 +89,9 @@ class Records:
         if asked.window and (at := asked.window.moment) is not None:
             return min(found, key=lambda each: abs(each.opened.timestamp() - at), default=None)
         found = [each for each in found if concerns(each, asked)] or found
+        if asked.has("first"):
+            of_today = [each for each in found if each.opened.date() == asked.now.date()]
+            return next(iter(of_today or found), None)
         ongoing = [each for each in found if not each.closed] or found[-1:]
         return max(ongoing, key=lambda e: (not e.is_quiet, e.gravity, e.id), default=None)
 
@@ -119,3 +127,7 @@ def concerns(incident: Incident, asked: Asked) -> bool:
 
 def last_trouble(incident: Incident) -> float:
     return max((each.last for each in incident.evidence), default=incident.opened).timestamp()
+
+
+def kind_of(total: Total) -> str:
+    return f"{total.status} for {total.route}" if total.route else shorten(total.example)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from orrin.base.clock import HOUR, MINUTE
+from orrin.base.text.words import words
 from orrin.checks.operations import Checks
 from orrin.checks.types import Kind
 from orrin.core.context import Core
@@ -44,6 +45,7 @@ _NEEDS = {
 }
 """What a question must hold to be one of these, which the classifier can take for a neighbour."""
 
+_FOLLOWED_UP = ("state.errors", "state.restart", "state.moment", "state.day", "state.duration")
 _CHANGING = ("mute.add", "mute.remove")
 _A_DEED = re.compile(
     r"(?i)(?:(?:please|(?:can|could|would|will) you) )*(?:delete|remove|erase|wipe|purge|clear"
@@ -52,7 +54,8 @@ _A_DEED = re.compile(
 """An order to change what these intents only report on."""
 
 _IS_THE_SITE_UP = re.compile(
-    r"(?i)(?:is )?(?:the |my |our )?(?:web ?)?(?:site|shop) (?:up|down|online|ok|working)\W*"
+    r"""(?ix) (?:(?:is|was)\ )?(?:(?:the|my|our)\ )?(?:web\ ?)?(?:site|shop)(?:\ is(?=.*\?))?
+    \ (?:up|down|online|ok|working)(?:\ (?:right\ )?now|\ at\ .+)?\W*"""
 )
 
 _IN_MIND_FOR = 15 * MINUTE
@@ -96,6 +99,7 @@ class StateFeature(Feature):
         }
         exact: dict[str, Callable[[Message], bool]] = {
             "state.overview": self._is_of_an_unchecked_site,
+            "state.cause": _asks_why_of_an_incident,
             "mute.add": partial(_opens_with, "mute"),
             "mute.remove": partial(_opens_with, r"(?:unmute|(?:lift|remove|cancel) mute)"),
         }
@@ -110,7 +114,7 @@ class StateFeature(Feature):
                 only_reads=name not in _CHANGING,
                 shown_by="mute.list" if name in _CHANGING else "",
                 prepare=gauges.prepare_cpu if name == "state.cpu" else None,
-                follows_up=name in ("state.errors", "state.restart", "state.moment", "state.day"),
+                follows_up=name in _FOLLOWED_UP,
             )
             for name, (does, reply) in replies.items()
         ]
@@ -144,7 +148,7 @@ class StateFeature(Feature):
         if not (about and is_of_something_else(f"is {about}", self._records.logs())):
             return message
         is_fresh = self._records.has_had_trouble_since(message.time - _IN_MIND_FOR)
-        return replace(message, text=message.text.replace(about, "it", 1)) if is_fresh else message
+        return replace(message, text=message.slots["typed"]) if is_fresh else message
 
     def _is_of_an_unchecked_site(self, message: Message) -> bool:
         """With no check to ask, the last hour's requests still tell."""
@@ -159,6 +163,14 @@ class StateFeature(Feature):
             return response
         response = Response(response) if isinstance(response, str) else response
         return replace(response, text=f"{response.text}\n{note}")
+
+
+def _asks_why_of_an_incident(message: Message) -> bool:
+    """A bare "why?" is otherwise about Orrin's own last reply."""
+    is_after_one = (
+        message.topic.startswith("incident ") and message.slots["follows"] != "state.cause"
+    )
+    return is_after_one and words(message.text[:LONGEST]) == ["why"]
 
 
 def _opens_with(verb: str, message: Message) -> bool:

@@ -10,10 +10,11 @@ from orrin.values.functions import Function, Moment
 from orrin.values.outcomes import Outcome
 
 ALWAYS = frozenset(
-    """question remember research help unsupported unsure.* courtesy.* clock.*
+    """question remember research help unsupported.* unsure.* courtesy.* clock.*
     schedule.reminder schedule.timer schedule.alarm schedule.appointment schedule.change
-    schedule.cancel schedule.withdraw schedule.confirm agenda.* state.* list.show list.add
-    list.clear list.remove list.tick watch.log watch.limit watch.folder""".split()  # noqa: SIM905
+    schedule.cancel schedule.restore schedule.withdraw schedule.confirm schedule.event agenda.*
+    state.* list.show list.add list.clear list.remove list.tick list.change list.edit
+    list.unclear watch.log watch.limit watch.folder""".split()  # noqa: SIM905
 )
 """What their replies quote of a file or a log, they list as a source or put to `may_tell`.
 

@@ -23,11 +23,24 @@ class Message:
 
 
 @dataclass(frozen=True, slots=True)
+class Offer:
+    """A deed that the user's next message may call for with a word, such as "yes" or "undo"."""
+
+    intent: str
+    text: str
+    """The message that the intent is then given."""
+    question: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Response:
     text: str
     sources: Sequence[Memory] = ()
     topic: str = ""
     """The words that "it" stands for in the next message, such as "nginx"."""
+    offer: Offer | None = None
+    """What "yes" does."""
+    undo: Offer | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,10 +78,14 @@ class Intent:
     slots: Mapping[str, Slot] = field(default_factory=dict)
     applies: Callable[[Message], bool] = lambda _: True
     """A quick precondition that changes nothing. If it fails, the next likeliest is taken."""
+    otherwise: str = ""
+    """The intent of its usual look-alikes, which gets its likelihood if `applies` fails."""
     recognises: Callable[[Message], bool] | None = None
     """An exact reading, which settles the matter whatever the router makes of the wording."""
     rescues: Callable[[Message], bool] | None = None
     """A reading that is tried before the message is declined, or is looked up without asking."""
+    suggests: Callable[[Message], Offer | None] | None = None
+    """Given a statement such as "I posted the letter", the deed that it may call for."""
     only_reads: bool = False
     """Any other intent is not taken for a question about its deed, a supposition or a negation."""
     shown_by: str = ""
@@ -78,7 +95,10 @@ class Intent:
     verbatim: bool = False
     """No pronoun in its messages is replaced."""
     follows_up: bool = False
-    """After it, "and tomorrow?" is the same intent with the words "tomorrow"."""
+    """After it, "and tomorrow?" is the same intent with the words "tomorrow".
+
+    The slot `before` then holds the messages that it goes on from, oldest first.
+    """
     function: str = ""
     """The name under which its decisions are recorded, if that is not `family`."""
     arms: Mapping[str, Arm] = field(default_factory=dict)

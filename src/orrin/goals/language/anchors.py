@@ -10,10 +10,11 @@ from orrin.goals.timing.phrases import read
 from orrin.goals.types import GoalKind, Order
 
 _OFFSET = re.compile(
-    r"""(?ix) \b(?P<span>(?:(?:half\ an?|a\ couple\ of|an?|the|\d+|[a-z]+(?:-[a-z]+)?)\ )
-    (?:min(?:ute)?|h(?:ou)?r|day|night|evening|week|fortnight|month)s?)
-    \ (?P<way>before|after|ahead\ of|prior\ to)\ (?!to\ )(?P<rest>.+)"""
+    r"""(?ix) \b(?P<span>(?:(?:half\ an?|a\ couple\ of|an?|the|[a-z]+(?:-[a-z]+)?)\ |\d+\ ?)
+    (?:min(?:ute)?|h(?:(?:ou)?r)?|day|night|evening|week|fortnight|month)s?)
+    \ (?P<way>before|after|ahead\ of|prior\ to)(?:\ of)?(?P<rest>\ .+|$)"""
 )
+_UNNAMED = re.compile(r"(?i)(?:it|that)(?: \w+s)?|")
 _REQUEST = re.compile(r"(?i)^.*?\b(?:remind(?:er)?|tell|ping|nudge|alert|warn)\b(?: me)?[,:]? ?")
 
 
@@ -49,8 +50,9 @@ class Events(Protocol):
         """The goals that are kept in step."""
 
 
-def anchored(text: str) -> Anchored | None:
-    """
+def anchored(text: str, topic: str = "") -> Anchored | None:
+    """`topic` is the event meant by "it", or by an offset that names none.
+
     >>> anchored("remind me a week before the trip to pack")
     Anchored(subject='the trip', offset='a week before', time_of_day='', task='to pack')
     """
@@ -58,9 +60,11 @@ def anchored(text: str) -> Anchored | None:
         return None
     subject, *purpose = re.split(r",? (?=(?:to|about|that) )", found["rest"], maxsplit=1)
     lead = _REQUEST.sub("", text[: found.start()]).strip()
-    if lead and not read(lead):  # the task came first, and "to" is part of the subject
+    if lead and not read(lead) and subject:  # the task came first, and "to" is part of the subject
         subject, purpose = found["rest"], []
     subject, when = lift_times(subject)
+    if topic and _UNNAMED.fullmatch(subject):
+        subject = topic
     task, before = lift_times(" ".join([lead, *purpose]).strip())
     span, time_of_day = found["span"].lower(), f"{before} {when}".strip()
     if not subject or ((slots := read(time_of_day)) and slots.names_a_day):
@@ -69,7 +73,7 @@ def anchored(text: str) -> Anchored | None:
         span, time_of_day = "a day", time_of_day or "in the evening"
     way = "after" if found["way"].lower() == "after" else "before"
     offset = f"{span.replace('the ', 'a ')} {way}"
-    is_its_own_time = when and re.search(r"min|h(?:ou)?r", span)  # "before my flight at 6pm"
+    is_its_own_time = when and re.search(r"min|h(?:ou)?r|\dh", span)  # "before my flight at 6pm"
     return (
         Anchored(subject, offset, time_of_day, task)
         if read(offset) and not is_its_own_time

@@ -10,6 +10,8 @@ from orrin.goals.language.targets import parted
 from orrin.goals.timing.numbers import SPAN, in_figures
 from orrin.goals.timing.phrases import as_time, read, read_change, replacement
 
+THIS_WEEK = "this week"
+
 _GOAL = r"(?:goal|reminder|alarm|timer|watch|expectation|question|brief|digest)"
 _LIST = r"(?:(?:list|show)(?: me)?(?: all)?|what are) (?:(?:my|the|your) )?(?:open )?"
 _GOALS = rf"(?P<target>{_GOAL})e?s"
@@ -17,7 +19,7 @@ _ON_DAY = r"(?:(?: for)? (?P<day>today|tomorrow))?"
 _THIS_GOAL = rf"(?=it |that |.*\b{_GOAL}\b)"
 _TIMER = r"(?P<target>it|(?:(?:the|my|that) )?(?:\w+ )?(?:timer|alarm|reminder))"
 _MOVED = re.compile(
-    r"(?P<target>.+?)(?: (?P<way>back|forward))?(?P<by> by| for)? "
+    r"(?P<target>.+?)(?: (?P<way>back|forward|up))?(?P<by> by| for)? "
     rf"(?P<span>{SPAN})(?: (?P<side>later|earlier))?"
 )
 
@@ -32,6 +34,7 @@ class Command:
         "change",
         "postpone",
         "pause",
+        "reword",
         "drop",
         "refuse",
         "refuse_description",
@@ -42,6 +45,8 @@ class Command:
     when: tuple[str, ...] = ()
     is_correction: bool = False
     """As in "no, 6pm", which is about a goal only if one has just been set."""
+    text: str = ""
+    """The new words of one that is reworded."""
 
 
 def retimed(action: Literal["snooze", "change"], rest: str | None) -> Command:
@@ -67,11 +72,12 @@ def retimed(action: Literal["snooze", "change"], rest: str | None) -> Command:
 
 def moved(action: Literal["snooze", "change"], rest: str) -> Command:
     """A move "by an hour" counts from when the goal was due, and not from now."""
+    rest = rest.removesuffix(" instead")
     match = _MOVED.fullmatch(in_figures(rest.lower()))
     ways = {match["way"], match["by"], match["side"]} - {None} if match else set()
     if not (match and ways):
         return retimed(action, rest)
-    if ways & {"earlier", "forward"}:
+    if ways & {"earlier", "forward", "up"}:
         return Command("change", match["target"], (f"{match['span']} before",))
     return Command("postpone", match["target"], (match["span"],))
 
@@ -88,6 +94,22 @@ def _lengthened(span: str, target: str, way: str = "") -> Command | None:
 
 def _pausing(rest: str) -> Command:
     return replace(retimed("snooze", rest), action="pause")
+
+
+def _moving(rest: str) -> Command | None:
+    """Of a goal that is named by its words alone, as in "move call Bo to Friday"."""
+    command = moved("change", rest)
+    is_timed = command.action == "postpone" or any(map(read_change, command.when))
+    return command if command.target and is_timed else None
+
+
+def _sparing(target: str, when: str) -> Command | None:
+    """As in "don't remind me about the pills today", which leaves the later ones."""
+    if when.lower().endswith("week") and not re.search(r"\d|\ba\b|one", when):
+        return Command("pause", target, (THIS_WEEK,))
+    if re.match(r"(?i)until|till|for (?!today|tomorrow)", when):
+        return _pausing(f"{target} {when}")
+    return _going_without(target, re.sub(r"(?i)^for ", "", when))
 
 
 def _correction(when: str) -> Command | None:
@@ -117,7 +139,13 @@ def _going_without(what: str, when: str) -> Command | None:
     return Command("skip", f"{what} {when}") if is_a_day else None
 
 
+_FOR_NOW = (
+    r"(?P<when>(?:for )?(?:this week|the rest of the week|today|tonight|tomorrow)"
+    r"|(?:until|till) .+|for \w+ (?:day|week|month)s?)"
+)
 FORMS: dict[str, Callable[..., Command | None]] = {
+    rf"(?:stop reminding me|(?:don'?t|do not) remind me) (?P<target>.+?) {_FOR_NOW}": _sparing,
+    r"skip (?P<target>.+?) (?P<when>(?:for )?this week)": _sparing,
     r"(?:don'?t|do not) remind me(?: (?P<target>.+?))?(?: any ?more| again)?": _cancelling,
     rf"(?:{_LIST}|my )?{_GOALS}{_ON_DAY}": _listing,
     rf"(?:what|which|do i have any) {_GOALS}(?: do (?:i|you) have| are \w+)?{_ON_DAY}": _listing,
@@ -129,17 +157,20 @@ FORMS: dict[str, Callable[..., Command | None]] = {
     r"stop watching (?P<target>\S+ for .+)": _cancelling,
     r"(?:cancel|stop reminding me|stop watching for)(?: (?P<target>.+))?": _cancelling,
     r"skip (?P<target>.+)": _skipping,
-    r"no (?P<what>(?:\w+ )?(?:alarm|reminder))s? (?:for )?(?P<when>.+)": _going_without,
+    r"no (?:more )?(?P<what>(?:\w+ )?(?:alarm|reminder))s? (?:for )?(?P<when>.+)": _going_without,
+    r"add (?P<span>.+)": partial(_lengthened, target="timer"),
     rf"(?:add|put(?= another| .*\bmore )) (?P<span>.+) (?:to|on|onto) {_TIMER}": _lengthened,
     rf"(?:take|knock|subtract) (?P<span>.+) (?P<way>off|from) {_TIMER}": _lengthened,
     rf"(?P<way>extend|lengthen|shorten) {_TIMER} (?:by|for) (?P<span>.+)": _lengthened,
     rf"make {_TIMER} (?P<span>.+) (?P<way>longer|shorter)": _lengthened,
     rf"give {_TIMER} (?P<span>.+)": _lengthened,
     rf"(?:pause|suspend|hold) {_THIS_GOAL}(?P<rest>.+ (?:until|till|for) .+)": _pausing,
+    r"rename (?P<target>.+?) to (?P<text>.+)": partial(Command, "reword"),
     r"snooze(?: (?P<rest>.+))?": partial(retimed, "snooze"),
     rf"(?:postpone|delay(?= {_THIS_GOAL})) (?P<rest>.+)": partial(moved, "snooze"),
     rf"(?:reschedule |(?:change|move|make|push|bring) {_THIS_GOAL})(?P<rest>.+)": partial(
         moved, "change"
     ),
+    r"(?:move|push|bring|shift|bump) (?P<rest>.+)": _moving,
     r"(?:(?:no|sorry|i meant)[,.]? )+(?:make (?:it|that) )?(?P<when>.+)": _correction,
 }

@@ -42,6 +42,10 @@ _BOOKING = re.compile(
     r"(?i)(?:put|add) (?!.*\b(?:back|forward|off|list|reminder)\b)"
     rf".+ (?:on|to|in|into) my {_CALENDAR}\b"
 )
+_OF_BOOKING = re.compile(
+    rf"""(?ix) \b(?:{_CALENDAR}|cal[ae]nd|diari|add|put|pop|stick|slot|creat|mak|mark|enter|entry
+    |includ|note|log|updat|set|new|pencil|block|book|save|reserv|hold|keep|event|jot|writ|arrang)"""
+)
 _MEETING = re.compile(r"(?i)schedule (?:an? )?(?!for )(?:\w+ ){1,2}with |block (?:off|out) ")
 _OF_TIMEKEEPING = re.compile(
     r"""(?ix) \d | \b(?:rem[ie]|forg|al[ae]r|tim|a?wak|up\b|cal[ae]n|sched|appoint|event|meeting
@@ -50,8 +54,8 @@ _OF_TIMEKEEPING = re.compile(
 )
 _CANCELLING = re.compile(
     rf"""(?ix) ^{_ASKING}\ | \b(?:cancel(?:led)?|deleted?|removed?|erase|wipe|clear|drop|scrap|kill
-    |stop|take|turn|switch|off|free\ up|get\ rid\ of|unschedule|no\ need\ to|don't\ need|any\ ?more
-    |{_CALENDAR}|event|appointment|entry|everything)\b"""
+    |stop|take|turn|switch|off|free\ up|get\ rid\ of|unschedule|no\ need\ to|^no|don't\ need
+    |any\ ?more|{_CALENDAR}|event|appointment|entry|everything)\b"""
 )
 _MOVING = re.compile(
     r"(?i)\b(?:move|change|shift|switch|update|reschedule|push|bring|put|set|make|postpone)"
@@ -69,6 +73,7 @@ def timer(text: str) -> Order:
     ('of your pasta timer', ('in 9 minutes',))
     """
     plain = re.sub(r"(?<=\d)-(?=[a-z])", " ", in_figures(text.lower()))
+    plain = re.sub(r"(?<=timer for )\d+$", r"\g<0> minutes", plain)
     spans = re.findall(rf"(?<![\d:.])\b{SPAN}\b", plain)
     if len(spans) != 1:
         return alarm(text)
@@ -118,6 +123,8 @@ def cancelling(text: str) -> Command:
 
 def changing(text: str) -> Command:
     text = re.sub(rf"(?i) (?:on|in) (?:my|the) {_CALENDAR}| instead| appointment| off\b", "", text)
+    if text.lower().startswith("skip "):
+        return Command("skip", text.partition(" ")[2])
     if found := _MOVING.search(text):
         return changes.moved("change", found[1])
     span = re.search(SPAN, in_figures(text.lower()).replace(" more ", " "))
@@ -137,6 +144,8 @@ def may_set_a_time(text: str) -> bool:
 
 def adds_nothing(text: str) -> bool:
     """To an encoder, putting something on a calendar is much like looking or taking it off."""
+    if not _OF_BOOKING.search(text):  # "dentist Friday 3pm" is a fact
+        return True
     if re.match(r"(?i)(?:please )?(?:check|show|look|read|tell|what|is|are|any|do)\b", text):
         return True
     return bool(

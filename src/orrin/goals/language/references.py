@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import timedelta
 
-from orrin.base.clock import HOUR, Clock
+from orrin.base.clock import HOUR, MINUTE, Clock
 from orrin.base.errors import InputError, NotFoundError
 from orrin.base.text.display import count
 from orrin.base.text.words import terms
@@ -13,11 +13,12 @@ from orrin.goals.language.targets import parted
 from orrin.goals.model import Goal
 from orrin.goals.repository import GoalRepository
 from orrin.goals.timing.parts import WHOLE, Part, divided
-from orrin.goals.types import GoalKind
+from orrin.goals.types import GoalKind, GoalState
 
 JUST_NOW = 12 * HOUR
 """For so long, a reminder that went off is what "it" may mean."""
 
+_JUST_SET = 2 * MINUTE
 _MOST_LISTED = 15
 _KINDS = {
     "remind": {GoalKind.REMINDER},
@@ -69,15 +70,27 @@ class Naming:
             goals = self.matching("") if words.lower() == "it" else goals
             since = goals[-1].created if goals else self.clock.time() - JUST_NOW
             gone_off = self.repository.last_met(GoalKind.REMINDER, since)
-            if gone_off and gone_off.met != since and self.has_gone_off(gone_off, target):
+            is_live = gone_off and gone_off.state is not GoalState.CANCELLED
+            if (
+                gone_off
+                and is_live
+                and gone_off.met != since
+                and self.has_gone_off(gone_off, target)
+            ):
                 return gone_off
             goals = goals[-1:]
         if len(goals) == 1:
             return goals[0]
+        if target and not terms(words) and (latest := self.just_set()) and latest in goals:
+            return latest
         if not goals:
             raise NotFoundError("no open goal matches that")
         example = f"name one by its number, as in “goal {goals[0].id}”"
         raise InputError(f"{count(len(goals), 'goal')} match; {example}\n{self.listing(goals)}")
+
+    def just_set(self) -> Goal | None:
+        latest = self.matching("")[-1:]
+        return next((g for g in latest if self.clock.time() - g.created <= _JUST_SET), None)
 
     def matching(self, target: str) -> list[Goal]:
         goals = self.repository.all()

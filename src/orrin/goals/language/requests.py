@@ -38,6 +38,7 @@ _MENTIONS = r"(?P<verb>mentions|contains|says|shows|logs|reports|prints|has)"
 _APPEARS = r"(?:appears?|shows? up|is mentioned|is logged|occurs?|turns? up)"
 _ARRIVES = r"(?:lands?|arrives?|appears?|shows? up|is added|ha(?:s|ve) (?:landed|arrived|appeared))"
 _TELL_LAST = re.compile(rf"(?i)^((?:if|when|whenever) .+?),? (?:then |please )*({_TELL})$")
+_WHATS_ON = re.compile(r"(?i)what(?:'?s| is| i have| i've got) (?:on|planned)\b")
 _DEADLINE = re.compile(
     r"(?i) (?=(?:by|before|every|each|daily|within|today|tonight|tomorrow|(?:at|in|for) \d+)\b)"
 )
@@ -67,7 +68,7 @@ def _reminder(rest: str | None, lead: str | None = None) -> Request | None:
         return None  # "Sundays remind me of home"
     found = locate(rest, (lead or "").rstrip(","))
     is_question = re.match(r"(?i)(?:what|who|where|which|why|how|when(?! i\b))\b", rest)
-    if is_question and not lead and not read(found.when):
+    if (is_question and not lead and not read(found.when)) or _WHATS_ON.match(rest):
         return None  # "remind me where the key is"
     return Order(GoalKind.REMINDER, found.task, _phrases(found.when))
 
@@ -135,8 +136,10 @@ def _question(text: str) -> Order:
     return Order(GoalKind.QUESTION, re.sub(rf"(?i)(?: for me)?(?:,? and {_TELL})?$", "", text))
 
 
-def _brief(text: str) -> Order:
-    """It is written at once, so a deadline is no part of its topic."""
+def _brief(text: str) -> Order | None:
+    """It is written at once, so a deadline is no part of its topic. A day is the agenda's."""
+    if text.lower() in ("today", "tomorrow"):
+        return None
     topic, _, deadline = text.rpartition(" by ")
     return Order(GoalKind.BRIEF, topic if topic and read(deadline) else text)
 
@@ -156,6 +159,11 @@ def _again(rest: str | None) -> Request | None:
     return _reminder(rest) if command.target else command
 
 
+def _after_a_reason(change: str) -> Command | None:
+    request = understand(change)
+    return request if isinstance(request, Command) and request.when else None
+
+
 def _unquoted(text: str) -> str:
     return text.strip().strip("\"'`\u201c\u201d\u2018\u2019")
 
@@ -169,7 +177,10 @@ _WANT = r"(?:i(?: want| need|'d like| would like)|can i (?:get|have))"
 _MAKE = r"(?:set|add|create|make|schedule|give|send|start|new(?= reminder))"
 _SET = rf"(?:{_MAKE}(?: up| me)?|{_WANT})(?: an?)?"
 _FOR_A_DAY = rf" for(?= (?:{WEEKDAY}|today|tonight|tomorrow)\b)"
-_REMIND = rf"(?:remind me(?:{_FOR_A_DAY})?|{_SET} reminder(?: for (?:me|myself)\b)?(?: for\b)?)"
+_REMIND = (
+    rf"(?:remind me(?:{_FOR_A_DAY})?|remember me(?= to )"
+    rf"|{_SET} reminder(?: for (?:me|myself)\b)?(?: for\b)?)"
+)
 _NOTHING = r"(?:there(?: is|'s| are) )?(?:no (?:new )?\w+|nothing(?: new)?)"
 _NOTHING_ARRIVES = rf"{_NOTHING}(?: {_ARRIVES})? (?:in|into|to)"
 _GETS_NOTHING = r"(?:(?:does|has|did) ?n[o']t \w+ (?:an?|any)|(?:gets|has) no)(?: new)? \w+"
@@ -183,7 +194,7 @@ _GIVE = rf"(?:(?:send|give|show|get)(?: me)?|{_WANT})"
 
 # The first form that matches the whole message, and makes something of it, decides.
 _FORMS: dict[str, Callable[..., Request | None]] = {
-    r"remind me again(?: (?P<rest>.+))?": _again,
+    r"(?:(?:not (?:now|yet)|no|later),? )?remind me again(?: (?P<rest>.+))?": _again,
     rf"{_LEAD}(?:please )?{_REMIND}[,:]?(?: (?P<rest>.+))?": _reminder,
     r"(?:don'?t let me forget|reminder:|reminder(?= to )) (?P<rest>.+)": _to_do,
     rf"(?P<text>{_SET} (?:\d+[ -]\w+ )?timer\b.*)": loose.timer,
@@ -206,6 +217,7 @@ _FORMS: dict[str, Callable[..., Request | None]] = {
     **changes.FORMS,
     rf"(?:{_TELL}|nudge me|remember|don'?t forget) (?P<rest>.+)": _if_timed,
     r"(?P<event>.+?)[.,;!] (?:(?:so|please|can you) )*remind me(?: (?P<rest>.+))?": _of_event,
+    r".+[.,;!] (?:so )?(?P<change>(?:make (?:it|that)|move|push|reschedule) .+)": _after_a_reason,
 }
 _READERS = [(re.compile(form, re.IGNORECASE), build) for form, build in _FORMS.items()]
 

@@ -195,6 +195,7 @@ _FRAGMENTS: dict[str, Callable[..., Slots]] = {
     r"(?:at|by|around) (?:oh? )?(0\d|1[3-9]|2[1-3])([0-5]\d)(?: ?h(?:ours|rs)?)?": _time,
     r"half (\d\d?)(?: ?([ap])m)?": lambda hour, half: _time(hour, "30", half),
     r"(\d{1,2}):(\d\d)(?::00)?h?": _time,
+    r"(?:at|by|around) (1[3-9]|2[0-3])h": lambda hour: _time(hour, "00"),
     r"(?:at|by|around|and) (\d{1,2})(?:(?:\.|h)(\d\d))?(?![ ]?[ap]m\b|[:/])": _time,
     rf"(?:at|by|around|and) {_SPOKEN}{_HALF}?": _time,
     f"{_SPOKEN}{_HALF}": _time,

@@ -1,8 +1,9 @@
 """Brings the many ways to write a date or a time to the few that the phrases know."""
 
 import re
+from difflib import get_close_matches
 
-from orrin.base.text.periods import MONTHS
+from orrin.base.text.periods import MONTHS, WEEKDAYS
 from orrin.goals.timing.numbers import in_figures
 
 MONTH = f"(?:{'|'.join(f'{name}|{name[:3]}' for name in MONTHS)}|sept)"
@@ -15,6 +16,7 @@ _ORDINAL = rf"(?:(twenty|thirty)[ -])?({'|'.join(_PLACE_OF)})\b"
 _AS_A_DAY = re.compile(
     rf"(\b{MONTH} |\bthe |(?=[a-z -]+? (?:of|{MONTH})\b))\b{_ORDINAL}(?! (?:{WEEKDAY}|week|one)\b)"
 )
+_LIKE_A_WEEKDAY = re.compile(rf"\b(?!{WEEKDAY}\b)[mtwfs][a-z]{{2,6}}d(?:ay|ya|y)\b(?<!sturdy)")
 _RESPELLED = [
     (re.compile(written), plain)
     for written, plain in (
@@ -56,9 +58,16 @@ def respelled(phrase: str) -> str:
     ('sep 23-2027, 9 am', 'the 22th of may')
     """
     text = in_figures(_AS_A_DAY.sub(_day, " ".join(phrase.lower().replace("\u2019", "'").split())))
+    text = _LIKE_A_WEEKDAY.sub(_weekday, text)
     for written, plain in _RESPELLED:
         text = written.sub(plain, text)
     return text.strip(" ,")
+
+
+def _weekday(found: re.Match[str]) -> str:
+    """A slip such as "wensday" would otherwise be left in the task, and the day be today."""
+    alike = [each for each in WEEKDAYS if each[0] == found[0][0]]
+    return next(iter(get_close_matches(found[0], alike, 1, 0.8)), found[0])
 
 
 def _day(found: re.Match[str]) -> str:
