@@ -116,9 +116,12 @@ class Baseline:
         for subject, time, seconds, line, number in timings:
             mean, seen = self.paces.get(subject, (0.0, 0))
             # A database is often set to log only its slow queries.
-            is_judged = seen >= _FEWEST_TIMED or subject == QUERIES
-            limit = max(_SLOW_FROM, _TIMES_SLOWER * exp(mean) * (seen >= _FEWEST_TIMED))
-            if not (is_judged and seconds >= limit):
+            is_slow = seconds >= _SLOW_FROM and (
+                seconds >= _TIMES_SLOWER * exp(mean)
+                if seen >= _FEWEST_TIMED
+                else subject == QUERIES
+            )
+            if not is_slow:
                 if seen or len(self.paces) < _MOST_RATES:
                     self.paces[subject] = (
                         mean + (log(seconds) - mean) / min(seen + 1, 200),

@@ -1,17 +1,23 @@
 """The web request that a line tells of, and how long its work took."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from orrin.base.text.display import printable
 from orrin.base.text.secrets import mask_secrets
 
-_METHOD = r"(?P<method>GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)"
+
+def _any_word(words: str) -> str:
+    """A pattern that opens with letters is found far sooner than one that opens with a border."""
+    return "|".join(rf"{word}\b(?<!\w{word})" for word in words.split())
+
+
+_METHOD = f"(?P<method>{_any_word('GET POST PUT PATCH DELETE HEAD OPTIONS')})"
 _PATH = r'(?P<path>(?:/|https?://)[^\s"]{0,2000}+)'
 _STATUS = r"(?P<status>[1-5]\d\d)(?![\w.]| ?[mµu]?s\b| bytes(?!=))"
 _METHOD_FIRST = re.compile(
-    rf'\b{_METHOD} {_PATH}(?: HTTP/[\d.]+)?"?(?: -| ->| =>| status:)? {_STATUS}'
+    rf'{_METHOD} {_PATH}(?: HTTP/[\d.]+)?"?(?: -| ->| =>| status:)? {_STATUS}'
 )
 """Apache, nginx, Envoy, uvicorn, Django and morgan."""
 _OTHER_LAYOUTS = [
@@ -35,8 +41,7 @@ _NAMED_TIME = re.compile(
     r"t(?:(?<=\brt)|(?:(?<=\brequest_t)|(?<=\bquery_t))ime)[=:] ?(\d{1,9}\.\d+)"
 )
 _LAST_FIELD = re.compile(r' (?<=["\d] )(\d{1,5}\.\d{3})(?: [\d.-]+)?$')
-_WAITING = "every next retry retrying sleep wait waiting timeout uptime ago"
-_WAIT = re.compile("|".join(rf"{word}\b(?<!\w{word})" for word in _WAITING.split()))
+_WAIT = re.compile(_any_word("every next retry retrying sleep wait waiting timeout uptime ago"))
 _ID = re.compile(r".*\d.*\d.*|\d+|.{25,}")
 _ROUTE_DEPTH = 3
 
@@ -44,7 +49,8 @@ NOT_FOUND = "/(not found)"
 """Scanners ask for paths without end, so what is not there has one route."""
 
 
-class Request(NamedTuple):
+@dataclass(slots=True)
+class Request:
     method: str
     path: str
     status: int
@@ -59,10 +65,9 @@ def request_in(line: str) -> Request | None:
     >>> request_in('INFO: 127.0.0.1:5000 - "GET /cart?id=7 HTTP/1.1" 500 Internal Server Error')
     Request(method='GET', path='/cart?id=7', status=500)
     """
-    if not (method := _ANY_METHOD.search(line)):
-        return None
-    found = _METHOD_FIRST.search(line, method.start())
-    found = found or next(filter(None, (layout.search(line) for layout in _OTHER_LAYOUTS)), None)
+    found = _METHOD_FIRST.search(line)
+    if not found and _ANY_METHOD.search(line):
+        found = next(filter(None, (layout.search(line) for layout in _OTHER_LAYOUTS)), None)
     return Request(found["method"], found["path"], int(found["status"])) if found else None
 
 
@@ -74,7 +79,8 @@ def seconds_in(line: str) -> float | None:
     line = line.lower()
     unit = _UNIT.search(line)
     found = _WITH_UNIT.search(line, unit.start() - _LONGEST_NUMBER) if unit else None
-    for other in _NAMED_TIME.search(line), _LAST_FIELD.search(line, len(line) - _LONGEST_NUMBER):
+    named = _NAMED_TIME.search(line) if "rt" in line or "_time" in line else None
+    for other in named, _LAST_FIELD.search(line, len(line) - _LONGEST_NUMBER):
         if other and (found is None or other.start() < found.start()):
             found = other
     if found is None or _WAIT.search(line, found.start() - 30, found.end() + 5):
