@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -119,9 +120,20 @@ def test_a_log_without_stamps_still_tells_its_new_errors(play):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(gzip.compress(SAMPLE.encode())[:900], "ended before"), (bytes(range(256)) * 20, "not text")],
-    ids=["cut short", "binary"],
+    [
+        (gzip.compress(SAMPLE.encode())[:900], "ended before"),
+        (bytes(range(256)) * 20, "not text"),
+        ('[\n  {\n    "level": "error"\n  }\n]', "JSON array"),
+    ],
+    ids=["cut short", "binary", "array"],
 )
 def test_what_cannot_be_read_is_named(play, content, cause):
     with pytest.raises(InputError, match=cause):
         play(content)
+
+
+def test_separate_accents_and_blank_last_lines_change_nothing(play):
+    line = "2027-03-01 09:00:00 ERROR échec de la réplication\n"
+    clean, saved = play(line), play(unicodedata.normalize("NFD", line) + "  \n\n")
+    assert clean.notices
+    assert (saved.notices, saved.records[0]) == (clean.notices, clean.records[0])

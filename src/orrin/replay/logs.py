@@ -1,12 +1,14 @@
 """Plays a past log on its own timestamps."""
 
 import logging
+import re
 from collections.abc import Iterator
 from itertools import islice
 from math import inf
 from pathlib import Path
 
 from orrin.base.clock import MINUTE
+from orrin.base.errors import InputError
 from orrin.replay.stage import Stage
 from orrin.senses.logs import archive, timestamps
 from orrin.senses.logs.activity import INTERVAL, Source
@@ -31,11 +33,15 @@ _PREAMBLE = 1000
 """Lines without a timestamp that may come first. They take the time of the first timestamp."""
 
 _LINES_FOR_DATE_ORDER = 20_000
+_JSON_ARRAY = re.compile(r'\s*\[\s*\{\s*"')
 _log = logging.getLogger("orrin")
 
 
 class LogFeed:
     def __init__(self, path: Path) -> None:
+        start = "".join(line[:100] for line, _ in islice(archive.lines(path), 3))
+        if _JSON_ARRAY.match(start):
+            raise InputError("it is a JSON array; put each record on a line, as `jq -c '.[]'` does")
         self._path = path
 
     def play(self, stage: Stage) -> Iterator[float]:
@@ -73,7 +79,8 @@ class _Playing:
                 self._time = time
                 reader.take(record, time, time, Age.LIVE, Source(number))
             self._stage.trace(number, reader.event.pattern or "none")
-            self._line, self._share = number, share
+            if raw.strip():
+                self._line, self._share = number, share
         self._counted_until = -inf
         self._hand_over()
         self._stage.advance(self._time)

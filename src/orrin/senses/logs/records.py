@@ -1,6 +1,7 @@
 """One raw line into a record: its timestamp, its level and its words."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from orrin.base.text.secrets import mask_secrets
@@ -57,12 +58,15 @@ def clean(line: str) -> str:
     if len(line) > LONGEST and not ('{"' in line[:LONGEST] or line.startswith("{")):
         line = line[:LONGEST]
     if not (line.isascii() and line.isprintable()):
-        line = _NOISE.sub("", line).replace("\xa0", " ").replace("\u202f", " ")
+        line = without_noise(line).replace("\xa0", " ").replace("\u202f", " ")
     return line.rstrip()
 
 
 def without_noise(line: str) -> str:
-    return line if line.isascii() and line.isprintable() else _NOISE.sub("", line)
+    """And with each accent joined to its letter, which macOS does not do in file names."""
+    if line.isascii() and line.isprintable():
+        return line
+    return unicodedata.normalize("NFC", _NOISE.sub("", line))
 
 
 def as_read(line: str) -> str:
