@@ -78,11 +78,14 @@ class PatternSet:
         return pattern
 
     def telling_words(self, wording: Wording) -> list[str]:
-        """Its words, less those that nearly every kind of line in this log has."""
-        kinds = len(self.patterns)
+        """Its words, less those that nearly every kind of line in this log has.
+
+        A word that no routine line has is no header, but the name of whatever fails the most.
+        """
+        kinds, routine = len(self.patterns), self._in_routine_lines
 
         def is_everywhere(word: str) -> bool:
-            enough = kinds >= 5 or word in self._in_routine_lines
+            enough = word in routine if routine else kinds >= 5
             return enough and self._spread[word] >= max(0.8 * kinds, 2)
 
         return [word for word in wording.words if word != BLANK and not is_everywhere(word)]
