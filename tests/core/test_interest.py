@@ -5,9 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orrin.base.clock import DAY
-from orrin.core.selection.interest import interest
+from orrin.core.selection.features import context_of
+from orrin.core.selection.interest import Verdict, interest
 from orrin.senses.logs import rhythm
 from orrin.values import origins
+from orrin.values.percepts import Urge
+from orrin.values.workspace import Candidate
 from support.fakes import nonsense
 
 FAILURES = (
@@ -37,7 +40,7 @@ def rate(world, *lines, useful, hours=1):
 @given(st.lists(st.tuples(st.floats(0, 9 * DAY), st.booleans())), st.booleans())
 def test_three_like_ratings_settle_it_whatever_came_before(past, useful):
     last = max((time for time, _ in past), default=0)
-    value = interest([*sorted(past), *[(last, useful)] * 3])
+    value = interest(Verdict(*each) for each in [*sorted(past), *[(last, useful)] * 3])
     assert 0.9 < (value if useful else -value) <= 1
 
 
@@ -174,3 +177,51 @@ def test_events_with_no_steady_words_do_not_share_a_rating(world):
     world.perceive("m1", gist="m1", intensity=0.8)
     world.agent.rate(world.agent.notices()[0].id, useful=False)
     assert world.perceive("m2", gist="m2", intensity=0.8).chosen == "notify"
+
+
+@pytest.mark.parametrize(("reference", "is_told"), [("#4711", False), ("#4712", True)])
+def test_a_wanted_error_that_cites_other_work_is_no_sequel(start, reference, is_told):
+    world = start()
+    rate(world, f"ERROR search index {FAILURES[0]}", useful=True)
+    assert world.logs(f"ERROR search index {FAILURES[1]} (#4711)")
+    world.run(seconds=10)
+    assert bool(world.logs(f"ERROR search index {FAILURES[2]} ({reference})")) is is_told
+
+
+def test_praise_that_two_topics_shared_does_not_outweigh_a_mute_of_one(start):
+    world = start()
+    rate(world, "ERROR font loader lost its lock", "ERROR search index is stuck", useful=True)
+    rate(world, f"ERROR font loader {FAILURES[3]}", useful=False)
+    assert world.logs(f"ERROR font loader {FAILURES[4]}") == []
+
+
+def test_a_mute_covers_another_failure_of_the_same_thing(start):
+    world = start()
+    rate(world, "ERROR search index cannot lock the journal", useful=False)
+    assert world.logs("ERROR search index failed to flush the journal") == []
+
+
+def test_a_mute_outlasts_its_subject_becoming_most_of_the_log(make_world):
+    world = make_world(idle_sleep=3600)
+    world.logs("INFO finished a job")
+    rate(world, f"ERROR search index {FAILURES[0]}", useful=False)
+    for number in range(8):
+        assert world.logs(f"ERROR search index dropped {nonsense(number)}") == []
+        world.run(minutes=5)
+
+
+def test_a_line_with_no_words_looks_the_same_in_any_folder():
+    def context(folder):
+        origin, theme = origins.of_log(f"{folder}/app.log"), f"log.error:{folder}/app.log:3fa2"
+        return context_of(
+            Candidate(
+                kind="log.error",
+                text="500",
+                theme=theme,
+                intensity=0.8,
+                urge=Urge.KEEP,
+                origin=origin,
+            )
+        )
+
+    assert context("/tmp/one") == context("/srv/two")

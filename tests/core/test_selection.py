@@ -88,14 +88,18 @@ def test_the_rut_breaker_demotes_what_never_pays(make_world, monkeypatch, breaks
 
 
 def test_a_glut_of_notices_from_one_source_is_devalued_for_a_while(world):
+    def is_told(number, source="probe"):
+        decision = world.perceive(nonsense(number), intensity=0.85, origin=f"plugin:{source}")
+        return decision.chosen == "notify"
+
     for number in range(30):
-        world.logs(f"ERROR {nonsense(number)}")
+        is_told(number)
         world.run(seconds=10)
     assert 6 <= len(world.told()) <= 16
     assert len(world.told()) + len(world.held()) == 30
-    assert world.logs(f"ERROR {nonsense(40)}", to=world.notes / "other.log")
+    assert is_told(40, "other")
     world.run(hours=1)
-    assert world.logs(f"ERROR {nonsense(41)}")
+    assert is_told(41)
 
 
 def test_only_functions_that_discharge_an_obligation_are_eligible(world):

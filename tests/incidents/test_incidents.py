@@ -6,6 +6,7 @@ import pytest
 
 from orrin import InputError, NotFoundError
 from orrin.incidents.tracker import LAPSES_AFTER
+from support.fakes import nonsense
 from support.live import eventually
 from support.site import Site
 
@@ -418,3 +419,84 @@ def test_a_change_is_not_put_before_a_row_that_was_stamped_earlier(world, minute
     world.run(seconds=5)
     (told,) = world.told()
     assert ("earlier, notes/latency.conf" in told) == (not minutes_late)
+
+
+CRASH = "ERROR gunicorn (pid 7) was terminated by signal 9"
+
+
+def crash_and_fail(world, site):
+    """Requests are so few that the outage shows its extent only after most of a minute."""
+    world.logs(CRASH)
+    site.serve(120, lambda route: (502,), requests=1)
+    site.serve(400)
+
+
+def test_a_crash_and_the_outage_that_it_slowly_turns_out_to_be_are_one_notice(world, site):
+    site.serve(60, requests=1)
+    crash_and_fail(world, site)
+    assert [text.split()[0] for text in world.told()] == ["New", "Over"]
+
+
+@pytest.mark.parametrize("knows_its_extent", [True, False])
+def test_a_rating_of_a_crash_mutes_its_outage_only_once_that_was_told(
+    world, site, knows_its_extent
+):
+    site.serve(60, requests=1)
+    (notice,) = world.logs(CRASH)
+    if not knows_its_extent:
+        world.agent.rate(notice.id, useful=False)
+    crash_and_fail(world, site)
+    if knows_its_extent:
+        world.agent.rate(notice.id, useful=False)
+    world.run(hours=1)
+    site.serve(60, requests=1)
+    before = len(world.told())
+    crash_and_fail(world, site)
+    told = [each for each in world.agent.notices()[before:] if each.incident]
+    assert len(told) == (0 if knows_its_extent else 2)
+
+
+def test_a_crash_line_that_comes_again_after_a_minute_is_told_once(world):
+    keep_logging(world, 2, "INFO order placed")
+    for _ in range(2):
+        world.logs(CRASH)
+        keep_logging(world, 1, "INFO order placed")
+        world.run(seconds=10)
+        world.logs("INFO order placed")
+    assert len(world.told()) == 1
+
+
+def storm(world, ending="", errors=12):
+    names = [nonsense(number) for number in range(errors)]
+    for name in names:
+        world.logs(f"ERROR {name} failed {ending}")
+        world.run(seconds=8)
+    world.run(seconds=30)
+    return names
+
+
+def test_the_rest_of_a_storm_is_gathered_into_one_notice(world):
+    names = storm(world)
+    *_, gathered = told = world.told()
+    assert len(told) == 4
+    assert names[3] in gathered
+    assert "9 at once" in gathered
+
+
+def test_a_long_storm_is_told_every_two_minutes_and_nothing_is_lost(world):
+    names = storm(world, errors=40)
+    assert len(world.told()) == 6
+    assert all(name in "".join([*world.told(), *world.held()]) for name in names)
+
+
+def test_a_storm_delays_nothing_fatal(world):
+    for number in range(4):
+        world.logs(f"ERROR {nonsense(number)} failed")
+        world.run(seconds=5)
+    assert len(world.told()) == 3
+    assert world.logs("FATAL ledger is corrupt")
+
+
+def test_errors_that_cite_one_piece_of_work_are_one_notice(world):
+    storm(world, "request_id=7f3a91")
+    assert len(world.told()) == 1

@@ -170,11 +170,10 @@ def test_a_service_fails_is_mended_and_recovers_and_no_innocent_change_is_blamed
     assert live(SHOP, days=2).digest == record.digest
 
 
-def test_devaluation_decides_choices_in_a_storm(live):
+def test_a_storm_is_told_once(live):
     storms = '[machine]\nawake = [9, 11]\nstorms_per_week = 14\n[[logs]]\nname = "app"'
     record = live(storms, days=1)
-    assert record.swayed["devaluation"] > 0
-    assert all(each.told for each in record.incidents)
+    assert {len(each.told) for each in record.incidents} == {1}
 
 
 def test_the_report_shows_plots_and_keeps_text_as_text(shell, crowded, page):

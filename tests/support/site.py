@@ -10,9 +10,10 @@ REFUSED = (
 class Site:
     """A web server's logs, written as time passes."""
 
-    def __init__(self, world):
-        self.world = world
-        self.access, self.errors = world.notes / "access.log", world.notes / "error.log"
+    def __init__(self, world, name=""):
+        self.world, self.name = world, name
+        self.access = world.notes / f"{name}-access.log".lstrip("-")
+        self.errors = world.notes / f"{name}-error.log".lstrip("-")
         self._routes = itertools.cycle(ROUTES)
         for log in (self.access, self.errors):
             log.touch()

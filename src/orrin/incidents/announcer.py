@@ -9,6 +9,7 @@ from dataclasses import replace
 from orrin.base.clock import DAY, MINUTE
 from orrin.base.text.display import shorten
 from orrin.core.context import Core
+from orrin.core.selection.ratings import Event
 from orrin.incidents import wording
 from orrin.incidents.baselines import LONG, SHORT
 from orrin.incidents.delays import Delays
@@ -22,13 +23,16 @@ from orrin.senses.logs.reader import Age
 from orrin.senses.logs.rotations import family_of
 from orrin.values import origins
 from orrin.values.payloads import Departures, IncidentRef
-from orrin.values.percepts import AS_GRAVE, IMPORTANT, REPORTABLE, Duty, Percept
+from orrin.values.percepts import IMPORTANT, REPORTABLE, Duty, Percept
 
 TOLD_AGAIN_AFTER = 30 * MINUTE
 """Of silence in an incident that nothing has shown to be over."""
 
 MOST_A_DAY = 6
 """Incidents of one error that interrupt. Further ones are held, unless requests fail."""
+
+SHOWS_ITS_EXTENT_IN = 2 * MINUTE
+"""After its notice, for requests that have not been seen to work since it began."""
 
 _FLOOR_GRAVITY = 0.7
 """Low, so that requests failing for want of the same thing are told as worse."""
@@ -44,7 +48,7 @@ class Announcer:
         self._repository = repository
         self._tracker = tracker
         self._mutes = mutes
-        self._delays = Delays(repository)
+        self._delays = Delays(repository, core.precedents)
         self._wake = core.waker("incidents")
         self.listeners: list[Callable[[Episode], None]] = []
         """Each is told of an incident as its opening, or any later news of it, goes to the loop."""
@@ -78,7 +82,7 @@ class Announcer:
         for episode in episodes:
             own = [each for each in left if _is_part_of(each, episode)]
             left = [each for each in left if each not in own]
-            if episode.probed or episode.told_at is not None or episode.closed is not None:
+            if not _awaits_probes(episode, now):
                 posted += self._news_of(episode, own, now)
             else:
                 for percept in own:  # until the probes are back
@@ -133,6 +137,7 @@ class Announcer:
     def _news_of(self, episode: Episode, own: list[Percept], now: float) -> list[Percept]:
         """`own` are the logs' percepts of its symptoms, for which it may stand."""
         self._link_notices(episode)
+        self._note_what_was_told(episode)
         was_quiet_for = episode.last - self._last_trouble.get(episode.id, episode.last)
         self._last_trouble[episode.id] = now if episode.failing else episode.last
         if episode.closed is not None:
@@ -140,6 +145,9 @@ class Announcer:
             news = list(self._recovery(episode, now))
         elif episode.told_at is None:
             news = list(self._opening(episode, own, now))
+        elif self._was_held_as_less(episode, now):
+            episode.told_as = []
+            news = [self._told(episode, wording.opening(episode, (), self._core.clock), now)]
         elif text := self._update(episode, was_quiet_for, now):
             news = [_following(self._told(episode, text, now), episode)]
         else:  # an incident that was held back hides nothing else
@@ -167,12 +175,11 @@ class Announcer:
         earlier = self._repository.like(episode, MOST_A_DAY)
         opening = self._told(episode, wording.opening(episode, earlier, self._core.clock), now)
         lead = episode.lead
-        since = episode.opened - (LONG if lead.is_error else SHORT)
-        told = [p.theme for p, time in self._passed_on if time >= since and _stands_for(p, episode)]
+        told = [p.theme for p, time in self._passed_on if self._was_its_start(p, time, episode)]
         news = [each for each in own if each.intensity >= IMPORTANT]
         if episode.is_watched:
             yield opening
-        elif told and (lead.is_error or not self._is_unwanted(replace(opening, theme=told[0]))):
+        elif told and (lead.is_error or not self.is_unwanted(replace(opening, theme=told[0]))):
             episode.told_as = told
             self._repository.save(episode)
             yield from (each for each in news if lead.is_error and each.kind == "log.error")
@@ -181,12 +188,30 @@ class Announcer:
             for each in own:
                 text = explained if each is news[0] else each.text
                 yield replace(each, text=text, payload=opening.payload)
-        elif self._is_unwanted(opening):
+        elif self.is_unwanted(opening):
             yield from (opening, *own)
         elif lead.is_error and sum(now - each.opened < DAY for each in earlier) >= MOST_A_DAY:
             yield replace(opening, intensity=REPORTABLE, surprise=0.0)
         else:
             yield opening
+
+    def _was_its_start(self, percept: Percept, told_at: float, episode: Episode) -> bool:
+        """A route that is seldom asked for may fail for minutes before that is an incident."""
+        lead, earlier = episode.lead, episode.opened - told_at
+        if earlier > LONG or not _stands_for(percept, episode):
+            return False
+        is_unbroken = lead.sign is Sign.FAILED and not self._tracker.has_served(episode, told_at)
+        return earlier <= SHORT or lead.is_error or is_unbroken
+
+    def _was_held_as_less(self, episode: Episode, now: float) -> bool:
+        """Whether all that the user was spared was something milder, or one of its errors."""
+        if not (episode.is_worse or (episode.told_as and not episode.lead.is_error)):
+            return False
+        if episode.was_muted or episode.is_acknowledged or wants_probing(episode, now):
+            return False
+        notices = self._core.notices
+        is_held = bool(notices.of_incident(episode.id)) and not notices.has_told_of(episode.id)
+        return is_held and episode.is_active(now)
 
     def _update(self, episode: Episode, was_quiet_for: float, now: float) -> str:
         assert episode.told_at is not None
@@ -202,13 +227,21 @@ class Announcer:
             return wording.partial_recovery(episode)
         if was_quiet_for >= TOLD_AGAIN_AFTER and not episode.conditions:
             return f"Again: {title}"
-        if episode.gravity <= episode.told_gravity + AS_GRAVE or wants_probing(episode, now):
+        if not episode.is_worse or wants_probing(episode, now):
             return ""
-        if now - episode.told_at > TOGETHER:
+        if not self._is_showing_its_extent(episode, now - episode.told_at):
             return wording.worsening(episode)
-        episode.told_gravity = episode.gravity  # an outage takes some seconds to show its extent
-        self._repository.save(episode)
+        if self._core.notices.has_told_of(episode.id):
+            episode.told_gravity = episode.gravity
+            self._repository.save(episode)
         return ""
+
+    def _is_showing_its_extent(self, episode: Episode, since_told: float) -> bool:
+        if since_told <= TOGETHER:
+            return True
+        is_young = since_told <= SHOWS_ITS_EXTENT_IN and not episode.conditions
+        is_failing = is_young and episode.lead.sign is Sign.FAILED
+        return is_failing and not self._tracker.has_served(episode, episode.opened)
 
     def is_muted(self, episode: Episode, now: float) -> bool:
         text = wording.opening(episode, (), self._core.clock)
@@ -243,25 +276,51 @@ class Announcer:
             payload=IncidentRef(episode.id),
         )
 
-    def _is_unwanted(self, percept: Percept) -> bool:
-        precedent = self._core.precedents.of(percept)
-        return precedent is not None and precedent.useful is False
+    def is_unwanted(self, percept: Percept) -> bool:
+        precedents = self._core.precedents
+        if (precedent := precedents.of(percept)) and precedent.useful is not None:
+            return not precedent.useful
+        return (precedents.ratings.interest_in(Event.of(percept)) or 0.0) < 0
 
     def _link_notices(self, episode: Episode) -> None:
         """The loop may not have got to them when the incident opened."""
         for theme in episode.told_as:
             if decision := self._core.precedents.last_decision(theme):
-                self._core.notices.link(decision, episode.id, since=episode.opened - SHORT)
+                self._core.notices.link(decision, episode.id, since=episode.opened - LONG)
+
+    def _note_what_was_told(self, episode: Episode) -> None:
+        """To rate the notice that stood for failing requests is to rate those, whatever it said.
+
+        It counts for a whole outage only once the recovery has told the user how far that went.
+        """
+        precedents, notices = self._core.precedents, self._core.notices
+        if episode.lead.sign is not Sign.FAILED or episode.told_at is None:
+            return
+        failure = self._percept(episode, "", episode.told_at)
+        noted = precedents.last_decision(failure.theme)
+        if not episode.has_recovered:
+            if noted:
+                return
+            failure = replace(failure, intensity=episode.lead.gravity)
+        if first := notices.first_told_of(episode.id):
+            precedents.restate(noted or notices.get(first).decision, failure)
 
 
 def wants_probing(episode: Episode, now: float) -> bool:
     """At first, and when it shows more of itself while young, worsening or unexplained."""
     is_young = now - (episode.told_at or now) <= TOGETHER
-    is_worse = episode.gravity > episode.told_gravity + AS_GRAVE and not episode.is_acknowledged
+    is_worse = episode.is_worse and not episode.is_acknowledged
     has_grown = (is_young or is_worse or not episode.cause) and len(
         episode.symptoms
     ) > episode.probed
     return episode.closed is None and (not episode.probed or has_grown)
+
+
+def _awaits_probes(episode: Episode, now: float) -> bool:
+    """Whether it has news that will go out once they are back."""
+    if episode.told_at is None:
+        return not episode.probed and episode.closed is None
+    return episode.is_worse and wants_probing(episode, now)
 
 
 def _floor(alert: Percept) -> Condition:
@@ -290,10 +349,10 @@ def _is_part_of(percept: Percept, episode: Episode) -> bool:
 
 def _stands_for(percept: Percept, episode: Episode) -> bool:
     """Whether a new error that was told is the incident's own, and no stray beside it."""
-    is_gross = episode.is_outage
+    is_gross, routes = episode.is_outage, set(episode.routes(Sign.FAILED))
     return percept.kind in ("log.error", "log.burst") and any(
         _tells_of(percept, each, episode)
-        and (is_gross or each.lines > 1 or each is episode.lead)
+        and (is_gross or each.lines > 1 or each is episode.lead or _names_any(each, routes))
         and (
             each.sign is not Sign.FAILED
             or is_gross
@@ -301,6 +360,10 @@ def _stands_for(percept: Percept, episode: Episode) -> bool:
         )
         for each in episode.troubles
     )
+
+
+def _names_any(symptom: Symptom, routes: set[str]) -> bool:
+    return symptom.is_error and not routes.isdisjoint(symptom.routes)
 
 
 def _tells_of(percept: Percept, symptom: Symptom, episode: Episode) -> bool:

@@ -5,12 +5,14 @@ What was seen to be healthy after the incident began is another matter, unless s
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from orrin.incidents.baselines import Baseline
+from orrin.incidents.baselines import ALL, Baseline
 from orrin.incidents.model import TOGETHER, Condition, Episode, Key, Symptom, ports_in
 from orrin.senses.logs.activity import INTERVAL, Sign
+from orrin.values import origins
+from orrin.values.services import Service, are_apart, service_of
 
 SPREADS_FOR = 4.0
 """Seconds after an incident begins in which things still work that it is about to reach."""
@@ -28,6 +30,9 @@ class Membership:
     """Recent symptoms that belong to no incident."""
     is_lasting: Callable[[Key, float], bool]
     """Whether there are far more such lines than is usual."""
+    baselines: Callable[[], Mapping[str, Baseline]]
+    is_muted: Callable[[Service], bool]
+    """Whether the user has found a failure of the service not useful."""
 
     def belongs(self, seen: Symptom, episode: Episode, now: float) -> bool | None:
         """None if the next moments will tell."""
@@ -39,6 +44,8 @@ class Membership:
             return False
         if any(self.are_linked(seen, each) for each in episode.troubles):
             return True
+        if self._is_of_another_service(seen, episode):
+            return False
         if seen.is_error and (hit := _hit_routes(episode)) and not seen.routes.isdisjoint(hit):
             return True
         if Sign.REFUSED in (seen.sign, lead.sign) or not _may_spread(episode):
@@ -71,6 +78,21 @@ class Membership:
             return not other.condition and (str(own.port) in ports or bool({*own.words} & {*names}))
         text = error.text.lower()
         return any(name in text for name in names) or not ports.isdisjoint(ports_in(text))
+
+    def _is_of_another_service(self, seen: Symptom, episode: Episode) -> bool:
+        """Sites that fail alike and at once are one outage, unless that could hide one of them."""
+        if seen.condition or episode.conditions:
+            return False
+        own, theirs = _service(seen.family), {_service(each.family) for each in episode.troubles}
+        if not all(are_apart(own, each) for each in theirs):
+            return False
+        logs = (each for family, each in self.baselines().items() if _service(family) == own)
+        if not (served := max((each.last_served(ALL) for each in logs), default=0.0)):
+            return False  # it may be something that they depend on
+        statuses = {each.sample.status for each in episode.troubles if each.sign is Sign.FAILED}
+        fails_alike = seen.sign is Sign.FAILED and seen.sample.status in statuses
+        is_at_once = served <= episode.opened + SPREADS_FOR
+        return not (fails_alike and is_at_once) or any(map(self.is_muted, (own, *theirs)))
 
     def _condition_belongs(self, condition: Condition, episode: Episode) -> bool:
         if not condition.is_service:
@@ -131,6 +153,10 @@ class Membership:
         return (
             not is_hit and self.baseline(family).last_served(route) > episode.opened + SPREADS_FOR
         )
+
+
+def _service(family: str) -> Service:
+    return service_of(origins.of_log(family))
 
 
 def _may_spread(episode: Episode) -> bool:

@@ -14,6 +14,7 @@ from orrin.senses.logs.phrasing import INTENSITY
 from orrin.senses.logs.requests import route_of
 from orrin.senses.logs.rotations import family_of
 from orrin.values import origins
+from orrin.values.percepts import AS_GRAVE
 
 MOST_SYMPTOMS = 60
 OUTAGE = 0.95
@@ -211,6 +212,11 @@ class Episode:
         return max(OUTAGE * self.is_outage, *(each.gravity for each in self.symptoms))
 
     @property
+    def is_worse(self) -> bool:
+        """Than when it was last told."""
+        return self.gravity > self.told_gravity + AS_GRAVE
+
+    @property
     def cause(self) -> str:
         return next((each.text for each in self.clues if each.is_cause), "")
 
@@ -336,7 +342,7 @@ class Episode:
 
 
 def routes_in(text: str) -> set[str]:
-    return {route_of(each) for each in text.split() if each.startswith("/")}
+    return {route_of(each.rstrip(":,;")) for each in text.split() if each.startswith("/")}
 
 
 def ports_in(text: str) -> set[str]:

@@ -2,20 +2,21 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
 from orrin.base.clock import DAY, MINUTE
 from orrin.incidents.baselines import ALL, TROUBLES, Baseline
-from orrin.incidents.membership import Membership
+from orrin.incidents.membership import SPREADS_FOR, Membership
 from orrin.incidents.model import TOGETHER, Condition, Episode, Key, Symptom, ports_in
 from orrin.incidents.repository import IncidentRepository
 from orrin.senses.logs.activity import INTERVAL, Activity, Count, Sign
 from orrin.senses.logs.reader import Age
 from orrin.senses.logs.rotations import family_of
 from orrin.values import origins
+from orrin.values.services import Service
 
 FLAPS_WITHIN, THRICE_WITHIN = 2 * MINUTE, 20 * MINUTE
 """The same trouble, back so soon or for the third time, is the same incident."""
@@ -34,7 +35,7 @@ _MOST_LINKED = 10
 class Tracker:
     """A round is any number of `hear`, then `judge`, within one transaction."""
 
-    def __init__(self, repository: IncidentRepository) -> None:
+    def __init__(self, repository: IncidentRepository, is_muted: Callable[[Service], bool]) -> None:
         self._repository = repository
         self._heard: list[tuple[Symptom, Age]] = []
         self._quoted: dict[tuple[str, str], Count] = {}
@@ -44,7 +45,9 @@ class Tracker:
         """Those of them of which the next moments will tell."""
         self._is_lasting = lru_cache(maxsize=500)(self._departs)
         """Asked for every loose symptom and incident. It is cleared when a baseline changes."""
-        self.membership = Membership(repository.baseline, self._loose, self._is_lasting)
+        self.membership = Membership(
+            repository.baseline, self._loose, self._is_lasting, repository.baselines, is_muted
+        )
 
     def hear(self, path: str, activity: Activity, age: Age) -> None:
         self._is_lasting.cache_clear()
@@ -119,6 +122,14 @@ class Tracker:
                 return episode
         self._loose.append(seen)
         return None
+
+    def has_served(self, episode: Episode, since: float) -> bool:
+        """Whether any of its failing routes has worked since then."""
+        failing = (each for each in episode.troubles if each.sign is Sign.FAILED)
+        return any(
+            self._baseline(each).last_served(each.sample.subject) > since + SPREADS_FOR
+            for each in failing
+        )
 
     def stops(self, now: float) -> list[Symptom]:
         return [each for each in self._recent(now) if each.sign is Sign.STOP]
@@ -198,6 +209,8 @@ class Tracker:
             same = (
                 last.signature >= replace(new, symptoms=[first, *self._loose_errors(now)]).signature
             )
+            if same and last.was_momentary:  # its end was never told
+                return replace(last, closed=None, has_recovered=False)
             if same:
                 return replace(
                     last, closed=None, has_recovered=False, told_at=None, told_as=[], probed=0

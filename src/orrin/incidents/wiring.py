@@ -45,7 +45,9 @@ class IncidentsFeature(Feature):
         """The names of the checks, which can be muted as logs can."""
         self.try_checks: Callable[[], bool] = bool
         """Has the checks tried, if any has a remedy, and says whether it did."""
-        self._tracker = Tracker(self.repository)
+        self._tracker = Tracker(
+            self.repository, lambda service: core.precedents.ratings.has_muted_a_failure_of(service)
+        )
         self.announcer = Announcer(core, self.repository, self._tracker, self.mutes)
         self.announcer.listeners.append(self._note_ending)
         self._wake = core.waker("incidents")

@@ -29,7 +29,9 @@ def title(episode: Episode) -> str:
     lead = episode.lead
     if lead.condition:
         return _conditions(episode)
-    name = os.path.basename(lead.log)
+    alike = (each for each in episode.troubles if each.sign is lead.sign and not lead.is_error)
+    logs = {each.family: os.path.basename(each.log) for each in (lead, *alike)}
+    name = _listed(list(dict.fromkeys(logs.values())))
     routes = [each for each in episode.routes(lead.sign) if each != NOT_FOUND]
     requests = f"Requests to {_listed(routes)}" if routes else "Requests"
     match lead.sign:

@@ -159,7 +159,7 @@ def test_a_glut_of_errors_does_not_hold_back_a_fatal_one(world):
     for number in range(20):
         world.logs(f"ERROR {nonsense(number)}")
         world.run(seconds=5)
-    assert world.held()
+    assert len(world.told()) < 8
     assert world.logs("FATAL data corruption in the journal")
 
 

@@ -51,12 +51,13 @@ def _groups(fragments: Sequence[Candidate]) -> Iterator[list[Candidate]]:
 
 
 def _sides(group: Sequence[Candidate], welcomes: Mapping[int, Welcome]) -> list[list[Candidate]]:
-    """Short of a crowd, each muted topic is held by itself, so it can be asked for by itself."""
-    muted = [each for each in group if welcomes[id(each)] is Welcome.MUTED]
+    """Short of a crowd of them, each muted topic is held by itself, to be asked for by itself."""
     by_topic: dict[str, list[Candidate]] = defaultdict(list)
+    muted = [each for each in group if welcomes[id(each)] is Welcome.MUTED]
     for each in muted:
-        by_topic[topic(each.percepts[0].gist) if len(muted) < CROWD else ""].append(each)
-    return [[e for e in group if welcomes[id(e)] is not Welcome.MUTED], *by_topic.values()]
+        by_topic[topic(each.percepts[0].gist)].append(each)
+    held = by_topic.values() if len(by_topic) < CROWD else [muted]
+    return [[each for each in group if welcomes[id(each)] is not Welcome.MUTED], *held]
 
 
 def _time(fragment: Candidate) -> float:

@@ -1,19 +1,17 @@
 """The competition for the global workspace (Baars, 1988): one winner a cycle."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from zlib import crc32
+from dataclasses import dataclass, field
 
 from orrin.base.clock import HOUR, MINUTE
 from orrin.base.settings import Settings
-from orrin.base.text.words import topic
-from orrin.core.attention.binding import MOST_NAMED, WelcomeOf, bind
+from orrin.core.attention.binding import WelcomeOf, bind
+from orrin.core.attention.sequels import Sequels
 from orrin.core.decay import Traces
 from orrin.values import origins
-from orrin.values.payloads import IncidentRef
 from orrin.values.percepts import IMPORTANT, REPORTABLE, Duty, Percept, Urge
 from orrin.values.regulation import Nudge, Signal
-from orrin.values.workspace import GRAVE, Bid, Broadcast, Candidate, Welcome
+from orrin.values.workspace import Bid, Broadcast, Candidate, Welcome
 
 THRESHOLD = 0.12
 """The salience needed to win at all."""
@@ -23,13 +21,10 @@ HABITUATION = 0.7
 HABITUATION_HALF_LIFE = HOUR
 PRIMING = 0.05
 PRIMING_HALF_LIFE = MINUTE
-SEQUEL_FROM = 0.8
-"""The share of a topic's priming that must be left, which lasts about 20 seconds."""
 
 PATIENCE = 0.01
 """Salience gained for each second of waiting, by a percept that matters."""
 
-_AFTER_A_SEQUEL = 0.999
 _OBLIGATION = 3.0
 _MOST_RIVALS = 5
 
@@ -42,7 +37,7 @@ class WorkspaceState:
     repeats: Traces = field(default_factory=Traces)
     primed: Traces = field(default_factory=Traces)
     topics: Traces = field(default_factory=Traces)
-    """Hashes of what the latest notable winners were about."""
+    references: Traces = field(default_factory=Traces)
 
 
 class Workspace:
@@ -55,6 +50,7 @@ class Workspace:
         self._state = state
         self._settings = settings
         self._welcome_of = welcome_of
+        self._sequels = Sequels(state.topics, state.references, welcome_of)
 
     def compete(
         self, percepts: Sequence[Percept], proposals: Sequence[Candidate], now: float
@@ -62,7 +58,7 @@ class Workspace:
         if not percepts and not proposals:
             self._state.incumbent = self._state.source = ""
             return Broadcast()
-        fragments = [self._in_context(_candidate(percept), now) for percept in percepts]
+        fragments = [self._sequels.in_context(_candidate(each), now) for each in percepts]
         # A message wins whatever else waits, so its reply need not wait for the binding of that.
         binds = self._settings.binding and not any(each.duty is Duty.REPLY for each in percepts)
         situations = bind(fragments, self._welcome) if binds else []
@@ -84,27 +80,12 @@ class Workspace:
         for key in (winner.theme, *winner.entities):
             self._state.primed.clear(key)
             self._state.primed.add(key, PRIMING, now, PRIMING_HALF_LIFE)
-        # Short of 1 after a sequel, so that what came at the same instant is a sequel too.
-        level = _AFTER_A_SEQUEL if winner.is_sequel else 1
-        for percept in winner.percepts[:MOST_NAMED]:
-            for key in _topics(percept):
-                self._state.topics.clear(key)
-                self._state.topics.add(key, level, now, PRIMING_HALF_LIFE)
+        self._sequels.note(winner, now)
         return winner.nudges
 
     def start_afresh(self) -> None:
-        """Once the user has had their say, what comes next is a new matter."""
+        """Once the user has had their say, what comes next on a topic is a new matter."""
         self._state.topics.levels.clear()
-
-    def _in_context(self, fragment: Candidate, now: float) -> Candidate:
-        """One fault sets off many errors. Those that follow the first are worth keeping only."""
-        topics = self._state.topics
-        keys = _topics(fragment.percepts[0]) if topics.levels else []
-        # What comes at the very same instant does not follow; that is for binding to join.
-        if not keys or not SEQUEL_FROM <= topics.level(keys[-1], now, PRIMING_HALF_LIFE) < 1:
-            return fragment
-        text = f"More of the same: {fragment.text}"
-        return replace(fragment, text=text, urge=Urge.KEEP, nudges=(), is_sequel=True)
 
     def _welcome(self, fragment: Candidate) -> Welcome:
         return Welcome.MUTED if fragment.is_sequel else self._welcome_of(fragment)
@@ -126,17 +107,6 @@ class Workspace:
             return salience
         waited = now - min((percept.time for percept in candidate.percepts), default=now)
         return max(salience, THRESHOLD) + min(max(waited, 0) * PATIENCE, 1.0)
-
-
-def _topics(percept: Percept) -> list[str]:
-    """One for each rank that it reaches, so that it is a sequel only to something as serious."""
-    is_update = isinstance(percept.payload, IncidentRef) and percept.payload.is_follow_up
-    if is_update or percept.duty or percept.intensity < REPORTABLE:
-        return []
-    if not (about := topic(percept.gist)):
-        return []
-    key = f"{crc32(f'{percept.kind} {about}'.encode(errors='replace')):x}"
-    return [f"{key}@{rank}" for rank in (REPORTABLE, IMPORTANT, GRAVE) if percept.intensity >= rank]
 
 
 def _candidate(percept: Percept) -> Candidate:

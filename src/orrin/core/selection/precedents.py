@@ -43,6 +43,9 @@ MOST_ON_A_TOPIC = 24
 _MOST_WITHOUT_A_TOPIC = 200
 _MOST_PARTS = 20
 _EVENT = "kind, theme, sketch, origin, time, intensity"
+_IN_TURN = "time, sketch, origin"
+"""Orders the parts of one decision. Their themes would not: those are hashes of whole paths."""
+
 _GRAVITY = """max(intensity, (origin LIKE 'log:%') * (
     SELECT intensity FROM precedents WHERE theme = rated.theme ORDER BY decision LIMIT 1
 ))"""
@@ -85,6 +88,14 @@ class Precedents:
         )
         self._held = {}
 
+    def restate(self, decision: int, percept: Percept) -> None:
+        """What a notice has turned out to be about. A rating already given stands as it was."""
+        rated = "SELECT count(useful) FROM precedents WHERE decision = ?"
+        if not self._store.value(rated, decision):
+            delete = "DELETE FROM precedents WHERE theme = ? AND decision = ?"
+            self._store.write(delete, digest(percept.theme, 16), decision)
+            self.add(decision, [percept], Urge.INTERRUPT)
+
     def rate(self, decision: int, *, useful: bool | None) -> None:
         self._store.write("UPDATE precedents SET useful = ? WHERE decision = ?", useful, decision)
         self._ratings = None
@@ -93,6 +104,16 @@ class Precedents:
         select = "SELECT max(decision) FROM precedents WHERE theme = ?"
         decision: int | None = self._store.value(select, digest(theme, 16))
         return decision
+
+    def interruptions(self, origin: str, since: float) -> int:
+        """How many of the latest notices were of one source, and have not been rated."""
+        count: int = self._store.value(
+            """SELECT count(DISTINCT decision) FROM (
+                SELECT * FROM precedents ORDER BY decision DESC LIMIT ?
+            ) WHERE origin = ? AND time >= ? AND response = ? AND useful IS NULL""",
+            *(10 * _MOST_PARTS, origin, since, Urge.INTERRUPT),
+        )
+        return count
 
     def investigation_behind(self, decision: int) -> int | None:
         """The decision to look into a matter, if that is what last came before this one on it."""
@@ -106,7 +127,8 @@ class Precedents:
 
     def lead_of(self, decision: int) -> Event | None:
         """The gravest event that it was about."""
-        select = f"SELECT {_EVENT} FROM precedents WHERE decision = ? ORDER BY intensity DESC"
+        order = f"intensity DESC, {_IN_TURN}"
+        select = f"SELECT {_EVENT} FROM precedents WHERE decision = ? ORDER BY {order}"
         return next((_event(*row) for row in self._store.rows(select, decision)), None)
 
     def of(self, percept: Percept) -> Precedent | None:
@@ -120,7 +142,7 @@ class Precedents:
             *(event.theme, Urge.EXAMINE),
         )
         rated = reversed(self.ratings.standing_of_its_kind(event))
-        for _, then, useful in sorted(rated, key=lambda each: each.event.theme != event.theme):
+        for _, then, useful, _ in sorted(rated, key=lambda each: each.event.theme != event.theme):
             is_same = then.theme == event.theme
             if is_same or event.sketch.likeness(then.sketch) >= ALIKE_FROM:
                 return Precedent(then.time, then.origin, useful, times * is_same)
@@ -156,11 +178,12 @@ class Precedents:
             rows = self._store.rows(
                 f"""SELECT decision, useful, kind, theme, sketch, origin, time, {_GRAVITY} FROM (
                     SELECT *, row_number() OVER (
-                        PARTITION BY kind, substr(sketch, 1, 4), useful ORDER BY decision DESC
+                        PARTITION BY kind, substr(sketch, 1, 4), useful
+                        ORDER BY decision DESC, {_IN_TURN}
                     ) AS place
                     FROM precedents INDEXED BY precedents_rated WHERE useful NOT NULL
                 ) AS rated WHERE place <= iif(substr(sketch, 1, 4) = ?, ?, ?)
-                ORDER BY decision DESC LIMIT ?""",
+                ORDER BY decision DESC, {_IN_TURN} LIMIT ?""",
                 *(NO_TOPIC, _MOST_WITHOUT_A_TOPIC, MOST_ON_A_TOPIC, MOST_RATINGS),
             )
             ratings = (Rating(id_, _event(*e), bool(useful)) for id_, useful, *e in reversed(rows))

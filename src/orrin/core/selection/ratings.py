@@ -7,11 +7,12 @@ from itertools import groupby
 from typing import NamedTuple
 
 from orrin.base.text.hashing import digest
-from orrin.core.selection.interest import interest
+from orrin.core.selection.interest import Verdict, interest
 from orrin.core.selection.sketches import NO_TOPIC, Sketch
 from orrin.values import origins
 from orrin.values.decisions import CHANGE_OF_MIND
 from orrin.values.percepts import AS_GRAVE, GRAVEST, IMPORTANT, Percept
+from orrin.values.services import FAILING, Service, service_of
 from orrin.values.workspace import GRAVE
 
 CLEARLY_MILDER = 3 * AS_GRAVE
@@ -47,6 +48,7 @@ class Rating(NamedTuple):
     decision: int
     event: Event
     useful: bool
+    is_shared: bool = False
 
 
 class Ratings:
@@ -55,6 +57,8 @@ class Ratings:
         self._count_held = count_held
         self._by_topic: dict[bytes, list[Rating]] = defaultdict(list)
         self._by_theme: dict[bytes, list[Rating]] = defaultdict(list)
+        self._by_service: dict[Service, list[Rating]] = defaultdict(list)
+        self._dismissals: dict[Service, list[Rating]] = {}
         self._verdicts: dict[bytes, list[bool]] = defaultdict(list)
         self._verdicts_by_kind: dict[str, set[bool]] = defaultdict(set)
         self.dictionary: dict[bytes, bool] = {}
@@ -67,6 +71,8 @@ class Ratings:
                 self._by_theme[each.event.theme].append(each)
                 self._verdicts_by_kind[each.event.kind].add(each.useful)
                 self._verdicts[each.event.topic].append(each.useful)
+                if each.event.log:
+                    self._by_service[service_of(each.event.origin)].append(each)
 
     def interest_in(self, event: Event) -> float | None:
         """From -1 to 1. None if nothing of its kind has been rated, and nothing else covers it.
@@ -87,7 +93,7 @@ class Ratings:
         return max(value, 0.0 if ratings[-1].useful is False else _interest(same[-1:]))
 
     def bearing_on(self, event: Event) -> list[Rating]:
-        """Oldest first: those of its own kind or, with none, those of graver kinds."""
+        """Oldest first: those of its own kind, or else of graver kinds, or else of its service."""
         near = self._near(event)
         own = [each for each in near if each.event.kind == event.kind]
         mutes = self._mutes_among(own, event)
@@ -97,15 +103,20 @@ class Ratings:
             for each in own  # to want what is grave takes back no mute of what is not
             if each.useful and not (is_excepted and each.event.intensity >= GRAVE)
         ]
-        graver = (
+        graver = [
             each
             for each in near
             if each.event.origin == event.origin and each.event.topic == event.topic
             if each.event.intensity >= event.intensity + CLEARLY_MILDER
             if each.event.kind != event.kind
             if not (each.useful and each.event.intensity >= GRAVE)
-        )
-        return sorted([*mutes, *wishes] or graver, key=lambda each: each.decision)
+        ]
+        found = [*mutes, *wishes] or graver or self._mutes_of_its_service(event)
+        return sorted(found, key=lambda each: each.decision)
+
+    def has_muted_a_failure_of(self, service: Service) -> bool:
+        rated = self._by_service.get(service, ())
+        return any(each.event.kind == FAILING and not each.useful for each in rated)
 
     def is_beyond_mutes(self, event: Event) -> bool:
         """Whether all that was rated not useful, of its kind, was less grave or another thing."""
@@ -162,6 +173,15 @@ class Ratings:
             return mutes
         return mutes if len(rated) + self._count_held(event) >= CHANGE_OF_MIND else []
 
+    def _mutes_of_its_service(self, event: Event) -> list[Rating]:
+        """What is grave needs a rating of its own."""
+        if not event.log or event.intensity >= GRAVE:
+            return []
+        if (service := service_of(event.origin)) not in self._dismissals:
+            self._dismissals[service] = _dismissal(self._by_service.get(service, ()))
+        least = event.intensity - AS_GRAVE
+        return [each for each in self._dismissals[service] if each.event.intensity >= least]
+
     def _meant(self, parts: Sequence[Rating]) -> Sequence[Rating]:
         """A notice is useful if any one topic in it is, so praise goes to the likeliest."""
 
@@ -171,14 +191,30 @@ class Ratings:
             return is_liked, may_be_liked, is_liked or part.event.intensity >= IMPORTANT
 
         best = max(map(promise, parts))
-        topics = {each.event.topic for each in parts if promise(each) == best}
-        return [each for each in parts if not each.useful or each.event.topic in topics]
+        likeliest = [each.event for each in parts if promise(each) == best]
+        topics = {each.topic for each in likeliest}
+        is_shared = len({each.topic for each in likeliest if each.kind != FAILING}) > 1
+        meant = (each for each in parts if not each.useful or each.event.topic in topics)
+        return [each._replace(is_shared=is_shared) for each in meant]
+
+
+def _dismissal(of_a_service: Sequence[Rating]) -> list[Rating]:
+    """The ratings which show that the user does not care about a service, if they do show that.
+
+    It takes three different failures, or two if one was of the whole, and nothing found useful.
+    """
+    standing = _standing(of_a_service)
+    failures = [each for each in standing if each.event.kind == FAILING]
+    ways, times = {each.event.topic for each in failures}, {each.event.theme for each in failures}
+    weight = min(len(ways), len(times)) + any(each.event.intensity >= GRAVE for each in failures)
+    is_cared_for = any(each.useful for each in standing)
+    return failures if weight >= CHANGE_OF_MIND and not is_cared_for else []
 
 
 def _interest(ratings: Sequence[Rating]) -> float:
     """A notice counts once, however many of its parts are on the topic."""
     notices = {each.decision: each for each in ratings}.values()
-    return interest((each.event.time, each.useful) for each in notices)
+    return interest(Verdict(each.event.time, each.useful, each.is_shared) for each in notices)
 
 
 def _standing(ratings: Sequence[Rating]) -> list[Rating]:

@@ -15,6 +15,8 @@ _MANNERS = frozenset(digest(term, 4) for term in MANNER_TERMS)
 _CODE = re.compile(r"#\d+")
 """Of a status or an error. No other number sets an event apart."""
 
+_OBJECT = re.compile(r"(?i)\bthe (\w+)$")
+
 
 class Sketch(NamedTuple):
     """Only the topic and the words are stored."""
@@ -24,6 +26,8 @@ class Sketch(NamedTuple):
     codes: frozenset[bytes] = frozenset()
     ends_in_a_name: bool = False
     """The last word of "… for videos" is a name, like a user's, and makes no other matter."""
+    objects: frozenset[bytes] = frozenset()
+    """The last word of "… flush the queue" says what failed, and nothing of how."""
 
     @classmethod
     def of(cls, percept: Percept) -> Self:
@@ -34,6 +38,7 @@ class Sketch(NamedTuple):
             tuple(digest(term, 4) for term in terms[:_MOST_WORDS]),
             frozenset(digest(code, 4) for code in codes),
             text.split()[-2:-1] == ["for"],
+            frozenset(digest(t, 4) for word in _OBJECT.findall(text) for t in steady_terms(word)),
         )
 
     @classmethod
@@ -72,4 +77,5 @@ class Sketch(NamedTuple):
         return is_renamed or set(things) == set(rated.things) or rated.topic == NO_TOPIC
 
     def is_the_failure_of_another_thing(self, rated: "Sketch") -> bool:
-        return bool(self.details & set(rated.words) and set(self.things) - set(rated.things))
+        how = self.details - self.objects
+        return bool(how & set(rated.words) and set(self.things) - set(rated.things))

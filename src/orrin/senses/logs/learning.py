@@ -52,6 +52,8 @@ class Judge(Protocol):
 
     def screen(self, percepts: Sequence[Percept], now: float) -> list[Percept]: ...
 
+    def is_unwanted(self, percept: Percept) -> bool: ...
+
 
 @dataclass
 class Reporter:
@@ -71,7 +73,8 @@ class Reporter:
         for percept in self.judge.screen(percepts, now) if self.judge else percepts:
             if percept.intensity >= IMPORTANT:
                 matter = (percept.kind, percept.entities[-1])
-                self._reported[matter] = (percept.origin, now)
+                if not (self.judge and self.judge.is_unwanted(percept)):
+                    self._reported[matter] = (percept.origin, now)
                 if matter in before and before[matter][0] != percept.origin:
                     percept = replace(percept, intensity=REPORTABLE, surprise=0.0)
             self.post(percept)
