@@ -93,6 +93,21 @@ def test_a_counter_that_stops_is_told_once(told, gain):
     assert text.startswith("jobs in app.csv has stopped counting")
 
 
+@pytest.mark.parametrize("seed", [5, 10, 11])
+def test_a_counter_that_seldom_rises_has_not_stopped_just_after_a_rise(told, seed):
+    random = Random(seed)
+    texts = told({"errors": counter(lambda row: random.random() < 0.02)}, rows=2500)
+    assert [text for text in texts if "stopped" in text] == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_count_that_is_mostly_zero_is_not_erratic_and_does_not_drop_to_zero(told, seed):
+    random = Random(seed)
+    texts = told({"fails": lambda row: 30 if row == 3900 else int(random.random() < 0.02)}, 3901)
+    assert [text for text in texts if "erratic" in text or "dropped" in text] == []
+    assert texts[-1].startswith("fails in app.csv jumped to 30")
+
+
 def test_a_gauge_that_began_by_rising_is_still_a_gauge(told):
     (text,) = told(
         {"heat": lambda row: min(row, 40) + 50 - row % 2 * (row > 40) + 60 * (row == 200)}, 300

@@ -36,6 +36,11 @@ class Counter:
         """It has risen for longer than the morning of any gauge."""
         return self.rises >= _BEYOND_DOUBT and self.is_likely
 
+    @property
+    def is_pausing(self) -> bool:
+        """It has not risen for half its mean gap. One that seldom rises is not stopped by less."""
+        return (self.values - self.pulse.last) * self.rises > self.values / 2
+
     def see(self, value: float, time: float) -> float | None:
         """The gain in a second. Across a reset it is unknown, since part of the gain is lost."""
         before, then = self.last or (value, time)

@@ -66,6 +66,8 @@ class Forecasts:
     sturdy: SturdyAverage = field(default_factory=SturdyAverage)
     steps: SturdyAverage = field(default_factory=SturdyAverage)
     last: float = 0.0
+    grain: float = 0.0
+    """The smallest step that the series has taken, such as one count."""
     extremes: dict[Way, Extremes] = field(default_factory=dict)
     unlearned: dict[Way, list[float]] = field(default_factory=dict)
 
@@ -82,6 +84,9 @@ class Forecasts:
         Among a `crowd` of series noise has more chances, so more of it is allowed for.
         """
         misses, hour = [], int(time // HOUR)
+        step = abs(value - self.last) if self.sturdy.count else 0.0
+        if step and not 0 < self.grain <= step:
+            self.grain = step
         residuals = self._residuals(value, hour)
         for (way, traits), residual in zip(TRAITS.items(), residuals, strict=True):
             if residual is None:
@@ -100,7 +105,7 @@ class Forecasts:
             else:
                 extremes.learn(error, time)
         if self.sturdy.count > 1:
-            self.steps.learn(abs(value - self.last), LONG)
+            self.steps.learn(step, LONG)
         self.last = value
         return misses
 
@@ -135,7 +140,15 @@ class Forecasts:
         """A forecast is trusted no closer than its noise and its bias, which a trend gives it."""
         bias = self.extremes[way].centre
         is_clear = abs(error - bias) > self._noise(way, crowd) + abs(bias)
-        return is_clear and not self._may_be_rhythm(way, error, value, crowd)
+        if not is_clear or self._is_rounding(way, error):
+            return False
+        return not self._may_be_rhythm(way, error, value, crowd)
+
+    def _is_rounding(self, way: Way, error: float) -> bool:
+        """No value can be nearer its forecast than the grain allows, and one count is no jitter."""
+        if way is Way.JITTER:
+            return self.jitter.quick.mean < self.grain / 2
+        return TRAITS[way].span == 1 and abs(error) < self.grain / 2
 
     def _may_be_rhythm(self, way: Way, error: float, value: float, crowd: int) -> bool:
         day, week = self.hour.rhythm, self.week.rhythm

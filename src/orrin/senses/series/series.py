@@ -114,7 +114,7 @@ class Series:
                 self.trial, miss = Trial.of(miss, forecasts.sturdy.spread, proof), None
         if self.trial and not miss:
             miss = self._proven(self.trial, judged, lasting)
-        if forecasts is self.rates and not judged:
+        if forecasts is self.rates and not judged and self.counter.is_pausing:
             miss = self._stopped(value, miss, spending)
         if miss:
             self.departed = self.told = time
