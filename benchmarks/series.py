@@ -33,6 +33,7 @@ VIGILANCES = 0.7, 0.85
 SPANS_PER_DELAY = 2, 4, 8
 MARGINS = 1.1, 1.15, 1.2, 1.25, 1.3, 1.4
 WARINESSES = 0.0, 0.02, 0.04
+PARTS = "speed", "replay", "held-out"
 
 
 @dataclass(frozen=True)
@@ -201,13 +202,17 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="holds NAB's real*/ folders")
     parser.add_argument("--windows", type=Path, help="the labels; default: FOLDER/windows.json")
     parser.add_argument("--healthy", type=Path, help="a table of latencies with no fault in it")
+    parser.add_argument("--only", nargs="*", choices=PARTS, default=PARTS, help="the parts to run")
     arguments = parser.parse_args()
     # First, while this process is small: a child's peak memory starts from its parent's.
-    for rows, columns in (100_000, 1), (1_000_000, 1), (1_000, 800):
-        at_size(rows, columns)
+    if "speed" in arguments.only:
+        for rows, columns in (100_000, 1), (1_000_000, 1), (1_000, 800):
+            at_size(rows, columns)
     files = load(arguments.folder, arguments.windows or arguments.folder / "windows.json")
-    through_the_command(files)
-    cross_validated(files)
+    if "replay" in arguments.only:
+        through_the_command(files)
+    if "held-out" in arguments.only:
+        cross_validated(files)
     if arguments.healthy:
         healthy(arguments.healthy)
 
