@@ -96,6 +96,8 @@ def test_what_is_forgotten_cannot_be_brought_back_by_undo(world):
             "remind me at 5pm to post the letter | I haven't posted the letter | yes",
             ["Mon 01 17:00"],
         ),
+        ("wake me up at half past seven", ["Tue 02 07:30"]),
+        ("send me a notification at 10pm to lock the door", ["Mon 01 22:00"]),
         ("dentist thursday 3pm | remind me 1h before", ["Thu 04 14:00"]),
         ("The workshop is on Friday from 2 to 4pm | remind me an hour before", ["Fri 05 13:00"]),
         ("My insurance renews on April 2 | remind me two weeks before it renews", ["Fri 19 09:00"]),

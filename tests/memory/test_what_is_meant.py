@@ -200,3 +200,25 @@ def test_the_one_sum_in_a_row_is_its_price(ask):
 )
 def test_a_short_answer_is_the_value_alone(world, fact, question, short):
     assert lead(world, fact, question) == short
+
+
+@pytest.mark.parametrize(
+    ("question", "fact"),
+    [
+        ("who has my drill", "i lent my drill to pete"),
+        ("what school does jake go to", "jake goes to hillside primary"),
+        ("where are we going in july", "we are going to crete in july"),
+        ("how much did i pay for the sofa", "i paid 450 for the sofa"),
+        ("where is noor from", None),
+    ],
+)
+def test_names_typed_without_capitals_and_a_price_without_a_currency(world, question, fact):
+    for each in (
+        "i lent my drill to pete",
+        "jake goes to hillside primary",
+        "we are going to crete in july",
+        "noor is allergic to shellfish",
+        "i paid 450 for the sofa",
+    ):
+        world.agent.say(each)
+    assert [source.text for source in world.agent.say(question).sources] == [fact] * bool(fact)

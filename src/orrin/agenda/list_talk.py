@@ -44,10 +44,12 @@ _A_CHORE = re.compile(r"(?i)(?:i|we) (?:need|have) to (?!know|see|hear|check)(?!
 _WHETHER = re.compile(r"(?i)(?:is|are|do|does|did|have)\b|.*\b(?:whether|if)\b")
 _OF_TAKING_OFF = re.compile(r"(?i)\b(?:off|remove|delete|clear|empt|tick|cross|done|drop|erase)")
 _TAKING_OFF = re.compile(
-    r"(?i)(?:clear|empty|wipe|remove|delete|erase|keep only) (?!.*\b(?:add|put) )"
+    r"(?i)(?:clear|empty|wipe|remove|delete|erase|scratch|strike|drop|keep only) "
+    r"(?!.*\b(?:add|put) )"
 )
 _OFF_A_LIST = re.compile(
-    r"(?i)(?:(?:take|remove) .+ (?:off|from)|(?:i|we) (?:don'?t|do not|no longer) need .+ on)"
+    r"(?i)(?:(?:take|remove|scratch|strike|drop) .+ (?:off|from)"
+    r"|(?:i|we) (?:don'?t|do not|no longer) need .+ on)"
     r" (?:the|my) (?:[\w-]+ )?list(?: any ?more)?"
 )
 _TICKING = re.compile(r"(?i)\b(?:cross|tick|check)\b.* off\b|\bmark\b.*\b(?:done|complete|finish)")

@@ -21,6 +21,7 @@ _LIST = re.compile(
         |(?:(?<=\ to\ )|(?<=\ on\ )|(?<=\ off\ )|(?<=\ from\ )|(?<=my\ )|(?<=the\ ))
         shopping(?=\W*$))
     (?:\ list)?
+    |(?P<wanted>\w+s)\ to\ (?:watch|read|try|visit|see)\ list
     |(?:(?!(?:{"|".join(STOP_WORDS)}|whole|entire|onto|off|new)\ )(?P<name>[\w'-]+)\ )?(?<!^)list)
     (?!\w)"""
 )
@@ -30,7 +31,7 @@ _HERE = "\0"
 """Stands where the list was named."""
 
 _ADD = (
-    r"(?:add(?:ing)?|put|stick|throw|place|insert|include|pop|list|(?:write|note|jot)(?:\ down)?)"
+    r"(?:add?(?:ing)?|put|stick|throw|place|insert|include|pop|list|(?:write|note|jot)(?:\ down)?)"
 )
 _ONTO = r"(?:to|on|onto|in|into|as)"
 _TOO = r"(?:,?\ (?:too|as\ well|also))?"
@@ -38,6 +39,7 @@ _ITEM_IN = [
     re.compile(rf"(?ix){form}")
     for form in (
         rf"{_HERE}\ ?(?::|,?\ (?:please\ )?(?={_ADD}\ ))\ ?(?:{_ADD}\ )?(.+)",
+        rf"^(?:one\ more|another)\b.*\ for\ {_HERE},?\ (.+)",
         rf"\b{_ADD}\ (.+?)\ (?:down\ )?{_ONTO}\ {_HERE}",
         rf"\b(?:need|want|like)\ (.+?)\ (?:to\ be\ )?(?:(?:added|put)\ )?{_ONTO}\ {_HERE}",
         r"""\b(?:out\ of|low\ on|no\ more|have\ no|(?:have|got)\ any(?:\ more)?|last\ of
@@ -64,7 +66,7 @@ _NO_ITEM = re.compile(
 _NEW_LIST = re.compile(
     r"""(?ix) (?:(?:i\ (?:want|need)(?:\ to)?|make|create|start|begin|set\ up)\ (?:me\ )?)*
     (?:an?\ |(?=new\ ))(?:new\ )?(?:(?P<before>[\w'-]+)\ )?list
-    (?:\ (?:called|named|titled|for(?!\ me))
+    (?:\ (?:called|named|titled|of|for(?!\ me))
         \ (?:["“]?[\w'-]+\ ){0,2}?["“]?(?P<after>[\w'-]+)["”]?)?"""
 )
 _GOES_ON = re.compile(
@@ -129,7 +131,7 @@ def new_list_in(text: str) -> str | None:
     """The name in a request to start a list with nothing on it. Empty if it gives none."""
     if not (found := _NEW_LIST.fullmatch(plainly(text[:LONGEST]))):
         return None
-    name = found["after"] or found["before"]
+    name = found["before"] or found["after"]
     return list_in(f"the {name} list") or "" if name else ""
 
 

@@ -26,6 +26,10 @@ _STEP = re.compile(
     r"""(?ix) the\ (?:(?:next|following)\ day|following\ week
     |(?:day|week)\ (?:after|(?P<back>before))(?:\ that)?)\W*"""
 )
+_NO_DATE = re.compile(
+    r"""(?x) \bthe\ (?:first|last)(?=\ (?:thing|meeting|appointment|event))
+    | (?:(?<=today)|(?<=tomorrow)|(?<=tonight)|(?<=next\ week)|(?<=this\ week))'?s\b"""
+)
 _INSTANT = timedelta(seconds=1)
 _HOURS = {"morning": (0, 12), "afternoon": (12, 18), "evening": (17, 24), "night": (17, 24)}
 
@@ -42,7 +46,7 @@ def span_in(text: str, now: datetime) -> Span | None:
     >>> span_in("what's on next week?", datetime(2027, 3, 3)).label
     'from Monday 8 March to Sunday 14 March'
     """
-    text, today = text[:LONGEST].lower(), now.date()
+    text, today = _NO_DATE.sub("", text[:LONGEST].lower()), now.date()
     slots = read(lift_times(text)[1]) or Slots()
     stretch = _STRETCH.search(in_figures(text))
     if stretch and not (slots.weekdays or slots.day):

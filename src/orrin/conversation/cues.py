@@ -20,6 +20,7 @@ _TOKEN = re.compile(r"\S*\w[./]\w*[a-z]{2}\S*|[~/]\S+|\d[\w:.,/%-]*\b|\w+|'s|[:,
 _CONTRACTIONS = [
     (re.compile(rf"(?i){short}\b"), full)
     for short, full in (
+        (r"\b(?:wat|wot)(?='?s?\b)('?s?)", r"what\1"),
         (r"\b(what|where|when|who|how|that|there)'?s", r"\1 is"),
         (r"\b(it|he|she)'s", r"\1 is"),
         (r"\bcan(?:'?t|not)", "can not"),

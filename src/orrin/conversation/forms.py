@@ -24,6 +24,9 @@ _WISH = re.compile(
     |am\ interested
     |(?:put|add|set)\ (?:it|that|them)\ (?:on|to|down|for))\b"""
 )
+_WONDERING = re.compile(
+    r"(?:any (?:idea|clue)|i (?:can not (?:remember|recall)|forget|wonder)) (?:wh|how)\w*"
+)
 _WANTS_ONE = re.compile(r"i (?:need|want) (?:an?|some) (?!new )\w+(?: \w+)?")
 _OF_A_PERSON = frozenset(
     words("likes loves hates dislikes prefers enjoys adores owns owes speaks eats wears knows")
@@ -82,6 +85,7 @@ def may_state(text: str) -> bool:
     is_inverted = first in ASKING and second in ("I", "HE", "YOU")
     is_inverted |= first in ("BE", "DO") and second == "MY"
     is_question = not is_clause if first == "WH" else is_inverted
+    is_question |= bool(_WONDERING.match(" ".join(tokens_in(text))))
     is_request = (first == "ORDER" and second != ":") or _POLITE.match(text) or _books(text)
     return not (is_question or is_request or is_marked_as_question(text))
 

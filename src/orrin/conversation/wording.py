@@ -10,7 +10,8 @@ _POLITELY = rf"{_OPENERS}(?:please,?\ )?(?:(?:can|could|would|will)\ you\ )?(?:p
 _KEEP = re.compile(
     rf"""(?ix) {_POLITELY}(?:remember|(?:(?:make|take)\ a\ )?note|keep\ in\ mind
     |(?:save|store|keep)(?=\ this:)|(?:don['\u2019]?t|do\ not|never)\ forget)
-    (?:\ that\b|\ this:|\ to\ self[:,]|[:,])?\s+(?!(?:to|when|where|what|who|how|down|on\ my)\b)"""
+    (?:\ that\b|\ this:|\ to\ self[:,]|[:,])?\s+
+    (?!(?:to|when|where|what|who|how|down|on\ my|in\ (?:my|the)\ (?:calendar|diary))\b)"""
 )
 _WHAT_WAS_SAID = r"""(?:that\ |about\ |the\ (?:fact\ that|note\ about|memory\ of)[ ]
     |what\ (?:i\ (?:said|told\ you)|you\ know)\ about\ )?"""

@@ -22,7 +22,8 @@ _NO_LABEL = re.compile(
     r"|(?:the )?(?:timer|morning|evening)"
 )
 _PROMPT = re.compile(
-    r"(?i)\b(?:remind\w*|remember|forget|nudge|ping|shout|prompt|tell me|let me know)\b"
+    r"(?i)\b(?:remind\w*|remember|forget|nudge|ping|shout|prompt|notification|heads[ -]up|alert"
+    r"|(?:tell|notify|warn|buzz|nag|poke|prod|bug) me|let me know)\b"
     r"(?: (?:me|myself|for me|for myself|set|up|made|created|please)\b)*[,:]? ?"
 )
 _NO_TASK = re.compile(r"(?i)(?:(?:to do|of|about|for) )?(?:something|stuff|things?|later|that|it)?")
@@ -36,7 +37,7 @@ _ON_THE_CALENDAR = re.compile(
     | \b(?:add(?:ed)?|put|create|make|mark|enter|include|note|stick|update|set\ up|new|pencil\ in
     |block\ o(?:ut|ff)|^book(?:\ in)?|save\ the\ date)\b
     (?:\ (?:it|that|this)(?:\ (?:on|in|down))?\b)?
-    | \ban?\ (?:event|entry)\b | \b(?:called|named|titled)\b | \bsomething\b"""
+    | (?:\ban?\ |(?<=new\ ))(?:event|entry)\b | \b(?:called|named|titled)\b | \bsomething\b"""
 )
 _BOOKING = re.compile(
     r"(?i)(?:put|add) (?!.*\b(?:back|forward|off|list|reminder)\b)"
@@ -46,6 +47,10 @@ _OF_BOOKING = re.compile(
     rf"""(?ix) \b(?:{_CALENDAR}|cal[ae]nd|diari|add|put|pop|stick|slot|creat|mak|mark|enter|entry
     |includ|note|log|updat|set|new|pencil|block|book|save|reserv|hold|keep|event|jot|writ|arrang)"""
 )
+_A_NAMED_EVENING = re.compile(
+    r"(?i)\b(parents'?|open|quiz|date|movie|film|games?|coffee) (evening|night|morning)\b"
+)
+"""Its last word is no time of day."""
 _MEETING = re.compile(r"(?i)schedule (?:an? )?(?!for )(?:\w+ ){1,2}with |block (?:off|out) ")
 _OF_TIMEKEEPING = re.compile(
     r"""(?ix) \d | \b(?:rem[ie]|forg|al[ae]r|tim|a?wak|up\b|cal[ae]n|sched|appoint|event|meeting
@@ -54,7 +59,8 @@ _OF_TIMEKEEPING = re.compile(
 )
 _CANCELLING = re.compile(
     rf"""(?ix) ^{_ASKING}\ | \b(?:cancel(?:led)?|deleted?|removed?|erase|wipe|clear|drop|scrap|kill
-    |stop|take|turn|switch|off|free\ up|get\ rid\ of|unschedule|no\ need\ to|^no|don't\ need
+    |stop|take(?:\ it)?|out\ of|turn|switch|off|free\ up
+    |get\ rid\ of|unschedule|no\ need\ to|^no|don't\ need
     |any\ ?more|{_CALENDAR}|event|appointment|entry|everything)\b"""
 )
 _MOVING = re.compile(
@@ -91,7 +97,7 @@ def alarm(text: str) -> Order:
     plain = re.sub(r"(?i)\bfor (?=\d\d?\b)|\b2 (?=alarms)", "at ", plain)
     rest, when = lift_times(plain)
     task = _purpose(rest) or (
-        WAKING if re.search(r"(?i)\bwake|\bup\b(?! an?)", rest) else _ringing(text, ALARM)
+        WAKING if re.search(r"(?i)\ba?wake|\bup\b(?! an?)", rest) else _ringing(text, ALARM)
     )
     is_all_read = not re.search(r"\d", rest.replace(task, ""))
     return Order(GoalKind.REMINDER, task, (when if is_all_read else text,) if when else ())
@@ -102,6 +108,7 @@ def reminder(text: str) -> Order:
     lead, rest = (text[: prompts[0].start()], text[prompts[0].end() :]) if prompts else ("", text)
     found = locate(re.sub(r"(?i)^for (?!the|my)", "", rest), lift_times(lead)[1])
     task = found.task if prompts and not _NO_TASK.fullmatch(found.task) else ""
+    task = re.sub(r"(?i)^for ", "about ", re.sub(r"(?i)^so (?:that )?i (?:can )?", "to ", task))
     return Order(GoalKind.REMINDER, task, (found.when,) if found.when else ())
 
 
@@ -111,7 +118,9 @@ def appointment(text: str) -> Order:
     >>> order.text, order.when
     ('the dentist', ('Friday at 3pm',))
     """
+    text = _A_NAMED_EVENING.sub(r"\1_\2", text)
     rest, when = lift_times(" ".join(_ON_THE_CALENDAR.sub(" ", text).split()))
+    rest = re.sub(r"_(?=(?:evening|night|morning)\b)", " ", rest)
     what = _LOOSE_ENDS.sub("", " ".join(rest.split()))
     is_in_doubt = re.search(r"(?i)\b(?:at|next|last|before|after|until|from) \d|\d ?[ap]m\b", what)
     return Order(GoalKind.REMINDER, what, (when,) if when and not is_in_doubt else ())
@@ -155,7 +164,7 @@ def adds_nothing(text: str) -> bool:
 
 def listing(text: str) -> Command:
     kind = re.search(r"(?i)\b(?:alarm|timer|goal|watch)", text)
-    day = re.search(r"(?i)\b(?:today|tomorrow)\b", text)
+    day = re.search(r"(?i)\b(?:today|tomorrow)\b", text.lower().replace("tonight", "today"))
     return Command("list", f"{kind[0] if kind else 'reminder'} {day[0] if day else ''}".strip())
 
 

@@ -13,6 +13,7 @@ _SMALL_HOURS = range(6)
 _EARLY_TASK = re.compile(r"(?i)\b(?:wake|get up|alarm|breakfast|sunrise|airport)\b")
 _WAKING = re.compile(r"(?i)to (?:wake|get) up$")
 _EARLIEST_WAKING = 4
+_LONGEST_NAP = 4
 _LATE_TASK = re.compile(r"(?i)\b(?:dinner|supper|bed(?:time)?|sleep|party|pub|drinks|concert)\b")
 
 
@@ -39,9 +40,11 @@ def _settled(said: Time, slots: Slots, now: datetime, task: str) -> time:
         return early if at_night or slots.part in ("am", "morning") else late
     if said.hour == 12 or (slots.from_today == 0 and early <= now.time()):
         return late
-    if slots.names_a_day or slots.every:
-        if early.hour >= _EARLIEST_WAKING and _WAKING.match(task):
-            return early
+    is_given_a_day = slots.names_a_day or slots.every
+    is_soon = early <= now.time() and 0 <= late.hour - now.hour <= _LONGEST_NAP
+    if early.hour >= _EARLIEST_WAKING and _WAKING.match(task) and (is_given_a_day or not is_soon):
+        return early
+    if is_given_a_day:
         choice = _on_a_given_day(early, late)
     else:
         choice = _whichever_is_next(early, late, now.time())

@@ -24,7 +24,8 @@ _MONEY = rf"""[$€£¥₹]\ ?\d|\d\ ?[$€£¥₹%]|\bfree\b|{_NUMBER}k?\ ?(?:e
     |bucks|(?:per\ ?)?cents?|francs?|yen|rupees?|kron\w+|usd|eur|gbp|chf)\b
     |\b(?:usd|eur|gbp|chf)\ ?\d
     |\b(?:costs?|pa(?:y|ys|id)|charges?|is|was|earns?|for)\ (?:about\ )?\d[\d.,]*k?
-    (?:\ (?:a|per)\b|\W*$)"""
+    (?:\ (?:a|per)\b|\W*$)
+    |\b(?:costs?|paid|spent|charged)\ (?:\w+\ )?\d[\d.,]*k?\ (?:for|on)\b"""
 _NOT_A_TIME = rf"""(?!(?:the\ )?(?:{_MONTH}|{_WEEKDAY}|{_YEAR}|\d+(?:st|nd|rd|th)\W*$|\d+[:/]
     |\d+(?:st|nd|rd|th)?\ (?:of\ )?{_MONTH}|\d+\ ?[ap]m|{_NUMBER}\W*$|{_NUMBER}\ {_SPAN}|noon|night
     |morning|afternoon|evening|weekend|(?:first|second|third|last|next)\ {_WEEKDAY}

@@ -15,6 +15,9 @@ _HOSTING = frozenset({"at", "from"})
 """These lead to a place, unless the question's own verb makes it a party: "works at Acme"."""
 
 _BEFORE_A_NOUN = frozenset({"at", "to", "from", "for", "of", "after", "before"})
+_BEFORE_A_NAME = frozenset({"to", "with", "from", "at", "in", "by"})
+_MAY_BE_A_NAME = re.compile(r"[^\W\d]+(?<!ing)(?<!ed)")
+_MAY_BE_A_VERB = re.compile(r"\w+(?:s|ed)|from")
 _NAMING = frozenset({"called", "named", "name"})
 _UNSETTLED = re.compile(
     r"""(?ix) \b(?: (?:do\ not|don.t|can.t|cannot|never)\ (?:know|remember|recall) | no\ idea
@@ -67,6 +70,8 @@ class Claim:
             return self._gives_value() and question.shape.is_in(self.text)
         # With "I just sold it", the date on which it was said is the answer.
         is_fresh = question.is_past and any(token.word == "just" for token in self.tokens)
+        if question.shape is Shape.PLACE and self._goes_to_an_uncased_name():
+            return True
         return question.shape.is_in(self.text) or (is_fresh and question.shape in TIMES)
 
     def gives_bare_code(self) -> bool:
@@ -78,12 +83,33 @@ class Claim:
         """The new names in it. A first word counts if it could be one."""
         first = self.tokens[0]
         may_open = self.text.lstrip("|-*+> ")[:1].isupper() and first.key not in self._lexicon.verbs
-        capitalised = (t for t in self.news if t.is_name or (t is first and may_open))
+        uncased = self._uncased_names
+        capitalised = (
+            t for t in self.news if t.is_name or t in uncased or (t is first and may_open)
+        )
         value = self._complement()[:1]
         described = [token for token in value if token.key in self._lexicon.nationalities]
         if self._question.shape not in (Shape.PERSON, Shape.NAME):
             described = []
         return [token for token in capitalised if token.word.isalpha() and token not in described]
+
+    @cached_property
+    def _uncased_names(self) -> list[Token]:
+        """Where no capitals were typed, the words that stand as names do and are nothing else."""
+        lexicon, tokens = self._lexicon, self.tokens
+        found: list[Token] = []
+        for at, token in enumerate(tokens if self.text.islower() else ()):
+            is_known = token.key in lexicon.verbs or lexicon.rivals(token.key)
+            if is_known or not token.is_content or not _MAY_BE_A_NAME.fullmatch(token.word):
+                continue
+            if at:
+                last = tokens[at - 1]
+                is_joined = last in found or (last.word == "and" and tokens[at - 2] in found)
+                is_a_name = last.word in _BEFORE_A_NAME or last.key in lexicon.people or is_joined
+            else:
+                is_a_name = any(_MAY_BE_A_VERB.fullmatch(each.word) for each in tokens[1:2])
+            found += [token] * is_a_name
+        return found
 
     def is_about_another(self) -> bool:
         """As "Sam's number" is, to one who asks for "my number", or "Ana lives" to "do I live"."""
@@ -208,6 +234,12 @@ class Claim:
             if token in names and not is_placed and (wants_person or self._is_beside_cue(index)):
                 return True
         return self._is_uncased_name()
+
+    def _goes_to_an_uncased_name(self) -> bool:
+        return any(
+            verb.key in self._lexicon.verbs and to.word == "to" and name in self._uncased_names
+            for verb, to, name in zip(self.tokens, self.tokens[1:], self.tokens[2:], strict=False)
+        )
 
     def _says_name(self) -> bool:
         return any(a.word == "name" and b.word in BE for a, b in pairwise(self.tokens))

@@ -42,6 +42,7 @@ _PARTICLE = re.compile(
 _TONELESS = FIRST_PERSON | DETERMINERS | {"s", "and", "is", "are"}
 _PAST = frozenset({"had", "did", "was", "were", "been"})
 _NAMING = frozenset({"call", "name"})
+_A_PURCHASE = re.compile(r"(?i)\bpaid \S*\d\S*(?: \w+)? for\b")
 _UNIT = re.compile(r"\d ?([a-z]+)")
 
 
@@ -195,6 +196,8 @@ class Comparison:
     @cached_property
     def undoes_it(self) -> bool:
         """As moving undoes living somewhere, if it is the same people who do it."""
+        if _A_PURCHASE.search(self.text) and not self.shared:  # it repays no loan
+            return False
         cues = self.fact.question.cues
         bare = self.fact.words - {cue.key for cue in cues if cue.link}  # not "I walk to work"
         is_where = self.fact.question.shape in (Shape.PLACE, Shape.ADDRESS)
