@@ -30,6 +30,8 @@ def agenda(world, days=7):
     [
         ("and butter | oh and 2 kg of flour", "milk, eggs, butter, 2 kg of flour"),
         ("and call my brother", "milk, eggs"),
+        ("and thanks", "milk, eggs"),
+        ("and tea | scratch that", "milk, eggs"),
         ("I bought the milk this morning", "milk, eggs"),
         ("I bought the milk this morning | yes", "eggs"),
         ("I bought the milk this morning | thanks | yes", "milk, eggs"),
@@ -96,6 +98,27 @@ def test_what_is_forgotten_cannot_be_brought_back_by_undo(world):
             "remind me at 5pm to post the letter | I haven't posted the letter | yes",
             ["Mon 01 17:00"],
         ),
+        ("set a timer for 10 minutes | make it 20", ["Mon 01 09:20"]),
+        ("set a timer for 10 minutes | take off 2 minutes", ["Mon 01 09:08"]),
+        ("remind me at 5pm to call Bo | move it to 6pm | undo", ["Mon 01 17:00"]),
+        ("remind me at 3:30pm to leave | no wait four", ["Mon 01 16:00"]),
+        ("remind me to book the MOT | later | I don't know yet | 4pm", ["Mon 01 16:00"]),
+        (
+            "set a pasta timer for 9 minutes | set an egg timer for 5 minutes | cancel the timer | "
+            "the pasta one",
+            ["Mon 01 09:05"],
+        ),
+        (
+            f"{YOGA} | remind me at 4pm to call Al | skip today's yoga | actually cancel it",
+            ["Mon 01 16:00"],
+        ),
+        (
+            f"{YOGA} | remind me at 4pm to call Al | cancel the yoga reminder | cancel it",
+            ["Mon 01 16:00"],
+        ),
+        (f"{YOGA} | Skip today's yoga, I already went", ["Thu 04 18:00"]),
+        (f"{YOGA} | pause the yoga reminder for two weeks | undo", ["Mon 01 18:00"]),
+        (f"{YOGA} | skip yoga this week | resume the yoga reminder", ["Mon 01 18:00"]),
         ("wake me up at half past seven", ["Tue 02 07:30"]),
         ("send me a notification at 10pm to lock the door", ["Mon 01 22:00"]),
         ("dentist thursday 3pm | remind me 1h before", ["Thu 04 14:00"]),
@@ -162,6 +185,28 @@ def test_an_event_that_was_told_is_moved_or_cancelled(world, change, entries):
     assert agenda(world) == entries, reply.text
 
 
+@pytest.mark.parametrize(
+    ("change", "entries"),
+    [
+        ("My dentist moved to 11", ["Thu 04 11:00", "Fri 05 14:00"]),
+        ("The dentist is cancelled", ["Fri 05 14:00"]),
+        ("Move my dentist to Saturday", ["Fri 05 14:00", "Sat 06 09:00"]),
+        ("Jo's dentist is cancelled", ["Thu 04 09:00"]),
+    ],
+)
+def test_a_change_to_my_event_leaves_that_of_another_person(world, change, entries):
+    talk(world, "My dentist is on Thursday at 9am | Jo's dentist is on Friday at 2pm")
+    reply = world.agent.say(change)
+    assert agenda(world) == entries, reply.text
+
+
+def test_an_appointment_is_meant_and_not_the_reminder_that_counts_from_it(world):
+    talk(world, "put the dentist on my calendar for Friday at 3pm")
+    talk(world, "remind me an hour before the dentist | Move the dentist to 4pm")
+    world.agent.settle()
+    assert sorted(goals(world)) == ["Fri 05 15:00", "Fri 05 16:00"]
+
+
 def test_the_day_after_counts_from_the_day_asked_about(world):
     reply = talk(world, "what do I have on wednesday? | and the day after? | and the next day")
     assert reply.text == "Nothing on Friday 5 March."
@@ -191,6 +236,8 @@ def test_a_slip_in_a_request_is_mended_and_one_in_a_fact_or_a_task_is_not(make_w
     talk(world, "remnid me at 3pm to call tima | chnage it to 4pm")
     (goal,) = world.agent.goals.all()
     assert ("call tima" in goal.title, goals(world)) == (True, ["Mon 01 16:00"])
+    world.agent.say("cancle the reminder to call")
+    assert goals(world) == []
     world.agent.say("My neighbour has a timr shed")
     assert world.agent.recall("shed")[0].text == "My neighbour has a timr shed"
 

@@ -225,7 +225,8 @@ def test_the_mute_just_set_is_changed_or_undone(outage):
     outage.agent.say("remind me at 5pm to go")
     outage.agent.say("mute postgres for an hour")
     assert "postgresql.log until 11:01" in outage.agent.say("make it two hours").text
-    assert "No longer muted: postgresql.log" in outage.agent.say("undo that").text
+    assert "postgresql.log until 10:02" in outage.agent.say("undo that").text
+    assert "No longer muted: postgresql.log" in outage.agent.say("cancel that").text
     assert outage.agent.say("what is muted?").text == "Nothing is muted."
     assert [f"{goal.next:%H:%M}" for goal in outage.agent.goals.all()][:1] == ["17:00"]
 
@@ -260,3 +261,15 @@ def test_the_last_error_owns_to_a_later_failed_request(outage):
     outage.append('"POST /checkout HTTP/1.1" 502 12 0.020', to=outage.notes / "access.log")
     outage.run(seconds=1)
     assert unmet(outage, {"last error": "a request got 502, in access.log at 09:01:30"}) == {}
+
+
+def test_it_is_no_timer_after_talk_of_an_incident(outage):
+    outage.agent.say("set a timer for 30 minutes")
+    before = outage.agent.goals.all()
+    outage.agent.say("is everything ok")
+    assert "changed nothing" in outage.agent.say("snooze it for an hour").text
+    assert outage.agent.goals.all() == before
+
+
+def test_what_comes_before_an_order_for_quiet_is_not_what_is_muted(outage):
+    assert outage.agent.say("ok I know, shut up for 30 min").text.startswith("Muted: everything")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from functools import cache, partial
 from itertools import islice, takewhile
 from math import inf
 
@@ -105,6 +106,7 @@ class Agenda:
         lately = self.memories.told_between(now - _RETOLD_WITHIN, now + 1, _MOST_RETOLD)
         retold = [each for each in lately if each.repeats > 1 and not each.replaced]
         changes = self.marks.marked("change", 0)
+        others = cache(partial(self.marks.marked, "date", now - _RETOLD_WITHIN))
         for memory in dict.fromkeys([*self.marks.marked("date", start.timestamp()), *retold]):
             for told in facts.dated_in(memory):
                 if not any(self._times_of(told, self.midnight(start.date()), end)):
@@ -116,7 +118,7 @@ class Agenda:
                 said = facts.with_former_time(
                     told, memory, self._moved_by(memory, changes), changes
                 )
-                if not (dated := facts.as_it_stands(said, memory, changes, replies)):
+                if not (dated := facts.as_it_stands(said, memory, changes, replies, others)):
                     continue
                 about = shorten(earlier.text) if earlier else memory.title
                 for when in islice(self._times_of(dated, start, end), most):

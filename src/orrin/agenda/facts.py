@@ -1,7 +1,7 @@
 """Dated things that the user has said, such as "The vet is on Friday at 3pm"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, time
@@ -52,6 +52,8 @@ _AN_ORDER = re.compile(
     r"(?i)(?:(?P<ends>cancel)|move|reschedule|postpone|change(?! of)) (?P<what>.+)"
 )
 _TO_AN_HOUR = re.compile(r"(?i)\b((?:moved|rescheduled) .*?\bto) (\d\d?)\W*$")
+_OWNER = re.compile(r"(\w+)['\u2019]s (?!on\b|at\b|been\b|due\b|in\b|this\b|next\b)")
+_MINE = re.compile(r"(?i)(?:\w+ )?my ")
 _FORMER_DAY = re.compile(rf"(?i)\bfrom {WEEKDAY} (?=to )")
 
 
@@ -97,12 +99,20 @@ def clear_caches() -> None:
 
 
 def as_it_stands(
-    fact: Dated, memory: Memory, changes: Sequence[Memory], replies: Sequence[Memory]
+    fact: Dated,
+    memory: Memory,
+    changes: Sequence[Memory],
+    replies: Sequence[Memory],
+    others: Callable[[], Iterable[Memory]] = tuple,
 ) -> Dated | None:
-    """None if something said since has called it off, or has given it another day."""
+    """None if something said since has called it off, or has given it another day.
+
+    `others` gives the dated facts that a change might mean instead.
+    """
     subject = _subject_of(fact.text)
     later = (each for each in changes if each.id > memory.id)
     named = (each for each in later if frozenset() < _sequel(each.text).subject <= subject)
+    named = (each for each in named if not _is_of_another(each, fact.text, others))
     for sequel in sorted({*replies, *named}, key=lambda each: each.id):
         change = _sequel(sequel.text)
         when, slots = change.when, read(change.when) or Slots()
@@ -118,6 +128,21 @@ def as_it_stands(
     return fact
 
 
+def has_another_owner(fact: str, message: str) -> bool:
+    """As "Jo's dentist" has, beside "the dentist" or "my dentist"."""
+    return not set(terms(" ".join(_OWNER.findall(fact)))) <= set(terms(message))
+
+
+def _is_of_another(change: Memory, fact: str, others: Callable[[], Iterable[Memory]]) -> bool:
+    if not has_another_owner(fact, change.text):
+        return False
+    subject = _sequel(change.text).subject
+    rivals = (each.text for each in others() if each.id < change.id)
+    return bool(_MINE.match(change.text)) or any(
+        subject <= _subject_of(each) and not has_another_owner(each, change.text) for each in rivals
+    )
+
+
 def with_former_time(
     fact: Dated, memory: Memory, earlier: Sequence[Memory], changes: Sequence[Memory]
 ) -> Dated:
@@ -129,7 +154,8 @@ def with_former_time(
     zone, before = memory.time.tzinfo, [each for each in changes if each.id < memory.id]
     for told in reversed([each for each in earlier if each.id < memory.id]):
         for said in dated_in(told):
-            if not change.subject <= _subject_of(said.text):
+            is_anothers = _is_of_another(memory, said.text, lambda: earlier)
+            if is_anothers or not change.subject <= _subject_of(said.text):
                 continue
             retimings = [
                 e for e in before if not (read(_sequel(e.text).when) or Slots()).names_a_day

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from orrin.agenda.entries import Agenda
+from orrin.agenda.facts import has_another_owner
 from orrin.agenda.types import Entry
 from orrin.base.errors import UnclearError
 from orrin.base.text.words import terms
@@ -47,6 +48,7 @@ class ToldEvents:
             return None
         wanted = set(terms(found["moved"] or found["cancelled"]))
         named = [e for e, held in self.events().items() if set() < wanted <= held]
+        named = [each for each in named if not has_another_owner(each.text, text)] or named
         return named[0] if len(named) == 1 and named[0].source.startswith("said ") else None
 
     def _amend(self, message: Message, moment: Moment) -> Response:

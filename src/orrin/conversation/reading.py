@@ -92,7 +92,7 @@ class Reading:
                 return route
         return None
 
-    def as_sequel(self) -> Route | None:
+    def as_sequel(self, likely: Mapping[str, float]) -> Route | None:
         """The detail that was asked for, or the same question of something else."""
         last = self.last
         if (intent := self.intents.get(last.intent)) is None:
@@ -105,6 +105,7 @@ class Reading:
             intent.follows_up
             and (more := _FOLLOW_UP.fullmatch(self.text))
             and is_a_fragment(more[1].rstrip("?"))
+            and not likeliest(likely)[0][0].startswith("courtesy.thanks")
         ):
             route = replace(self, text=more[1]).to(intent.name, before=last.asked)
             return route if intent.applies(route.message) else None

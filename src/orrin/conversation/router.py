@@ -14,7 +14,7 @@ from orrin.conversation.mood import opens_with_an_order
 from orrin.conversation.pronouns import Referents
 from orrin.conversation.reading import NEVER_OFFERED, SURE, Reading, Route, likeliest
 from orrin.conversation.turns import Turn, Turns
-from orrin.conversation.wording import says_to_keep, says_to_undo, says_yes
+from orrin.conversation.wording import says_to_keep, says_to_scratch, says_to_undo, says_yes
 from orrin.values.intents import Intent
 
 _BY_DEFAULT = (*NEVER_OFFERED, *OPEN_ENDED)
@@ -24,6 +24,7 @@ _OF_GOALS = ("", "schedule", "agenda", "watch", "research", "digest")
 _A_TASK = re.compile(r"(?i)\b(?:me|reminder)\b.* (?:to|that) ")
 _REPORTING = ("research", "watch")
 _TELL_ME = re.compile(r"(?i)(?!remind)\w+ me\b")
+_IT_NEXT = re.compile(r"(?i)\w+ (?:it|that)\b")
 _OF_THE_SAME = re.compile(r"(?i)\b(?:it|them|that)\b")
 _MOST_SENTENCES = 3
 
@@ -40,7 +41,7 @@ class Router:
         """It changes nothing."""
         intents = {each.name: each for each in self._intents()}
         reading = Reading(intents, text, time, self._turns.before(time))
-        if says_to_undo(text):
+        if says_to_undo(text) or (reading.last.undo and says_to_scratch(text)):
             return reading.as_offered(reading.last.undo) or reading.to("unsure.undo")
         offer = reading.last.offer if says_yes(text) else None
         if route := reading.as_offered(offer) or reading.as_pick():
@@ -65,13 +66,18 @@ class Router:
         if deed and (route := reading.as_how_to(deed, self._likely(deed, intents))):
             return route
         likely = self._likely(text, intents, after=reading.last.intent.partition(".")[0])
-        route = reading.as_exact(likely) or reading.as_sequel() or reading.as_likeliest(likely)
+        route = (
+            reading.as_exact(likely) or reading.as_sequel(likely) or reading.as_likeliest(likely)
+        )
         route = reading.rescued(route)
         is_told_to_keep = route.intent.name == "remember" and says_to_keep(text)
         if is_told_to_keep:
             return route
         route = reading.guarded(route, likely)
         if route.intent.name == "schedule.cancel" and self._may_be_no_goal(text):
+            return reading.to("unsure.which")
+        is_of_an_incident = reading.last.referents.thing.startswith("incident ")
+        if route.intent.name == "schedule.change" and is_of_an_incident and _IT_NEXT.match(text):
             return reading.to("unsure.which")
         if route.intent.family != "remember" and (both := self._two_requests(reading)):
             return reading.to("unsure.both", requests=both)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from orrin.base.text.words import words
+
 _OPENERS = (
     r"(?:(?:actually|also|and|by\ the\ way|btw|hey|hi|oh|ok|okay|orrin|so|sorry)\b[\s,:!.]+)*"
 )
@@ -81,6 +83,14 @@ def says_yes(text: str) -> bool:
 
 def says_to_undo(text: str) -> bool:
     return len(text) <= _LONGEST_PICK and bool(_UNDO.fullmatch(text))
+
+
+def says_to_scratch(text: str) -> bool:
+    """After a fact, the same words begin a correction."""
+    return words(text[:_LONGEST_PICK])[-3:] in (
+        ["scratch", "that"],
+        ["actually", "scratch", "that"],
+    )
 
 
 def _is_keep_it(text: str) -> bool:

@@ -3,36 +3,30 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime, timedelta
-from math import inf
+from datetime import datetime
 
-from orrin.base.clock import HOUR, MINUTE, Clock
+from orrin.base.clock import HOUR, MINUTE
 from orrin.base.errors import InputError, NotFoundError, UnclearError
 from orrin.base.store import Checkpoints
-from orrin.goals import occasions
+from orrin.goals.alterations import Alterations, promise, which_week
 from orrin.goals.digests import Digests
 from orrin.goals.language.anchors import Anchored, Events, anchored
-from orrin.goals.language.changes import THIS_WEEK, Command
+from orrin.goals.language.changes import Command
 from orrin.goals.language.loose import ALARM, WAKING
-from orrin.goals.language.provisos import has_a_proviso
-from orrin.goals.language.references import JUST_NOW, Naming
+from orrin.goals.language.references import Naming, SeveralGoalsError
 from orrin.goals.language.requests import LONGEST, Request, plainly, understand
 from orrin.goals.language.tasks import corrected
-from orrin.goals.manager import USUAL_SNOOZE, GoalManager
+from orrin.goals.manager import GoalManager
 from orrin.goals.model import Goal
 from orrin.goals.news import offer_to_cancel
 from orrin.goals.pending import Pending
-from orrin.goals.schedules import Interval, Once, describe_time
 from orrin.goals.timing.phrases import as_length, read, replacement
-from orrin.goals.timing.resolve import resolve
-from orrin.goals.timing.spelling import WEEKDAY
-from orrin.goals.types import GoalKind, GoalState, Order
+from orrin.goals.types import GoalKind, Order
 from orrin.values.functions import Moment
 from orrin.values.intents import Message, Offer, Response
 
 QUESTION_STANDS_FOR = 10 * MINUTE
 _JUST_GONE_OFF = HOUR
-_NEXT_DAY = re.compile(rf"(?i)\bnext {WEEKDAY}\b(?! week)")
 _SETS_NOTHING = {
     "drop": "All right, I have set nothing.",
     "refuse": "I can't do that: I watch a log for words, and not for silences, sizes or counts. "
@@ -41,12 +35,8 @@ _SETS_NOTHING = {
     "or combine them, leave some out or match a pattern. Give the words in quotes, or several "
     "joined by “or”, as in: mentions “timed out” or “502”.",
 }
-_NO_EXCEPTIONS = (
-    "I have changed nothing, as that has an exception. Name each one that you mean, as in "
-    "“cancel goal 2”."
-)
-_TO_GET_BACK = "To get them back, say “undo”. `orrin goals --all` has their words and times."
 _INSTEAD = re.compile(r"(?i)(?P<request>.+?),? (?:instead of|rather than) (?P<old>.+)")
+_IT = re.compile(r"(?i)it|(?:that|this)(?: one)?")
 _OF_THAT = ("about it", "about that", "of it", "of that")
 _GOAL_WORD = re.compile(r"(?i)\b(?:goal|remind|alarm|timer|watch|expectation|digest)|^#?\d+$|^it\b")
 
@@ -54,7 +44,8 @@ _GOAL_WORD = re.compile(r"(?i)\b(?:goal|remind|alarm|timer|watch|expectation|dig
 class GoalTalk:
     def __init__(self, manager: GoalManager, digests: Digests) -> None:
         self._manager = manager
-        self._naming = Naming(manager.repository, manager.clock)
+        self._naming = Naming(manager.repository, manager.clock, self._followers)
+        self.alterations = Alterations(manager, self._naming)
         self._digests = digests
         self.events: Events | None = None
 
@@ -111,18 +102,18 @@ class GoalTalk:
         return True
 
     def offer_to_cancel(self, statement: Message) -> Offer | None:
-        followers = self.events.followers() if self.events else ()
-        return offer_to_cancel(statement.text, self._naming, followers)
+        return offer_to_cancel(statement.text, self._naming)
 
-    def restore(self, message: Message, _moment: Moment) -> str:
-        """The message holds the numbers of the goals that were just cancelled."""
-        goals = [self._manager.restore(int(each)) for each in message.text.split()]
-        return " ".join(map(self._promise, goals))
+    def _followers(self) -> set[int]:
+        return self.events.followers() if self.events else set()
 
     def carry_out(self, request: Request, message: Message, moment: Moment) -> str | Response:
         checkpoints = Checkpoints(self._manager.store)
         pending = checkpoints.restore("goal question", Pending)
         pending.order = pending.command = None
+        pending.lacks_a_goal = False
+        if isinstance(request, Command):
+            request = self._with_its_goal(request, pending, message)
         request, anchor = _with_its_subject(request, message)
         event = self.events.find(anchor.subject) if anchor and self.events else None
         if anchor:
@@ -137,9 +128,27 @@ class GoalTalk:
             pending.command = request if isinstance(request, Command) else None
             text = str(question)
         except (InputError, NotFoundError) as error:
+            if isinstance(error, SeveralGoalsError) and isinstance(request, Command):
+                pending.asked, pending.command, pending.lacks_a_goal = moment.time, request, True
             text = f"I can't do that: {error}."
         checkpoints.save()
         return text
+
+    def _with_its_goal(self, command: Command, pending: Pending, message: Message) -> Command:
+        """Its "it" is the goal last changed, unless one has been set or has gone off since."""
+        if _IT.fullmatch(command.target) and pending.spoken_of:
+            at, id_ = pending.spoken_of
+            is_stale = self._manager.repository.last_met(GoalKind.REMINDER, at) or any(
+                goal.id > pending.newest for goal in self._naming.matching("")
+            )
+            if not is_stale and message.time - at <= QUESTION_STANDS_FOR:
+                command = replace(command, target=f"goal {id_}")
+        if command.action != "list":
+            pending.spoken_of = None
+            with suppress(InputError, NotFoundError):
+                pending.spoken_of = message.time, self._naming.the_one(command.target).id
+                pending.newest = max((goal.id for goal in self._naming.matching("")), default=0)
+        return command
 
     def _follow(self, anchor: Anchored, event: tuple[datetime, bool] | None, moment: Moment) -> str:
         if not (event and self.events):
@@ -158,31 +167,7 @@ class GoalTalk:
                 return _SETS_NOTHING[action]
             case Command(action="list"):
                 return self._naming.listing(self._naming.asked_to_list(request.target))
-        return self._alter(request, moment)
-
-    def _alter(self, request: Command, moment: Moment) -> str | Response:
-        match request:
-            case Command(target=target) if self._spares_some(target):
-                return f"{_NO_EXCEPTIONS}\n{self._naming.listing(self._naming.matching(''))}"
-            case Command(action="cancel" | "skip"):
-                return self._cancel(request.target, is_skip=request.action == "skip")
-            case Command(action="reword"):
-                goal = self._naming.the_one(request.target)
-                return self._promise(self._manager.change(goal.id, (), request.text))
-            case Command(action="snooze"):
-                return self._snooze(request, moment.time)
-            case Command(action="pause"):
-                return self._pause(request)
-            case Command(action="postpone"):
-                return self._postpone(request, moment.time)
-            case Command(when=when) if when:
-                return self._change(self._naming.the_one(request.target), request.target, when)
-        raise UnclearError("To when?")
-
-    def _spares_some(self, target: str) -> bool:
-        if not has_a_proviso(target, ()):
-            return False
-        return has_a_proviso(target, [each.aim.text for each in self._naming.matching(target)])
+        return self.alterations.make(request, moment)
 
     def _place(self, order: Order, moment: Moment) -> Response:
         if order.kind is GoalKind.REMINDER and not order.text:
@@ -192,7 +177,9 @@ class GoalTalk:
             raise UnclearError("Of what? Answer as in “to call the bank”.")
         with self._manager.store.transaction():
             goals = [self._manager.place(each, moment.decision) for each in _each_time(order)]
-        text = " ".join([*map(self._promise, goals), *self._which_week(order.when, goals[0])])
+        text = " ".join(
+            [*map(self._promise, goals), *which_week(order.when, goals[0], self._manager.clock)]
+        )
         undo = None if goals[1:] else Offer("schedule.cancel", f"cancel goal {goals[0].id}")
         return Response(text, undo=undo)
 
@@ -205,105 +192,6 @@ class GoalTalk:
 
     def _promise(self, goal: Goal) -> str:
         return promise(goal, self._manager.clock)
-
-    def _which_week(self, when: tuple[str, ...], goal: Goal) -> list[str]:
-        """To some people, "next Friday" is never in this week."""
-        clock, found = self._manager.clock, when and _NEXT_DAY.search(when[-1])
-        if not (found and isinstance(goal.schedule, Once)):
-            return []
-        day = clock.local(goal.schedule.at)
-        if day.isocalendar().week != clock.now().isocalendar().week:
-            return []
-        later = day + timedelta(weeks=1)
-        return [f"That is this week. For the next, say “move it to {later.day} {later:%B}”."]
-
-    def _cancel(self, target: str, *, is_skip: bool) -> Response:
-        everything = re.search(r"(?i)\b(?:all|every)\b", target)
-        goals = self._naming.matching(target) if everything else [self._naming.the_one(target)]
-        ended, lines = [], []
-        with self._manager.store.transaction():
-            for goal in goals:
-                if is_skip and not goal.schedule:
-                    raise InputError(f"goal {goal.id} has no time to skip")
-                part = self._naming.part(goal, target)
-                part = replace(part, is_once=True) if is_skip and not part.slots.every else part
-                changed = self._manager.cancel_part(goal.id, part)
-                if not changed.goals:
-                    ended.append(goal)
-                    continue
-                zone, dropped = self._manager.clock.zone, changed.dropped
-                lead = f"No longer {dropped.describe(zone)}." if dropped else "Skipped."
-                lines.append(f"{lead} I'll still {self._titles(changed.goals)}.")
-        lines += [f"Cancelled:\n{self._naming.listing(ended)}"] * bool(ended)
-        lines += [_TO_GET_BACK] * (len(ended) > 1)
-        undo = Offer("schedule.restore", " ".join(str(g.id) for g in ended)) if ended else None
-        return Response("\n".join(lines) or "There is nothing to cancel.", undo=undo)
-
-    def _titles(self, goals: list[Goal]) -> str:
-        return ", and ".join(f"{g.title(self._manager.clock.zone)} (goal {g.id})" for g in goals)
-
-    def _change(self, goal: Goal, target: str, when: tuple[str, ...]) -> str:
-        """A reminder that has gone off can only be set again."""
-        if goal.state is GoalState.DONE:
-            return self._promise(self._manager.snooze(goal.id, when))
-        changed = self._manager.move(goal.id, when, self._naming.part(goal, target))
-        if changed.once and goal.schedule:
-            zone = self._manager.clock.zone
-            once = changed.once.describe(zone)
-            return f"It comes on {once} this once, and otherwise {goal.schedule.describe(zone)}."
-        weeks = self._which_week(when, changed.goals[0])
-        return " ".join([*map(self._promise, changed.goals), *weeks])
-
-    def _postpone(self, command: Command, now: float) -> str:
-        """What is still to come once is moved. Anything else is snoozed, and keeps its schedule."""
-        goal, span = self._naming.the_one(command.target), command.when[0]
-        if len(command.when) > 1:
-            return self._change(goal, command.target, command.when[1:])
-        is_once = isinstance(goal.schedule, Once) or self._is_a_later_one(goal, command.target)
-        if goal.state is GoalState.OPEN and is_once:
-            return self._change(goal, command.target, (f"{span} after",))
-        when: tuple[str, ...] = (f"in {span}",)
-        if (due := goal.upcoming) and now - (goal.met or -inf) > JUST_NOW:
-            when = (describe_time(due, self._manager.clock.zone), f"{span} after")
-        return self._snooze(Command("snooze", f"goal {goal.id}", when), now)
-
-    def _pause(self, command: Command) -> str:
-        """Unlike a snoozed one, it comes back at its usual time, and not when the pause ends."""
-        goal, clock, when = self._naming.the_one(command.target), self._manager.clock, command.when
-        if when == (THIS_WEEK,):
-            when = (f"{clock.now().date() + timedelta(days=7 - clock.now().weekday())}",)
-        if goal.schedule and goal.aim.standing:
-            slots = read(when[-1])
-            is_a_day = slots and slots.names_a_day and not (slots.times or slots.part)
-            ends = resolve(when, clock.now()).next_after(clock.time(), clock.zone) or clock.time()
-            if is_a_day:
-                ends = clock.local(ends).replace(hour=0, minute=0).timestamp()
-            if resumes := goal.schedule.next_after(ends - 1, clock.zone):
-                when = (describe_time(resumes, clock.zone),)
-        return self._put_off(goal, when)
-
-    def _snooze(self, command: Command, now: float) -> str:
-        """A reminder that has just gone off is the likeliest thing to be snoozed."""
-        last = self._manager.repository.last_met(GoalKind.REMINDER, since=now - JUST_NOW)
-        if last and self._naming.has_gone_off(last, command.target):
-            return self._promise(self._manager.snooze(last.id, command.when, just_delivered=True))
-        goal = self._naming.the_one(command.target)
-        if self._is_a_later_one(goal, command.target):
-            when = (re.sub(r"(?i)^in (.+)", r"\1 after", w) for w in command.when or [USUAL_SNOOZE])
-            return self._change(goal, command.target, tuple(when))
-        return self._put_off(goal, command.when)
-
-    def _put_off(self, goal: Goal, when: tuple[str, ...]) -> str:
-        goal = self._manager.snooze(goal.id, when)
-        if not goal.snoozed_until:
-            return self._promise(goal)
-        until = describe_time(goal.snoozed_until, self._manager.clock.zone)
-        return f"Goal {goal.id} is snoozed until {until}."
-
-    def _is_a_later_one(self, goal: Goal, target: str) -> bool:
-        """To snooze the goal for its sake would also hold back those before it."""
-        named = occasions.named(goal, self._naming.part(goal, target), self._manager.clock.now())
-        return bool(named) and named[0].usual != goal.usual
 
 
 def _with_its_subject(request: Request, message: Message) -> tuple[Request, Anchored | None]:
@@ -324,11 +212,3 @@ def _each_time(order: Order) -> list[Order]:
         return [order]
     times = (f"at {each.hour:02}:{each.minute:02}" for each in slots.times)
     return [replace(order, when=(*order.when, f"{at}h")) for at in times]
-
-
-def promise(goal: Goal, clock: Clock) -> str:
-    zone, first, schedule = clock.zone, goal.progress.occasion, goal.schedule
-    is_in_title = isinstance(schedule, Interval) and schedule.days and schedule.first == first
-    needs_start = goal.aim.standing and not (is_in_title or goal.exceptions)
-    start = f", starting {describe_time(first, zone)}" if first and needs_start else ""
-    return f"I'll {goal.title(zone)}{start} (goal {goal.id})."

@@ -93,7 +93,7 @@ class GoalIntents:
             name="schedule.restore",
             does="set again what I had cancelled",
             examples=(),
-            respond=self.talk.restore,
+            respond=self.talk.alterations.restore,
             function="manage_goals",
         )
         yield Intent(

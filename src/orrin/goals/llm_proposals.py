@@ -10,7 +10,8 @@ from orrin.base.errors import InputError, NotFoundError
 from orrin.base.store import Checkpoints
 from orrin.core.effects import standard
 from orrin.core.effects.replies import Replies, reply
-from orrin.goals.conversation import QUESTION_STANDS_FOR, promise
+from orrin.goals.alterations import promise
+from orrin.goals.conversation import QUESTION_STANDS_FOR
 from orrin.goals.manager import GoalManager
 from orrin.goals.types import GoalKind, Order
 from orrin.llm import callers

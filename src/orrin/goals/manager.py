@@ -78,6 +78,14 @@ class GoalManager:
             goal = self.repository.get(id_)
             return self._heir(goal, goal.schedule)
 
+    def resume(self, id_: int) -> Goal:
+        """It comes again at its usual times, from now."""
+        with self.store.transaction():
+            goal = self._open(id_)
+            if not goal.snoozed_until:
+                raise InputError(f"goal {id_} is not paused")
+            return self._replace(replace(goal, snoozed_until=0), [goal.schedule])[0]
+
     def snooze(self, id_: int, when: Sequence[str], *, just_delivered: bool = False) -> Goal:
         """Put a goal off. For a reminder already delivered, set a new one with the same words."""
         when = [as_length(each) or each for each in when] or [USUAL_SNOOZE]

@@ -1,7 +1,6 @@
 """What a statement means for a reminder, as "I already posted the letter" does."""
 
 import re
-from collections.abc import Collection
 
 from orrin.base.text.words import terms
 from orrin.goals.language.references import Naming
@@ -18,11 +17,12 @@ _CALLED_OFF = re.compile(
 )
 
 
-def offer_to_cancel(statement: str, naming: Naming, followers: Collection[int]) -> Offer | None:
+def offer_to_cancel(statement: str, naming: Naming) -> Offer | None:
     """A reminder that follows an event goes with that event, and needs no offer."""
     text = plainly(statement[:LONGEST])
     found = _CALLED_OFF.fullmatch(text)
     what, when = lift_times(next(filter(None, found.groups()))) if found else ("", "")
+    followers = naming.followers()
     for goal in naming.matching("reminder"):
         is_meant = _is_named(goal, what) and naming.is_named(goal, when)
         is_done = not goal.aim.standing and is_done_by(goal.aim.text, text)

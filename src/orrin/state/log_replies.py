@@ -49,8 +49,9 @@ class LogReplies:
         if asked.has("rate|percent|share") and (served := sum(t.lines for t in totals if t.status)):
             failed = sum(t.lines for t in totals if t.status >= 500)
             lines.append(f"{failed:,} of {count(served, 'request')} failed: {failed / served:.1%}.")
+        kinds = [each for each in found if each.route or not each.status]  # a 200 has no route
         if noun != "request":
-            lines += (f"- {t.lines:,} of: {kind_of(t)}" for t in found[:_MOST_KINDS])
+            lines += (f"- {t.lines:,} of: {kind_of(t)}" for t in kinds[:_MOST_KINDS])
         return Response("\n".join(lines), topic="the last error")
 
     def last_error(self, asked: Asked) -> str | Response:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from math import ceil
 
@@ -77,6 +77,9 @@ class MuteReplies:
             return f"I'll say no more of incident {asked.incident}, but for its recovery."
         quoted = _QUOTED.findall(asked.text)
         text, length = _with_length(_unconditional(asked), asked.now)
+        preamble, _, order = text.partition(", ")
+        if order and _MUTING.isdisjoint(terms(preamble)):  # "I know, be quiet"
+            text = order
         said = self._words(text, asked)
         if not asked.logs and not _NEVER_MUTED.isdisjoint(map(stem, said)):
             raise UnclearError(_SNOOZE_INSTEAD)
@@ -102,9 +105,10 @@ class MuteReplies:
         if not length:
             return f"No longer muted: {_listed(mutes, asked)}."
         mute = self.operations.mute
-        return _muted(
-            [mute(each.words, source=each.source, length=length) for each in mutes], asked
-        )
+        changed = [mute(each.words, source=each.source, length=length) for each in mutes]
+        until = mutes[0].until
+        undo = Offer("mute.amend", f"until {until:%Y-%m-%d %H:%M}") if until else None
+        return replace(_muted(changed, asked), undo=undo)
 
     def remove(self, asked: Asked) -> str:
         _unconditional(asked)

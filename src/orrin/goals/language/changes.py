@@ -34,6 +34,7 @@ class Command:
         "change",
         "postpone",
         "pause",
+        "resume",
         "reword",
         "drop",
         "refuse",
@@ -105,6 +106,7 @@ def _moving(rest: str) -> Command | None:
 
 def _sparing(target: str, when: str) -> Command | None:
     """As in "don't remind me about the pills today", which leaves the later ones."""
+    target = target.strip() or "it"
     if when.lower().endswith("week") and not re.search(r"\d|\ba\b|one", when):
         return Command("pause", target, (THIS_WEEK,))
     if re.match(r"(?i)until|till|for (?!today|tomorrow)", when):
@@ -144,7 +146,7 @@ _FOR_NOW = (
     r"|(?:until|till) .+|for \w+ (?:day|week|month)s?)"
 )
 FORMS: dict[str, Callable[..., Command | None]] = {
-    rf"(?:stop reminding me|(?:don'?t|do not) remind me) (?P<target>.+?) {_FOR_NOW}": _sparing,
+    rf"(?:stop reminding|(?:don'?t|do not) remind) me(?P<target>(?: .+?)??) {_FOR_NOW}": _sparing,
     r"skip (?P<target>.+?) (?P<when>(?:for )?this week)": _sparing,
     r"(?:don'?t|do not) remind me(?: (?P<target>.+?))?(?: any ?more| again)?": _cancelling,
     rf"(?:{_LIST}|my )?{_GOALS}{_ON_DAY}": _listing,
@@ -165,6 +167,8 @@ FORMS: dict[str, Callable[..., Command | None]] = {
     rf"make {_TIMER} (?P<span>.+) (?P<way>longer|shorter)": _lengthened,
     rf"give {_TIMER} (?P<span>.+)": _lengthened,
     rf"(?:pause|suspend|hold) {_THIS_GOAL}(?P<rest>.+ (?:until|till|for) .+)": _pausing,
+    r"(?:resume|unpause|unsnooze) (?P<target>.+)": partial(Command, "resume"),
+    r"take (?P<way>off) (?P<span>.+)": partial(_lengthened, target="timer"),
     r"rename (?P<target>.+?) to (?P<text>.+)": partial(Command, "reword"),
     r"snooze(?: (?P<rest>.+))?": partial(retimed, "snooze"),
     rf"(?:postpone|delay(?= {_THIS_GOAL})) (?P<rest>.+)": partial(moved, "snooze"),
@@ -172,5 +176,5 @@ FORMS: dict[str, Callable[..., Command | None]] = {
         moved, "change"
     ),
     r"(?:move|push|bring|shift|bump) (?P<rest>.+)": _moving,
-    r"(?:(?:no|sorry|i meant)[,.]? )+(?:make (?:it|that) )?(?P<when>.+)": _correction,
+    r"(?:(?:no|sorry|wait|i meant)[,.]? )+(?:make (?:it|that) )?(?P<when>.+)": _correction,
 }

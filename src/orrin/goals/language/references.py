@@ -1,12 +1,12 @@
 """Which of the user's goals some words mean, as in "the dentist reminder" or "that one"."""
 
 import re
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from datetime import timedelta
 
 from orrin.base.clock import HOUR, MINUTE, Clock
 from orrin.base.errors import InputError, NotFoundError
-from orrin.base.text.display import count
 from orrin.base.text.words import terms
 from orrin.goals import occasions
 from orrin.goals.language.targets import parted
@@ -35,10 +35,16 @@ _RINGS = {"alarm": re.compile(r"(?i)\b(?:alarm|wake)"), "timer": re.compile(r"(?
 _THAT = re.compile(r"(?i)(?:it|that|this)\b|.*\blast\b")
 
 
+class SeveralGoalsError(InputError):
+    pass
+
+
 @dataclass(frozen=True)
 class Naming:
     repository: GoalRepository
     clock: Clock
+    followers: Callable[[], Set[int]]
+    """The reminders that count from an event."""
 
     def listing(self, goals: list[Goal]) -> str:
         zone = self.clock.zone
@@ -79,6 +85,9 @@ class Naming:
             ):
                 return gone_off
             goals = goals[-1:]
+        if goals[1:] and "remind" not in target.lower():  # "the dentist" is the event itself
+            followers = self.followers()
+            goals = [each for each in goals if each.id not in followers] or goals
         if len(goals) == 1:
             return goals[0]
         if target and not terms(words) and (latest := self.just_set()) and latest in goals:
@@ -86,7 +95,7 @@ class Naming:
         if not goals:
             raise NotFoundError("no open goal matches that")
         example = f"name one by its number, as in “goal {goals[0].id}”"
-        raise InputError(f"{count(len(goals), 'goal')} match; {example}\n{self.listing(goals)}")
+        raise SeveralGoalsError(f"{len(goals):,} goals match; {example}\n{self.listing(goals)}")
 
     def just_set(self) -> Goal | None:
         latest = self.matching("")[-1:]

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 
 from orrin.goals.language import changes, loose
 from orrin.goals.language.changes import Command
+from orrin.goals.language.provisos import has_a_proviso
 from orrin.goals.language.sought import QUOTED, phrases_in
 from orrin.goals.timing.locate import locate, locate_within
 from orrin.goals.timing.numbers import SPAN, in_figures
@@ -159,6 +160,10 @@ def _again(rest: str | None) -> Request | None:
     return _reminder(rest) if command.target else command
 
 
+def _before_a_reason(change: str, reason: str) -> Request | None:
+    return None if has_a_proviso(reason, ()) or "need" in reason else understand(change)
+
+
 def _after_a_reason(change: str) -> Command | None:
     request = understand(change)
     return request if isinstance(request, Command) and request.when else None
@@ -214,6 +219,7 @@ _FORMS: dict[str, Callable[..., Request | None]] = {
     rf"{_LEAD}(?:(?:a|the|my) )?digest(?: now| (?P<rest>.+))?": _bare_digest,
     rf"(?:{_GIVE}|{_SET}) (?:a )?(?P<lead>(?:dai|week|month)ly) digest(?: (?P<rest>.+))?": _digest,
     r"what (?:did i miss|have i missed|(?:did|have) you h[eo]ld back|was held back)": _digest,
+    r"(?P<change>(?:skip|cancel) [^,]+), (?P<reason>(?:i|we|he|she|it|they)\b.+)": _before_a_reason,
     **changes.FORMS,
     rf"(?:{_TELL}|nudge me|remember|don'?t forget) (?P<rest>.+)": _if_timed,
     r"(?P<event>.+?)[.,;!] (?:(?:so|please|can you) )*remind me(?: (?P<rest>.+))?": _of_event,
