@@ -225,7 +225,7 @@ def test_the_mute_just_set_is_changed_or_undone(outage):
     outage.agent.say("remind me at 5pm to go")
     outage.agent.say("mute postgres for an hour")
     assert "postgresql.log until 11:01" in outage.agent.say("make it two hours").text
-    assert "postgresql.log until 10:02" in outage.agent.say("undo that").text
+    assert "postgresql.log until 10:01" in outage.agent.say("undo that").text
     assert "No longer muted: postgresql.log" in outage.agent.say("cancel that").text
     assert outage.agent.say("what is muted?").text == "Nothing is muted."
     assert [f"{goal.next:%H:%M}" for goal in outage.agent.goals.all()][:1] == ["17:00"]

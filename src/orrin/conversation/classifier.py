@@ -33,6 +33,8 @@ AVERAGED = 7
 BATCH = 64
 RATE = 0.25
 DROPPED = 0.4
+SHARPENED = 1.25
+"""So few epochs leave it less sure than it is right."""
 VECTOR_LENGTH = 3.0
 """A cue counts 1, so this weighs the meaning against the words."""
 
@@ -51,11 +53,11 @@ class Examples:
         return Counter(term for text in self._narrow() for term in terms(text))
 
     @cached_property
-    def usual_words(self) -> frozenset[str]:
+    def usual_words(self) -> Mapping[str, int]:
         """Those by which things are asked for, as opposed to what an example happens to name."""
         openings = (w for texts in self.by_intent.values() for t in texts for w in words(t)[:1])
         seen = Counter([*openings, *(word for text in self._narrow() for word in words(text))])
-        return frozenset(word for word, times in seen.items() if times >= _USUAL)
+        return {word: times for word, times in seen.items() if times >= _USUAL}
 
     def _narrow(self) -> Iterator[str]:
         for name, texts in self.by_intent.items():
@@ -122,7 +124,7 @@ def fit(examples: Examples, encoder: Encoder | None) -> Classifier:
             squares[used] += gradient**2
             weights[used] -= RATE * gradient / np.sqrt(squares[used])
         if epoch >= EPOCHS - AVERAGED:
-            average += weights / AVERAGED
+            average += weights * (SHARPENED / AVERAGED)
     return Classifier(examples, rows, average)
 
 

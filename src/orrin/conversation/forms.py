@@ -29,7 +29,10 @@ _WONDERING = re.compile(
 )
 _WANTS_ONE = re.compile(r"i (?:need|want) (?:an?|some) (?!new )\w+(?: \w+)?")
 _OF_A_PERSON = frozenset(
-    words("likes loves hates dislikes prefers enjoys adores owns owes speaks eats wears knows")
+    words(
+        """likes loves hates dislikes prefers enjoys adores owns owes speaks eats wears knows lives
+        attends teaches studies"""
+    )
 )
 """Verbs that are seldom nouns, and so make the word before them a name."""
 _OPEN_A_STATEMENT = ("I", "HE", "MY", "THE", "PAST")

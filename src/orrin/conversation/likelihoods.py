@@ -26,10 +26,10 @@ OPEN_ENDED = ("remember", "question", "unsupported")
 _STATEMENT_WEIGHT = 3.0
 """What the form of a plain statement adds. Few requests have it, and facts are on any subject."""
 
-_QUESTION_WEIGHT = 1.0
+_QUESTION_WEIGHT = 1.5
 """What "who" or "when" adds to a question about memory, which is on any subject too."""
 
-_CARRIED_ON = ("list", "schedule", "agenda", "state")
+_CARRIED_ON = ("list", "agenda", "state")
 _SEQUEL_WEIGHT = 2.0
 _LONGEST_SEQUEL = 6
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from orrin.base.text.words import terms, words
-from orrin.conversation.forms import asks, is_a_fragment
+from orrin.conversation.forms import asks, asks_for_a_detail, is_a_fragment
 from orrin.conversation.how_to import EXPLAINED
 from orrin.conversation.likelihoods import OPEN_ENDED
 from orrin.conversation.mood import Mood, forbids, mood_of
@@ -21,6 +21,7 @@ SURE = 0.5
 _WORTH_OFFERING = 0.08
 _SURE_OF_ITS_KIND = 0.75
 _WORTH_A_SECOND_READING = 0.25
+_KIN = 0.2
 _TO_ACT = 0.05
 _NEGLIGIBLE = 0.002
 _PASSED_ON = 0.3
@@ -128,7 +129,8 @@ class Reading:
                 "unsure", offers=[self.intents[each] for each in offers[:2] or ["remember"]]
             )
         threshold = _MEMORY_FIRST.get(family, _USUALLY_MEMORY_FIRST)
-        if route.intent.name in _AFTER_MEMORY and asks(self.text):
+        is_of_a_detail = family == "unsupported" and asks_for_a_detail(self.text)
+        if is_of_a_detail or (route.intent.name in _AFTER_MEMORY and asks(self.text)):
             threshold = 0.0
         is_a_name = family == "unsupported" and len(words(self.text)) < 3 and self.text.istitle()
         may_ask = is_a_name or (asks(self.text) and family != "remember")
@@ -177,7 +179,7 @@ class Reading:
             if likelihood >= _NEGLIGIBLE or self.intents[name].family in OPEN_ENDED:
                 if self._applies(name):
                     possible[name] += likelihood
-                elif (heir := self.intents[name].otherwise) and self._applies(heir):
+                elif heir := self._heir(name, likely):
                     possible[heir] += likelihood
                 else:
                     possible["question"] += passed_on * likelihood
@@ -188,6 +190,15 @@ class Reading:
                 del possible[name]
         total = sum(possible.values()) or 1.0
         return {name: likelihood / total for name, likelihood in possible.items()}
+
+    def _heir(self, name: str, likely: Mapping[str, float]) -> str | None:
+        """A likely intent of the same family comes before the one that it names."""
+        intent = self.intents[name]
+        kin = (
+            n for n, p in likely.items() if p >= _KIN and self.intents[n].family == intent.family
+        )
+        heirs = [*kin, intent.otherwise] if intent.otherwise else []
+        return next(filter(self._applies, heirs), None)
 
     def _applies(self, name: str) -> bool:
         return self.intents[name].applies(self.to(name).message)

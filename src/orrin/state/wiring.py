@@ -100,7 +100,7 @@ class StateFeature(Feature):
         exact: dict[str, Callable[[Message], bool]] = {
             "state.overview": self._is_of_an_unchecked_site,
             "state.cause": _asks_why_of_an_incident,
-            "mute.add": partial(_opens_with, "mute"),
+            "mute.add": partial(_opens_with, "(?:mute|silence)"),
             "mute.remove": partial(_opens_with, r"(?:unmute|(?:lift|remove|cancel) mute)"),
         }
         intent = declared(__package__)
