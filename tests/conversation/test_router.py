@@ -1,16 +1,17 @@
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from orrin.base.text.words import words
 from orrin.conversation import classifier, reading
-from orrin.conversation.classifier import Examples, cached_fit
+from orrin.conversation.classifier import Examples, cached_fit, fit, softmax
 from orrin.conversation.cues import cues
 from orrin.conversation.pronouns import Referents
 from orrin.conversation.wording import picked, to_forget
-from orrin.values.intents import Intent, Response, Slot
+from orrin.values.intents import Intent, Response, Slot, examples_in
 
 TAKEN_AS = {
     "My neighbour keeps bees": "remember",
@@ -134,6 +135,19 @@ def test_a_fitted_router_is_cached_and_a_damaged_cache_is_fitted_again(tmp_path,
     (file,) = tmp_path.glob("router-*")
     file.write_bytes(file.read_bytes()[:100])
     assert (cached_fit(examples, None, "", tmp_path).scores("ferry", None) == first).all()
+
+
+def test_one_more_example_moves_other_scores_less_than_new_draws_would(monkeypatch):
+    def chances(examples):
+        fitted = fit(Examples(examples), None)
+        return np.array([softmax(fitted.scores(text, None)) for text in TAKEN_AS])
+
+    given = dict(examples_in("orrin.goals"))
+    before = chances(given)
+    added = chances(given | {"digest": (*given["digest"], "sum up the held ones")})
+    drawn = classifier._drawn
+    monkeypatch.setattr(classifier, "_drawn", lambda hashes, epoch: drawn(hashes, epoch + 100))
+    assert 2 * np.abs(added - before).sum() < np.abs(chances(given) - before).sum()
 
 
 _WORDS = "what it she her the my 's Ana is forget that , : ? 1 ./a 部署 don't \u0301"

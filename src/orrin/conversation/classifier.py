@@ -8,7 +8,7 @@ Juditsky, 1992), which makes them depend less on the order of the examples.
 import inspect
 import io
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -104,15 +104,14 @@ def fit(examples: Examples, encoder: Encoder | None) -> Classifier:
     cued = [[rows.setdefault(cue, len(rows)) for cue in examples.cues(*each)] for each in labelled]
     vectors = VECTOR_LENGTH * _encoded(texts, encoder)
     weights = np.zeros((len(rows) + vectors.shape[1], len(sizes)), np.float32)
-    squares, random = np.ones_like(weights), np.random.default_rng(0)
-    dense = np.arange(len(rows), len(weights))
-    average = np.zeros_like(weights)
+    squares, average = np.ones_like(weights), np.zeros_like(weights)
+    dense, of_texts, of_cues = np.arange(len(rows), len(weights)), _hashes(texts), _hashes(rows)
     for epoch in range(EPOCHS):
-        for batch in np.array_split(random.permutation(len(texts)), len(texts) // BATCH + 1):
+        order = np.argsort(_drawn(of_texts, epoch), kind="stable")
+        for batch in np.array_split(order, len(texts) // BATCH + 1):
             lengths, present = [len(cued[n]) for n in batch], np.hstack([cued[n] for n in batch])
-            kept = (random.random((len(present), 1), np.float32) > DROPPED) / np.float32(
-                1 - DROPPED
-            )
+            draws = _drawn(np.repeat(of_texts[batch], lengths) + of_cues[present], epoch)
+            kept = (draws[:, None] > DROPPED) / np.float32(1 - DROPPED)
             scores = np.add.reduceat(weights[present] * kept, np.cumsum([0, *lengths[:-1]]))
             # Not `@`, whose threads make products this small many times slower on a busy machine.
             errors = softmax(scores + np.einsum("bd,dc->bc", vectors[batch], weights[dense]))
@@ -152,6 +151,16 @@ def _save(classifier: Classifier, file: Path) -> None:
     by_age = sorted(file.parent.glob("router-*"), key=lambda each: -each.stat().st_mtime)
     for old in by_age[_MOST_CACHED:]:
         old.unlink()
+
+
+def _hashes(texts: Iterable[str]) -> NDArray[np.uint64]:
+    return np.array([int.from_bytes(digest(each, 8)) for each in texts], np.uint64)
+
+
+def _drawn(hashes: NDArray[np.uint64], epoch: int) -> NDArray[np.float64]:
+    """From 0 to 1. Unlike a generator's draws, they stay as they are when an example is added."""
+    multiplier = _hashes([str(epoch)]) | np.uint64(1)
+    return hashes * multiplier / 2.0**64
 
 
 def _summed(

@@ -67,7 +67,7 @@ def asks_or_orders(text: str) -> bool:
 
 
 def asks_for_a_detail(text: str) -> bool:
-    return _opening(text)[0] == "WH"
+    return _opening(text)[0] == "WH" and not may_state(text)
 
 
 def is_a_fragment(text: str) -> bool:

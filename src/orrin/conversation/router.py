@@ -50,15 +50,16 @@ class Router:
         return route if says_to_keep(text) else self._mended(reading, route)
 
     def _mended(self, reading: Reading, route: Route) -> Route:
-        """Of a request that is understood only the verb is respelled, as the rest may be names."""
+        """The first word is tried first, as the others may be names."""
         text = reading.text
-        end = len(text) if route.intent.family in _BY_DEFAULT else max(text.find(" "), 0)
-        mended = self._likelihoods.respelled(text[:end], self._intents()) + text[end:]
-        second = self._route(replace(reading, text=mended)) if mended != text else route
-        is_no_fact = route.intent.name == "remember" != second.intent.name and asks_or_orders(
-            mended
-        )
-        return second if is_no_fact or second.intent.family not in _BY_DEFAULT else route
+        ends = [max(text.find(" "), 0), *[len(text)] * (route.intent.family in _BY_DEFAULT)]
+        tries = (self._likelihoods.respelled(text[:e], self._intents()) + text[e:] for e in ends)
+        for mended in (each for each in dict.fromkeys(tries) if each != text):
+            second = self._route(replace(reading, text=mended))
+            is_no_fact = route.intent.name == "remember" != second.intent.name
+            if second.intent.family not in _BY_DEFAULT or (is_no_fact and asks_or_orders(mended)):
+                return second
+        return route
 
     def _route(self, reading: Reading) -> Route:
         text, intents = reading.text, list(reading.intents.values())
