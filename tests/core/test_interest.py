@@ -1,5 +1,7 @@
 """How ratings of a topic add up to telling or holding, beside a dictionary of them."""
 
+from datetime import timedelta
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -225,3 +227,12 @@ def test_a_line_with_no_words_looks_the_same_in_any_folder():
         )
 
     assert context("/tmp/one") == context("/srv/two")
+
+
+def test_a_wanted_error_is_told_when_back_after_days_on_a_machine_that_mostly_sleeps(start):
+    world = start()
+    rate(world, f"ERROR search index {FAILURES[0]}", useful=True)
+    for _ in range(3):
+        world.clock.advance(timedelta(hours=22))
+        world.run(hours=2)
+    assert world.logs(f"ERROR search index {FAILURES[0]}")

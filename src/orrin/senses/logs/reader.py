@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from orrin.base.clock import HOUR, MINUTE
+from orrin.base.clock import DAY, HOUR, MINUTE
 from orrin.base.text.display import printable, shorten
 from orrin.base.text.secrets import mask_secrets
 from orrin.senses.logs import silence, structured, timestamps, variants
@@ -25,6 +25,9 @@ MOST_NAMED = {"log.info": 3, "log.warning": 50, "log.error": 200}
 
 RELAPSE_AFTER = 16 * HOUR
 """Running time without an error, after which its return is perceived."""
+
+RELAPSE_DAYS_LATER = 2 * DAY
+"""So long by the calendar, a quarter of that will do: a laptop may run for a few hours a day."""
 
 _ONE_SURGE = 10 * MINUTE
 _PAUSE = 5 * MINUTE
@@ -279,7 +282,8 @@ def _is_relapse(pattern: Pattern, running: float) -> bool:
         return False
     if pattern.level is Level.WARNING:
         return pattern.rhythm.is_long_gone(running - pattern.rhythm.last)
-    return running - pattern.rhythm.last >= RELAPSE_AFTER
+    is_days_later = pattern.last_seen - pattern.seen_before >= RELAPSE_DAYS_LATER
+    return running - pattern.rhythm.last >= RELAPSE_AFTER / (4 if is_days_later else 1)
 
 
 def _example(record: Record) -> str:
