@@ -500,3 +500,15 @@ def test_a_storm_delays_nothing_fatal(world):
 def test_errors_that_cite_one_piece_of_work_are_one_notice(world):
     storm(world, "request_id=7f3a91")
     assert len(world.told()) == 1
+
+
+def test_a_foretold_outage_is_told_by_its_incident_and_not_as_warned_too(world, site):
+    for _ in range(9):
+        world.logs("WARNING reindex started")
+        site.serve(60)
+        site.serve(90, lambda route: (500 if route == "/cart" else 200,), requests=4)
+        site.serve(180)
+        world.run(hours=1)
+        site.serve(30)
+    assert any(text.startswith("Early warning") for text in world.told())
+    assert not any(text.startswith("As warned") for text in world.told())

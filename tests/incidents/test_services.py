@@ -92,6 +92,13 @@ def test_overlapping_failures_of_two_services_are_two_incidents(world, sites):
     assert sorted(titles) == ["shop-access.log", "staging-access.log"]
 
 
+def test_another_programs_error_is_not_lost_in_a_services_outage(world, sites):
+    serve(sites, 20, shop=down)
+    world.logs("ERROR price feed lost its lock", to=world.notes / "jobs.log")
+    serve(sites, 40, shop=down)
+    assert any("price feed" in text for text in world.told())
+
+
 def test_sites_that_go_down_together_are_one_notice_unless_one_is_muted(world, sites):
     (notice,) = fail(sites, shop=down, staging=down)
     assert "shop-access.log and staging-access.log" in notice.text

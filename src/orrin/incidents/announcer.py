@@ -21,6 +21,7 @@ from orrin.incidents.tracker import Tracker
 from orrin.senses.logs.activity import Activity, Sign
 from orrin.senses.logs.reader import Age
 from orrin.senses.logs.rotations import family_of
+from orrin.senses.rules.model import AS_FORETOLD
 from orrin.values import origins
 from orrin.values.payloads import Departures, IncidentRef
 from orrin.values.percepts import IMPORTANT, REPORTABLE, Duty, Percept
@@ -34,6 +35,7 @@ MOST_A_DAY = 6
 SHOWS_ITS_EXTENT_IN = 2 * MINUTE
 """After its notice, for requests that have not been seen to work since it began."""
 
+_MOST_RECALLED = 50
 _FLOOR_GRAVITY = 0.7
 """Low, so that requests failing for want of the same thing are told as worse."""
 
@@ -105,6 +107,7 @@ class Announcer:
         """Takes the host's and the series' percepts as evidence.
 
         What an incident's own line foretells is no early warning: the incident tells of it.
+        Nor is it news that a warning came true, if such a line has brought an incident before.
         """
         now, name = percept.time, percept.gist
         if percept.kind == "host.floor" and name != "battery":
@@ -118,7 +121,7 @@ class Announcer:
                 return replace(percept, intensity=REPORTABLE / 2, duty=None)
             self._repository.save(replace(over, closed=now, has_recovered=True))
             return _following(percept, over)
-        if percept.kind == "rule.foretold" and self._is_in_an_incident(percept.entities):
+        if self._is_left_to_an_incident(percept):
             return replace(percept, intensity=min(percept.intensity, REPORTABLE / 2))
         if isinstance(percept.payload, Departures) or percept.kind == "host.unusual":
             own = self._tracker.note(percept.origin, name, percept.text, self._core.clock.time())
@@ -129,9 +132,16 @@ class Announcer:
     def forget(self) -> None:
         self._passed_on = []
 
-    def _is_in_an_incident(self, patterns: tuple[str, ...]) -> bool:
+    def _is_left_to_an_incident(self, percept: Percept) -> bool:
         """A line's theme begins with its pattern."""
-        troubles = (each for episode in self._repository.open() for each in episode.troubles)
+        if percept.kind == "rule.foretold":
+            patterns, episodes = percept.entities, self._repository.open()
+        elif AS_FORETOLD in percept.entities:
+            latest = self._repository.latest(0.0, _MOST_RECALLED)
+            patterns, episodes = (percept.theme,), [e for e in latest if not e.lead.is_error]
+        else:
+            return False
+        troubles = (each for episode in episodes for each in episode.troubles)
         return any(each.sample.theme.startswith(patterns) for each in troubles)
 
     def _news_of(self, episode: Episode, own: list[Percept], now: float) -> list[Percept]:

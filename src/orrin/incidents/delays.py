@@ -7,7 +7,7 @@ from dataclasses import replace
 from orrin.base.clock import MINUTE
 from orrin.core.selection.precedents import Precedents
 from orrin.incidents.repository import IncidentRepository
-from orrin.values.percepts import IMPORTANT, Percept
+from orrin.values.percepts import IMPORTANT, REPORTABLE, Percept
 from orrin.values.workspace import GRAVE
 
 DELAYS = (3.0, 9.0, 20.0)
@@ -37,7 +37,7 @@ class Delays:
         for percept in percepts:
             if not _is_an_error(percept):
                 yield percept
-            elif percept.origin in storms and percept.intensity < GRAVE:
+            elif percept.origin in storms and IMPORTANT <= percept.intensity < GRAVE:
                 marked = replace(percept, entities=(_STORM, *percept.entities))
                 self._repository.delay(marked, now + CALM_AFTER)
             elif is_tense or any(each.is_busy(now) for each in baselines):
@@ -88,4 +88,5 @@ class Delays:
 
 
 def _is_an_error(percept: Percept) -> bool:
-    return percept.kind in ("log.error", "log.burst") and percept.intensity >= IMPORTANT
+    """Also one that is only back, since a rating may have it told."""
+    return percept.kind in ("log.error", "log.burst") and percept.intensity > REPORTABLE

@@ -88,7 +88,7 @@ class Membership:
             return False
         logs = (each for family, each in self.baselines().items() if _service(family) == own)
         if not (served := max((each.last_served(ALL) for each in logs), default=0.0)):
-            return False  # it may be something that they depend on
+            return seen.is_error  # slow queries and lock waits may be of what they depend on
         statuses = {each.sample.status for each in episode.troubles if each.sign is Sign.FAILED}
         fails_alike = seen.sign is Sign.FAILED and seen.sample.status in statuses
         is_at_once = served <= episode.opened + SPREADS_FOR

@@ -90,13 +90,13 @@ def test_a_few_long_waits_do_not_promise_time_to_act():
     assert not rule.is_worth_interrupting()
 
 
-def test_a_rule_that_has_twice_failed_lately_stops_interrupting():
-    rule = Rule("effect")
-    for lead in (60, 60, 60, 60, None):
-        rule.score(lead, chance=0.01)
-    assert rule.is_worth_interrupting()
-    rule.score(None, chance=0.01)
-    assert not rule.is_worth_interrupting()
+def test_a_rule_that_often_fails_gives_no_warning_even_to_one_who_likes_them(world):
+    learn(world)
+    world.agent.rate(world.agent.notices()[-2].id, useful=True)
+    for follows in (False, True, False, True, False, True):
+        episode(world, follows=follows)
+    assert world.features.logs.causes.regularities()
+    assert episode(world) == []
 
 
 def test_a_warning_can_be_rated_away(world):

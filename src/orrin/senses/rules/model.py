@@ -23,6 +23,9 @@ MIGRATIONS = (
 )
 
 KEPT_FOR = 90 * DAY
+AS_FORETOLD = "as foretold"
+"""An entity of the percept which says that a known error has come after its warning."""
+
 _LOUDEST_WARNING = 0.7
 
 
@@ -140,7 +143,7 @@ class CausalModel:
             if self._confirm(prediction) and _is_a_known_error(effect):
                 self._post(_as_foretold(effect, development.time))
             return
-        is_warning = turn is Turn.FORETOLD
+        is_warning = turn is Turn.FORETOLD and rule.is_worth_a_warning()
         loudest = _LOUDEST_WARNING if rule.is_worth_interrupting() else REPORTABLE
         texts = {
             Turn.FOUND: f"Noticed a regularity: {text}",
@@ -179,7 +182,7 @@ def _as_foretold(effect: Happening, time: float) -> Percept:
         theme=effect.key,
         time=time,
         intensity=effect.intensity,
-        entities=(origins.place(effect.origin),),
+        entities=(AS_FORETOLD, origins.place(effect.origin)),
     )
 
 

@@ -64,9 +64,12 @@ class Rule:
         self.last_warning = time
 
     def is_worth_interrupting(self) -> bool:
-        """Not if it leaves no time to act, foretells what happens all day, or has lately failed."""
-        is_rare, is_reliable = self.warnings <= _ROUTINE_FROM, self.reliability >= _LEAST_SHARE
-        return self.lead >= _TIME_TO_ACT and is_rare and is_reliable
+        """Not if it leaves no time to act, or foretells what happens all day long."""
+        return self.lead >= _TIME_TO_ACT and self.warnings <= _ROUTINE_FROM
+
+    def is_worth_a_warning(self) -> bool:
+        """A rule that often fails can still explain, after the event."""
+        return self.hits >= _DEPENDABLE * self.trials and self.reliability >= _LEAST_SHARE
 
     def is_proven(self, conjectures: int) -> bool:
         """The more conjectures have been made, the more it takes."""
