@@ -119,6 +119,17 @@ def test_what_is_forgotten_cannot_be_brought_back_by_undo(world):
         (f"{YOGA} | Skip today's yoga, I already went", ["Thu 04 18:00"]),
         (f"{YOGA} | pause the yoga reminder for two weeks | undo", ["Mon 01 18:00"]),
         (f"{YOGA} | skip yoga this week | resume the yoga reminder", ["Mon 01 18:00"]),
+        ("set a timer | 5", ["Mon 01 09:05"]),
+        ("remind me to buy stamps | nah | tomorrow", []),
+        ("remind me at 3pm to leave | not 3, 3:30", ["Mon 01 15:30"]),
+        ("remind me at 3pm to leave | an hour earlier | 30 minutes later", ["Mon 01 14:30"]),
+        ("remind me every day at 8am to rest | and at 8pm", ["Tue 02 08:00", "Mon 01 20:00"]),
+        ("wake me at 7 on weekdays | and at 9 on weekends", ["Tue 02 07:00", "Sat 06 09:00"]),
+        ("remind me at 3pm to leave | and at 5pm | undo", ["Mon 01 15:00"]),
+        (f"{YOGA} | skip today's yoga | undo", ["Mon 01 18:00"]),
+        ("remind me at 3pm to leave | My bus is on Friday at 6pm | ok | no, 7pm", ["Mon 01 15:00"]),
+        ("remind me at 3pm to leave | My bus is on Friday at 6pm | make it 7pm", ["Mon 01 15:00"]),
+        ("I have a checkup on Thursday at 2:30pm | remind me 2 hours before", ["Thu 04 12:30"]),
         ("wake me up at half past seven", ["Tue 02 07:30"]),
         ("send me a notification at 10pm to lock the door", ["Mon 01 22:00"]),
         ("dentist thursday 3pm | remind me 1h before", ["Thu 04 14:00"]),
@@ -215,6 +226,12 @@ def test_the_day_after_counts_from_the_day_asked_about(world):
 def test_she_outlasts_a_message_that_names_nobody(world):
     talk(world, "My mum's birthday is on March 20th | Remind me a week before to get a present")
     assert world.agent.say("How many days until her birthday?").text.startswith("19 days")
+
+
+def test_a_deed_that_only_the_user_can_do_is_offered_as_a_task(make_world):
+    world = make_world(embeddings=True)
+    talk(world, "I need to transfer money to Bo on Friday | yes")
+    assert items(world) == ["to-do: transfer money to Bo (due Fri 2027-03-05)"]
 
 
 def test_there_may_be_nothing_to_undo(world):

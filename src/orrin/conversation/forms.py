@@ -47,7 +47,8 @@ _EMBEDDING = frozenset(
 )
 """After one of these, "what is wrong" is part of a statement."""
 _OBJECTS = ("THE", "MY", "ME", "HE")
-_FINITE = frozenset({"BE", "DO", "HAVE", "MODAL", "PAST"})
+_AUXILIARIES = frozenset({"BE", "DO", "HAVE", "MODAL"})
+_FINITE = _AUXILIARIES | {"PAST"}
 
 
 def forms_of(text: str) -> list[str]:
@@ -70,15 +71,14 @@ def asks_for_a_detail(text: str) -> bool:
     return _opening(text)[0] == "WH" and not may_state(text)
 
 
+def has_subject_and_verb(text: str) -> bool:
+    return not (asks(text) or _AUXILIARIES.isdisjoint(map(class_of, tokens_in(text)[1:])))
+
+
 def is_a_fragment(text: str) -> bool:
     """It neither asks, orders nor states, and so may complete the message before."""
-    first, *rest = [*map(class_of, tokens_in(text))] or [""]
-    return first not in (*ASKING, "ORDER", "VERB", "I", "HE", "YOU") and {
-        "BE",
-        "DO",
-        "HAVE",
-        "MODAL",
-    }.isdisjoint(rest)
+    opens_a_clause = _opening(text)[0] in (*ASKING, "ORDER", "VERB", "I", "HE", "YOU")
+    return not (opens_a_clause or has_subject_and_verb(text))
 
 
 def may_state(text: str) -> bool:

@@ -13,6 +13,7 @@ from orrin.conversation.cues import clear_cache, gist
 from orrin.conversation.forms import (
     asks_for_a_detail,
     goes_on_to_request,
+    has_subject_and_verb,
     only_states,
     seems_to_request,
 )
@@ -66,7 +67,8 @@ class Likelihoods:
             only_states(text) - (seems_to_request(text) or goes_on_to_request(text)) / 2
         )
         bonuses[names.index("question")] = _QUESTION_WEIGHT * asks_for_a_detail(text)
-        if after in _CARRIED_ON and len(words(text)) <= _LONGEST_SEQUEL:
+        is_short = len(words(text)) <= _LONGEST_SEQUEL
+        if after in _CARRIED_ON and is_short and not has_subject_and_verb(text):
             bonuses += _SEQUEL_WEIGHT * np.char.startswith(names, f"{after}.")
         for wording, name in self._taught().items():
             if name in names:

@@ -20,6 +20,7 @@ _NAME = re.compile(r"\b(?:(?:Dr|Mr|Mrs|Ms)\.? )?[A-ZÀ-Þ][a-zß-ÿ]+(?: [A-ZÀ-
 _NO_NAME = STOP_WORDS | {*MONTHS, *WEEKDAYS, "remember", "tell", "actually", "no", "today"}
 _BEFORE_A_PLACE = re.compile(r"(?i)\b(?:in|at|to|from|near|the|an?|on) $")
 _NOUN_PHRASE = re.compile(r"(?i)\b(?:my|our|the|\w+['\u2019]s)((?: [\w-]+){1,3})")
+_I_HAVE = re.compile(r"(?i)^(?:i|we)(?: have|['\u2019]?ve)(?: got)? (?:an? )?")
 _A_VERB = re.compile(r"\w+(?:ed|[^su]s)|cost|live|work|expire|end|start|open|close|due")
 
 
@@ -62,7 +63,7 @@ def heading_of(note: str) -> str:
     >>> heading_of("dentist thursday 3pm"), heading_of("The dentist is on Thursday")
     ('dentist', '')
     """
-    rest, when = lift_times(note[:_LOOKS_AT])
+    rest, when = lift_times(_I_HAVE.sub("", note[:_LOOKS_AT]))
     is_terse = when and len(rest.split()) <= _LONGEST_HEADING and STOP_WORDS.isdisjoint(words(rest))
     return rest if is_terse else ""
 

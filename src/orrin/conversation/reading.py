@@ -62,6 +62,8 @@ class Reading:
     text: str
     time: float
     last: Turn
+    spoken_of: str
+    """The family of the latest message that was about something."""
 
     def as_pick(self) -> Route | None:
         last = self.last
@@ -224,6 +226,7 @@ class Reading:
         given: dict[str, object] = {
             "about": referents.meant_in(self.text),
             "follows": self.last.intent,
+            "spoken_of": self.spoken_of,
             "typed": self.text,
         }
         slots = _Slots(intent.slots, text, given | more)

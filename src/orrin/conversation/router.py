@@ -24,7 +24,7 @@ _OF_GOALS = ("", "schedule", "agenda", "watch", "research", "digest")
 _A_TASK = re.compile(r"(?i)\b(?:me|reminder)\b.* (?:to|that) ")
 _REPORTING = ("research", "watch")
 _TELL_ME = re.compile(r"(?i)(?!remind)\w+ me\b")
-_IT_NEXT = re.compile(r"(?i)\w+ (?:it|that)\b")
+_IT_NEXT = re.compile(r"(?i)(\w+) (?:it|that)\b")
 _OF_THE_SAME = re.compile(r"(?i)\b(?:it|them|that)\b")
 _MOST_SENTENCES = 3
 
@@ -40,7 +40,7 @@ class Router:
     def route(self, text: str, time: float) -> Route:
         """It changes nothing."""
         intents = {each.name: each for each in self._intents()}
-        reading = Reading(intents, text, time, self._turns.before(time))
+        reading = Reading(intents, text, time, self._turns.before(time), self._turns.last_family())
         if says_to_undo(text) or (reading.last.undo and says_to_scratch(text)):
             return reading.as_offered(reading.last.undo) or reading.to("unsure.undo")
         offer = reading.last.offer if says_yes(text) else None
@@ -75,18 +75,11 @@ class Router:
         if is_told_to_keep:
             return route
         route = reading.guarded(route, likely)
-        if route.intent.name == "schedule.cancel" and self._may_be_no_goal(text):
-            return reading.to("unsure.which")
-        is_of_an_incident = reading.last.referents.thing.startswith("incident ")
-        if route.intent.name == "schedule.change" and is_of_an_incident and _IT_NEXT.match(text):
+        if _may_be_no_goal(route.intent, reading):
             return reading.to("unsure.which")
         if route.intent.family != "remember" and (both := self._two_requests(reading)):
             return reading.to("unsure.both", requests=both)
         return route
-
-    def _may_be_no_goal(self, text: str) -> bool:
-        """As the "it" of "delete it" may, after talk of a list."""
-        return names_only_a_pronoun(text) and self._turns.last_family() not in _OF_GOALS
 
     def _two_requests(self, reading: Reading) -> tuple[str, str] | None:
         """One intent would carry out the one, and drop the other or take it for its own words."""
@@ -120,6 +113,16 @@ class Router:
             if likeliest(likely)[0][0].partition(".")[0] not in (*NEVER_OFFERED, "remember"):
                 return likely
         return self._likelihoods.of(text, intents, after)
+
+
+def _may_be_no_goal(intent: Intent, reading: Reading) -> bool:
+    """As the "it" of "delete it" may after talk of a list, or of "snooze it" after an incident."""
+    if intent.name == "schedule.cancel":
+        return names_only_a_pronoun(reading.text) and reading.spoken_of not in _OF_GOALS
+    if not (intent.name == "schedule.change" and (found := _IT_NEXT.match(reading.text))):
+        return False
+    is_after_a_fact = reading.spoken_of == "remember" and found[1].lower() != "snooze"
+    return is_after_a_fact or reading.last.referents.thing.startswith("incident ")
 
 
 def _is_another(one: Intent, first: str, other: tuple[Intent, bool] | None, second: str) -> bool:

@@ -33,9 +33,16 @@ _BARE_NUMBER = re.compile(r"at (\d+)")
 
 
 @dataclass(frozen=True, slots=True)
+class _Exceptions:
+    goal: int
+    exceptions: dict[str, float | None]
+
+
+@dataclass(frozen=True, slots=True)
 class _Undoing:
-    restores: tuple[int, ...]
-    cancels: tuple[int, ...]
+    restores: tuple[int, ...] = ()
+    cancels: tuple[int, ...] = ()
+    resumes: tuple[_Exceptions, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -45,25 +52,32 @@ class Alterations:
 
     def restore(self, message: Message, _moment: Moment) -> str:
         """The message is the `_Undoing` that the last change left."""
-        undoing = codec.load(_Undoing, message.text)
+        undoing, manager = codec.load(_Undoing, message.text), self._manager
         for id_ in undoing.cancels:
-            self._manager.cancel(id_)
-        return " ".join(self._promise(self._manager.restore(id_)) for id_ in undoing.restores)
+            manager.cancel(id_)
+        goals = [
+            *map(manager.restore, undoing.restores),
+            *(manager.resume(each.goal, each.exceptions) for each in undoing.resumes),
+        ]
+        return " ".join(map(self._promise, goals)) or "Undone."
 
     def make(self, request: Command, moment: Moment) -> Response:
         """Its undoing is worked out from the goals that were open before and after."""
         before = {goal.id: goal for goal in self._naming.matching("")}
         text = self._alter(request, moment)
         after = {goal.id: goal for goal in self._naming.matching("")}
-        ended = tuple(id_ for id_ in before if id_ not in after)
-        undoing = _Undoing(restores=ended, cancels=tuple(id_ for id_ in after if id_ not in before))
-        paused = [
-            i for i in before if i in after and after[i].snoozed_until > before[i].snoozed_until
-        ]
-        if ended:
-            return Response(text, undo=Offer("schedule.restore", codec.dump(undoing)))
-        resuming = Offer("schedule.change", f"resume goal {paused[0]}") if paused else None
-        return Response(text, undo=resuming)
+        undoing = _Undoing(
+            restores=tuple(id_ for id_ in before if id_ not in after),
+            cancels=tuple(id_ for id_ in after if id_ not in before),
+            resumes=tuple(
+                _Exceptions(id_, dict(old.exceptions))
+                for id_, old in before.items()
+                if (new := after.get(id_)) and not old.snoozed_until
+                if new.snoozed_until or new.exceptions != old.exceptions
+            ),
+        )
+        undo = Offer("schedule.restore", codec.dump(undoing)) if undoing != _Undoing() else None
+        return Response(text, undo=undo)
 
     def _alter(self, request: Command, moment: Moment) -> str:
         match request:
@@ -74,6 +88,9 @@ class Alterations:
             case Command(action="reword"):
                 goal = self._naming.the_one(request.target)
                 return self._promise(self._manager.change(goal.id, (), request.text))
+            case Command(action="copy"):
+                goal = self._naming.the_one(request.target)
+                return self._promise(self._manager.copy(goal.id, request.when))
             case Command(action="resume"):
                 return self._promise(self._manager.resume(self._naming.the_one(request.target).id))
             case Command(action="snooze"):

@@ -10,12 +10,12 @@ from orrin.base.errors import InputError, NotFoundError, UnclearError
 from orrin.base.store import Checkpoints
 from orrin.goals.alterations import Alterations, promise, which_week
 from orrin.goals.digests import Digests
+from orrin.goals.language.afterthoughts import afterthought
 from orrin.goals.language.anchors import Anchored, Events, anchored
 from orrin.goals.language.changes import Command
 from orrin.goals.language.loose import ALARM, WAKING
 from orrin.goals.language.references import Naming, SeveralGoalsError
 from orrin.goals.language.requests import LONGEST, Request, plainly, understand
-from orrin.goals.language.tasks import corrected
 from orrin.goals.manager import GoalManager
 from orrin.goals.model import Goal
 from orrin.goals.news import offer_to_cancel
@@ -37,6 +37,7 @@ _SETS_NOTHING = {
 }
 _INSTEAD = re.compile(r"(?i)(?P<request>.+?),? (?:instead of|rather than) (?P<old>.+)")
 _IT = re.compile(r"(?i)it|(?:that|this)(?: one)?")
+_MAKE_IT = re.compile(r"(?i)make (?:it|that) ")
 _OF_THAT = ("about it", "about that", "of it", "of that")
 _GOAL_WORD = re.compile(r"(?i)\b(?:goal|remind|alarm|timer|watch|expectation|digest)|^#?\d+$|^it\b")
 
@@ -59,22 +60,15 @@ class GoalTalk:
             return answered
         if not request and (length := self._bare_snooze(message)):
             return Command("snooze", "", (length,))
-        if correction := None if request else self._correction(message):
-            return correction
+        spoken_of = message.slots.get("spoken_of")
+        if not request and spoken_of == "schedule" and (goal := self._naming.just_set()):
+            return afterthought(message.text[:LONGEST], goal)
         if isinstance(request, Command) and request.is_correction:
-            return request if self._naming.just_set() else None
+            return request if self._naming.just_set() and spoken_of != "remember" else None
+        is_of_it = isinstance(request, Command) and request.action == "change"
+        if is_of_it and spoken_of == "remember" and _MAKE_IT.match(plainly(message.text)):
+            return None  # it corrects the fact
         return self._move_in(message) or request
-
-    def _correction(self, message: Message) -> Command | None:
-        """As "10am" or "no, Hannah" is, straight after a reminder is set."""
-        follows_a_goal = message.slots.get("follows", "").startswith("schedule.")
-        if not (goal := self._naming.just_set() if follows_a_goal else None):
-            return None
-        text = plainly(message.text[:LONGEST])
-        if (slots := read(text)) and slots.times and not slots.every:
-            return Command("change", "it", (text,))
-        task = corrected(goal.aim.text, text)
-        return Command("reword", f"goal {goal.id}", text=task) if task else None
 
     def _move_in(self, message: Message) -> Command | None:
         """As in "remind me at 6pm to call Bo instead of 5", if there is such a reminder."""

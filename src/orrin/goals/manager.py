@@ -1,6 +1,6 @@
 """Where goals are placed, listed, snoozed, changed and cancelled, from any surface."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from orrin.base.clock import Clock
@@ -78,13 +78,25 @@ class GoalManager:
             goal = self.repository.get(id_)
             return self._heir(goal, goal.schedule)
 
-    def resume(self, id_: int) -> Goal:
-        """It comes again at its usual times, from now."""
+    def copy(self, id_: int, when: Sequence[str]) -> Goal:
+        """Another goal like it, with what `when` names changed."""
         with self.store.transaction():
             goal = self._open(id_)
-            if not goal.snoozed_until:
+            if goal.schedule is None:
+                raise InputError(f"goal {id_} has no time to change")
+            schedule = amend(goal.schedule, when, self.clock.now())
+            standing = not isinstance(schedule, Once)
+            return self.adopt(replace(goal.aim, schedule=schedule, standing=standing))
+
+    def resume(self, id_: int, exceptions: Mapping[str, float | None] | None = None) -> Goal:
+        """It comes at its usual times again, but for its own exceptions or those given."""
+        with self.store.transaction():
+            goal = self._open(id_)
+            if exceptions is None and not goal.snoozed_until:
                 raise InputError(f"goal {id_} is not paused")
-            return self._replace(replace(goal, snoozed_until=0), [goal.schedule])[0]
+            kept = goal.exceptions if exceptions is None else exceptions
+            usual = replace(goal, snoozed_until=0, exceptions=kept)
+            return self._replace(usual, [goal.schedule])[0]
 
     def snooze(self, id_: int, when: Sequence[str], *, just_delivered: bool = False) -> Goal:
         """Put a goal off. For a reminder already delivered, set a new one with the same words."""

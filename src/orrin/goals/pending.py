@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from orrin.goals.language.changes import Command
 from orrin.goals.language.requests import Request
 from orrin.goals.language.tasks import corrected
+from orrin.goals.timing.numbers import in_figures
 from orrin.goals.timing.phrases import as_time, replacement
 from orrin.goals.types import Order
 
 _NEVER_MIND = re.compile(
-    r"(?i)(?:\w+, )?(?:never ?mind|forget it|cancel(?: it| that)?)(?: then)?|no"
+    r"(?i)(?:\w+, )?(?:never ?mind|forget it|cancel(?: it| that)?)(?: then)?|no(?:pe)?|nah"
 )
 _NOT_YET = re.compile(r"(?i)later|dunno|(?:i (?:don'?t|do not) know|(?:i'?m )?not sure)(?: yet)?")
 _WHICH = re.compile(r"(?i)(?:goal |number )?\d{1,9}|the \S+(?: \S+)? (?:one|timer|alarm|reminder)")
@@ -44,6 +45,8 @@ class Pending:
         if _NOT_YET.fullmatch(answer):
             return request
         time = _RATHER.sub("", answer)
+        if self.order and self.order.text.endswith(" timer") and in_figures(time).isdigit():
+            time = f"in {time} minutes"
         if when := (self.command and replacement(time) and time) or as_time(time):
             return replace(request, when=(*request.when, when))
         if self.order and not self.order.text and _A_TASK.match(answer):

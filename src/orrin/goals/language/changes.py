@@ -34,6 +34,7 @@ class Command:
         "change",
         "postpone",
         "pause",
+        "copy",
         "resume",
         "reword",
         "drop",
