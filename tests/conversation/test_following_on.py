@@ -30,6 +30,8 @@ def agenda(world, days=7):
     [
         ("and butter | oh and 2 kg of flour", "milk, eggs, butter, 2 kg of flour"),
         ("and call my brother", "milk, eggs"),
+        ("chuck some jam on the list | tea onto the shopping list please", "milk, eggs, jam, tea"),
+        ("i want to keep a list of films to watch", "milk, eggs"),
         ("and thanks", "milk, eggs"),
         ("and tea | scratch that", "milk, eggs"),
         ("I bought the milk this morning", "milk, eggs"),
@@ -130,6 +132,7 @@ def test_what_is_forgotten_cannot_be_brought_back_by_undo(world):
         ("remind me at 3pm to leave | My bus is on Friday at 6pm | ok | no, 7pm", ["Mon 01 15:00"]),
         ("remind me at 3pm to leave | My bus is on Friday at 6pm | make it 7pm", ["Mon 01 15:00"]),
         ("I have a checkup on Thursday at 2:30pm | remind me 2 hours before", ["Thu 04 12:30"]),
+        (f"{YOGA} | cancel the yoga reminder while I am away", ["Mon 01 18:00"]),
         ("wake me up at half past seven", ["Tue 02 07:30"]),
         ("send me a notification at 10pm to lock the door", ["Mon 01 22:00"]),
         ("dentist thursday 3pm | remind me 1h before", ["Thu 04 14:00"]),
@@ -226,6 +229,16 @@ def test_the_day_after_counts_from_the_day_asked_about(world):
 def test_she_outlasts_a_message_that_names_nobody(world):
     talk(world, "My mum's birthday is on March 20th | Remind me a week before to get a present")
     assert world.agent.say("How many days until her birthday?").text.startswith("19 days")
+
+
+def test_a_goal_is_found_by_its_words_in_a_loose_message(make_world):
+    world = make_world(embeddings=True)
+    talk(world, "put the broker call on my calendar for Friday at 3pm | timer 5 min")
+    world.run(minutes=6)
+    talk(world, "the broker call needs to be rescheduled to the 23rd")
+    assert goals(world) == ["Tue 23 15:00"]
+    talk(world, "take the broker call off the calendar its been called off")
+    assert goals(world) == []
 
 
 def test_a_deed_that_only_the_user_can_do_is_offered_as_a_task(make_world):

@@ -14,6 +14,7 @@ from orrin.goals.timing.locate import lift_times
 LONGEST = 2000
 
 _TO_DO = r"(?:things\ to\ do|to-?do'?s?|to\ do(?:'?s|(?=\ list|:))|tasks?|chores|errands)"
+_OF_A_NAME = rf"(?!(?:{'|'.join(STOP_WORDS)}|whole|entire|onto|off|new)\ )"
 _LIST = re.compile(
     rf"""(?ix) \b(?:(?:my|our|the|an?)\ )?(?:new\ )?(?:list\ of\ (?P<of>{_TO_DO}|groceries|shopping)
     |list\ (?:called|named|titled)\ ["“]?(?P<called>[\w'-]+)["”]?
@@ -22,7 +23,8 @@ _LIST = re.compile(
         shopping(?=\W*$))
     (?:\ list)?
     |(?P<wanted>\w+s)\ to\ (?:watch|read|try|visit|see)\ list
-    |(?:(?!(?:{"|".join(STOP_WORDS)}|whole|entire|onto|off|new)\ )(?P<name>[\w'-]+)\ )?(?<!^)list)
+    |(?:(?:(?:(?<=(?:to|on)\ the\ )|(?<=(?:to|on)\ my\ )){_OF_A_NAME}[\w'-]+\ )??
+        {_OF_A_NAME}(?P<name>[\w'-]+)\ )?(?<!^)list)
     (?!\w)"""
 )
 _USUAL_NAMES = ("shopping", "grocery", "groceries")
@@ -31,9 +33,10 @@ _HERE = "\0"
 """Stands where the list was named."""
 
 _ADD = (
-    r"(?:add?(?:ing)?|put|stick|throw|place|insert|include|pop|list|(?:write|note|jot)(?:\ down)?)"
+    r"(?:add?(?:ing)?|put|stick|throw|place|insert|include|pop|list"
+    r"|chuck|whack|bung|(?:write|note|jot)(?:\ down)?)"
 )
-_ONTO = r"(?:to|on|onto|in|into|as)"
+_ONTO = r"(?:to|on|onto|in|into|as|under)"
 _TOO = r"(?:,?\ (?:too|as\ well|also))?"
 _ITEM_IN = [
     re.compile(rf"(?ix){form}")
@@ -45,8 +48,11 @@ _ITEM_IN = [
         r"""\b(?:out\ of|low\ on|no\ more|have\ no|(?:have|got)\ any(?:\ more)?|last\ of
         |need(?:\ more)?|have\ to)\ (?:to\ )?(.+?)(?:\ left)?
         (?:[,.;]|\ (?:so|and\ (?=put|add)|please|can|could|will|put|add|stick|pop|throw)\b)""",
-        rf"\b(?:if|is|are|sure|have|for)\ (.+?)(?:\ (?:is|are)(?:n'?t|\ not)?)?\ [oi]n\ {_HERE}",
-        rf"{_HERE}\ (?:(?:needs|with|to)\ )?(?!(?:please|for\ me|if|unless)\b)(.+)",
+        r"\b(?:if|is|are|sure|have|(?:check|look)\ for)\ (.+?)(?:\ (?:is|are)(?:n'?t|\ not)?)?"
+        rf"\ [oi]n\ {_HERE}",
+        rf"{_HERE}\ (?:(?:needs|with|to)\ )?(?!(?:please|for\ me|if|unless|of)\b)(.+)",
+        rf"^(?!(?:i|we|is|are)\b)(.+?)(?:\ (?:needs?\ to|should|can)\ (?:go|be))?"
+        rf"\ on(?:to)?\ {_HERE}",
         rf"^(?:i|we)\ (?:need|have)\ to\ (?:buy\ )?([^{_HERE}]+)$",
         rf"^(?:(?:please|and|also|oh|(?:can|could)\ you)\ )*{_ADD}\ ([^{_HERE}]+?)"
         rf"(?:\ {_ONTO}\ (?:there|it|that))?{_TOO}(?:,?\ thanks)?$",
@@ -64,10 +70,10 @@ _NO_ITEM = re.compile(
     r"|.* (?:put|add|stick|pop|throw) (?:it|that|them|those|some)"
 )
 _NEW_LIST = re.compile(
-    r"""(?ix) (?:(?:i\ (?:want|need)(?:\ to)?|make|create|start|begin|set\ up)\ (?:me\ )?)*
+    r"""(?ix) (?:(?:i\ (?:want|need)(?:\ to)?|keep|make|create|start|begin|set\ up)\ (?:me\ )?)*
     (?:an?\ |(?=new\ ))(?:new\ )?(?:(?P<before>[\w'-]+)\ )?list
     (?:\ (?:called|named|titled|of|for(?!\ me))
-        \ (?:["“]?[\w'-]+\ ){0,2}?["“]?(?P<after>[\w'-]+)["”]?)?"""
+        \ (?:["“]?[\w'-]+\ ){0,2}?["“]?(?P<after>[\w'-]+)["”]?(?:\ to\ \w+)?)?"""
 )
 _GOES_ON = re.compile(
     rf"(?ix)\b{_ADD}\ .+\ {_ONTO}\ {_HERE}[,;]?\ (?:and|then|but|plus|also|except)\ (?!thank)\w"

@@ -78,8 +78,8 @@ def span_after(text: str, before: Sequence[str], now: datetime) -> Span | None:
 
 def day_in(text: str, today: date) -> date | None:
     """Raises UnclearError if it could be either of two."""
-    text = in_figures(text[:LONGEST].lower())
-    if ago := re.search(r"\b(\d{1,4}) (day|week)s? ago\b|\byesterday\b", text):
+    text = in_figures(_NO_DATE.sub("", text[:LONGEST].lower()))
+    if ago := re.search(r"\b(\d{1,4}) (day|week)s? ago\b|\byesterday", text):
         return today - timedelta(days=int(ago[1] or 1) * (7 if ago[2] == "week" else 1))
     when = lift_times(text)[1]
     if not (slots := read(when)):

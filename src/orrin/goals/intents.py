@@ -53,7 +53,7 @@ _LISTING = "agenda.reminders"
 _APPOINTMENT = "schedule.appointment"
 _CHANGE = "schedule.change"
 _SETTING = ("schedule.reminder", "schedule.timer", "schedule.alarm", _APPOINTMENT)
-_WANTS_NONE = re.compile(r"(?i)no (?:more )?(?:alarm|timer|reminder)")
+_WANTS_NONE = re.compile(r"(?i)no (?:more )?(?:alarm|timer|reminder)|(?:\w+ ){1,3}more min")
 _CORRECTS_A_FACT = re.compile(r"(?i)make that (?!.*(?:remind|alarm|timer))")
 """Of a goal, the same words are an exact form."""
 _A_TASK = re.compile(r"(?i)(?:to|that) ")

@@ -156,7 +156,7 @@ FORMS: dict[str, Callable[..., Command | None]] = {
         _cancelling
     ),
     r"forget (?:about )?(?P<target>(?:the|that|my) (?:\w+ )?reminder\b.*)": _cancelling,
-    r"i (?:don'?t|no longer) need (?P<target>.*\breminder\b.*?)(?: any ?more)?": _cancelling,
+    r"i (?:don'?t|no longer) need (?P<target>.*\bremind.+?)(?: any ?more)?": _cancelling,
     r"stop watching (?P<target>\S+ for .+)": _cancelling,
     r"(?:cancel|stop reminding me|stop watching for)(?: (?P<target>.+))?": _cancelling,
     r"skip (?P<target>.+)": _skipping,

@@ -2,6 +2,7 @@
 
 import re
 
+from orrin.base.text.words import content_words, stem, terms
 from orrin.goals.language import changes
 from orrin.goals.language.changes import Command
 from orrin.goals.timing.locate import lift_times, locate
@@ -23,7 +24,7 @@ _NO_LABEL = re.compile(
 )
 _PROMPT = re.compile(
     r"(?i)\b(?:remind\w*|remember|forget|nudge|ping|shout|prompt|notification|heads[ -]up|alert"
-    r"|(?:tell|notify|warn|buzz|nag|poke|prod|bug) me|let me know)\b"
+    r"|(?:tell|notify|warn|buzz|nag|poke|prod|bug) me|let me know|be told)\b"
     r"(?: (?:me|myself|for me|for myself|set|up|made|created|please)\b)*[,:]? ?"
 )
 _NO_TASK = re.compile(r"(?i)(?:(?:to do|of|about|for) )?(?:something|stuff|things?|later|that|it)?")
@@ -35,7 +36,7 @@ _ON_THE_CALENDAR = re.compile(
     | (?:\b(?:to|on|in|into|onto|from|off(?:\ of)?)\ )?
     (?:\b(?:my|the|our)\ |'s\ )?\b{_CALENDAR}\b(?:\ (?:entry|that|with))?
     | \b(?:add(?:ed)?|put|create|make|mark|enter|include|note|stick|update|set\ up|new|pencil\ in
-    |block\ o(?:ut|ff)|^book(?:\ in)?|save\ the\ date)\b
+    |^pop|down(?=\ for)|block\ o(?:ut|ff)|^book(?:\ in)?|save\ the\ date)\b
     (?:\ (?:it|that|this)(?:\ (?:on|in|down))?\b)?
     | (?:\ban?\ |(?<=new\ ))(?:event|entry)\b | \b(?:called|named|titled)\b | \bsomething\b"""
 )
@@ -66,6 +67,16 @@ _CANCELLING = re.compile(
 _MOVING = re.compile(
     r"(?i)\b(?:move|change|shift|switch|update|reschedule|push|bring|put|set|make|postpone)"
     r"(?: the time of)? (.+)"
+)
+_TO_BE_MOVED = re.compile(
+    r"(?i)(?:can |could )?(?P<what>.+?) (?:(?:needs|has|ought) to |should |must )?be "
+    r"(?:(?:moved|changed|rescheduled|pushed|postponed|shifted) )?(?P<how>.+)"
+)
+_OF_A_SNOOZE = frozenset(
+    terms(
+        """again another ask bit busy give hit just later let more need no not now ok remind sleep
+        snooze still tell time try ugh want yet"""
+    )
 )
 _LOOSE_ENDS = re.compile(
     r"(?i)^(?:(?:for|on|at|as|and|an?|that)\b|\W)+|(?:\b(?:for|on|at|and|to|in)|\W)+$"
@@ -136,9 +147,14 @@ def changing(text: str) -> Command:
         return Command("skip", text.partition(" ")[2])
     if found := _MOVING.search(text):
         return changes.moved("change", found[1])
-    span = re.search(SPAN, in_figures(text.lower()).replace(" more ", " "))
-    when = f"in {span[0]}" if span else lift_times(text)[1]
-    return Command("snooze", "", (when,) if when else (text,))
+    if found := _TO_BE_MOVED.fullmatch(text):
+        return changes.moved("change", f"{found['what']} {found['how']}")
+    plain = in_figures(text.lower()).replace(" more ", " ")
+    span = re.search(SPAN, plain)
+    rest, when = (plain.replace(span[0], ""), f"in {span[0]}") if span else lift_times(text)
+    # Any other word may name a goal, and must not be lost to the one that last went off.
+    target = " ".join(word for word in content_words(rest) if stem(word) not in _OF_A_SNOOZE)
+    return Command("snooze", target, (when,) if when else (text,))
 
 
 def plainly_books(text: str) -> bool:

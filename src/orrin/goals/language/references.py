@@ -32,6 +32,9 @@ _KINDS = {
 }
 _GENERIC = {"goal", "last", "one", "number", "everyth", "onli", "list", *_KINDS}
 _RINGS = {"alarm": re.compile(r"(?i)\b(?:alarm|wake)"), "timer": re.compile(r"(?i)\btimer")}
+_A_LIMIT = re.compile(
+    r"(?i)\b(?:while|until|till|for|when|if|during|after|before|from|this|next|week\w*|month)\b"
+)
 _THAT = re.compile(r"(?i)(?:it|that|this)\b|.*\blast\b")
 
 
@@ -85,6 +88,7 @@ class Naming:
             ):
                 return gone_off
             goals = goals[-1:]
+        goals = goals or self._named_in_full(target)
         if goals[1:] and "remind" not in target.lower():  # "the dentist" is the event itself
             followers = self.followers()
             goals = [each for each in goals if each.id not in followers] or goals
@@ -96,6 +100,16 @@ class Naming:
             raise NotFoundError("no open goal matches that")
         example = f"name one by its number, as in “goal {goals[0].id}”"
         raise SeveralGoalsError(f"{len(goals):,} goals match; {example}\n{self.listing(goals)}")
+
+    def _named_in_full(self, target: str) -> list[Goal]:
+        """Among other words, such as a reason, so long as none of those is a time or a limit."""
+        said = set(terms(target))
+
+        def is_meant(goal: Goal) -> bool:
+            own, found = set(terms(goal.aim.text)), parted(target, goal.aim.text)
+            return bool(found and not found[1] and own - _GENERIC and own <= said)
+
+        return [] if _A_LIMIT.search(target) else list(filter(is_meant, self.matching("")))
 
     def just_set(self) -> Goal | None:
         latest = self.matching("")[-1:]

@@ -30,7 +30,7 @@ _COURTESY = re.compile(
     r"(?i)^(?:(?:hey|hi|ok|okay|oh|and|actually|orrin|please|pls|plz|kindly|also|just"
     rf"|{INDIRECTLY}"
     r"|(?:can|could|would|will) (?:you|u)|i(?: want| need|'d like| would like) you to)[,:]? )+"
-    r"|(?:[,.!?]*(?<! say) (?:please|pls|thanks|thx|thank you))+$"
+    r"|(?:[,.!?]*(?<! say) (?:please|pls|thanks|thx|thank you|w(?:ill|ould) you))+$"
 )
 _HESITATION = re.compile(r"(?:, |(?<!\S))(?:[Uu](?:m+|h+m*)|[Ee]rm+|[Hh]m+)[,.]*(?!\S)")
 _TELL = r"(?:(?:tell|notify|alert|warn|ping) me|let me know)"
