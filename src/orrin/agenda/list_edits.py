@@ -106,11 +106,14 @@ class ListEdits:
         return item if moves or as_time(new) else replace(item, text=new)
 
     def _suggested_by(self, statement: Message) -> Offer | None:
-        text, own = plainly(statement.text[:LONGEST]), self.lists.own()
-        if done := tuple(each for each in own if _is_over(each, text)):
+        text = plainly(statement.text[:LONGEST])
+        deeds, spared, found = deeds_in(text), _NOT_NEEDED.fullmatch(text), _RUN_OUT.fullmatch(text)
+        own = self.lists.own() if deeds or spared or found else []
+        told = set(terms(deeds))
+        unwanted = set(terms(spared["item"])) if spared else told if _GOT.match(deeds) else set()
+        if done := tuple(each for each in own if _is_over(each, told, unwanted)):
             names = " and ".join(f"“{each.text}”" for each in done)
             return Edit(removes=done).offer(f"Shall I take {names} off your {done[0].list} list?")
-        found = _RUN_OUT.fullmatch(text)
         to_buy = [set(terms(each.text)) for each in own if each.list == "shopping"]
         if not (found and to_buy) or set(terms(found["item"])) in to_buy:
             return None
@@ -124,12 +127,10 @@ def _is_called(item: Item, name: str) -> bool:
     return bool(own) and terms(name) in (own, own[item.list == TO_DO :] or own)
 
 
-def _is_over(item: Item, statement: str) -> bool:
+def _is_over(item: Item, deeds: set[str], unwanted: set[str]) -> bool:
     if item.list == TO_DO:
-        return is_done_by(item.text, statement)
-    deeds, spared = deeds_in(statement), _NOT_NEEDED.fullmatch(statement)
-    named = spared["item"] if spared else deeds if _GOT.match(deeds) else ""
-    return set() < set(terms(item.text)) <= set(terms(named))
+        return is_done_by(item.text, deeds)
+    return set() < set(terms(item.text)) <= unwanted
 
 
 def _by_list(place: str, items: Sequence[Item]) -> Iterator[str]:

@@ -194,13 +194,13 @@ class Reading:
         return {name: likelihood / total for name, likelihood in possible.items()}
 
     def _heir(self, name: str, likely: Mapping[str, float]) -> str | None:
-        """A likely intent of the same family comes before the one that it names."""
+        """There is none if a likely intent of the same family is still possible."""
         intent = self.intents[name]
         kin = (
             n for n, p in likely.items() if p >= _KIN and self.intents[n].family == intent.family
         )
-        heirs = [*kin, intent.otherwise] if intent.otherwise else []
-        return next(filter(self._applies, heirs), None)
+        is_left = intent.otherwise and not any(map(self._applies, kin))
+        return intent.otherwise if is_left and self._applies(intent.otherwise) else None
 
     def _applies(self, name: str) -> bool:
         return self.intents[name].applies(self.to(name).message)

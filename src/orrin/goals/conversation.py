@@ -130,18 +130,16 @@ class GoalTalk:
 
     def _with_its_goal(self, command: Command, pending: Pending, message: Message) -> Command:
         """Its "it" is the goal last changed, unless one has been set or has gone off since."""
-        if _IT.fullmatch(command.target) and pending.spoken_of:
+        newest = goal.id if (goal := self._naming.newest()) else 0
+        if _IT.fullmatch(command.target) and pending.spoken_of and newest <= pending.newest:
             at, id_ = pending.spoken_of
-            is_stale = self._manager.repository.last_met(GoalKind.REMINDER, at) or any(
-                goal.id > pending.newest for goal in self._naming.matching("")
-            )
-            if not is_stale and message.time - at <= QUESTION_STANDS_FOR:
+            has_gone_off = self._manager.repository.last_met(GoalKind.REMINDER, at)
+            if not has_gone_off and message.time - at <= QUESTION_STANDS_FOR:
                 command = replace(command, target=f"goal {id_}")
         if command.action != "list":
-            pending.spoken_of = None
+            pending.spoken_of, pending.newest = None, newest
             with suppress(InputError, NotFoundError):
                 pending.spoken_of = message.time, self._naming.the_one(command.target).id
-                pending.newest = max((goal.id for goal in self._naming.matching("")), default=0)
         return command
 
     def _follow(self, anchor: Anchored, event: tuple[datetime, bool] | None, moment: Moment) -> str:

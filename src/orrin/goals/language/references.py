@@ -1,6 +1,7 @@
 """Which of the user's goals some words mean, as in "the dentist reminder" or "that one"."""
 
 import re
+import sys
 from collections.abc import Callable, Set
 from dataclasses import dataclass
 from datetime import timedelta
@@ -111,9 +112,13 @@ class Naming:
 
         return [] if _A_LIMIT.search(target) else list(filter(is_meant, self.matching("")))
 
+    def newest(self) -> Goal | None:
+        latest = self.repository.before(sys.maxsize, _MOST_LISTED, closed=False)
+        return next((goal for goal in latest if not goal.aim.is_own), None)
+
     def just_set(self) -> Goal | None:
-        latest = self.matching("")[-1:]
-        return next((g for g in latest if self.clock.time() - g.created <= _JUST_SET), None)
+        goal = self.newest()
+        return goal if goal and self.clock.time() - goal.created <= _JUST_SET else None
 
     def matching(self, target: str) -> list[Goal]:
         goals = self.repository.all()

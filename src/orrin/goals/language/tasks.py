@@ -1,6 +1,7 @@
 """The words of a task: whether a statement says that it is done, and how it is put right."""
 
 import re
+from collections.abc import Set
 
 from orrin.base.text.words import terms
 from orrin.memory.answering.changes import Force, change_in, is_a_report
@@ -16,19 +17,19 @@ _ANOTHER = re.compile(
 _NAME, _THING = re.compile(r"\b[A-Z][a-z]+\b"), re.compile(r"\b(?:the|my) [a-z]+$")
 
 
-def is_done_by(task: str, statement: str) -> bool:
-    """A task's verb is not compared, as "paid" would not be found in "pay".
-
-    >>> [is_done_by("to pay the rent", each) for each in ("I paid the rent", "I never paid rent")]
-    [True, False]
-    """
+def is_done_by(task: str, deeds: Set[str]) -> bool:
+    """`deeds` are terms. A task's verb is not compared, as "paid" would not be found in "pay"."""
     wanted = terms(task)
-    return bool(wanted) and set(wanted[1:] or wanted) <= set(terms(deeds_in(statement)))
+    return bool(wanted) and set(wanted[1:] or wanted) <= deeds
 
 
 def deeds_in(statement: str) -> str:
-    """The part that reports what has been done. Empty if there is none."""
-    done = _SUBJECT.sub("", _NOT_DONE.sub("", statement))
+    """The part that reports what has been done. Empty if there is none.
+
+    >>> deeds_in("I paid the rent but not the gas"), deeds_in("I never paid the rent")
+    ('paid the rent', '')
+    """
+    done = _SUBJECT.sub("", _NOT_DONE.sub("", statement)).strip()
     is_reported = is_a_report(done) and not re.search(r"(?i)\b(?:is|are|has)\b(?! done)|'s", done)
     return done if is_reported and change_in(done).force is not Force.UNREAL else ""
 
