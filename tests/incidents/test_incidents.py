@@ -478,22 +478,22 @@ def storm(world, ending="", errors=12):
 def test_the_rest_of_a_storm_is_gathered_into_one_notice(world):
     names = storm(world)
     *_, gathered = told = world.told()
-    assert len(told) == 4
-    assert names[3] in gathered
-    assert "9 at once" in gathered
+    assert len(told) == 6
+    assert names[5] in gathered
+    assert "7 at once" in gathered
 
 
 def test_a_long_storm_is_told_every_two_minutes_and_nothing_is_lost(world):
     names = storm(world, errors=40)
-    assert len(world.told()) == 6
+    assert len(world.told()) == 8
     assert all(name in "".join([*world.told(), *world.held()]) for name in names)
 
 
 def test_a_storm_delays_nothing_fatal(world):
-    for number in range(4):
+    for number in range(6):
         world.logs(f"ERROR {nonsense(number)} failed")
         world.run(seconds=5)
-    assert len(world.told()) == 3
+    assert len(world.told()) == 5
     assert world.logs("FATAL ledger is corrupt")
 
 

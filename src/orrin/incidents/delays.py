@@ -13,7 +13,7 @@ from orrin.values.workspace import GRAVE
 DELAYS = (3.0, 9.0, 20.0)
 """Seconds, beside a busy web server with no failed request, with one, and with more."""
 
-STORM_FROM, STORM_WITHIN = 3, 45.0
+STORM_FROM, STORM_WITHIN = 5, 45.0
 """After so many notices of one log in so many seconds, its next errors are gathered into one."""
 
 CALM_AFTER, LONGEST_GATHERING = 20.0, 2 * MINUTE
