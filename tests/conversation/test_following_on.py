@@ -32,6 +32,7 @@ def agenda(world, days=7):
         ("and call my brother", "milk, eggs"),
         ("chuck some jam on the list | tea onto the shopping list please", "milk, eggs, jam, tea"),
         ("i want to keep a list of films to watch", "milk, eggs"),
+        ("replace the shopping list with the old one", "milk, eggs"),
         ("and thanks", "milk, eggs"),
         ("and tea | scratch that", "milk, eggs"),
         ("I bought the milk this morning", "milk, eggs"),
@@ -191,6 +192,7 @@ def test_a_reminder_that_went_off_is_put_off_in_loose_words(world):
         ("cancel lunch", []),
         ("move lunch to Friday | move lunch to Thursday", ["Thu 04 12:30"]),
         ("move lunch to Friday | cancel lunch", []),
+        ("Note to self: cancel lunch", ["Wed 03 12:30"]),
         ("Did you cancel lunch?", ["Wed 03 12:30"]),
     ],
 )

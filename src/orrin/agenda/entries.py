@@ -105,7 +105,11 @@ class Agenda:
         now = self.clock.time()
         lately = self.memories.told_between(now - _RETOLD_WITHIN, now + 1, _MOST_RETOLD)
         retold = [each for each in lately if each.repeats > 1 and not each.replaced]
-        changes = self.marks.marked("change", 0)
+        changes = [
+            each
+            for each in self.marks.marked("change", 0)
+            if not facts.is_an_order(each.text) or self.memories.amended_by(each)
+        ]
         others = cache(partial(self.marks.marked, "date", now - _RETOLD_WITHIN))
         for memory in dict.fromkeys([*self.marks.marked("date", start.timestamp()), *retold]):
             for told in facts.dated_in(memory):

@@ -191,9 +191,13 @@ def _sequel(text: str) -> _Sequel:
     return _Sequel(change.force, _subject_of(" ".join(each.word for each in change.topic)), when)
 
 
+def is_an_order(text: str) -> bool:
+    """As "cancel lunch" is. It changes an event only if it was carried out, and not just noted."""
+    return bool(_AN_ORDER.fullmatch(plainly(text))) and change_in(text).force < Force.CHANGES
+
+
 def _as_done(text: str) -> str:
-    """An order such as "cancel lunch" is kept among the facts only once it is carried out."""
-    order = _AN_ORDER.fullmatch(plainly(text))
+    order = _AN_ORDER.fullmatch(plainly(text)) if is_an_order(text) else None
     return f"{'cancelled' if order['ends'] else 'moved'} {order['what']}" if order else text
 
 

@@ -28,8 +28,8 @@ _RUN_OUT = re.compile(
 _NOT_NEEDED = re.compile(r"(?i)(?:i|we) (?:don'?t|do not|no longer) need (?P<item>.+)")
 _GOT = re.compile(r"(?i)(?:got|bought|picked up|purchased) ")
 _CHANGE = re.compile(
-    r"""(?ix) (?:(?P<move>move)|change|rename|replace|swap)\ (?P<old>.+?)\ (?:to|with|for|onto)
-    \ (?P<new>.+?)(?:\ on\ (?:the|my)\ (?:[\w-]+\ )?list)?"""
+    r"""(?ix) (?:(?P<move>move)|(?P<rename>rename)|change|replace|swap)\ (?P<old>.+?)
+    \ (?:to|with|for|onto)\ (?P<new>.+?)(?:\ on\ (?:the|my)\ (?:[\w-]+\ )?list)?"""
 )
 
 
@@ -87,7 +87,7 @@ class ListEdits:
         if not (found := _CHANGE.fullmatch(plainly(text[:LONGEST]))):
             return None
         own, old, new = self.lists.own(), found["old"], found["new"]
-        if (name := list_in(old)) and not (item_terms(old) or found["move"]):
+        if (name := list_in(old)) and found["rename"] and not item_terms(old):
             items = [each for each in own if each.list == name]
             changed = [replace(e, list=list_in(new) or list_called(new)) for e in items]
         else:

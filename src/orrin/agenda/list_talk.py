@@ -44,7 +44,7 @@ _A_CHORE = re.compile(r"(?i)(?:i|we) (?:need|have) to (?!know|see|hear|check)(?!
 _WHETHER = re.compile(r"(?i)(?:is|are|do|does|did|have)\b|.*\b(?:whether|if)\b")
 _OF_TAKING_OFF = re.compile(r"(?i)\b(?:off|remove|delete|clear|empt|tick|cross|done|drop|erase)")
 _TAKING_OFF = re.compile(
-    r"(?i)(?:clear|empty|wipe|remove|delete|erase|scratch|strike|drop|keep only) "
+    r"(?i)(?:clear|empty|wipe|remove|delete|erase|scratch|strike|drop|replace|keep only) "
     r"(?!.*\b(?:add|put) )"
 )
 _OFF_A_LIST = re.compile(
