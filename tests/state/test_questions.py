@@ -251,6 +251,7 @@ def test_the_first_is_of_the_day_and_the_commonest_error_names_its_own_route(out
     serve(outage, 30, 502)
     expected = {
         "when was the first 502": "At 09:01:00",
+        "why did the site go down in the first place": "incident 2",
         "summarise my day": "60 times: ",
         "The site is working now?": "1 incident open",
     }

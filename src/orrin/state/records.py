@@ -89,7 +89,7 @@ class Records:
         if asked.window and (at := asked.window.moment) is not None:
             return min(found, key=lambda each: abs(each.opened.timestamp() - at), default=None)
         found = [each for each in found if concerns(each, asked)] or found
-        if asked.has("first"):
+        if asked.has("first(?! place)"):
             of_today = [each for each in found if each.opened.date() == asked.now.date()]
             return next(iter(of_today or found), None)
         ongoing = [each for each in found if not each.closed] or found[-1:]
