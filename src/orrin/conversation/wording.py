@@ -73,7 +73,7 @@ def picked(text: str, offers: Sequence[str]) -> str | None:
         return None
     if _is_keep_it(text):
         return "remember"
-    word = "1" if _YES.fullmatch(text) else (found := _PLACE.fullmatch(text)) and found[1].lower()
+    word = "1" if says_yes(text) else (found := _PLACE.fullmatch(text)) and found[1].lower()
     return next((o for o, names in zip(offers, _PLACES, strict=False) if word in names), None)
 
 

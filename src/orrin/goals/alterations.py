@@ -10,6 +10,7 @@ from orrin.base.clock import Clock
 from orrin.base.errors import InputError, UnclearError
 from orrin.goals import occasions
 from orrin.goals.language.changes import THIS_WEEK, Command
+from orrin.goals.language.loose import is_a_timer
 from orrin.goals.language.provisos import has_a_proviso
 from orrin.goals.language.references import JUST_NOW, Naming
 from orrin.goals.manager import USUAL_SNOOZE, GoalManager
@@ -137,7 +138,7 @@ class Alterations:
 
     def _change(self, goal: Goal, target: str, when: tuple[str, ...]) -> str:
         """A reminder that has gone off can only be set again."""
-        if _is_a_timer(goal) and (number := _BARE_NUMBER.fullmatch(in_figures(when[-1]))):
+        if is_a_timer(goal.aim.text) and (number := _BARE_NUMBER.fullmatch(in_figures(when[-1]))):
             when = (f"in {number[1]} minutes",)
         if goal.state is GoalState.DONE:
             return self._promise(self._manager.snooze(goal.id, when))
@@ -180,16 +181,13 @@ class Alterations:
     def _snooze(self, command: Command, now: float) -> str:
         """A reminder that has just gone off is the likeliest thing to be snoozed."""
         last = self._manager.repository.last_met(GoalKind.REMINDER, since=now - JUST_NOW)
-        latest = self._naming.just_set()
-        is_of_a_timer = latest and _is_a_timer(latest) and not latest.brings_back
-        if (
-            last
-            and (command.target or not is_of_a_timer)
-            and self._naming.has_gone_off(last, command.target)
-        ):
+        latest = None if command.target else self._naming.just_set()
+        timer = (
+            latest if latest and is_a_timer(latest.aim.text) and not latest.brings_back else None
+        )
+        if last and not timer and self._naming.has_gone_off(last, command.target):
             return self._promise(self._manager.snooze(last.id, command.when, just_delivered=True))
-        goal = latest if latest and is_of_a_timer and not command.target else None
-        goal = goal or self._naming.the_one(command.target)
+        goal = timer or self._naming.the_one(command.target)
         if self._is_a_later_one(goal, command.target):
             when = (re.sub(r"(?i)^in (.+)", r"\1 after", w) for w in command.when or [USUAL_SNOOZE])
             return self._change(goal, command.target, tuple(when))
@@ -206,10 +204,6 @@ class Alterations:
         """To snooze the goal for its sake would also hold back those before it."""
         named = occasions.named(goal, self._naming.part(goal, target), self._manager.clock.now())
         return bool(named) and named[0].usual != goal.usual
-
-
-def _is_a_timer(goal: Goal) -> bool:
-    return goal.aim.text.endswith(" timer")
 
 
 def promise(goal: Goal, clock: Clock) -> str:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from orrin.goals.language.changes import Command
+from orrin.goals.language.loose import is_a_timer
 from orrin.goals.language.requests import Request
 from orrin.goals.language.tasks import corrected
 from orrin.goals.timing.numbers import in_figures
@@ -45,7 +46,7 @@ class Pending:
         if _NOT_YET.fullmatch(answer):
             return request
         time = _RATHER.sub("", answer)
-        if self.order and self.order.text.endswith(" timer") and in_figures(time).isdigit():
+        if self.order and is_a_timer(self.order.text) and in_figures(time).isdigit():
             time = f"in {time} minutes"
         if when := (self.command and replacement(time) and time) or as_time(time):
             return replace(request, when=(*request.when, when))

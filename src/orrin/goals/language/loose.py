@@ -157,6 +157,10 @@ def changing(text: str) -> Command:
     return Command("snooze", target, (when,) if when else (text,))
 
 
+def is_a_timer(task: str) -> bool:
+    return task.endswith(" timer")
+
+
 def plainly_books(text: str) -> bool:
     """Whatever its times suggest, as "10 to 11" does a change."""
     return bool(_BOOKING.match(text) or (_MEETING.match(text) and lift_times(text)[1]))

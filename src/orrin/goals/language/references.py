@@ -80,10 +80,9 @@ class Naming:
             goals = self.matching("") if words.lower() == "it" else goals
             since = goals[-1].created if goals else self.clock.time() - JUST_NOW
             gone_off = self.repository.last_met(GoalKind.REMINDER, since)
-            is_live = gone_off and gone_off.state is not GoalState.CANCELLED
             if (
                 gone_off
-                and is_live
+                and gone_off.state is not GoalState.CANCELLED
                 and gone_off.met != since
                 and self.has_gone_off(gone_off, target)
             ):
